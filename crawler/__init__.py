@@ -1,0 +1,1 @@
+"""The Scrapy project: all input and output."""

@@ -1,0 +1,1 @@
+"""A pure library: bytes in, trees and records out."""

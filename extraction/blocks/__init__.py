@@ -1,0 +1,1 @@
+"""Information blocks, repeated entries and page kinds."""

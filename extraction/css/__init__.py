@@ -1,0 +1,1 @@
+"""The cascade: how each element looks."""

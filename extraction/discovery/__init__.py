@@ -1,0 +1,1 @@
+"""Links, standard navigation paths and logical documents."""

@@ -1,0 +1,1 @@
+"""From bytes to the tree that a browser would build."""

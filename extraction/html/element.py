@@ -1,0 +1,85 @@
+"""The page's elements: plain objects, because every later stage walks them many times."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+
+class Element:
+    """An element. Its descendants are those whose `index` lies between its own and `end`."""
+
+    __slots__ = ("_step", "attrs", "children", "content", "end", "index", "parent", "tag")
+
+    def __init__(self, tag: str, attrs: dict[str, str], parent: Element | None, index: int) -> None:
+        self.tag = tag
+        self.attrs = attrs
+        self.parent = parent
+        self.index = index
+        self.end = index + 1
+        self.children: list[Element] = []
+        # The children again, with the text between them.
+        self.content: list[Element | str] = []
+        self._step = ""
+
+    def __repr__(self) -> str:
+        return f"<Element {self.xpath}>"
+
+    def __contains__(self, other: Element) -> bool:
+        """Whether `other` is this element or lies inside it."""
+        return self.index <= other.index < self.end
+
+    def ancestors(self) -> Iterator[Element]:
+        """The parent, its parent, and so on."""
+        element = self.parent
+        while element is not None:
+            yield element
+            element = element.parent
+
+    def closest(self, *tags: str) -> Element | None:
+        """This element or its nearest ancestor with one of the tags."""
+        element: Element | None = self
+        while element is not None and element.tag not in tags:
+            element = element.parent
+        return element
+
+    def common_ancestor(self, other: Element) -> Element:
+        """The smallest element that holds both."""
+        element = self
+        while other not in element and element.parent is not None:
+            element = element.parent
+        return element
+
+    @property
+    def own_text(self) -> str:
+        """The source text directly inside, as that of a `<script>`, `<title>` or `<option>`."""
+        return "".join(part for part in self.content if isinstance(part, str))
+
+    @property
+    def xpath(self) -> str:
+        """The element's address in the tree that a browser builds."""
+        steps = []
+        element = self
+        while element.parent is not None:
+            if not element._step:
+                element.parent._name_children()
+            steps.append(element._step)
+            element = element.parent
+        return "/".join(["", element.tag, *reversed(steps)])
+
+    def _name_children(self) -> None:
+        # All at once, or the addresses of a long list would cost the square of its length.
+        totals = Counter(child.tag for child in self.children)
+        seen: Counter[str] = Counter()
+        for place, child in enumerate(self.children, 1):
+            tag = child.tag
+            seen[tag] += 1
+            if not is_plain_name(tag):
+                child._step = f"*[{place}]"
+            else:
+                child._step = f"{tag}[{seen[tag]}]" if totals[tag] > 1 else tag
+
+
+def is_plain_name(name: str) -> bool:
+    """Whether XPath and XML can spell the name; browsers also accept those like `o:p`."""
+    return name.isascii() and name[:1].isalpha() and name.replace("-", "").isalnum()

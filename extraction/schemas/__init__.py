@@ -1,0 +1,1 @@
+"""What a record is made of: terms, their types and their synonyms."""

@@ -1,0 +1,1 @@
+"""The semantic DOM: from blocks to records."""

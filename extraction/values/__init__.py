@@ -1,0 +1,1 @@
+"""Typed values as the world writes them: money, dates, codes, addresses, stock."""

@@ -1,0 +1,1 @@
+"""What a reader sees: areas, lines, text elements and tables."""
