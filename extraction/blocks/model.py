@@ -1,0 +1,69 @@
+"""A page's information blocks, and the view of the page that all later stages take."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from extraction.blocks.regions import Regions
+from extraction.html.element import Element
+from extraction.visual.areas import Line, Run
+from extraction.visual.layout import Layout
+from extraction.visual.tables import Table
+
+if TYPE_CHECKING:
+    from extraction.blocks.prices import Prices
+    from extraction.blocks.subject import Subject
+    from extraction.values.context import Options
+
+Kind = Literal["table", "list", "detail", "other"]
+
+
+@dataclass(slots=True, eq=False)
+class Entry:
+    """One thing in a listing: a card, a row, or a run of siblings."""
+
+    # Neighbouring siblings, in order; there is at least one.
+    elements: list[Element]
+    # All its text, hidden or not. Bare text between the elements is here too.
+    runs: list[Run] = field(repr=False)
+    name: str | None = None
+    name_element: Element | None = None
+    # The address of its own page, and the `<a>` that gives it.
+    link: str | None = None
+    anchor: Element | None = None
+    image: str | None = None
+    image_element: Element | None = None
+
+    def __contains__(self, element: Element) -> bool:
+        return self.elements[0].index <= element.index < self.elements[-1].end
+
+    @property
+    def lines(self) -> list[Line]:
+        return list(dict.fromkeys(run.line for run in self.runs))
+
+
+@dataclass(slots=True, eq=False)
+class Listing:
+    """Entries of like look. `element` is the smallest that holds them all."""
+
+    element: Element
+    entries: list[Entry]
+    # Whether the entries are things for sale, and not articles, people or categories.
+    sells: bool = False
+
+
+@dataclass(eq=False, repr=False)
+class View:
+    """What a reader makes of a page at a glance."""
+
+    layout: Layout
+    options: Options
+    # Every data table, wherever it stands.
+    tables: list[Table]
+    prices: Prices
+    regions: Regions
+    subject: Subject | None
+    # The listings of the page's own content, in order. A detail page has none.
+    listings: list[Listing]
+    kind: Kind
