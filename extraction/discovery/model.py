@@ -1,0 +1,101 @@
+"""What a page says of its place in the site. All of it is plain data, stored with the page."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class LinkKind(StrEnum):
+    DOWN = "down"
+    NEXT = "next"
+    SIBLING = "sibling"
+    UP = "up"
+    MENU = "menu"
+    RELATED = "related"
+    ACTION = "action"
+    AWAY = "away"
+
+
+class Role(StrEnum):
+    """What a page is to someone who walks the site."""
+
+    # It lists things for sale.
+    CATALOGUE = "catalogue"
+    # It lists other things: people, jobs, categories.
+    LISTING = "listing"
+    # It shows one thing for sale.
+    DETAIL = "detail"
+    TEXT = "text"
+
+
+@dataclass(slots=True)
+class Link:
+    """All of a page's links to one address, classed by the one that says most."""
+
+    # Absolute, with no fragment.
+    url: str
+    text: str
+    kind: LinkKind
+    # The name of the signal that decided the kind.
+    reason: str
+    # In a nested list of links, the address of the item that this one stands beneath.
+    under: str | None = None
+    # Only when the options ask for explanations.
+    xpath: str | None = None
+
+
+@dataclass(slots=True)
+class Crumb:
+    text: str
+    url: str | None = None
+
+
+@dataclass(slots=True)
+class Navigation:
+    title: str = ""
+    role: Role = Role.TEXT
+    # Frames and the target of a `<meta>` refresh are among them.
+    links: list[Link] = field(default_factory=list)
+    # The pages above this one, from the top. The page itself is left out.
+    breadcrumb: list[Crumb] = field(default_factory=list)
+    canonical: str | None = None
+    # The page on which this listing continues.
+    next_url: str | None = None
+    frames: list[str] = field(default_factory=list)
+    # Where a `<meta>` refresh sends the reader at once.
+    refresh: str | None = None
+    # The commonest words of the page's own text, with their counts.
+    words: dict[str, int] = field(default_factory=dict)
+    # Equal for two pages whose own content, and the links in it, are the same.
+    fingerprint: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """Whether a harvest follows a link. Higher priorities go first."""
+
+    link: Link
+    follow: bool
+    reason: str
+    priority: int = 0
+
+
+class Relation(StrEnum):
+    """How a page hangs from its parent."""
+
+    DOWN = "down"
+    NEXT = "next"
+    FRAME = "frame"
+
+
+@dataclass(frozen=True, slots=True)
+class Placement:
+    """A page's place in the hierarchy."""
+
+    # None for the start page.
+    parent: str | None
+    # The index page of its logical document.
+    document: str
+    # The titles from the start page down to this page. A continued page or a frame adds none.
+    path: tuple[str, ...]
+    relation: Relation
+    reason: str
