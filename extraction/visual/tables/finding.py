@@ -1,18 +1,162 @@
-"""Finding a page's data tables."""
+"""Finding a page's data tables among the grids that merely place things."""
 
+from collections.abc import Iterator, Sequence
+from itertools import dropwhile
+
+from extraction.html.element import Element
+from extraction.limits import enforce
 from extraction.visual.layout import Layout
-from extraction.visual.tables.model import Cell, Row, Table
+from extraction.visual.tables import headers
+from extraction.visual.tables.columns import find_columns, gather, spread
+from extraction.visual.tables.grids import Grid, find_grids
+from extraction.visual.tables.model import Row, Table
+from extraction.visual.tables.rows import data_rows, is_banner, is_bare_total, sums_up
+from extraction.visual.tables.spans import Placed, count_cells, place_cells
+
+LAYOUT_ROLES = ("presentation", "none")
+# A cell with more lines than this holds a part of the page, not a value.
+MAX_CELL_LINES = 40
+# Without headers, only short values in several rows show that a grid is data.
+MAX_PLAIN_CELL_LINES = 3
+MIN_PLAIN_ROWS = 3
 
 
 def find_tables(layout: Layout) -> list[Table]:
     """The page's data tables, in order."""
-    tables = []
-    for element in layout.document.all("table"):
-        rows = [
-            [Cell(cell, layout.text(cell)) for cell in row.children]
-            for row in layout.document.all("tr", element)
-        ]
-        if len(rows) > 1 and all(cell.element.tag == "th" for cell in rows[0]):
-            body = [Row([*row]) for row in rows[1:] if len(row) == len(rows[0])]
-            tables.append(Table(element, [(cell,) for cell in rows[0]], body))
+    tables: list[Table] = []
+    cells = 0
+    for grid in _with_split_heads_joined(layout, find_grids(layout)):
+        # Counted over the page, or many tables just under the limit would get round it.
+        cells += count_cells(grid)
+        enforce(layout.document.limits, "table_cells", cells)
+        if not _places_things(layout, grid) and (table := _read(layout, grid)):
+            tables.append(table)
     return tables
+
+
+def _with_split_heads_joined(layout: Layout, grids: Iterator[Grid]) -> Iterator[Grid]:
+    """A header that stays put while the rows scroll is often a table of its own."""
+    previous = None
+    for grid in grids:
+        if previous and _is_head_of(layout, previous, grid):
+            holder = previous.element.common_ancestor(grid.element)
+            grid = Grid(holder, previous.rows + grid.rows)
+        elif previous:
+            yield previous
+        previous = grid
+    if previous:
+        yield previous
+
+
+def _is_head_of(layout: Layout, head: Grid, body: Grid) -> bool:
+    if len(head.rows) != 1 or not body.rows or len(head.rows[0].cells) < 2:
+        return False
+    cells, first = head.rows[0].cells, body.rows[0].cells
+    return (
+        layout.run_ends[head.element.index] == layout.run_starts[body.element.index]
+        and len(cells) == len(first)
+        and all(cell.tag == "th" for cell in cells)
+        and first[-1].tag != "th"
+    )
+
+
+def _places_things(layout: Layout, grid: Grid) -> bool:
+    """A layout table says so, has one row, or has cells that hold whole parts of the page."""
+    if len(grid.rows) < 2 or grid.element.attrs.get("role") in LAYOUT_ROLES:
+        return True
+    wide = [row for row in grid.rows if len(row.cells) > 1]
+    large = sum(
+        any(_count_lines(layout, cell) > MAX_CELL_LINES for cell in row.cells) for row in grid.rows
+    )
+    return not wide or 4 * large > len(wide)
+
+
+def _count_lines(layout: Layout, element: Element) -> int:
+    start, end = layout.run_starts[element.index], layout.run_ends[element.index]
+    return layout.runs[end - 1].line.index - layout.runs[start].line.index + 1 if end > start else 0
+
+
+def _read(layout: Layout, grid: Grid) -> Table | None:
+    rows = _rows_with_text(layout, grid if grid.declared else _opening(grid))
+    if not grid.declared:
+        if not rows or not headers.count_header_rows(layout, rows, declared=False):
+            return None
+        rows = _rows_with_text(layout, grid)
+    width = max((row[-1].end for row in rows), default=0)
+    untitled = list(dropwhile(lambda row: is_banner(row, width), rows))
+    count = headers.count_header_rows(layout, untitled, grid.declared)
+    if count:
+        return _assemble(layout, grid, untitled[:count], untitled[count:], width)
+    if headers.has_row_headers(layout, untitled):
+        table = _assemble(layout, grid, [], rows, width)
+        return table.turned() if table and _labels_are_terms(layout, table) else table
+    plain = len(untitled) >= MIN_PLAIN_ROWS and _holds_short_values(layout, untitled)
+    return _assemble(layout, grid, [], rows, width) if plain else None
+
+
+def _opening(grid: Grid) -> Grid:
+    return Grid(grid.element, grid.rows[: 1 + headers.SAMPLE_ROWS], grid.declared)
+
+
+def _rows_with_text(layout: Layout, grid: Grid) -> list[list[Placed]]:
+    rows = []
+    for number, row in enumerate(place_cells(grid)):
+        own = [one for one in row if one.top == number]
+        for one in own:
+            one.cell.text = layout.text(one.cell.element)
+        if any(one.cell.text for one in own):
+            rows.append([one for one in row if one.cell.text])
+    return rows
+
+
+def _holds_short_values(layout: Layout, rows: Sequence[Sequence[Placed]]) -> bool:
+    sample = rows[: headers.SAMPLE_ROWS]
+    return 2 * sum(len(row) > 1 for row in sample) > len(sample) and all(
+        _count_lines(layout, one.cell.element) <= MAX_PLAIN_CELL_LINES
+        for row in sample
+        for one in row
+    )
+
+
+def _labels_are_terms(layout: Layout, table: Table) -> bool:
+    """Labels down the side head a turned table, unless they are links or sit beside more labels."""
+    for row in table.rows[: headers.SAMPLE_ROWS]:
+        first, *others = row.cells
+        if first and len(table.headers) > 2 and layout.runs_in(first.element)[0].link:
+            return False
+        if any(cell and cell.text.endswith((":", "：")) for cell in others):
+            return False
+    return True
+
+
+def _assemble(
+    layout: Layout,
+    grid: Grid,
+    head: Sequence[Sequence[Placed]],
+    body: Sequence[Sequence[Placed]],
+    width: int,
+) -> Table | None:
+    data = [
+        (row, group)
+        for row, group in data_rows(layout, head, body, width)
+        if not (head and is_bare_total(row))
+    ]
+    for cell in {one.cell for row in head for one in row}:
+        cell.text = headers.header_text(layout, cell.element)
+    columns = find_columns(
+        [[one for one in row if one.cell.text] for row in head], [row for row, _ in data]
+    )
+    starts = [start for column in columns for start in column.starts]
+    if len(columns) < 2:
+        return None
+    enforce(layout.document.limits, "table_cells", len(starts) * len(data))
+    rows = [
+        Row(
+            gather(spread(row, starts), columns),
+            group,
+            grid.rows[max(one.top for one in row)].element,
+            sums_up(layout, row, len(columns)),
+        )
+        for row, group in data
+    ]
+    return Table(grid.element, [column.headers for column in columns], rows)

@@ -1,5 +1,7 @@
 """A data table as its reader takes it: rows of cells, each cell under a stack of headers."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -18,13 +20,15 @@ class Cell:
 
 @dataclass(slots=True, eq=False)
 class Row:
-    """One thing: a cell for each column, or None where the row stops short."""
+    """One thing: a cell for each column, or None where it has no text."""
 
     cells: list[Cell | None]
     # The full-width title that the row stands under.
     group: str | None = None
     # The row's own element; a column of a transposed table has none.
     element: Element | None = None
+    # Whether it sums up other rows under a name of its own, as "Total for timber" does.
+    sums_up: bool = False
 
 
 @dataclass(eq=False)
@@ -43,3 +47,18 @@ class Table:
         return [
             HEADER_JOINER.join(cell.text.rstrip(":： ") for cell in stack) for stack in self.headers
         ]
+
+    @property
+    def has_headers(self) -> bool:
+        return any(self.headers)
+
+    def turned(self) -> Table:
+        """The table read the other way, with its first column as the headers."""
+        lines = [row.cells for row in self.rows]
+        if self.has_headers:
+            lines.insert(0, [stack[-1] if stack else None for stack in self.headers])
+        first, *others = zip(*lines, strict=True)
+        headers = [(cell,) if cell else () for cell in first]
+        return Table(
+            self.element, headers, [Row([*cells]) for cells in others], not self.transposed
+        )
