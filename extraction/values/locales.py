@@ -1,0 +1,46 @@
+"""What Babel knows of countries and currencies. It loads slowly, so only when first asked."""
+
+from functools import cache, lru_cache
+from typing import Any
+
+
+def _table(name: Any) -> Any:
+    from babel.core import get_global
+
+    return get_global(name)
+
+
+@lru_cache(maxsize=256)
+def decimal_mark(tag: str) -> str | None:
+    """The decimal mark of a locale such as `de-CH`, or None when there is no such locale."""
+    from babel import Locale, UnknownLocaleError
+
+    try:
+        locale = Locale.parse(tag.replace("-", "_"))
+    except (ValueError, UnknownLocaleError):
+        return None
+    return str(locale.number_symbols["latn"]["decimal"])
+
+
+def likely_territory(language: str | None) -> str | None:
+    """The country in which a language is most spoken."""
+    likely: str | None = _table("likely_subtags").get(language) if language else None
+    return likely.rpartition("_")[2] if likely else None
+
+
+def territory_currency(territory: str | None) -> str | None:
+    """The currency that a country uses today."""
+    used = _table("territory_currencies").get(territory, ()) if territory else ()
+    return next((code for code, _, until, is_tender in used if is_tender and not until), None)
+
+
+@cache
+def currency_codes() -> frozenset[str]:
+    """Every ISO 4217 code, past ones included: saved pages are of any age."""
+    return frozenset(_table("all_currencies"))
+
+
+def cash_decimals(currency: str) -> int:
+    """How many decimals a currency has in a shop: none for the rupiah, three for the dinar."""
+    fractions = _table("currency_fractions")
+    return int(fractions.get(currency, fractions["DEFAULT"])[2])

@@ -1,0 +1,182 @@
+"""Sums of money in running text."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cache
+
+from extraction.values import locales
+from extraction.values.context import Conventions
+from extraction.values.currencies import Sign, sign_from, sign_until
+from extraction.values.numbers import NUMBER, lone_mark, plain, scaled, to_decimal
+from extraction.vocabulary import phrases, topic
+from extraction.vocabulary.matching import FIRST_UNSPACED
+
+# Readers of several runs put this between them where a space would join two numbers into one.
+GAP = "\t"
+NO_CENTS = re.compile(r"[.,:] ?[-–—]{1,2}(?![ ]?[0-9])")
+CENTS_AFTER_SIGN = re.compile(r"[0-9]{2}(?![0-9%]|[.,][0-9]|[a-zA-Z])")
+WRITTEN_AS_MONEY = re.compile(r"[.,][0-9]{2}$|[ ,.'][0-9]{3}")
+WORD = re.compile(r" ?([^\W\d]+)\.?")
+DINAR_DECIMALS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Money:
+    """A sum, and where it stands in its text, sign included."""
+
+    amount: Decimal
+    currency: str | None
+    start: int
+    end: int
+
+
+def format_amount(amount: Decimal) -> str:
+    """The decimal string that a record holds: never an exponent, and the decimals as shown."""
+    return f"{amount:f}"
+
+
+def find_money(text: str, conventions: Conventions) -> list[Money]:
+    """Every number in the text that has a currency beside it, or is written like `49,-`."""
+    text = plain(text)
+    found: list[Money] = []
+    taken = 0
+    for number in NUMBER.finditer(text):
+        if number.start() >= taken and (money := _read_sum(text, number, taken, conventions)):
+            found.append(money)
+            taken = money.end
+    return found
+
+
+def parse_money(text: str, conventions: Conventions) -> Money | None:
+    """The sum in a text that is known to be a price, so that a bare number will do."""
+    if found := find_money(text, conventions):
+        return found[0]
+    text = plain(text)
+    number = NUMBER.search(text)
+    return bare_sum(text, number, conventions) if number else None
+
+
+def bare_sum(text: str, number: re.Match[str], conventions: Conventions) -> Money:
+    """A match of `NUMBER` as a sum in the page's currency."""
+    amount = _amount(number[0], conventions.currency, conventions)
+    amount, end = scaled(amount, text, number.end())
+    return Money(amount, conventions.currency, number.start(), end)
+
+
+def _read_sum(
+    text: str, number: re.Match[str], taken: int, conventions: Conventions
+) -> Money | None:
+    digits = number[0]
+    scale, end = _scale(text, number)
+    dash = NO_CENTS.match(text, end)
+    end = dash.end() if dash else end
+    before, start = _sign_before(text, number.start(), taken)
+    after, after_end = _sign_after(text, end)
+    if not (before or after or dash) or text.startswith("%", end):
+        return None
+    before = before if before and _is_credible(before, digits, conventions) else None
+    after = after if after and _is_credible(after, digits, conventions) else None
+    if before and after and not _restates(before, after, text, after_end):
+        after = None
+    if after and not before:
+        if text[end] in "€$£" and digits.isdigit() and CENTS_AFTER_SIGN.match(text, after_end):
+            digits, after_end = f"{digits}.{text[after_end : after_end + 2]}", after_end + 2
+        elif _leads_next_number(text, end, after_end, digits):
+            return None
+    signs = [sign for sign in (after, before) if sign]
+    if not signs and not (dash and digits[0] != "0" and dash[0][0] != ":"):
+        return None
+    clearest = min(signs, key=lambda sign: len(sign.currencies), default=None)
+    currency = clearest.meaning(conventions) if clearest else conventions.currency
+    if before and text[number.start() - 1] == "." and not before.text.endswith("."):
+        digits = f"0.{digits}" if digits.isdigit() else digits
+    amount = _amount(digits, currency, conventions) if scale is None else scale
+    return Money(amount, currency, start if before else number.start(), after_end if after else end)
+
+
+def _scale(text: str, number: re.Match[str]) -> tuple[Decimal | None, int]:
+    """The value of a number that a numeral or word scales, as in `1.5万` and `2 juta`."""
+    end = number.end()
+    if text[end : end + 1] >= FIRST_UNSPACED:
+        value, scaled_end = scaled(to_decimal(number[0], None), text, end)
+        if scaled_end > end:
+            return value, scaled_end
+    if (word := WORD.match(text, end)) and (factor := _scale_words().get(word[1])):
+        value = to_decimal(number[0], None) * factor
+        return Decimal(int(value)), word.end()
+    return None, end
+
+
+@cache
+def _scale_words() -> dict[str, int]:
+    factors = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
+    return {word: factor for name, factor in factors.items() for word in phrases("prices", name).all}
+
+
+def _sign_before(text: str, place: int, taken: int) -> tuple[Sign | None, int]:
+    end = place - 1 if text[place - 1 : place] in (" ", GAP) else place
+    sign = sign_until(text, end)
+    if not sign and text[end - 1 : end] == "." and end == place:
+        end -= 1
+        sign = sign_until(text, end)
+    if not sign or end - len(sign.text) < taken or sign.text in _trailing_only():
+        return None, place
+    return sign, end - len(sign.text)
+
+
+def _sign_after(text: str, place: int) -> tuple[Sign | None, int]:
+    start = place + 1 if text[place : place + 1] in (" ", GAP) else place
+    sign = sign_from(text, start)
+    return (sign, start + len(sign.text)) if sign else (None, place)
+
+
+@cache
+def _trailing_only() -> frozenset[str]:
+    return frozenset(topic("currencies")["trailing"]["any"])
+
+
+def _is_credible(sign: Sign, digits: str, conventions: Conventions) -> bool:
+    """`AMD 5600` and `6 Ft` are money only where that currency is at home."""
+    if not sign.is_doubtful or conventions.currency in sign.currencies:
+        return True
+    looks_right = len(sign.text) > 1 and WRITTEN_AS_MONEY.search(digits)
+    return bool(looks_right) or conventions.local_currency in sign.currencies
+
+
+def _restates(before: Sign, after: Sign, text: str, end: int) -> bool:
+    """In `$20 CAD` the second sign is part of the sum; in `$20 $25` it begins the next."""
+    shared = not set(before.currencies).isdisjoint(after.currencies)
+    if not shared or after.text == before.text:
+        return False
+    return after.text.isalpha() or not text[end : end + 2].strip()[:1].isdigit()
+
+
+def _leads_next_number(text: str, end: int, sign_end: int, digits: str) -> bool:
+    """Whether the sign between two numbers is the second's, as in `Pack of 6 € 12,50`."""
+    is_spaced = text[sign_end : sign_end + 1] in (" ", GAP)
+    following = NUMBER.match(text, sign_end + is_spaced)
+    if not following or text[end:sign_end].strip() in _trailing_only():
+        return False
+    beyond, beyond_end = _sign_after(text, following.end())
+    if beyond and not text[beyond_end : beyond_end + 1].isdigit():
+        return False
+    if not is_spaced:
+        return text[end] in (" ", GAP) or text[sign_end - 1] in "$£¥"
+    return digits.isdigit() and not following[0].isdigit()
+
+
+def _amount(digits: str, currency: str | None, conventions: Conventions) -> Decimal:
+    mark = _decimal_mark(currency, conventions) if lone_mark(digits) else None
+    return to_decimal(digits, mark)
+
+
+def _decimal_mark(currency: str | None, conventions: Conventions) -> str | None:
+    """The mark that makes `1.250` a fraction. Prices seldom have three decimals, so often none."""
+    decimals = locales.cash_decimals(currency) if currency else None
+    if decimals == 0:
+        return None
+    at_home = currency in (None, conventions.local_currency) and conventions.language
+    if conventions.shown_mark or decimals == DINAR_DECIMALS or at_home:
+        return conventions.decimal_mark
+    return None
