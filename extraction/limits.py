@@ -20,6 +20,9 @@ class Limits:
     import_depth: int = 5
 
 
+DEFAULT_LIMITS = Limits()
+
+
 def enforce(limits: Limits, name: str, amount: int) -> None:
     """Refuse the page when `amount` is past the limit called `name`."""
     if amount > getattr(limits, name):
