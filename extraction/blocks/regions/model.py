@@ -1,10 +1,9 @@
-"""The parts of a page: its own content, and the furniture that a site puts round it."""
+"""The kinds of region, and which one each element is in."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 
 from extraction.html.element import Element
-from extraction.visual.layout import Layout
 
 
 class Region(StrEnum):
@@ -23,9 +22,18 @@ class Region(StrEnum):
     DIALOG = "dialog"
 
 
+@dataclass(frozen=True, slots=True)
+class Extent:
+    """A region that takes in the elements with an index from `start` up to `end`."""
+
+    start: int
+    end: int
+    region: Region
+
+
 @dataclass(eq=False, repr=False)
 class Regions:
-    """The region of each element. Where regions nest, the innermost counts."""
+    """Where regions nest the innermost counts, but a carousel stays part of its furniture."""
 
     by_index: list[Region]
 
@@ -34,11 +42,3 @@ class Regions:
 
     def is_content(self, element: Element) -> bool:
         return self.by_index[element.index] is Region.CONTENT
-
-
-def find_regions(layout: Layout) -> Regions:
-    by_index = [Region.CONTENT] * len(layout.document.elements)
-    for tag, region in (("footer", Region.FOOTER), ("aside", Region.SIDEBAR), ("nav", Region.MENU)):
-        for element in layout.document.all(tag):
-            by_index[element.index : element.end] = [region] * (element.end - element.index)
-    return Regions(by_index)
