@@ -1,0 +1,142 @@
+"""One page, from its bytes to its records."""
+
+import gc
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from urllib.parse import urlsplit
+
+from extraction.blocks.model import Kind, View
+from extraction.blocks.view import view_page
+from extraction.css.sheets import Stylesheets, missing_stylesheets
+from extraction.discovery.pagers import next_page
+from extraction.errors import ExtractionError
+from extraction.html.parsing import parse
+from extraction.identity import name_records
+from extraction.limits import DEFAULT_LIMITS, Limits
+from extraction.records import Record
+from extraction.schemas import Schema, load_schema
+from extraction.sdom import adapter
+from extraction.structure.building import build_tree
+from extraction.structure.node import Node
+from extraction.values.context import Options
+from extraction.visual.building import lay_out
+
+SchemaSource = str | os.PathLike[str] | Schema
+
+
+class Page:
+    """An analysed page. `analyze` makes one."""
+
+    def __init__(self, view: View, stylesheets: Stylesheets) -> None:
+        self._view = view
+        self._document = view.layout.document
+        self._stylesheets = stylesheets
+
+    @property
+    def url(self) -> str | None:
+        return self._document.url
+
+    @property
+    def kind(self) -> Kind:
+        """One of "table", "list", "detail" and "other"."""
+        return self._view.kind
+
+    @cached_property
+    def tree(self) -> Node:
+        """The logical structure tree."""
+        return build_tree(self._view.layout, self._view.tables)
+
+    @cached_property
+    def next_url(self) -> str | None:
+        """The page on which the listing continues."""
+        return next_page(self._view)
+
+    @property
+    def missing_stylesheets(self) -> list[str]:
+        """The linked and imported sheets that were not handed in."""
+        return missing_stylesheets(self._document, self._stylesheets)
+
+    @property
+    def warnings(self) -> list[str]:
+        """What was passed over, such as a stylesheet past a limit or a selector with no match."""
+        return list(dict.fromkeys(self._document.warnings))
+
+    def records(self, schema: SchemaSource = "product") -> list[Record]:
+        """A detail page's one record, or a listing's entries in page order."""
+        loaded = load_schema(schema)
+        reading = adapter.read(self._view, loaded)
+        self._document.warnings += reading.warnings
+        name_records(reading.records, _host(self.url), loaded)
+        return reading.records
+
+
+def analyze(
+    html: bytes | str,
+    url: str | None = None,
+    encoding: str | None = None,
+    *,
+    stylesheets: Stylesheets | None = None,
+    locale: str | None = None,
+    currency: str | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+    explain: bool = False,
+) -> Page:
+    """See a page as a reader does.
+
+    `encoding` is the charset that came with the bytes, and `stylesheets` holds the linked sheets
+    by their address. `locale` and `currency` overrule inference. With `explain`, records keep the
+    candidates that lost.
+    """
+    options = Options(locale, currency, explain)
+    _host(url)
+    held = stylesheets or {}
+    with collection_paused():
+        return Page(view_page(lay_out(parse(html, url, encoding, limits), held), options), held)
+
+
+def extract(
+    html: bytes | str,
+    url: str | None = None,
+    schema: SchemaSource = "product",
+    encoding: str | None = None,
+    *,
+    stylesheets: Stylesheets | None = None,
+    locale: str | None = None,
+    currency: str | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+) -> list[Record]:
+    """The page's records: `analyze(...).records(schema)`."""
+    loaded = load_schema(schema)
+    with collection_paused():
+        return analyze(
+            html,
+            url,
+            encoding,
+            stylesheets=stylesheets,
+            locale=locale,
+            currency=currency,
+            limits=limits,
+        ).records(loaded)
+
+
+@contextmanager
+def collection_paused() -> Iterator[None]:
+    """Python's collector would walk a growing page again and again, and find nothing to free."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _host(url: str | None) -> str | None:
+    if url is not None and not isinstance(url, str):
+        raise ExtractionError(f"a page's address is a str, not {type(url).__name__}")
+    try:
+        return urlsplit(url or "").hostname
+    except ValueError as error:
+        raise ExtractionError(f"the page's address {url!r} is malformed: {error}") from None
