@@ -1,0 +1,77 @@
+"""The `logicaldoc` command. A subcommand's module is imported only when it is run."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from crawler.errors import CrawlerError, Status
+from crawler.redaction import redact
+from extraction.errors import ExtractionError, SchemaError
+from extraction.version import VERSION
+
+# Each is the `command` of the module of that name. The summaries spare --help from importing them.
+COMMANDS = {
+    "crawl": "Harvest a site into the store.",
+    "run": "Run the harvests of a sites file that are due.",
+    "reextract": "Make new records from the stored pages.",
+    "export": "Write out the stored records.",
+    "changes": "Show what is new, changed, gone and back.",
+    "history": "Show one record's values over time.",
+    "harvests": "List harvests, or accept one that drifted.",
+    "pages": "List the pages of a harvest.",
+    "report": "Write a page that shows a harvest.",
+    "extract": "Print the records of one page.",
+    "tree": "Print the logical structure of a page or a document.",
+    "inspect": "Write a page that shows what was seen on a page, and why.",
+    "schema": "Draft a schema from a page.",
+}
+
+
+class Failure(click.ClickException):
+    """An error's one sentence, on its way to the terminal."""
+
+    def __init__(self, error: Exception, status: Status) -> None:
+        from crawler.cli.output import printable
+
+        super().__init__(printable(redact(str(error))))
+        self.exit_code = int(status)
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            result = super().invoke(ctx)
+            sys.stdout.flush()
+        except CrawlerError as error:
+            raise Failure(error, error.status) from error
+        except SchemaError as error:
+            raise Failure(error, Status.USAGE) from error
+        except BrokenPipeError:
+            # The reader, such as `head`, has had enough. Keep Python from flushing to it at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return None
+        except (ExtractionError, OSError) as error:
+            raise Failure(error, Status.FAILED) from error
+        return result
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(VERSION, prog_name="logicaldoc", message="%(prog)s %(version)s")
+def main() -> None:
+    """Harvest typed records from any site, with no selectors."""

@@ -1,0 +1,1 @@
+"""What a harvest means for the records: identity, changes, drift and outcome."""

@@ -1,0 +1,70 @@
+"""One store for harvests, pages and records, in MongoDB or in an SQLite file."""
+
+from pathlib import Path
+from typing import Self
+
+from crawler.errors import UsageError
+from crawler.redaction import redact
+from crawler.store.attempts import Attempts
+from crawler.store.backends.base import Backend
+from crawler.store.backends.sqlite import SqliteBackend
+from crawler.store.changes import Changes
+from crawler.store.harvests import Harvests
+from crawler.store.pages import Pages
+from crawler.store.records import Records
+from crawler.store.sources import Sources
+from crawler.store.workers import Workers
+
+__all__ = ["DEFAULT_DATABASE", "DEFAULT_PATH", "Store", "is_mongo", "open_store"]
+
+DEFAULT_PATH = "logicaldoc.db"
+DEFAULT_DATABASE = "logicaldoc"
+# Seconds to wait for a MongoDB that has gone away, or for an SQLite file that is busy.
+PATIENCE = 60.0
+
+
+class Store:
+    """Synchronous, and safe to call from any thread. Closing it gives up all that it holds."""
+
+    def __init__(self, backend: Backend) -> None:
+        self.backend = backend
+        self.location = backend.location
+        self.workers = Workers(backend)
+        self.harvests = Harvests(backend, self.workers)
+        self.pages = Pages(backend)
+        self.sources = Sources(backend)
+        self.attempts = Attempts(backend, self.workers)
+        self.records = Records(backend)
+        self.changes = Changes(backend, self.workers)
+
+    def close(self) -> None:
+        self.workers.leave()
+        self.backend.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def is_mongo(location: str) -> bool:
+    return location.startswith(("mongodb://", "mongodb+srv://"))
+
+
+def open_store(
+    location: str | Path,
+    database: str = DEFAULT_DATABASE,
+    *,
+    create: bool = True,
+    patience: float = PATIENCE,
+) -> Store:
+    """Open a MongoDB URI or a file. Without `create`, it must exist and opening writes nothing."""
+    location = str(location)
+    if is_mongo(location):
+        from crawler.store.backends.mongo import MongoBackend
+
+        return Store(MongoBackend(location, database, create=create, patience=patience))
+    if "://" in location or not location:
+        raise UsageError(f"The store {redact(location)!r} is neither a mongodb:// URI nor a file.")
+    return Store(SqliteBackend(Path(location).expanduser(), create=create, patience=patience))

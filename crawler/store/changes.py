@@ -1,0 +1,67 @@
+"""The log of changes. Entries are numbered, and become visible in the order of their numbers."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from crawler.store.backends.base import Backend, Row
+from crawler.store.layout import CHANGES
+from crawler.store.models import Json
+from crawler.store.records import time_text
+from crawler.store.workers import Workers
+
+KINDS = ("new", "changed", "gone", "back")
+SHOWN = ("change", "before", "after", "site", "schema", "title", "url", "harvest")
+
+
+class Changes:
+    def __init__(self, backend: Backend, workers: Workers) -> None:
+        self._backend = backend
+        self._workers = workers
+
+    def append(self, changes: Sequence[Row]) -> None:
+        """Number and write changes, but for those that an interrupted run has already written."""
+        if not changes:
+            return
+        rows = {f"{change['harvest']}:{change['record']}": change for change in changes}
+        # One writer at a time, or a reader could pass a number that is yet to appear.
+        with self._workers.holding("changes"):
+            written = self._backend.get(CHANGES, rows, ["_id"])
+            fresh = enumerate((key for key in rows if key not in written), self._last() + 1)
+            self._backend.add(
+                CHANGES, [{"_id": key, "seq": seq, **rows[key]} for seq, key in fresh]
+            )
+
+    def find(
+        self,
+        *,
+        after: int = 0,
+        since: datetime | None = None,
+        site: str | None = None,
+        harvest: str | None = None,
+        record: str | None = None,
+    ) -> Iterator[Json]:
+        """Changes in their order, from the one that follows the number `after`."""
+        given = {"site": site, "harvest": harvest, "record": record}
+        where: Row = {name: value for name, value in given.items() if value is not None}
+        if since is not None:
+            where["at"] = {"$gte": since}
+        if after:
+            where["seq"] = {"$gt": after}
+        return map(_change, self._backend.scan(CHANGES, where, ["seq"]))
+
+    def count(self, harvest: str) -> dict[str, int]:
+        counts = dict.fromkeys(KINDS, 0)
+        for row in self._backend.scan(CHANGES, {"harvest": harvest}, ["seq"], ["change"]):
+            counts[row["change"]] += 1
+        return counts
+
+    def _last(self) -> int:
+        rows = self._backend.select(
+            CHANGES, {}, columns=["seq"], order=["seq"], descending=True, limit=1
+        )
+        return int(rows[0]["seq"]) if rows else 0
+
+
+def _change(row: Row) -> Json:
+    shown = {name: row[name] for name in SHOWN}
+    return {"_id": row["record"], **shown, "at": time_text(row["at"]), "seq": int(row["seq"])}

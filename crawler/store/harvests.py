@@ -1,0 +1,139 @@
+"""Beginning, resuming, joining and looking up harvests."""
+
+import secrets
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+import msgspec
+
+from crawler.errors import HarvestError, UsageError
+from crawler.redaction import redact
+from crawler.store.backends.base import BATCH, Backend, Row
+from crawler.store.layout import HARVESTS
+from crawler.store.models import UNFINISHED, Harvest, Job, Worker, now
+from crawler.store.workers import Workers
+
+RESUME_WITHIN = timedelta(hours=12)
+
+
+class Harvests:
+    def __init__(self, backend: Backend, workers: Workers) -> None:
+        self._backend = backend
+        self._workers = workers
+
+    def begin(
+        self,
+        job: Job,
+        *,
+        name: str | None = None,
+        shared: bool = False,
+        resume_within: timedelta = RESUME_WITHIN,
+    ) -> Harvest:
+        """The harvest for this process to work on, held until the store is closed.
+
+        That is the job's interrupted harvest if it is recent and had the same arguments, or else a
+        new one. With `shared`, a running harvest of the same name is joined.
+        """
+        job = _without_passwords(job)
+        with self._workers.holding("begin"):
+            self._workers.forget_dead()
+            rivals = [
+                other
+                for other in self.unfinished()
+                if other.job.key == job.key or (shared and other.name == name)
+            ]
+            harvest = self._join(job, name if shared else None, rivals)
+            harvest = harvest or self._resume(job, rivals, resume_within) or self._new(job)
+            if harvest.name != name:
+                harvest.name = name
+                self._backend.patch(HARVESTS, [{"_id": harvest.id, "name": name}])
+            self._workers.enter(harvest.id)
+        return harvest
+
+    def _join(self, job: Job, name: str | None, rivals: list[Harvest]) -> Harvest | None:
+        for other in rivals:
+            if not (workers := self._workers.live(other.id)):
+                continue
+            if name is None or other.name != name:
+                raise HarvestError(_held_by(other, workers[0]))
+            if differences := job.differences(other.job):
+                raise UsageError(
+                    f"The harvest {name!r} is running with other arguments: this worker differs "
+                    f"in {', '.join(differences)}."
+                )
+            return other
+        return None
+
+    def _resume(self, job: Job, rivals: list[Harvest], within: timedelta) -> Harvest | None:
+        resumed = None
+        for other in rivals:
+            if not job.differences(other.job) and now() - other.started < within:
+                resumed = other
+            # One that has begun to publish is completed by the site's next publication instead.
+            elif other.state == "running":
+                other.state, other.outcome, other.finished = "abandoned", "failed", now()
+                other.reasons = ["It was interrupted, and a later harvest started afresh."]
+                self.save(other)
+        return resumed
+
+    def _new(self, job: Job) -> Harvest:
+        started = now()
+        # Ids sort by time.
+        key = f"{started:%Y%m%d-%H%M%S}-{started.microsecond // 1000:03}{secrets.token_hex(1)}"
+        harvest = Harvest(id=key, job=job, started=started)
+        self.save(harvest)
+        return harvest
+
+    def save(self, harvest: Harvest) -> None:
+        row = msgspec.to_builtins(harvest, builtin_types=[datetime])
+        row |= {"_id": row.pop("id"), "site": harvest.job.site, "key": harvest.job.key}
+        row["reasons"] = [redact(reason) for reason in harvest.reasons]
+        self._backend.put(HARVESTS, [row])
+
+    def get(self, harvest: str) -> Harvest | None:
+        row = self._backend.get(HARVESTS, [harvest]).get(harvest)
+        return _harvest(row) if row else None
+
+    def unfinished(self) -> list[Harvest]:
+        """Those that are running or were interrupted, the oldest first."""
+        rows = self._backend.select(HARVESTS, {"state": {"$in": list(UNFINISHED)}})
+        return sorted(map(_harvest, rows), key=lambda harvest: harvest.id)
+
+    def find(
+        self, *, site: str | None = None, key: str | None = None, name: str | None = None
+    ) -> Iterator[Harvest]:
+        """All harvests, or those of a site, a job's key or a name; the newest first."""
+        given = {"site": site, "key": key, "name": name}
+        where = {column: value for column, value in given.items() if value is not None}
+        after: list[str] = []
+        while rows := self._backend.select(
+            HARVESTS, where, order=["_id"], after=after, descending=True, limit=BATCH
+        ):
+            after = [rows[-1]["_id"]]
+            yield from map(_harvest, rows)
+
+    def sites(self) -> list[str]:
+        return sorted({row["site"] for row in self._backend.scan(HARVESTS, {}, columns=["site"])})
+
+    def delete(self, harvest: str) -> None:
+        self._backend.delete(HARVESTS, {"_id": harvest})
+
+
+def _harvest(row: Row) -> Harvest:
+    return msgspec.convert({**row, "id": row["_id"]}, Harvest)
+
+
+def _without_passwords(job: Job) -> Job:
+    def clean(value: object) -> object:
+        if isinstance(value, dict):
+            return {name: clean(one) for name, one in value.items()}
+        return redact(value) if isinstance(value, str) else value
+
+    return msgspec.convert(clean(msgspec.to_builtins(job)), Job)
+
+
+def _held_by(harvest: Harvest, worker: Worker) -> str:
+    return (
+        f"The harvest of {harvest.job.start} is already running: process {worker.pid} on "
+        f"{worker.host} has held it since {worker.since:%Y-%m-%d %H:%M:%S} UTC."
+    )

@@ -1,0 +1,177 @@
+"""The format of a store: its collections, their columns and their indexes.
+
+A release may add collections and indexes. Any other change takes a new FORMAT, and code that opens
+the older ones.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+FORMAT = 1
+
+Kind = Literal["text", "integer", "real", "flag", "time", "json", "bytes"]
+
+
+@dataclass(frozen=True, eq=False)
+class Collection:
+    """A MongoDB collection or an SQLite table. Each row has a text `_id`."""
+
+    name: str
+    columns: dict[str, Kind]
+    indexes: tuple[tuple[str, ...], ...] = ()
+
+
+def _collection(name: str, *indexes: str, **columns: Kind) -> Collection:
+    return Collection(name, {"_id": "text", **columns}, tuple(tuple(i.split()) for i in indexes))
+
+
+RECORDS = _collection(
+    "records",
+    "site status url _id",
+    "site schema _id",
+    site="text",
+    schema="text",
+    status="text",
+    url="text",
+    first_seen="time",
+    last_seen="time",
+    harvest="text",
+    document="text",
+    path="json",
+    block="text",
+    confidence="real",
+    fields="json",
+    shown_on="json",
+    attributes="json",
+    evidence="json",
+)
+CHANGES = _collection(
+    "changes",
+    "seq",
+    "record seq",
+    "harvest seq",
+    "at",
+    seq="integer",
+    record="text",
+    change="text",
+    at="time",
+    site="text",
+    schema="text",
+    harvest="text",
+    url="text",
+    title="text",
+    before="json",
+    after="json",
+)
+HARVESTS = _collection(
+    "harvests",
+    "site _id",
+    "key _id",
+    "state",
+    site="text",
+    key="text",
+    name="text",
+    state="text",
+    outcome="text",
+    started="time",
+    finished="time",
+    budget_spent="flag",
+    pruned="flag",
+    job="json",
+    reasons="json",
+    counts="json",
+    lost="json",
+    stats="json",
+    shapes="json",
+)
+PAGES = _collection(
+    "pages",
+    "harvest url",
+    "url",
+    "content_hash",
+    harvest="text",
+    site="text",
+    url="text",
+    state="text",
+    alias_of="text",
+    status="integer",
+    cause="text",
+    listing="flag",
+    kind="text",
+    title="text",
+    referrer="text",
+    content_hash="text",
+    etag="text",
+    last_modified="text",
+    encoding="text",
+    rendered="flag",
+    analysis_key="text",
+    place="json",
+    sheets="json",
+    notes="json",
+    wants="bytes",
+    reasons="bytes",
+    summary="bytes",
+)
+SHEETS = _collection(
+    "sheets",
+    "harvest",
+    "url",
+    "content_hash",
+    harvest="text",
+    site="text",
+    url="text",
+    content_hash="text",
+    etag="text",
+    last_modified="text",
+    encoding="text",
+)
+SOURCES = _collection("sources", content="bytes")
+DOCUMENTS = _collection(
+    "documents",
+    "harvest url",
+    harvest="text",
+    site="text",
+    url="text",
+    title="text",
+    parent="text",
+    pages="integer",
+)
+FINDINGS = _collection(
+    "findings",
+    "harvest position",
+    harvest="text",
+    position="integer",
+    record="text",
+    found="flag",
+    content="bytes",
+)
+ATTEMPTS = _collection(
+    "attempts", "harvest _id", harvest="text", url="text", worker="text", tries="integer"
+)
+WORKERS = _collection(
+    "workers",
+    host="text",
+    pid="integer",
+    machine="text",
+    born="text",
+    since="time",
+    beat="time",
+    harvest="text",
+    progress="json",
+)
+LOCKS = _collection("locks", holder="text")
+
+COLLECTIONS = (
+    RECORDS,
+    CHANGES,
+    HARVESTS,
+    PAGES,
+    SHEETS,
+    SOURCES,
+    DOCUMENTS,
+    FINDINGS,
+    ATTEMPTS,
+    WORKERS,
+    LOCKS,
+)

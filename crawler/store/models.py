@@ -1,0 +1,209 @@
+"""What the store holds about harvests and their pages."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from hashlib import blake2b
+from typing import Any, Literal
+
+import msgspec
+
+from crawler.errors import Status
+from extraction.identity import address
+
+Json = dict[str, Any]
+# "running" also covers an interrupted harvest: it is then one without live workers.
+HarvestState = Literal["running", "publishing", "published", "held", "failed", "abandoned"]
+# dead: a broken link. lost: an error, block or limit kept it from us. left: not fetched, by choice.
+PageState = Literal["read", "alias", "dead", "lost", "left"]
+
+UNFINISHED = ("running", "publishing")
+DIGEST_BYTES = 16
+
+
+def now() -> datetime:
+    """The time in UTC, to the millisecond, which is as fine as MongoDB keeps it."""
+    moment = datetime.now(UTC)
+    return moment.replace(microsecond=moment.microsecond // 1000 * 1000)
+
+
+def content_hash(content: bytes) -> str:
+    """The name under which a page's or stylesheet's source is kept."""
+    return blake2b(content, digest_size=DIGEST_BYTES).hexdigest()
+
+
+def _digest(*parts: object) -> str:
+    return content_hash(msgspec.json.encode(parts, order="sorted"))[:16]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Job:
+    """What a harvest was asked to do. It holds no credentials."""
+
+    site: str
+    start: str
+    schemas: tuple[str, ...] = ("product",)
+    scope: str = "document"
+    follow: tuple[str, ...] = ()
+    deny: tuple[str, ...] = ()
+    # All else that a resumed harvest, or the workers of a shared one, must agree on.
+    arguments: Json = field(default_factory=dict)
+
+    @property
+    def key(self) -> str:
+        """The same for each night's harvest; only one harvest with a key runs at a time."""
+        return _digest(self.territory, sorted(self.schemas))
+
+    @property
+    def territory(self) -> str:
+        """The same for jobs that walk the same pages, on whichever domain the site now is."""
+        return _digest(self.site, address(self.start), self.scope, self.follow, self.deny)
+
+    def differences(self, other: "Job") -> list[str]:
+        """The names of the arguments on which two jobs disagree."""
+        ours, theirs = self._flat(), other._flat()
+        return sorted(name for name in ours | theirs if ours.get(name) != theirs.get(name))
+
+    def _flat(self) -> Json:
+        flat: Json = msgspec.json.decode(msgspec.json.encode(self))
+        arguments: Json = flat.pop("arguments")
+        return flat | arguments
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Loss:
+    """A page that could not be read."""
+
+    url: str
+    cause: str
+    listing: bool = False
+
+
+@dataclass(slots=True, kw_only=True)
+class Harvest:
+    """One run of a job, however many processes and restarts it took."""
+
+    id: str
+    job: Job
+    name: str | None = None
+    state: HarvestState = "running"
+    started: datetime
+    finished: datetime | None = None
+    outcome: Literal["complete", "partial", "drift", "failed"] | None = None
+    # Sentences that say why the outcome is not "complete".
+    reasons: list[str] = field(default_factory=list)
+    budget_spent: bool = False
+    # pages, lost, dead, left, documents, records; new, changed, gone, back.
+    counts: dict[str, int] = field(default_factory=dict)
+    # The first of the lost pages; all of them are among the harvest's pages.
+    lost: list[Loss] = field(default_factory=list)
+    # The spider's own figures and warnings.
+    stats: Json = field(default_factory=dict)
+    # What publishing needs to know of each schema, so that it needs no schema file.
+    shapes: list[Json] = field(default_factory=list)
+    pruned: bool = False
+
+    @property
+    def status(self) -> Status:
+        """The exit status of a harvest that has ended."""
+        if self.outcome == "complete":
+            return Status.COMPLETE
+        return Status.PARTIAL if self.outcome in ("partial", "drift") else Status.FAILED
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Worker:
+    """A process that has the store open for writing."""
+
+    id: str
+    host: str
+    pid: int
+    # Equal for processes that can see each other's pids; and when this one began.
+    machine: str
+    born: str
+    since: datetime
+    beat: datetime
+    harvest: str | None = None
+    progress: Json = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Want:
+    """A link that a page wants followed. `url` is in normal form, as pages are stored."""
+
+    url: str
+    priority: int = 0
+    referrer: str | None = None
+    kind: str = "down"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Place:
+    """Where a page stands in the site's hierarchy."""
+
+    parent: str | None
+    document: str
+    path: tuple[str, ...] = ()
+    relation: str = "down"
+    reason: str = ""
+
+
+@dataclass(slots=True, kw_only=True)
+class StoredPage:
+    """What became of one address in one harvest."""
+
+    url: str
+    state: PageState = "read"
+    alias_of: str | None = None
+    status: int | None = None
+    cause: str | None = None
+    # It lists records or leads to them; for a page that was not read, it is thought to.
+    listing: bool = False
+    kind: str | None = None
+    title: str | None = None
+    referrer: str | None = None
+    content_hash: str | None = None
+    etag: str | None = None
+    last_modified: str | None = None
+    encoding: str | None = None
+    rendered: bool = False
+    # The content hash of each stylesheet, by its URL.
+    sheets: dict[str, str] = field(default_factory=dict)
+    # `summary` is a cache: it may be decoded only while `analysis_key` is the current one.
+    analysis_key: str | None = None
+    summary: bytes = b""
+    wants: list[Want] = field(default_factory=list)
+    # Why its links were followed or left, and whatever else the spider notes; JSON values only.
+    reasons: Json = field(default_factory=dict)
+    notes: Json = field(default_factory=dict)
+    # None until the harvest is arranged, and for a page outside the scope.
+    place: Place | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class StoredSheet:
+    """A stylesheet as one harvest had it; without a hash, it could not be had."""
+
+    url: str
+    content_hash: str | None = None
+    etag: str | None = None
+    last_modified: str | None = None
+    encoding: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LogicalDocument:
+    """A logical document, named by its index page."""
+
+    url: str
+    title: str | None
+    parent: str | None
+    pages: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Attempt:
+    """How often workers have taken a page, and who took it last."""
+
+    url: str
+    worker: str
+    tries: int

@@ -1,0 +1,175 @@
+"""The pages of harvests, the links that they want followed, and their places in the hierarchy."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import fields
+
+import msgspec
+
+from crawler.redaction import redact
+from crawler.store.backends.base import Backend, Row, batches
+from crawler.store.layout import DOCUMENTS, PAGES
+from crawler.store.models import (
+    Harvest,
+    LogicalDocument,
+    PageState,
+    Place,
+    StoredPage,
+    Want,
+    content_hash,
+)
+from crawler.store.packing import compress, decompress, pack, unpack
+from crawler.store.scratch import scratch_database
+
+COLUMNS = tuple(column.name for column in fields(StoredPage))
+# The costly columns. A reader names those that it needs, and the others come back empty.
+HEAVY = ("wants", "reasons", "summary")
+LIGHT = tuple(name for name in COLUMNS if name not in HEAVY)
+
+
+def row_id(harvest: Harvest, url: str) -> str:
+    """The id of what a harvest keeps about an address."""
+    return f"{harvest.id}:{content_hash(url.encode())}"
+
+
+def newest_before(harvest: Harvest, rows: Iterable[Row]) -> list[str]:
+    """Of rows about addresses, the ids of the newest that other harvests of the site made."""
+    others = (r for r in rows if r["site"] == harvest.job.site and r["harvest"] != harvest.id)
+    return list({r["url"]: r["_id"] for r in sorted(others, key=lambda r: r["_id"])}.values())
+
+
+class Pages:
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+
+    def put(self, harvest: Harvest, pages: Sequence[StoredPage]) -> None:
+        """Write a batch, over what the harvest had for those addresses. Put their sources first."""
+        self._backend.put(PAGES, [_row(harvest, page) for page in pages])
+
+    def get(self, harvest: Harvest, url: str, heavy: Sequence[str] = HEAVY) -> StoredPage | None:
+        return self.get_many(harvest, [url], heavy).get(url)
+
+    def get_many(
+        self, harvest: Harvest, urls: Iterable[str], heavy: Sequence[str] = HEAVY
+    ) -> dict[str, StoredPage]:
+        return self._load((row_id(harvest, url) for url in urls), heavy)
+
+    def scan(
+        self, harvest: Harvest, *, state: PageState | None = None, heavy: Sequence[str] = HEAVY
+    ) -> Iterator[StoredPage]:
+        """The harvest's pages in the order of their URLs."""
+        where = {"harvest": harvest.id} | ({"state": state} if state else {})
+        return map(_page, self._backend.scan(PAGES, where, ["url"], [*LIGHT, *heavy]))
+
+    def count(self, harvest: Harvest, state: PageState | None = None) -> int:
+        where = {"harvest": harvest.id} | ({"state": state} if state else {})
+        return self._backend.count(PAGES, where)
+
+    def previous(
+        self, harvest: Harvest, urls: Iterable[str], heavy: Sequence[str] = HEAVY
+    ) -> dict[str, StoredPage]:
+        """These pages as the site's other harvests last had their content."""
+        columns = ("_id", "site", "harvest", "url", "content_hash")
+        rows = (
+            row
+            for batch in batches(urls)
+            for row in self._backend.select(PAGES, {"url": {"$in": batch}}, columns=columns)
+            if row["content_hash"]
+        )
+        return self._load(newest_before(harvest, rows), heavy)
+
+    def missing(self, harvest: Harvest) -> Iterator[Want]:
+        """What stored pages want or are aliases of, but is not stored; the most urgent first."""
+        with scratch_database(
+            "CREATE TABLE stored (url PRIMARY KEY) WITHOUT ROWID;"
+            "CREATE TABLE wants (url, priority, referrer, kind)"
+        ) as scratch:
+            where = {"harvest": harvest.id}
+            for row in self._backend.scan(PAGES, where, ["url"], ["alias_of", "wants"]):
+                wants = _wants(row)
+                if row["alias_of"]:
+                    wants.append(Want(row["alias_of"], referrer=row["url"]))
+                scratch.execute("INSERT INTO stored VALUES (?)", [row["url"]])
+                scratch.executemany(
+                    "INSERT INTO wants VALUES (?, ?, ?, ?)",
+                    [(want.url, want.priority, want.referrer, want.kind) for want in wants],
+                )
+            for found in scratch.execute(
+                "SELECT url, max(priority) AS top, referrer, kind FROM wants"
+                " WHERE url NOT IN stored GROUP BY url ORDER BY top DESC, url"
+            ):
+                yield Want(*found)
+
+    def forget(self, harvest: Harvest, state: PageState) -> None:
+        """Drop the pages in a state, so that they are missing again."""
+        self._backend.delete(PAGES, {"harvest": harvest.id, "state": state})
+
+    def arrange(self, harvest: Harvest, places: Iterable[tuple[str, Place]]) -> None:
+        """Give the pages in scope their places, and record the logical documents that they form."""
+        self._backend.update(
+            PAGES, {"harvest": harvest.id, "place": {"$ne": None}}, {"place": None}
+        )
+        sizes: dict[str, int] = {}
+        for batch in batches(places):
+            rows = [
+                {"_id": row_id(harvest, url), "place": msgspec.to_builtins(place)}
+                for url, place in batch
+            ]
+            self._backend.patch(PAGES, rows)
+            for _, place in batch:
+                sizes[place.document] = sizes.get(place.document, 0) + 1
+        self._backend.delete(DOCUMENTS, {"harvest": harvest.id})
+        for urls in batches(sizes):
+            indexes = self.get_many(harvest, urls, heavy=()).values()
+            self._backend.put(DOCUMENTS, [_document(harvest, i, sizes[i.url]) for i in indexes])
+
+    def documents(self, harvest: Harvest) -> Iterator[LogicalDocument]:
+        for row in self._backend.scan(DOCUMENTS, {"harvest": harvest.id}, ["url"]):
+            yield msgspec.convert(row, LogicalDocument)
+
+    def _load(self, ids: Iterable[str], heavy: Sequence[str]) -> dict[str, StoredPage]:
+        rows = self._backend.get(PAGES, ids, [*LIGHT, *heavy]).values()
+        return {row["url"]: _page(row) for row in rows}
+
+
+def _row(harvest: Harvest, page: StoredPage) -> Row:
+    return {name: getattr(page, name) for name in LIGHT} | {
+        "_id": row_id(harvest, page.url),
+        "harvest": harvest.id,
+        "site": harvest.job.site,
+        "cause": page.cause and redact(page.cause),
+        "place": msgspec.to_builtins(page.place),
+        # Pairs, since MongoDB is wary of keys with dots in them.
+        "sheets": list(page.sheets.items()),
+        "wants": pack([(want.url, want.priority, want.kind) for want in page.wants]),
+        "reasons": pack(page.reasons),
+        "summary": compress(page.summary),
+    }
+
+
+def _page(row: Row) -> StoredPage:
+    values = {name: row[name] for name in LIGHT}
+    values["place"] = row["place"] and msgspec.convert(row["place"], Place)
+    values["sheets"] = dict(row["sheets"])
+    return StoredPage(
+        **values,
+        wants=_wants(row),
+        reasons=unpack(row.get("reasons")) or {},
+        summary=decompress(row.get("summary")),
+    )
+
+
+def _wants(row: Row) -> list[Want]:
+    wants = unpack(row.get("wants")) or ()
+    return [Want(url, priority, row["url"], kind) for url, priority, kind in wants]
+
+
+def _document(harvest: Harvest, index: StoredPage, size: int) -> Row:
+    return {
+        "_id": row_id(harvest, index.url),
+        "harvest": harvest.id,
+        "site": harvest.job.site,
+        "url": index.url,
+        "title": index.title,
+        "parent": index.place.parent if index.place else None,
+        "pages": size,
+    }
