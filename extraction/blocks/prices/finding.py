@@ -1,0 +1,137 @@
+"""Finding each sum on a page once, ranges and labelled bare numbers among them."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+from extraction.blocks.prices import wording
+from extraction.blocks.prices.model import Price, Prices, Role
+from extraction.blocks.prices.passages import Passage, find_passages
+from extraction.blocks.prices.roles import REACH, assign_roles, class_words, is_label
+from extraction.html.markup import read_markup
+from extraction.values.context import Conventions, Options, infer_conventions
+from extraction.values.locales import currency_codes
+from extraction.values.money import Money, bare_sum, find_money
+from extraction.values.numbers import NUMBER
+from extraction.visual.layout import Layout
+from extraction.vocabulary import fold
+
+# Short passages are prices and measures; long ones quote numbers in anyone's manner.
+MAX_SAMPLE_LENGTH = 40
+WITH_CENTS = re.compile(r"\d[.,]\d\d\*?$")
+RANGE_START = re.compile(r"(?<![\w.,])(\d[\d.,]*) ?[-–~至] ?$")
+RANGE_END = re.compile(r" ?[-–~] ?(?=\d)")
+# The ends of a range are of one order: "2 - 49 €" is a count and a price.
+MAX_RANGE_RATIO = 10
+
+
+def find_prices(layout: Layout, options: Options) -> Prices:
+    passages = list(find_passages(layout))
+    conventions = _conventions(layout, passages, options)
+    signed = [find_money(passage.text, conventions) for passage in passages]
+    if not conventions.currency:
+        usual = Counter(money.currency for found in signed for money in found if money.currency)
+        conventions = replace(conventions, currency=next(iter(usual)) if len(usual) == 1 else None)
+    prices = []
+    for passage, found in zip(passages, signed, strict=True):
+        if found:
+            prices += _signed_prices(passage, found, conventions)
+        elif bare := _bare_price(layout, passage, conventions):
+            prices.append(bare)
+    assign_roles(layout, prices)
+    return Prices(layout, conventions, prices)
+
+
+def _conventions(layout: Layout, passages: list[Passage], options: Options) -> Conventions:
+    document = layout.document
+    short = (passage.text for passage in passages if len(passage.text) <= MAX_SAMPLE_LENGTH)
+    sample = "\n".join([document.title, *short])
+    declared = read_markup(document).currency
+    declared = declared if declared and declared in currency_codes() else None
+    return infer_conventions(document.language, document.url, sample, options, declared)
+
+
+def _signed_prices(passage: Passage, found: list[Money], conventions: Conventions) -> list[Price]:
+    text = passage.text
+    spans: list[tuple[Money, Money]] = []
+    for money in found:
+        if spans and spans[-1][0] is spans[-1][1] and _is_range(text, spans[-1][0], money):
+            spans[-1] = (spans[-1][0], money)
+        else:
+            spans.append((money, money))
+    if len(found) == 1:
+        spans = [_with_unsigned_end(text, found[0], conventions)]
+    ends = [0, *(high.end for _, high in spans)]
+    starts = [*(low.start for low, _ in spans[1:]), len(text)]
+    return [
+        _price(passage, low, high, since, until)
+        for (low, high), since, until in zip(spans, ends, starts, strict=False)
+    ]
+
+
+def _is_range(text: str, low: Money, high: Money) -> bool:
+    between = text[low.end : high.start].strip().lower()
+    is_rising = 0 < low.amount < high.amount and low.currency == high.currency
+    return is_rising and between in wording.words("until").all
+
+
+def _with_unsigned_end(text: str, money: Money, conventions: Conventions) -> tuple[Money, Money]:
+    """The ends of `10–20 €` or `$10–20`; both are the sum itself when it is no range."""
+    low = high = money
+    if text[money.start].isdigit():
+        opening = RANGE_START.search(text, max(0, money.start - REACH), money.start)
+        if opening and (number := NUMBER.fullmatch(text, *opening.span(1))):
+            low = bare_sum(text, number, replace(conventions, currency=money.currency))
+    elif (dash := RANGE_END.match(text, money.end)) and (number := NUMBER.match(text, dash.end())):
+        if not text[number.end() :].lstrip().startswith("%"):
+            high = bare_sum(text, number, replace(conventions, currency=money.currency))
+    is_range = low.amount < high.amount <= low.amount * MAX_RANGE_RATIO
+    return (low, high) if is_range else (money, money)
+
+
+def _price(passage: Passage, low: Money, high: Money, since: int, until: int) -> Price:
+    runs, shown = passage.locate(low.start, high.end)
+    price = Price(low.amount, low.currency, shown, runs)
+    price.high = high.amount if high is not low else None
+    price.before = passage.text[passage.after_link(since, low.start) : low.start].lstrip()
+    # A dash that stands apart is no minus sign.
+    price.before = price.before.rstrip(" \t-–—") if price.before[-1:] == " " else price.before
+    price.after = passage.text[high.end : until].strip()
+    return price
+
+
+def _bare_price(layout: Layout, passage: Passage, conventions: Conventions) -> Price | None:
+    """A number without a sign is a price by its label or class name, or perhaps by its cents."""
+    text = passage.text
+    number = NUMBER.search(text) if len(text) <= REACH else None
+    if not number:
+        return None
+    before, after = text[: number.start()].rstrip(), text[number.end() :].strip("* ")
+    if before and not wording.words("noun").search(fold(before)):
+        return None
+    money = bare_sum(text, number, conventions)
+    if text[money.end :].strip("* ") and not _is_remark(fold(after)):
+        return None
+    role = _bare_role(layout, passage, before)
+    if not role:
+        return None
+    price = _price(passage, money, money, 0, len(text))
+    price.role = role
+    return price
+
+
+def _is_remark(folded: str) -> bool:
+    return bool(wording.unit_after(folded)) or wording.states_tax(folded) is not None
+
+
+def _bare_role(layout: Layout, passage: Passage, before: str) -> Role | None:
+    run = passage.runs[0]
+    above = layout.lines[run.line.index - 1]
+    label = fold(before) if before else above.folded if run.line.index else ""
+    if wording.words("noun").search(label) and (before or is_label(above)):
+        return Role.CURRENT if wording.role_before(label) else None
+    if before or not WITH_CENTS.search(passage.text):
+        return None
+    if class_words(run.element) & wording.words("price_class").all:
+        return Role.CURRENT
+    return Role.UNSIGNED if run.line.area.element.tag != "td" or run.style.bold else None

@@ -1,0 +1,134 @@
+"""Text put together as the eye does, so that a sum split over elements reads as one."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from extraction.values.currencies import all_signs
+from extraction.values.money import GAP
+from extraction.values.numbers import plain
+from extraction.visual.areas import Line, Run
+from extraction.visual.layout import Layout, join_runs
+
+DIGIT = re.compile(r"\d")
+WHOLE_PART = re.compile(r"(?<![\d.,])(\d+(?:[ .,']\d{3})*) ?([.,]?) ?([€$£]?)([.,]?)$")
+CENTS = re.compile(r"([€$£]?)([.,]?) ?(\d\d)(?![\d%)]|[.,]\d| ?%)")
+LEADING_GROUP = re.compile(r"\D{0,4}\d{1,3}")
+FRAGMENT = re.compile(r"(\D{0,4}?) ?([\d.,' ]*)[-–]? ?(\D{0,4}?)\*?")
+MAX_FRAGMENT_LENGTH = 14
+# A sign, a whole part, a mark and the cents.
+MAX_FRAGMENTS = 4
+
+
+@dataclass(slots=True)
+class Passage:
+    """A line's text, or that of a few lines that make one sum; `starts` places each run in it."""
+
+    text: str
+    runs: Sequence[Run]
+    starts: list[int]
+
+    def locate(self, start: int, end: int) -> tuple[list[Run], str]:
+        """The runs of `text[start:end]`, and that stretch as the page shows it."""
+        first, last = bisect_right(self.starts, start) - 1, bisect_left(self.starts, end) - 1
+        runs = list(self.runs[first : last + 1])
+        shown = join_runs(runs)
+        beyond = max(0, self.starts[last] + len(runs[-1].text) - end)
+        return runs, shown[start - self.starts[first] : len(shown) - beyond]
+
+    def after_link(self, since: int, place: int) -> int:
+        """Where the words before `place` begin, if a link to something else is not among them."""
+        own = bisect_right(self.starts, place) - 1
+        for index in range(own - 1, bisect_right(self.starts, since) - 2, -1):
+            if (link := self.runs[index].link) and link is not self.runs[own].link:
+                return max(since, self.starts[index + 1])
+        return since
+
+
+def find_passages(layout: Layout) -> Iterator[Passage]:
+    """The passages that hold a digit."""
+    done = 0
+    for line in layout.lines:
+        if line.index >= done and DIGIT.search(line.text):
+            lines = _stacked_parts(layout, line) or [line]
+            done = lines[-1].index + 1
+            yield _join(line.runs if len(lines) == 1 else [r for one in lines for r in one.runs])
+
+
+def _stacked_parts(layout: Layout, line: Line) -> list[Line] | None:
+    """Sign, whole part and cents are often blocks side by side, alone in a box of their own."""
+    if not _fragment(line):
+        return None
+    area = line.area
+    while area.end - area.start == 1 and area.parent:
+        area = area.parent
+    if area.end - area.start > MAX_FRAGMENTS:
+        return None
+    lines = [one for one in layout.lines[area.start : area.end] if one.hidden == line.hidden]
+    parts = [part for one in lines if (part := _fragment(one))]
+    signs = sum(bool(part[1] or part[3]) for part in parts)
+    figures = [part[2] for part in parts if DIGIT.search(part[2])]
+    is_one_sum = len(figures) == 1 or (len(figures) == 2 and len(figures[1].strip("., ")) == 2)
+    in_cells = area.element.tag in ("tr", "tbody", "ul", "ol", "select") and len(figures) > 1
+    return lines if len(parts) == len(lines) and signs <= 1 and is_one_sum and not in_cells else None
+
+
+def _fragment(line: Line) -> re.Match[str] | None:
+    found = FRAGMENT.fullmatch(plain(line.text)) if len(line.text) <= MAX_FRAGMENT_LENGTH else None
+    if found and all(not sign or sign in all_signs() for sign in (found[1], found[3])):
+        return found
+    return None
+
+
+def _join(runs: Sequence[Run]) -> Passage:
+    pieces, starts = [plain(runs[0].text)], [0]
+    length = len(pieces[0])
+    for previous, run in zip(runs, runs[1:], strict=False):
+        text = plain(run.text)
+        is_spaced = run.space_before or run.line is not previous.line
+        cents = CENTS.match(text)
+        tail = "".join(pieces[-3:])[-2 * MAX_FRAGMENT_LENGTH :] if cents else ""
+        whole = WHOLE_PART.search(tail) if cents else None
+        if cents and whole and _are_cents(whole, cents, previous, run):
+            length -= _cut(pieces, len(tail) - whole.end(1))
+            mark = "," if "." in whole[1] else "."
+            piece = mark + cents[3] + (whole[3] or cents[1]) + text[cents.end() :]
+        else:
+            piece = _seam(pieces[-1], text, previous, run, is_spaced) + text
+        pieces.append(piece)
+        length += len(piece)
+        starts.append(max(starts[-1], length - len(text)))
+    return Passage("".join(pieces), runs, starts)
+
+
+def _cut(pieces: list[str], count: int) -> int:
+    """Take characters off the end, and say how many."""
+    pieces[-3:] = [(tail := "".join(pieces[-3:]))[: len(tail) - count]]
+    return count
+
+
+def _are_cents(whole: re.Match[str], cents: re.Match[str], previous: Run, run: Run) -> bool:
+    """Two digits after a whole number are its cents when marked, raised, smaller or attached."""
+    if run.link is not previous.link or run.style.struck != previous.style.struck:
+        return False
+    if run.style.raised or whole[4] or cents[2]:
+        return True
+    is_alone = previous.text.strip("., ") in ("", whole[1]) or len(previous.text) <= len(whole[0]) + 4
+    is_priced_itself = cents[1] and whole.string[whole.start() - 1 : whole.start()] == cents[1]
+    is_set_off = run.style.size < previous.style.size or run.line is not previous.line
+    is_rest = cents.end() == len(cents.string) or cents.string[cents.end() :].strip() in all_signs()
+    return is_alone and is_rest and not is_priced_itself and (is_set_off or not run.space_before)
+
+
+def _seam(before: str, text: str, previous: Run, run: Run, is_spaced: bool) -> str:
+    """Digits in different elements are different numbers, unless they look like one."""
+    if not (before[-1:].isdigit() and text[0].isdigit()):
+        is_new_word = before[-1:].isalpha() and text[0].isalpha() and text[0].isascii()
+        return " " if is_spaced or is_new_word else ""
+    if previous.style == run.style and LEADING_GROUP.fullmatch(previous.text):
+        if len(text) == 1 and not is_spaced:
+            return ""
+        if re.match(r"\d{3}(?!\d)", text):
+            return " "
+    return GAP

@@ -1,0 +1,137 @@
+"""What the words round a sum say it is. Lists repeat their wording, so answers are cached."""
+
+import re
+from functools import cache, lru_cache
+
+from extraction.blocks.prices.model import Role
+from extraction.vocabulary import Phrases, phrases
+
+# What may stand between a cue and its sum.
+FILLER = re.compile(r"(?:\([^()]{0,30}\)|[\s:=*.(\[|·•¹²³]|[-–—]\s)+$")
+SHARE = re.compile(r"\d ?% ?[(/]$")
+TIMES = re.compile(r"(?<![\d.,])\d{1,2} ?[x×](?: de| of| di)?$")
+TIMES_AFTER = re.compile(r"[x×] ?\d{1,2}(?![\d.,])")
+QUANTITY = re.compile(r" ?(\d[\d.,]* ?)?")
+EQUATION = re.compile(r"\d ?([^\W\d]+\d?) ?=$")
+CACHED = 2048
+# In the order in which they are tried, each against the last words before the sum.
+CLOSING_CUES = (
+    ("saving", Role.SAVING),
+    ("former", Role.FORMER),
+    ("restricted", Role.RESTRICTED),
+    ("base_price", Role.UNIT),
+    ("surcharge", Role.SURCHARGE),
+)
+OPENING_CUES = (
+    ("saving_after", Role.SAVING),
+    ("instalment_after", Role.INSTALMENT),
+    ("delivery_after", Role.DELIVERY),
+)
+
+
+def words(concept: str) -> Phrases:
+    return phrases("prices", concept)
+
+
+def ends_with(concept: str, folded: str) -> int:
+    """The length of the concept's longest phrase that closes the text, or 0."""
+    known, start = words(concept), 0
+    while found := known.search(folded[start:]):
+        if start + found.end() == len(folded):
+            return len(found[0])
+        start += found.end()
+    return 0
+
+
+@lru_cache(maxsize=CACHED)
+def role_before(folded: str) -> Role | None:
+    """The role that the words before a sum give it, if any."""
+    if folded.endswith(("-", "−", "–", "+")) and not folded[-2:-1].isalnum():
+        return Role.SURCHARGE if folded.endswith("+") else Role.SAVING
+    cue = FILLER.sub("", folded)
+    if SHARE.search(folded) and words("saving").search(folded):
+        return Role.SAVING
+    if TIMES.search(cue) or words("instalment").search(cue):
+        return Role.INSTALMENT
+    if _is_about_delivery(cue):
+        return Role.DELIVERY
+    if words("total").is_all_of(cue.lstrip("0123456789 ")):
+        return Role.TOTAL
+    return _closing_role(cue) or (Role.UNIT if unit_before(folded) else None)
+
+
+def _closing_role(cue: str) -> Role | None:
+    """The longest cue wins, so that "regular price" is not taken for "price"."""
+    if states_tax(cue) is not None:
+        return Role.FORMER if words("former").starts(cue) else Role.CURRENT
+    label = ends_with("price", cue)
+    for concept, role in CLOSING_CUES:
+        if ends_with(concept, cue) > label:
+            return role
+        if label and role is not Role.SURCHARGE and ends_with(concept, cue[:-label].rstrip()):
+            return role
+    return Role.CURRENT if label else None
+
+
+def _is_about_delivery(cue: str) -> bool:
+    """Not so "price including delivery", nor a remark that has ended, like "free delivery"."""
+    found = words("delivery").search(cue)
+    if not found or ends_with("free", cue):
+        return False
+    return not words("price").starts(cue) or found.start() <= ends_with("price", cue[: found.start()].rstrip()) + 1
+
+
+@lru_cache(maxsize=CACHED)
+def role_after(folded: str) -> Role | None:
+    """The role that the words after a sum give it, if any."""
+    text = folded.replace("/ ", "/").lstrip("* ")
+    if TIMES_AFTER.match(text) and not unit_after(text[1:]):
+        return Role.INSTALMENT
+    for concept, role in OPENING_CUES:
+        found = words(concept).starts(text)
+        if found and not (role is Role.DELIVERY and _goes_on(text[found.end() :])):
+            return role
+    return Role.FORMER if words("former").is_all_of(text) else None
+
+
+def _goes_on(rest: str) -> bool:
+    """ "£4 delivery" is a cost; "£40 delivery included" and "£40 delivery: free" are not."""
+    return bool(rest.strip(" .)*")) and not rest.startswith((",", "."))
+
+
+@lru_cache(maxsize=CACHED)
+def unit_after(folded: str) -> tuple[str, bool] | None:
+    """The unit of "/kg" or "per box", and whether it is a measure."""
+    text = folded.lstrip("*( ")
+    per = words("per").starts(text)
+    quantity = QUANTITY.match(text, per.end()) if per else None
+    if not quantity:
+        return (text, False) if text in ("each", "ea") else None
+    for concept in ("measure", "piece"):
+        if unit := words(concept).starts(text[quantity.end() :]):
+            count = quantity[1] if quantity[1] and quantity[1].strip() != "1" else ""
+            return count + unit[0], concept == "measure"
+    return None
+
+
+def unit_before(folded: str) -> str | None:
+    """The measure of "1 kg =" or "price per kg:"."""
+    if (equation := EQUATION.search(folded)) and equation[1] in words("measure").all:
+        return equation[1]
+    cue = folded.rstrip(" :)")
+    if length := ends_with("measure", cue):
+        rest = cue[:-length].rstrip("0123456789 ")
+        return cue[-length:] if ends_with("per", rest) else None
+    return None
+
+
+@cache
+def _tax_words() -> Phrases:
+    return Phrases(words("tax_excluded").all | words("tax_included").all)
+
+
+@lru_cache(maxsize=CACHED)
+def states_tax(folded: str) -> bool | None:
+    """Whether the words say that tax is included, or that it is not; None when they are silent."""
+    found = _tax_words().search(folded)
+    return found[0] not in words("tax_excluded").all if found else None

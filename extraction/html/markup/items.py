@@ -1,0 +1,48 @@
+"""The one shape that all kinds of markup are read into."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from extraction.html.element import Element
+
+
+class Value(NamedTuple):
+    """A stated value, and the element whose text or attribute states it."""
+
+    text: str
+    element: Element
+
+
+@dataclass(slots=True, eq=False)
+class Item:
+    """A thing in schema.org's terms. Types and property names are in lower case."""
+
+    types: frozenset[str]
+    element: Element
+    properties: dict[str, list[Value | Item]] = field(default_factory=dict)
+
+    def add(self, name: str, value: Value | Item) -> None:
+        self.properties.setdefault(name, []).append(value)
+
+    def items(self, *names: str) -> list[Item]:
+        return [one for one in self._under(names) if isinstance(one, Item)]
+
+    def value(self, *names: str) -> Value | None:
+        """The first value under the names. An item, such as a brand, stands for its own name."""
+        for one in self._under(names):
+            inner = one._under(("name", "url", "contenturl")) if isinstance(one, Item) else [one]
+            if found := next((each for each in inner if isinstance(each, Value)), None):
+                return found
+        return None
+
+    def _under(self, names: tuple[str, ...]) -> Iterator[Value | Item]:
+        for name in names:
+            yield from self.properties.get(name, ())
+
+
+def short_name(name: str) -> str:
+    """`https://schema.org/Offer` and `schema:Offer` are both `offer`."""
+    return name.rstrip("/").rpartition("/")[2].rpartition("#")[2].rpartition(":")[2].lower()
