@@ -63,9 +63,7 @@ def _line_part(layout: Layout, line: Line) -> Part:
     roots = _order_within_line(nodes)
     last = roots[-1]
     # A label whose value stands beside it is done; a heading with a note in it is still a heading.
-    is_heading = last is nodes[0] and last.markedness >= SIZE_FACTOR
-    is_waiting = last is nodes[-1] and last.text.endswith(COLONS)
-    rules_on = is_waiting or (is_heading and not last.text.endswith(COLONS))
+    rules_on = not last.children if last.text.endswith(COLONS) else last.markedness >= SIZE_FACTOR
     return Part(roots, heir=last if rules_on else None, hidden=line.hidden)
 
 
@@ -77,7 +75,8 @@ def _order_within_line(nodes: list[Node]) -> list[Node]:
         if label and label.text.endswith(COLONS) and not node.text.endswith(COLONS):
             label.children.append(node)
         else:
-            parts.append(Part([node], heir=node))
+            # In a row of links the first is heavier only for standing first.
+            parts.append(Part([node], heir=None if node.link else node))
     return order_by_weight(parts, 0)
 
 

@@ -9,7 +9,7 @@ from extraction.visual.tables import Cell, Row, Table
 
 
 def table_nodes(table: Table, as_laid_out: list[Node], layout: Layout) -> list[Node]:
-    """The table's rows, under its caption and its group titles where it has them."""
+    """The rows under their caption and group titles, then the notes that no row holds."""
     texts = _Texts(as_laid_out, layout)
     rows: list[Node] = []
     group: Node | None = None
@@ -20,6 +20,7 @@ def table_nodes(table: Table, as_laid_out: list[Node], layout: Layout) -> list[N
             group = texts.saying(row.group, table)
             rows.append(group)
         (group.children if group else rows).extend(_row(table, row, texts))
+    rows += texts.left_over(table)
     captions = [child for child in table.element.children if child.tag == "caption"]
     if captions and (text := layout.text(captions[0])):
         return [replace(texts.of(Cell(captions[0], text)), children=rows)]
@@ -54,12 +55,25 @@ class _Texts:
         self._page = layout.document.url
 
     def of(self, cell: Cell) -> Node:
-        start = bisect_left(self._places, cell.element.index)
-        inside = self._nodes[start : bisect_left(self._places, cell.element.end)]
-        first = next((node for node in inside if node.text in cell.text), None)
+        first = next((node for node in self._inside(cell) if node.text in cell.text), None)
         if first is None:
             return Node(cell.text, cell.element, self._page)
         return replace(first, text=cell.text, element=cell.element, children=[])
+
+    def left_over(self, table: Table) -> list[Node]:
+        cells = {cell for row in table.rows for cell in row.cells if cell}
+        headers = {cell for stack in table.headers for cell in stack}
+        taken = {node for cell in cells | headers for node in self._inside(cell)}
+        titles = {row.group for row in table.rows} | {cell.text for cell in headers}
+        return [
+            replace(node, children=[])
+            for node in self._nodes
+            if not (node in taken or node.text in titles or node.element.closest("caption"))
+        ]
+
+    def _inside(self, cell: Cell) -> list[Node]:
+        start = bisect_left(self._places, cell.element.index)
+        return self._nodes[start : bisect_left(self._places, cell.element.end)]
 
     def saying(self, text: str, table: Table) -> Node:
         return replace(

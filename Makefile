@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+DEVELOPING := .venv/.developing
+
+.PHONY: crawl test check bench cluster clean
+
+# Harvest the demo shop, or START=URL, into logicaldoc.db, and show the records.
+crawl: $(INSTALLED)
+ifdef START
+	@$(BIN)/logicaldoc crawl "$$START" || [ $$? -eq 3 ]
+else
+	@$(BIN)/python -m demo -- $(BIN)/logicaldoc crawl '{url}'
+endif
+	@$(BIN)/logicaldoc export
+
+test: $(DEVELOPING)
+	$(BIN)/pytest -n auto $(ARGS)
+
+check: $(DEVELOPING)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(DEVELOPING)
+	$(BIN)/python -m benchmarks
+
+clean:
+	rm -rf .venv build dist *.egg-info
+
+$(INSTALLED): pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+$(DEVELOPING): pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable '.[all,dev]'
+	@touch $(INSTALLED) $@
