@@ -85,11 +85,10 @@ def _choices(table: Table) -> dict[str, tuple[str, ...]]:
 
 def _query(table: Table, terms: dict[str, Term], keys: tuple[str, ...]) -> Query:
     table.allow(keys)
-    return Query(
-        table.pattern("pattern") or "",
-        tuple(_query(child, terms, QUERY_KEYS) for child in table.tables("children")),
-        table.one_of("capture", terms, "term"),
-    )
+    capture = table.one_of("capture", terms, "term")
+    children = tuple(_query(child, terms, QUERY_KEYS) for child in table.tables("children"))
+    kind = terms[capture].type if capture else "text"
+    return Query(table.pattern("pattern") or "", children, capture, kind)
 
 
 def _tolerances(table: Table) -> Tolerances:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -68,6 +68,12 @@ class Query:
     pattern: str = ""
     children: Sequence[Query] = ()
     capture: str | None = None
+    # The kind of value that the text must hold, as a term's `type` names it.
+    type: str = "text"
+
+    def paths(self) -> list[tuple[Query, ...]]:
+        """The ways from just beneath this node down to each leaf."""
+        return [(child, *rest) for child in self.children for rest in child.paths() or [()]]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -134,9 +140,17 @@ class Schema:
         return self.terminology.closest(label)
 
     def term_for(self, label: str, closeness: float = CLOSE) -> Term | None:
-        """The term that a label stands for. `LOOSE` also accepts one that merely holds a synonym."""
+        """The term that a label stands for. `LOOSE` accepts one that merely holds a synonym."""
         found = self.terminology.closest(label)
         return found.meaning if found and found.closeness >= closeness else None
+
+    def admits(self, fields: Mapping[str, object]) -> bool:
+        """Whether a record, once joined, has what is required and what the query asks for."""
+        if any(term.required and name not in fields for name, term in self.terms.items()):
+            return False
+        wanted = (path[-1].capture for path in self.query.paths()) if self.query else ()
+        missing = sum(name is not None and name not in fields for name in wanted)
+        return self.tolerances.qskip > 0 or missing <= self.tolerances.diff
 
     def paths_of(self, type: str) -> list[tuple[str, ...]]:
         """Where values of a type stand in `fields`, such as `("variants", "price")`."""
