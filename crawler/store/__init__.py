@@ -5,7 +5,6 @@ from typing import Self
 
 from crawler.errors import UsageError
 from crawler.redaction import redact
-from crawler.store.attempts import Attempts
 from crawler.store.backends.base import Backend
 from crawler.store.backends.sqlite import SqliteBackend
 from crawler.store.changes import Changes
@@ -33,7 +32,6 @@ class Store:
         self.harvests = Harvests(backend, self.workers)
         self.pages = Pages(backend)
         self.sources = Sources(backend)
-        self.attempts = Attempts(backend, self.workers)
         self.records = Records(backend)
         self.changes = Changes(backend, self.workers)
 

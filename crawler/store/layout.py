@@ -21,7 +21,7 @@ class Collection:
     indexes: tuple[tuple[str, ...], ...] = ()
 
 
-def _collection(name: str, *indexes: str, **columns: Kind) -> Collection:
+def _collection(name: str, /, *indexes: str, **columns: Kind) -> Collection:
     return Collection(name, {"_id": "text", **columns}, tuple(tuple(i.split()) for i in indexes))
 
 
@@ -146,9 +146,6 @@ FINDINGS = _collection(
     found="flag",
     content="bytes",
 )
-ATTEMPTS = _collection(
-    "attempts", "harvest _id", harvest="text", url="text", worker="text", tries="integer"
-)
 WORKERS = _collection(
     "workers",
     host="text",
@@ -171,7 +168,6 @@ COLLECTIONS = (
     SOURCES,
     DOCUMENTS,
     FINDINGS,
-    ATTEMPTS,
     WORKERS,
     LOCKS,
 )

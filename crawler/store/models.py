@@ -134,6 +134,7 @@ class Want:
     priority: int = 0
     referrer: str | None = None
     kind: str = "down"
+    depth: int = 0
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -198,12 +199,3 @@ class LogicalDocument:
     title: str | None
     parent: str | None
     pages: int
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Attempt:
-    """How often workers have taken a page, and who took it last."""
-
-    url: str
-    worker: str
-    tries: int

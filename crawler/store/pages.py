@@ -81,7 +81,7 @@ class Pages:
         """What stored pages want or are aliases of, but is not stored; the most urgent first."""
         with scratch_database(
             "CREATE TABLE stored (url PRIMARY KEY) WITHOUT ROWID;"
-            "CREATE TABLE wants (url, priority, referrer, kind)"
+            "CREATE TABLE wants (url, priority, referrer, kind, depth)"
         ) as scratch:
             where = {"harvest": harvest.id}
             for row in self._backend.scan(PAGES, where, ["url"], ["alias_of", "wants"]):
@@ -90,11 +90,11 @@ class Pages:
                     wants.append(Want(row["alias_of"], referrer=row["url"]))
                 scratch.execute("INSERT INTO stored VALUES (?)", [row["url"]])
                 scratch.executemany(
-                    "INSERT INTO wants VALUES (?, ?, ?, ?)",
-                    [(want.url, want.priority, want.referrer, want.kind) for want in wants],
+                    "INSERT INTO wants VALUES (?, ?, ?, ?, ?)",
+                    [(w.url, w.priority, w.referrer, w.kind, w.depth) for w in wants],
                 )
             for found in scratch.execute(
-                "SELECT url, max(priority) AS top, referrer, kind FROM wants"
+                "SELECT url, max(priority) AS top, referrer, kind, depth FROM wants"
                 " WHERE url NOT IN stored GROUP BY url ORDER BY top DESC, url"
             ):
                 yield Want(*found)
@@ -140,7 +140,7 @@ def _row(harvest: Harvest, page: StoredPage) -> Row:
         "place": msgspec.to_builtins(page.place),
         # Pairs, since MongoDB is wary of keys with dots in them.
         "sheets": list(page.sheets.items()),
-        "wants": pack([(want.url, want.priority, want.kind) for want in page.wants]),
+        "wants": pack([(want.url, want.priority, want.kind, want.depth) for want in page.wants]),
         "reasons": pack(page.reasons),
         "summary": compress(page.summary),
     }
@@ -160,7 +160,7 @@ def _page(row: Row) -> StoredPage:
 
 def _wants(row: Row) -> list[Want]:
     wants = unpack(row.get("wants")) or ()
-    return [Want(url, priority, row["url"], kind) for url, priority, kind in wants]
+    return [Want(url, priority, row["url"], *rest) for url, priority, *rest in wants]
 
 
 def _document(harvest: Harvest, index: StoredPage, size: int) -> Row:
