@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import msgspec
 
 from extraction.blocks.obstacles import Obstacle, find_obstacle
+from extraction.blocks.shells import awaits_script
 from extraction.blocks.view import view_page
 from extraction.css.sheets import Stylesheets
 from extraction.discovery.model import Navigation
@@ -28,6 +29,8 @@ class PageSummary:
     # By the schema's name.
     readings: dict[str, Reading] = field(default_factory=dict)
     obstacle: Obstacle | None = None
+    # Whether a browser would show prices or entries that the page lacks.
+    awaits_script: bool = False
     warnings: list[str] = field(default_factory=list)
 
 
@@ -47,6 +50,7 @@ def summarise(
             navigation=navigation,
             readings=readings,
             obstacle=find_obstacle(view),
+            awaits_script=awaits_script(view),
             warnings=[*document.warnings, *of_schemas],
         )
 

@@ -1,0 +1,124 @@
+"""Chromium, kept running by scrapy-playwright."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from dataclasses import dataclass
+
+from playwright import async_api as playwright
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.http import HtmlResponse, Response
+from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
+
+from crawler.browser.launching import launch_options
+from crawler.browser.relay import Downloads, Relay
+from crawler.browser.tab import Tab, script
+from crawler.middlewares.bodies import declared_encoding
+from crawler.middlewares.errors import Interrupted, PageRefused
+from extraction.html.decoding import decode
+
+DEFAULT_PAGES = 4
+DEFAULT_TIMEOUT = 30
+DEFAULT_LOADS = 100
+# Starting the browser and opening a page are no fault of that page.
+OPENING_SECONDS = 60
+CLOSING_SECONDS = 10
+WINDOW = {"width": 1280, "height": 1024}
+
+
+@dataclass(slots=True, frozen=True)
+class Shown:
+    response: Response
+    # The first script or piece of data that the page could not load.
+    failure: str | None
+    # Why its listing was not loaded to the end.
+    cut: str | None
+
+
+class Chromium:
+    """Renders pages that are already downloaded. It starts with the first of them."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        settings = crawler.settings
+        self._crawler = crawler
+        self._timeout = settings.getfloat("BROWSER_TIMEOUT", DEFAULT_TIMEOUT)
+        self._loads = settings.getint("LIMIT_LOAD_MORE", DEFAULT_LOADS)
+        pages = max(1, settings.getint("BROWSER_PAGES", DEFAULT_PAGES))
+        self._free_pages = asyncio.Semaphore(pages)
+        self._downloads = Downloads(crawler, self._timeout)
+        self._context = {
+            "user_agent": settings["USER_AGENT"],
+            "viewport": WINDOW,
+            "service_workers": "block",
+            "accept_downloads": False,
+        }
+        self._handler = ScrapyPlaywrightDownloadHandler.from_crawler(crawler)
+        self._handler.config.launch_options = launch_options(settings)
+        self._handler.config.max_pages_per_context = 2 * pages
+        self._handler.config.target_closed_max_retries = 0
+        crawler.signals.connect(self._handler.close, signals.engine_stopped)
+        # It logs a traceback for each page that fails, which we report as lost.
+        logging.getLogger("scrapy-playwright").setLevel(logging.ERROR)
+
+    async def render(self, response: Response) -> Shown:
+        """The page as the browser shows it. Raises `PageRefused` when it hangs or crashes."""
+        async with self._free_pages:
+            if not self._crawler.crawling:
+                raise Interrupted
+            opened: list[playwright.Page] = []
+            try:
+                return await self._render(response, opened)
+            except (TimeoutError, playwright.TimeoutError) as error:
+                cause = f"it hung in the browser for {self._timeout:g} s (BROWSER_TIMEOUT)"
+                raise PageRefused(cause) from error
+            except playwright.Error as error:
+                if not self._crawler.crawling:
+                    raise Interrupted from error
+                raise PageRefused(f"the browser failed: {error.message.splitlines()[0]}") from error
+            finally:
+                for page in opened:
+                    with suppress(TimeoutError, playwright.Error):
+                        await asyncio.wait_for(page.close(), CLOSING_SECONDS)
+
+    async def _render(self, response: Response, opened: list[playwright.Page]) -> Shown:
+        html = decode(response.body, declared_encoding(response.headers))
+        relay = Relay(self._downloads, response, html)
+        await self._open(response.url, relay, opened)
+        tab = Tab(opened[0], relay, self._timeout)
+        await tab.settle()
+        leads_to, relay.destination = relay.destination, None
+        cut = await tab.load_more(self._loads)
+        html = await tab.snapshot(leads_to, continues_at=relay.destination)
+        if relay.interrupted:
+            raise Interrupted
+        self._crawler.stats.inc_value("browser/pages")
+        rendered = HtmlResponse(
+            response.url,
+            status=response.status,
+            headers={"Content-Type": "text/html; charset=utf-8"},
+            body=html.encode(errors="replace"),
+            request=response.request,
+        )
+        return Shown(rendered, next(iter(relay.failures), None), cut)
+
+    async def _open(self, url: str, relay: Relay, opened: list[playwright.Page]) -> None:
+        deadline = asyncio.timeout(OPENING_SECONDS)
+
+        async def prepare(page: playwright.Page, request: Request) -> None:
+            opened.append(page)
+            page.on("popup", lambda popup: popup.close())
+            await page.add_init_script(script("watch"))
+            # The route that is added last is asked first, so scrapy-playwright's never is.
+            await page.route("**", relay.answer)
+            deadline.reschedule(asyncio.get_running_loop().time() + self._timeout)
+
+        meta = {
+            "playwright": True,
+            "playwright_include_page": True,
+            "playwright_context_kwargs": self._context,
+            "playwright_page_init_callback": prepare,
+            "playwright_page_goto_kwargs": {"wait_until": "commit"},
+        }
+        async with deadline:
+            await self._handler.download_request(Request(url, meta=meta))

@@ -1,0 +1,158 @@
+"""The browser's requests, downloaded by Scrapy so that every rule of a harvest holds for them.
+
+Letting the browser fetch for itself would not do: Playwright does not show it the redirects.
+"""
+
+import asyncio
+import re
+from contextlib import suppress
+from http import HTTPStatus
+from urllib.parse import urlsplit
+
+from playwright import async_api as playwright
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy.http.request import NO_CALLBACK
+from scrapy.utils.datatypes import LocalCache
+
+from crawler.middlewares.errors import Interrupted, PageRefused, describe_failure
+
+# Images, fonts, media, frames and beacons add nothing to a page's text.
+ASSETS = ("script", "stylesheet")
+DATA = ("xhr", "fetch")
+ASSETS_KEPT = 128
+KEPT_BYTES = 4 * 2**20
+# Headers that belong to a connection or to an identity, which are Scrapy's and not the page's.
+NOT_SENT = re.compile(r"host|cookie|user-agent|accept-encoding|content-length|if-.*|sec-.*|:.*")
+NOT_RETURNED = ("content-length", "content-encoding", "transfer-encoding", "location")
+REFUSALS = (HTTPStatus.FORBIDDEN, HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
+
+
+class Downloads:
+    """Downloads for all of a browser's pages. A script or stylesheet is fetched once."""
+
+    def __init__(self, crawler: Crawler, timeout: float) -> None:
+        self._crawler = crawler
+        self._meta = {"download_timeout": timeout, "max_retry_times": 1, "allow_offsite": True}
+        self._assets: LocalCache[str, asyncio.Task[Response]] = LocalCache(ASSETS_KEPT)
+        self._offsite_sheets = crawler.settings.getbool("OFFSITE_STYLESHEETS", True)
+
+    def is_needed(self, asked: playwright.Request, page_url: str) -> bool:
+        if asked.resource_type == "stylesheet" and not self._offsite_sheets:
+            return urlsplit(asked.url).netloc == urlsplit(page_url).netloc
+        return asked.resource_type in ASSETS + DATA
+
+    async def get(self, asked: playwright.Request) -> Response:
+        if asked.resource_type not in ASSETS:
+            return await self._download(asked)
+        task = self._assets.get(asked.url) or asyncio.create_task(self._download(asked))
+        self._assets[asked.url] = task
+        keep = False
+        try:
+            response = await task
+            keep = not _is_fault(response.status) and len(response.body) <= KEPT_BYTES
+            return response
+        finally:
+            if not keep:
+                self._assets.pop(asked.url, None)
+
+    async def _download(self, asked: playwright.Request) -> Response:
+        headers = {
+            name: text for name, text in asked.headers.items() if not NOT_SENT.fullmatch(name)
+        }
+        request = Request(
+            asked.url,
+            callback=NO_CALLBACK,
+            method=asked.method,
+            headers=headers,
+            body=asked.post_data_buffer,
+            meta=self._meta,
+        )
+        self._crawler.stats.inc_value("browser/requests")
+        return await self._crawler.engine.download_async(request)
+
+
+class Relay:
+    """Answers one page's requests. The page itself is already downloaded, and is never left."""
+
+    def __init__(self, downloads: Downloads, page: Response, html: str) -> None:
+        self._downloads = downloads
+        self._page = page
+        self._html: str | None = html
+        self._seen: set[tuple[str, bytes | None]] = set()
+        # What the page is waiting for. A request that it repeats is polling, and is not here.
+        self.pending: set[asyncio.Task[None]] = set()
+        # Why scripts or data could not be had, in order.
+        self.failures: list[str] = []
+        # Where a script tried to go.
+        self.destination: str | None = None
+        self.interrupted = False
+
+    def expect_repeats(self) -> None:
+        """After a click or a scroll, the page may rightly ask again for what it has had."""
+        self._seen.clear()
+
+    async def answer(self, route: playwright.Route) -> None:
+        asked = route.request
+        # The page may be closed at any moment.
+        with suppress(playwright.Error):
+            if asked.is_navigation_request() and asked.frame.parent_frame is None:
+                await self._navigate(route)
+            elif self._downloads.is_needed(asked, self._page.url):
+                await self._start_download(route)
+            else:
+                await route.abort()
+
+    async def _navigate(self, route: playwright.Route) -> None:
+        if self._html is None:
+            self.destination = route.request.url
+            await route.fulfill(status=HTTPStatus.NO_CONTENT)
+            return
+        html, self._html = self._html, None
+        headers = _headers(self._page) | {"content-type": "text/html; charset=utf-8"}
+        await route.fulfill(headers=headers, body=html.encode(errors="replace"))
+
+    async def _start_download(self, route: playwright.Route) -> None:
+        task = asyncio.create_task(self._download(route))
+        identity = (route.request.url, route.request.post_data_buffer)
+        if identity not in self._seen:
+            self._seen.add(identity)
+            self.pending.add(task)
+            task.add_done_callback(self.pending.discard)
+        await task
+
+    async def _download(self, route: playwright.Route) -> None:
+        asked = route.request
+        try:
+            response = await self._downloads.get(asked)
+        except Exception as error:
+            self.interrupted |= isinstance(error, Interrupted)
+            on_purpose = isinstance(error, PageRefused) and not error.lost
+            if not on_purpose or urlsplit(asked.url).netloc == urlsplit(self._page.url).netloc:
+                self._note_failure(asked, describe_failure(error))
+            await route.abort()
+            return
+        if _is_fault(response.status):
+            self._note_failure(asked, f"it answered {response.status}")
+        await route.fulfill(status=response.status, headers=_headers(response), body=response.body)
+
+    def _note_failure(self, asked: playwright.Request, cause: str) -> None:
+        # Others' scripts are mostly adverts and counters, while data may come from any host.
+        is_own = urlsplit(asked.url).hostname == urlsplit(self._page.url).hostname
+        if asked.resource_type in DATA or (is_own and asked.resource_type == "script"):
+            self.failures.append(f"its scripts could not load {asked.url}: {cause}")
+
+
+def _is_fault(status: int) -> bool:
+    return status >= HTTPStatus.INTERNAL_SERVER_ERROR or status in REFUSALS
+
+
+def _headers(response: Response) -> dict[str, str]:
+    headers = {}
+    for raw_name, values in response.headers.items():
+        name = raw_name.decode("latin-1").lower()
+        separator = b"\n" if name == "set-cookie" else b", "
+        if name not in NOT_RETURNED:
+            headers[name] = separator.join(values).decode("latin-1")
+    return headers

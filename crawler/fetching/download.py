@@ -1,0 +1,124 @@
+"""The process that downloads one page. It reads the URL, and writes the page or a sentence."""
+
+import asyncio
+import sys
+from collections.abc import AsyncIterator
+from http import HTTPStatus
+from urllib.parse import urlsplit
+
+import msgspec
+from scrapy import Request, Spider, signals
+from scrapy.crawler import AsyncCrawlerProcess
+from scrapy.http import Response
+from scrapy.settings import Settings
+
+from crawler.browser import Renderer, require_browser
+from crawler.errors import CrawlerError, HarvestError
+from crawler.fetching.model import Fetched
+from crawler.middlewares.bodies import declared_encoding
+from crawler.middlewares.errors import PageRefused, describe_failure
+from extraction.css.sheets import missing_stylesheets
+from extraction.html.parsing import parse
+from extraction.limits import Limits
+from extraction.summary import PageSummary, summarise
+from extraction.values.context import Options
+
+# Of a harvest's settings, only those that say how to download.
+SHARED_SETTINGS = ("ADDONS", "USER_AGENT", "DOWNLOAD_TIMEOUT", "OFFSITE_STYLESHEETS")
+OWN_SETTINGS = {
+    "LOG_ENABLED": False,
+    "TELNETCONSOLE_ENABLED": False,
+    "REMOTE_CONTROL_ENABLED": False,
+}
+
+
+class OnePageSpider(Spider):
+    name = "page"
+
+    def __init__(self, url: str) -> None:
+        super().__init__()
+        address = urlsplit(url)
+        self.given_url = url
+        self.start_url = address._replace(netloc=address.netloc.rpartition("@")[2]).geturl()
+        self.renderer: Renderer | None = None
+        self.page: Fetched | None = None
+        self.cause = "the download was interrupted"
+        self._sheets: dict[str, bytes] = {}
+
+    async def start(self) -> AsyncIterator[Request]:
+        try:
+            self.page = await self._load()
+        except Exception as error:
+            self.cause = describe_failure(error)
+        return
+        yield
+
+    async def _load(self) -> Fetched:
+        request = Request(self.start_url, meta={"purpose": "start"})
+        response = await self.crawler.engine.download_async(request)
+        if response.status >= HTTPStatus.MULTIPLE_CHOICES:
+            raise PageRefused(f"it answered {response.status}")
+        if self.renderer:
+            outcome = await self.renderer.read(response, self._analyse)
+            response, summary, warning = outcome.response, outcome.summary, outcome.cut
+        else:
+            summary, warning = await self._analyse(response), None
+        if warning := summary.obstacle.reason if summary.obstacle else warning:
+            print(f"Warning: {response.url}: {warning}.", file=sys.stderr)
+        encoding = declared_encoding(response.headers)
+        return Fetched(response.body, response.url, encoding, self._sheets)
+
+    async def _analyse(self, response: Response) -> PageSummary:
+        document = parse(response.body, response.url, declared_encoding(response.headers))
+        while missing := missing_stylesheets(document, self._sheets):
+            sheets = await asyncio.gather(*(self._sheet(url, response.url) for url in missing))
+            self._sheets |= zip(missing, sheets, strict=True)
+        return summarise(document, self._sheets, [], Options())
+
+    async def _sheet(self, url: str, page_url: str) -> bytes:
+        """The stylesheet, or nothing: a page can be read without it."""
+        meta = {"download_maxsize": Limits().stylesheet_bytes}
+        try:
+            offsite = urlsplit(url).netloc != urlsplit(page_url).netloc
+            if offsite and not self.settings.getbool("OFFSITE_STYLESHEETS", True):
+                return b""
+            response = await self.crawler.engine.download_async(Request(url, meta=meta))
+        except Exception:
+            return b""
+        return response.body if response.status == HTTPStatus.OK else b""
+
+
+def download(url: str, render: bool) -> Fetched:
+    project = Settings()
+    project.setmodule("crawler.settings")
+    shared = {name: project[name] for name in SHARED_SETTINGS if name in project}
+    process = AsyncCrawlerProcess(shared | OWN_SETTINGS)
+    crawler = process.create_crawler(OnePageSpider)
+
+    def add_renderer(spider: OnePageSpider) -> None:
+        spider.renderer = Renderer(crawler, "always")
+
+    if render:
+        require_browser(crawler.settings)
+        crawler.signals.connect(add_renderer, signals.spider_opened)
+    process.crawl(crawler, url)
+    process.start()
+    spider = crawler.spider
+    assert isinstance(spider, OnePageSpider)
+    if spider.page is None:
+        raise HarvestError(f"Cannot fetch {spider.start_url}: {spider.cause}.")
+    return spider.page
+
+
+def main() -> int:
+    url, render = msgspec.msgpack.decode(sys.stdin.buffer.read())
+    try:
+        sys.stdout.buffer.write(msgspec.msgpack.encode(download(url, render)))
+    except CrawlerError as error:
+        sys.stdout.buffer.write(str(error).encode())
+        return error.status
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,136 @@
+"""Crawl-delay, Retry-After and back-off.
+
+This is a download handler, not a middleware: requests that have passed the middlewares still wait
+in Scrapy's slots, and would be sent in the middle of a pause.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import math
+from dataclasses import dataclass, field
+from functools import cached_property
+from time import monotonic, time
+from typing import TYPE_CHECKING
+
+from scrapy import Request
+from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy.utils.httpobj import urlparse_cached
+
+from crawler.middlewares.backoff import OVERLOADED, BackOff, retry_after
+from crawler.middlewares.errors import Interrupted, PageRefused
+
+if TYPE_CHECKING:
+    from crawler.middlewares.turns import SharedTurns
+
+logger = logging.getLogger(__name__)
+
+# An overloaded server has asked us to come back, so it gets more tries than a broken one.
+EXTRA_RETRIES = 2
+# How soon a waiting request notices that the harvest is stopping.
+WAKING_SECONDS = 0.25
+
+
+@dataclass(slots=True)
+class _Server:
+    name: str
+    back_off: BackOff
+    last_sent: float = -math.inf
+    paused_until: float = -math.inf
+    queue: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+
+class PacedDownloadHandler(HTTP11DownloadHandler):
+    """Scrapy's HTTP handler, which waits for the server's turn before it sends."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._settings = crawler.settings
+        self._servers: dict[str, _Server] = {}
+
+    async def download_request(self, request: Request) -> Response:
+        server = self._server(urlparse_cached(request).netloc)
+        # By the wall clock, since another worker may be given the retry.
+        while (wait := request.meta.get("retry_at", 0) - time()) > 0:
+            await self._sleep(server, wait)
+        await self._take_turn(server, request.meta.get("crawl_delay", 0))
+        sent = monotonic()
+        response = await super().download_request(request)
+        if response.status in OVERLOADED:
+            await self._back_off(server, request, response, sent)
+        else:
+            server.back_off.served(sent)
+        return response
+
+    async def close(self) -> None:
+        if self._servers and self._shared:
+            await self._shared.close()
+        await super().close()
+
+    @cached_property
+    def _shared(self) -> SharedTurns | None:
+        url = self._settings.get("REDIS_URL")
+        namespace = getattr(self._crawler.spider, "redis_namespace", None)
+        if not (url and namespace):
+            return None
+        # The Redis client comes with an extra.
+        from crawler.middlewares.turns import SharedTurns
+
+        return SharedTurns(url, namespace)
+
+    def _server(self, name: str) -> _Server:
+        if name not in self._servers:
+            back_off = BackOff(
+                first_pause=self._settings.getfloat("BACKOFF_START"),
+                longest_pause=self._settings.getfloat("RETRY_AFTER_MAX"),
+                patience=self._settings.getfloat("BACKOFF_GIVE_UP"),
+            )
+            self._servers[name] = _Server(name, back_off)
+        return self._servers[name]
+
+    async def _take_turn(self, server: _Server, crawl_delay: float) -> None:
+        async with server.queue:
+            while wait := await self._time_to_turn(server, max(crawl_delay, server.back_off.gap)):
+                await self._sleep(server, wait)
+            server.last_sent = monotonic()
+
+    async def _time_to_turn(self, server: _Server, gap: float) -> float:
+        wait = max(server.paused_until, server.last_sent + gap) - monotonic()
+        if wait > 0 or server.back_off.given_up:
+            return wait
+        return await self._shared.take(server.name, gap) if self._shared else 0
+
+    async def _sleep(self, server: _Server, seconds: float) -> None:
+        if not self._crawler.crawling:
+            raise Interrupted("the harvest is stopping")
+        if server.back_off.given_up:
+            raise PageRefused(f"{server.name} keeps answering 429 or 503 (BACKOFF_GIVE_UP)")
+        await asyncio.sleep(min(seconds, WAKING_SECONDS))
+
+    async def _back_off(
+        self, server: _Server, request: Request, response: Response, sent: float
+    ) -> None:
+        back_off, now = server.back_off, monotonic()
+        retries = request.meta.get("retry_times", 0)
+        asked = retry_after(response.headers)
+        pause = back_off.refused(response.status, sent=sent, now=now, first_try=not retries)
+        pause = min(max(pause, asked), back_off.longest_pause)
+        self._plan_retry(request, back_off, asked)
+        self._crawler.stats.inc_value(f"pacing/answered_{response.status}")
+        if pause > 0 and now + pause > server.paused_until:
+            logger.info("%s answered %d; pausing for %g s", server.name, response.status, pause)
+            server.paused_until = now + pause
+            if self._shared:
+                await self._shared.pause(server.name, pause)
+
+    def _plan_retry(self, request: Request, back_off: BackOff, asked: float) -> None:
+        """Tell Scrapy's retry middleware how often to try, and ourselves when."""
+        meta = request.meta
+        if usual := self._settings.getint("RETRY_TIMES"):
+            beyond_ceiling = asked > back_off.longest_pause
+            meta.setdefault("max_retry_times", 1 if beyond_ceiling else usual + EXTRA_RETRIES)
+        if not asked:
+            meta["retry_at"] = time() + back_off.pause_before_retry(meta.get("retry_times", 0))

@@ -1,0 +1,103 @@
+"""robots.txt as RFC 9309 has it. Scrapy's own middleware crawls on when the file is unreachable."""
+
+import asyncio
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+from http import HTTPStatus
+from time import monotonic
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import IgnoreRequest, NotConfigured
+from scrapy.http.request import NO_CALLBACK
+from scrapy.robotstxt import RobotParser
+from scrapy.utils.httpobj import urlparse_cached
+from scrapy.utils.misc import build_from_crawler, load_object
+
+from crawler.middlewares.component import WEB_SCHEMES, Component
+from crawler.middlewares.errors import Interrupted, PageRefused, describe_failure
+
+# The RFC asks that at least 500 KiB be read, and that rules be kept for a day at most.
+PARSED_BYTES = 2**20
+FRESH_SECONDS = 24 * 60 * 60
+UNREACHABLE_SECONDS = 60
+
+
+@dataclass(frozen=True, slots=True)
+class _Answer:
+    """An origin's rules, or else the reason why nothing may be fetched from it."""
+
+    rules: RobotParser | PageRefused
+    expires: float
+
+
+class RobotsMiddleware(Component):
+    """Refuses what robots.txt forbids, and hands its `Crawl-delay` on to the pacing."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        settings = crawler.settings
+        if not settings.getbool("ROBOTSTXT_OBEY"):
+            raise NotConfigured
+        self._agent = settings["ROBOTSTXT_USER_AGENT"] or settings["USER_AGENT"]
+        self._longest_delay = settings.getfloat("CRAWL_DELAY_MAX")
+        self._answers: dict[str, _Answer] = {}
+        self._locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    async def process_request(self, request: Request) -> None:
+        if request.meta.get("dont_obey_robotstxt") or not request.url.startswith(WEB_SCHEMES):
+            return
+        url = urlparse_cached(request)
+        rules = await self._rules(f"{url.scheme}://{url.netloc.rpartition('@')[2]}")
+        if isinstance(rules, PageRefused):
+            raise PageRefused(rules.cause)
+        if not rules.allowed(request.url, self._agent):
+            self.crawler.stats.inc_value("robotstxt/forbidden")
+            raise PageRefused("robots.txt forbids it", lost=False)
+        delay = rules.crawl_delay(self._agent) or 0
+        usable = math.isfinite(delay) and delay > 0
+        request.meta["crawl_delay"] = min(delay, self._longest_delay) if usable else 0
+
+    async def _rules(self, origin: str) -> RobotParser | PageRefused:
+        async with self._locks[origin]:
+            known = self._answers.get(origin)
+            if known is None or known.expires < monotonic():
+                known = self._answers[origin] = await self._ask(origin, known)
+        return known.rules
+
+    async def _ask(self, origin: str, known: _Answer | None) -> _Answer:
+        try:
+            body = await self._download(origin)
+        except PageRefused as refusal:
+            # Rules that we once had still stand while the file cannot be had.
+            had_rules = known and isinstance(known.rules, RobotParser)
+            rules = known.rules if known and had_rules else refusal
+            return _Answer(rules, monotonic() + UNREACHABLE_SECONDS)
+        if len(body) > PARSED_BYTES:
+            body = body[:PARSED_BYTES].rpartition(b"\n")[0]
+        parser = load_object(self.crawler.settings["ROBOTSTXT_PARSER"])
+        return _Answer(build_from_crawler(parser, self.crawler, body), monotonic() + FRESH_SECONDS)
+
+    async def _download(self, origin: str) -> bytes:
+        """The file's content; empty when the site has none."""
+        meta = {
+            "dont_obey_robotstxt": True,
+            "allow_offsite": True,
+            "max_retry_times": self.crawler.settings.getint("RETRY_TIMES"),
+        }
+        request = Request(f"{origin}/robots.txt", callback=NO_CALLBACK, meta=meta)
+        self.crawler.stats.inc_value("robotstxt/request_count")
+        try:
+            response = await self.crawler.engine.download_async(request)
+        except Interrupted:
+            raise
+        except Exception as error:
+            if type(error) is IgnoreRequest:
+                # Endless redirects, which the RFC counts as having no file.
+                return b""
+            raise PageRefused(f"{describe_failure(error)} (asking for robots.txt)") from error
+        status = response.status
+        if status >= HTTPStatus.INTERNAL_SERVER_ERROR or status == HTTPStatus.TOO_MANY_REQUESTS:
+            raise PageRefused(f"robots.txt answered {status}, which forbids all fetching")
+        return response.body if status < HTTPStatus.MULTIPLE_CHOICES else b""

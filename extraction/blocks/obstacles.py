@@ -1,0 +1,171 @@
+"""Pages that stand in the way of the one that was asked for, though their status is 200."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+from urllib.parse import urlsplit
+
+from extraction.blocks.glance import Glance, glance_at
+from extraction.blocks.model import View
+from extraction.blocks.shells import is_shell
+from extraction.visual.areas import Line
+from extraction.vocabulary import Phrases, fold, phrases
+
+ObstacleKind = Literal["challenge", "login", "maintenance", "not_found", "shell"]
+
+# Where two kinds score alike, the first is named.
+NOTICES: dict[ObstacleKind, str] = {
+    "challenge": "it is a challenge or block page",
+    "not_found": "it says that the page was not found",
+    "maintenance": "it is a maintenance or error page",
+    "login": "it is a login page",
+}
+SHELL = "it is an empty shell that scripts fill in; use -a render=auto or --render"
+
+HEADINGS = ("h1", "h2", "h3")
+HEADLINES_READ = 3
+BARE_LINKS = 2
+TITLE_PARTS = re.compile(r" [-–—·»/] |[|:!]")
+TRAILING_MARKS = " .。…?"
+
+
+@dataclass(slots=True, frozen=True)
+class Obstacle:
+    kind: ObstacleKind
+    reason: str
+
+
+@dataclass(eq=False, repr=False)
+class _Page:
+    """A page with little content, as far as it matters to every kind of notice."""
+
+    glance: Glance
+
+    @cached_property
+    def headings(self) -> list[str]:
+        """The first lines that stand out, or else the first of all."""
+        lines = self.glance.lines
+        return [line.folded for line in filter(self._stands_out, lines)][:HEADLINES_READ]
+
+    @cached_property
+    def headlines(self) -> list[str]:
+        """The headings and the title, whole and in their parts."""
+        opening = self.headings or [line.folded for line in self.glance.lines[:1]]
+        whole = [*opening, fold(self.glance.document.title)]
+        parts = [part for text in whole for part in TITLE_PARTS.split(text)]
+        return [text.strip(TRAILING_MARKS) for text in dict.fromkeys(whole + parts)]
+
+    @cached_property
+    def prose(self) -> str:
+        """The text outside links, with the words for readers who have no scripts."""
+        lines = (line for line in self.glance.lines if not all(run.link for run in line.runs))
+        return " ".join(line.folded for line in lines)
+
+    def _stands_out(self, line: Line) -> bool:
+        run = line.runs[0]
+        larger = run.style.size > self.glance.view.layout.default.size
+        return not run.link and (larger or run.element.closest(*HEADINGS) is not None)
+
+
+def find_obstacle(view: View) -> Obstacle | None:
+    """What the page is, if it is a notice or an empty shell and not content."""
+    if view.kind == "detail" and view.prices.within(view.layout.document.body):
+        return None
+    glance = glance_at(view)
+    if glance is None:
+        return None
+    page = _Page(glance)
+    scores = {kind: _score(page, kind) for kind in NOTICES}
+    likeliest = max(scores, key=scores.__getitem__)
+    if scores[likeliest] >= THRESHOLD:
+        return Obstacle(likeliest, NOTICES[likeliest])
+    return Obstacle("shell", SHELL) if is_shell(glance) else None
+
+
+def _score(page: _Page, kind: ObstacleKind) -> int:
+    evidence = sum(weight for signal, weight in EVIDENCE.items() if signal(page, kind))
+    if not evidence:
+        return 0
+    return evidence + sum(weight for signal, weight in SETTING.items() if signal(page, kind))
+
+
+def _words(kind: ObstacleKind, use: str) -> Phrases:
+    return phrases("obstacles", f"{kind}_{use}")
+
+
+def announced(page: _Page, kind: ObstacleKind) -> bool:
+    """The headline is where a notice says what is wrong."""
+    says, names = _words(kind, "says"), _words(kind, "name")
+    return any(names.is_all_of(text) or says.search(text) for text in page.headlines)
+
+
+def on_its_topic(page: _Page, kind: ObstacleKind) -> bool:
+    """A headline such as "Maintenance" fits a notice, but also a category or a chapter."""
+    topics = _words(kind, "topic")
+    return any(map(topics.is_all_of, page.headlines)) and not announced(page, kind)
+
+
+def stated(page: _Page, kind: ObstacleKind) -> bool:
+    """The text tells the visitor what is wrong."""
+    return _words(kind, "says").search(page.prose) is not None
+
+
+def bars_the_way(page: _Page, kind: ObstacleKind) -> bool:
+    """A password field or a captcha stands where the content should be."""
+    glance = page.glance
+    fields = [field for field in glance.document.all("input") if glance.shows(field)]
+    has_password = any(field.attrs.get("type", "").lower() == "password" for field in fields)
+    if kind != "challenge":
+        return kind == "login" and has_password
+    # A captcha under a form that asks for something else guards only that form.
+    if has_password or glance.document.all("textarea"):
+        return False
+    widgets = _words(kind, "widget").all
+    for tag in ("div", "form", "iframe", "img"):
+        for element in filter(glance.shows, glance.document.all(tag)):
+            names = " ".join(element.attrs.get(name, "") for name in ("id", "class", "src"))
+            if any(word in names.lower() for word in widgets):
+                return True
+    return False
+
+
+def brief(page: _Page, kind: ObstacleKind) -> bool:
+    """A notice needs a few lines."""
+    return page.glance.is_brief
+
+
+def anonymous(page: _Page, kind: ObstacleKind) -> bool:
+    """It names no subject of its own, or it lacks the site's navigation."""
+    apology = phrases("obstacles", "apology")
+    headed = announced(page, kind) or on_its_topic(page, kind)
+    if not headed and (not page.headings or any(map(apology.starts, page.headings))):
+        return True
+    document = page.glance.document
+    host = urlsplit(document.url or "").netloc
+    targets = {document.resolve(link.attrs.get("href", "")) for link in document.all("a")}
+    return sum(urlsplit(url).netloc in (host, "") for url in targets if url) <= BARE_LINKS
+
+
+def shows_data(page: _Page, kind: ObstacleKind) -> bool:
+    """A listing or a table is content, under any banner. A notice may still suggest products."""
+    view = page.glance.view
+    return view.kind in ("list", "table") and not announced(page, kind)
+
+
+def documents_it(page: _Page, kind: ObstacleKind) -> bool:
+    """A manual's page, known by its code samples or its next page, only talks about notices."""
+    document = page.glance.document
+    turns_over = any(
+        "next" in link.attrs.get("rel", "").lower().split() or link.attrs.get("accesskey") == "n"
+        for link in document.all("link") + document.all("a")
+    )
+    return turns_over or any(map(page.glance.shows, document.all("pre")))
+
+
+Signal = Callable[[_Page, ObstacleKind], bool]
+# A kind needs some evidence. The setting then speaks for or against any notice.
+EVIDENCE: dict[Signal, int] = {announced: 3, on_its_topic: 2, stated: 2, bars_the_way: 2}
+SETTING: dict[Signal, int] = {brief: 1, anonymous: 1, shows_data: -3, documents_it: -3}
+THRESHOLD = 4

@@ -1,0 +1,154 @@
+"""Pages that leave their content, or a part of it, for scripts to put in."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from extraction.blocks.glance import Glance
+from extraction.blocks.model import View
+from extraction.html.document import Document
+from extraction.html.element import Element
+from extraction.vocabulary import fold, phrases
+
+SCRIPT_TYPES = ("", "module", "text/javascript", "application/javascript")
+CONTAINERS = frozenset(("div", "main", "section", "article", "ul", "ol", "table", "tbody"))
+MEDIA = ("img", "iframe", "frame", "video", "object", "embed", "canvas")
+NAME_WORDS = re.compile(r"[A-Z]?[a-z]+")
+DIGIT = re.compile(r"\d")
+# Characters: a word or two, such as the shop's name; and a label such as "Loading products…".
+NO_TEXT = 20
+LABEL = 40
+
+
+def is_shell(glance: Glance) -> bool:
+    """Whether scripts supply all that the page is about."""
+    view = glance.view
+    if view.kind in ("list", "table") or "refresh" in glance.document.meta:
+        return False
+    if not glance.is_brief or not _scripts(glance.document):
+        return False
+    return sum(weight for signal, weight in SHELL_SIGNS.items() if signal(glance)) >= THRESHOLD
+
+
+def awaits_script(view: View) -> bool:
+    """Whether a browser would show prices or entries that the page, as it was sent, lacks."""
+    document = view.layout.document
+    if not _scripts(document):
+        return False
+    if any(listing.sells for listing in view.listings) and _offers_more(view):
+        return True
+    if view.kind != "other" and view.prices.within(document.body):
+        return False
+    return any(_is_price_slot(element, view) for element in _in_content(view)) or _has_mount(view)
+
+
+def blank(glance: Glance) -> bool:
+    """There is nothing to read, to look at or to follow."""
+    document = glance.document
+    has_media = any(document.all(tag) for tag in MEDIA)
+    return glance.length <= NO_TEXT and not has_media and not document.all("a")
+
+
+def waits_to_be_filled(glance: Glance) -> bool:
+    """An empty box stands where the content should be."""
+    return _has_mount(glance.view)
+
+
+def says_loading(glance: Glance) -> bool:
+    """The page itself says that its content is yet to come."""
+    return any(_is_loading(line.folded) for line in glance.lines)
+
+
+def asks_for_scripts(glance: Glance) -> bool:
+    """It has a word for readers without scripts, and next to nothing else."""
+    notes = " ".join(
+        _source_text(glance.document, note) for note in glance.document.all("noscript")
+    )
+    shown = " ".join(line.folded for line in glance.lines)
+    return "javascript" in notes.lower() + shown and not glance.link_count
+
+
+def is_a_form(glance: Glance) -> bool:
+    """A search or contact form is all that its page is for; the empty box awaits the answer."""
+    return any(map(glance.shows, glance.document.all("form")))
+
+
+SHELL_SIGNS: dict[Callable[[Glance], bool], int] = {
+    blank: 2,
+    waits_to_be_filled: 2,
+    says_loading: 2,
+    asks_for_scripts: 2,
+    is_a_form: -3,
+}
+THRESHOLD = 2
+
+
+def _scripts(document: Document) -> list[Element]:
+    scripts = document.all("script")
+    return [script for script in scripts if script.attrs.get("type", "").lower() in SCRIPT_TYPES]
+
+
+def _source_text(document: Document, element: Element) -> str:
+    return " ".join(inner.own_text for inner in document.subtree(element))
+
+
+def _in_content(view: View) -> Iterator[Element]:
+    document = view.layout.document
+    return filter(view.regions.is_content, document.subtree(document.body))
+
+
+def _names(element: Element, *attributes: str) -> list[str]:
+    names = " ".join(element.attrs.get(attribute, "") for attribute in attributes)
+    return [word.lower() for word in NAME_WORDS.findall(names)]
+
+
+def _is_loading(folded: str) -> bool:
+    loading = phrases("shells", "loading")
+    if loading.is_all_of(folded):
+        return True
+    return len(folded) <= LABEL and folded.endswith("...") and loading.search(folded) is not None
+
+
+def _has_mount(view: View) -> bool:
+    layout, document = view.layout, view.layout.document
+    for element in _in_content(view):
+        runs = layout.run_ends[element.index] - layout.run_starts[element.index]
+        if runs > 1 or layout.style(element).hidden or not _is_named_as_mount(element):
+            continue
+        empty = not runs or _is_loading(fold(layout.text(element)))
+        if empty and not any(document.first(tag, element) for tag in (*MEDIA, "a", "input")):
+            return True
+    return False
+
+
+def _is_named_as_mount(element: Element) -> bool:
+    mounts = phrases("shells", "mount").all
+    if "-" in element.tag:
+        return not mounts.isdisjoint(element.tag.split("-"))
+    if element.tag not in CONTAINERS:
+        return False
+    # Every word must fit: `product-list` is a mount, and `cart-items` or `fb-root` is not.
+    names = _names(element, "id")
+    return element.tag == "main" or (bool(names) and mounts.issuperset(names))
+
+
+def _is_price_slot(element: Element, view: View) -> bool:
+    layout = view.layout
+    if not element.attrs or layout.run_ends[element.index] - layout.run_starts[element.index] > 2:
+        return False
+    named = not phrases("shells", "price_slot").all.isdisjoint(_names(element, "id", "class"))
+    return named and not DIGIT.search(layout.text(element))
+
+
+def _offers_more(view: View) -> bool:
+    """Whether a control with no address offers more entries, after the last of them."""
+    layout, more = view.layout, phrases("shells", "load_more")
+    last = view.listings[-1].entries[-1].elements[-1]
+    for control in layout.document.all("button") + layout.document.all("a"):
+        if control.index < last.end or not view.regions.is_content(control):
+            continue
+        href = control.attrs.get("href", "#")
+        if href.startswith(("#", "javascript:")) and not layout.style(control).hidden:
+            label = fold(layout.text(control))
+            if len(label) <= LABEL and more.search(label):
+                return True
+    return False
