@@ -123,10 +123,10 @@ def _is_in_sentence(price: Price) -> bool:
     return not is_set_off and len(price.before) + len(price.after) > SENTENCE_LENGTH
 
 
-def class_words(element: Element) -> set[str]:
+def class_words(element: Element, levels: int = CLASS_LEVELS) -> set[str]:
     """The words in the class names and ids of a sum's element and those close round it."""
     names = " ".join(
         f"{one.attrs.get('class', '')} {one.attrs.get('id', '')}"
-        for one in (element, *islice(element.ancestors(), CLASS_LEVELS))
+        for one in (element, *islice(element.ancestors(), levels))
     )
     return {word.lower() for word in CLASS_WORD.findall(names)}

@@ -1,0 +1,51 @@
+"""A sale shows two sums side by side: the price, and the higher one that it replaces."""
+
+from collections.abc import Set
+from decimal import Decimal
+
+from extraction.blocks.prices.model import Price, Prices, Role
+
+# A price is seldom cut to less than this share of what it was.
+DEEPEST_CUT = Decimal("0.1")
+# The two stand within this many runs of each other: a badge may come between.
+PAIR_RUNS = 6
+
+
+def neighbours(prices: Prices, price: Price, reach: int) -> list[Price]:
+    """The other shown sums in the same currency within `reach` runs, the nearest first."""
+    start, end = price.runs[0].index, price.runs[-1].index
+    near = [
+        other
+        for other in prices.between(start - reach, end + reach + 1)
+        if other is not price and not other.hidden and other.currency in (price.currency, None)
+    ]
+    return sorted(near, key=lambda one: max(start - one.runs[-1].index, one.runs[0].index - end))
+
+
+def plain_partner(prices: Prices, price: Price) -> Price | None:
+    """The other half of two bare sums in one box, which only a missing style would tell apart."""
+    if price.role is not Role.CURRENT or price.high:
+        return None
+    for other in neighbours(prices, price, PAIR_RUNS)[:2]:
+        first, second = sorted((price, other), key=lambda one: one.runs[0].index)
+        low, high = sorted((price.amount, other.amount))
+        if other.role is not Role.CURRENT or other.high or not high * DEEPEST_CUT <= low < high:
+            continue
+        box = first.element.common_ancestor(second.element)
+        asked = {one.amount for one in prices.within(box)[: 2 * PAIR_RUNS] if one.role is Role.CURRENT and not one.hidden}
+        is_adjacent = second.line.index - first.runs[-1].line.index <= 1
+        is_wordless = not any(map(str.isalpha, first.after + second.before + second.after))
+        if is_adjacent and is_wordless and len(asked) == 2 and first.unit == second.unit:
+            return other
+    return None
+
+
+def lower_of_pair(prices: Prices, price: Price, stated: Set[Decimal] = frozenset()) -> Price:
+    """Of such a pair one pays the lower, unless the markup or a larger size says otherwise."""
+    other = plain_partner(prices, price)
+    if not other or other.amount > price.amount:
+        return price
+    is_confirmed = price.amount in stated and other.amount not in stated
+    style, others = price.figure.style, other.figure.style
+    stands_out = (style.size, style.bold) > (others.size, others.bold)
+    return price if is_confirmed or stands_out else other

@@ -1,0 +1,111 @@
+"""Which of a page's sums is the price of its subject."""
+
+from decimal import Decimal
+from math import log2
+
+from extraction.blocks.prices import Price, Role
+from extraction.blocks.prices.roles import class_words
+from extraction.blocks.subject.buttons import Button
+from extraction.blocks.subject.model import Candidate
+from extraction.blocks.subject.surroundings import Surroundings
+from extraction.blocks.subject.title import Title
+from extraction.vocabulary import phrases
+
+# What a sum starts with, by its role. One with any other role is never the price.
+ROLE_WEIGHTS = {
+    Role.CURRENT: 6.0,
+    Role.NET: 4.0,
+    Role.UNIT: 2.5,
+    Role.UNSIGNED: 2.0,
+    Role.FORMER: 2.0,
+    Role.RESTRICTED: 2.0,
+    Role.INSTALMENT: 1.0,
+    Role.MENTION: 1.0,
+}
+WEIGHTS = {
+    "stated_in_markup": 3.0,
+    "large": 2.5,
+    "small": -1.0,
+    "bold": 0.5,
+    "coloured": 0.25,
+    "labelled": 1.0,
+    "named_a_price": 1.0,
+    "named_former": -2.5,
+    "among_words": -1.5,
+    "near_the_button": 1.5,
+    # For each doubling of the distance.
+    "far_from_the_title": -0.6,
+    "apart_from_the_title": -0.3,
+    "above_the_title": -1.5,
+    "outside_the_content": -3.0,
+    "in_a_link": -1.5,
+    "in_another_product": -8.0,
+    "struck_out": -20.0,
+    "hidden": -20.0,
+}
+MIN_SCORE = 0.5
+# Only so many sums on each side of the title are weighed.
+MAX_BEFORE, MAX_AFTER = 8, 40
+NEAR_BUTTON_LINES = 12
+# Beyond a label and a remark, this many characters on its line make a sum part of a message.
+WORDY = 40
+
+
+def weigh_prices(
+    around: Surroundings, title: Title, button: Button | None, stated: set[Decimal]
+) -> list[Candidate]:
+    """The sums near the title, the likeliest first. `stated` holds the prices in the markup."""
+    prices, place = around.prices, title.line.runs[0].index
+    before, after = prices.between(0, place), prices.between(place, len(around.layout.runs))
+    after = sorted(after[: 4 * MAX_AFTER], key=lambda price: price.hidden)[:MAX_AFTER]
+    candidates = []
+    for price in (*before[-MAX_BEFORE:], *after):
+        signals = _look(around, price) | _place(around, price, title, button)
+        signals["stated_in_markup"] = price.amount in stated
+        weighed = {name: WEIGHTS[name] * value for name, value in signals.items() if value}
+        score = ROLE_WEIGHTS.get(price.role, WEIGHTS["hidden"]) + sum(weighed.values())
+        candidates.append(Candidate(price, score, weighed))
+    return sorted(candidates, key=lambda candidate: -candidate.score)
+
+
+def _look(around: Surroundings, price: Price) -> dict[str, float]:
+    """A shop makes its price easy to find: large, bold, labelled, and on a line of its own."""
+    style, usual = price.figure.style, around.layout.default
+    growth = style.size / usual.size - 1 if usual.size else 0
+    names = class_words(price.element)
+    return {
+        "large": min(max(growth, 0), 1),
+        "small": growth < 0,
+        "bold": style.bold,
+        "coloured": style.color != usual.color and not price.figure.link,
+        "labelled": price.role is Role.CURRENT and price.label is not None,
+        "named_a_price": not names.isdisjoint(phrases("prices", "price_class").all),
+        "named_former": is_named_former(price),
+        "among_words": min((len(price.before) * (not price.label) + len(price.after)) / WORDY, 1),
+        "struck_out": price.struck,
+        "hidden": price.hidden,
+    }
+
+
+def is_named_former(price: Price) -> bool:
+    """Where the stylesheet that would strike a sum out is missing, its class name may tell."""
+    return not class_words(price.element, 1).isdisjoint(phrases("prices", "former_class").all)
+
+
+def _place(
+    around: Surroundings, price: Price, title: Title, button: Button | None
+) -> dict[str, float]:
+    """The price stands just under the title or by the button, in one box with them."""
+    element = price.element
+    distance = around.distance(title.line, price.line)
+    to_button = abs(around.distance(price.line, button.line)) if button else NEAR_BUTTON_LINES
+    link = price.figure.link
+    return {
+        "far_from_the_title": log2(1 + abs(distance)),
+        "apart_from_the_title": log2(1 + around.size(element.common_ancestor(title.element))),
+        "above_the_title": distance < 0,
+        "near_the_button": max(0, 1 - to_button / NEAR_BUTTON_LINES),
+        "outside_the_content": not around.regions.is_content(element),
+        "in_a_link": link is not None and not link.attrs["href"].startswith(("#", "javascript")),
+        "in_another_product": around.is_foreign(element) or around.in_card(element, title.element),
+    }

@@ -1,0 +1,173 @@
+"""Choosing a page's title among its headings and its large or repeated lines."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from extraction.blocks.regions import Region
+from extraction.blocks.subject.buttons import Button
+from extraction.blocks.subject.surroundings import Surroundings
+from extraction.html.element import Element
+from extraction.html.markup import read_markup
+from extraction.visual.areas import Line, Run
+from extraction.visual.layout import Layout, join_runs
+from extraction.vocabulary import fold
+
+WEIGHTS = {
+    "h1": 4.0,
+    "h2": 1.5,
+    "h3": 0.75,
+    "named_by_page": 4.0,
+    "large": 2.0,
+    "bold": 0.5,
+    "price_follows": 1.5,
+    "button_follows": 1.0,
+    "link": -2.5,
+    "site_name": -4.0,
+    "furniture": -3.0,
+    "hidden": -3.0,
+    "late": -1.5,
+}
+MIN_SCORE = 1.0
+MAX_TITLE_LENGTH = 250
+# Text this many times the size of the page's counts as large in full.
+LARGE = 1.8
+SLIGHTLY_LARGE = 1.15
+# What belongs to a title stands within this many shown lines of it.
+NEAR_LINES = 25
+MAX_HEADINGS = 30
+TITLE_BREAK = re.compile(r" [-|–—:·•»/]+ |[|_]")
+WORD = re.compile(r"[\u2e80-\ud7ff]|[^\W_\u2e80-\ud7ff]+")
+
+
+@dataclass(frozen=True, slots=True)
+class Title:
+    text: str
+    element: Element
+    line: Line
+
+
+def likeness(one: str, other: str) -> float:
+    """The share of words that two folded texts have in common, from 0 to 1."""
+    words, others = set(WORD.findall(one)), set(WORD.findall(other))
+    return 2 * len(words & others) / (len(words) + len(others)) if words and others else 0.0
+
+
+def find_title(around: Surroundings, buttons: list[Button]) -> Title | None:
+    layout = around.layout
+    names = _stated_names(layout)
+    asked = [price.line for price in around.prices.all if price.is_asked]
+    pressed = [button.line for button in buttons]
+    best, best_score = None, MIN_SCORE
+    for line, heading in _candidates(layout, names).items():
+        signals = _look(layout, line, heading) | _place(around, line)
+        signals["named_by_page"] = max((likeness(line.folded, name) for name in names), default=0)
+        signals["site_name"] = _is_site_name(layout, line)
+        signals["price_follows"] = _follows(around, line, asked)
+        signals["button_follows"] = _follows(around, line, pressed)
+        score = sum(WEIGHTS[name] * value for name, value in signals.items())
+        if score > best_score and (title := _title(around, line, heading, names)):
+            best, best_score = title, score
+    return best
+
+
+def _stated_names(layout: Layout) -> list[str]:
+    """What `<title>` and the markup call the page."""
+    markup = read_markup(layout.document)
+    stated = [item.value("name") for item in (markup.open_graph, *markup.products[:2])]
+    whole = [fold(text) for text in (layout.document.title, *(one.text for one in stated if one))]
+    longest_parts = [max(TITLE_BREAK.split(text), key=len) for text in whole]
+    first_parts = [TITLE_BREAK.split(text)[0] for text in whole]
+    return [name for name in dict.fromkeys(whole + longest_parts + first_parts) if name]
+
+
+def _candidates(layout: Layout, names: list[str]) -> dict[Line, Element | None]:
+    found: dict[Line, Element | None] = {}
+    for tag in ("h1", "h2", "h3"):
+        for heading in layout.document.all(tag)[:MAX_HEADINGS]:
+            depth = layout.style(heading).hidden
+            lines = [line for line in layout.lines_in(heading)[:4] if line.hidden <= depth]
+            if lines:
+                found.setdefault(max(lines, key=lambda line: len(line.text)), heading)
+    for count, line in enumerate(_other_candidates(layout, "\n".join(names))):
+        if count < MAX_HEADINGS:
+            found.setdefault(line, None)
+    return dict(sorted(found.items(), key=lambda pair: pair[0].index))
+
+
+def _other_candidates(layout: Layout, names: str) -> Iterator[Line]:
+    large = layout.default.size * SLIGHTLY_LARGE
+    is_first_bold = True
+    for line in layout.lines:
+        style = line.runs[0].style
+        if line.hidden or line.runs[0].link or not 2 < len(line.text) <= MAX_TITLE_LENGTH:
+            continue
+        if style.size >= large or line.folded in names or (style.bold and is_first_bold):
+            is_first_bold &= not style.bold
+            yield line
+
+
+def _look(layout: Layout, line: Line, heading: Element | None) -> dict[str, float]:
+    run = max(line.runs, key=lambda run: len(run.text))
+    growth = (run.style.size / layout.default.size - 1) / (LARGE - 1) if layout.default.size else 0
+    signals = {"large": min(max(growth, 0), 1), "bold": float(run.style.bold)}
+    signals["link"] = run.link is not None and not _is_own_address(layout, run.link)
+    signals["hidden"] = line.hidden > 0
+    return signals | ({heading.tag: 1.0} if heading else {})
+
+
+def _is_own_address(layout: Layout, link: Element) -> bool:
+    href = link.attrs["href"]
+    return href.startswith("#") or layout.document.resolve(href) == layout.document.url
+
+
+def _place(around: Surroundings, line: Line) -> dict[str, float]:
+    lines = around.layout.lines
+    return {
+        "furniture": around.regions.of(line.runs[0].element) is not Region.CONTENT,
+        "late": around.distance(lines[0], line) / (around.distance(lines[0], lines[-1]) + 1),
+    }
+
+
+def _is_site_name(layout: Layout, line: Line) -> bool:
+    """A logo says what the site is called, which also closes `<title>`."""
+    document = layout.document
+    parts = TITLE_BREAK.split(fold(document.title))
+    closes_title = len(parts) > 1 and line.folded == parts[-1].strip() != max(parts, key=len).strip()
+    return closes_title or line.folded == fold(document.meta.get("og:site_name", ""))
+
+
+def _follows(around: Surroundings, line: Line, lines: list[Line]) -> float:
+    """1 when one of the ordered lines comes right after, falling to 0 further down."""
+    place = bisect_left(lines, line.index, key=lambda one: one.index)
+    if place == len(lines):
+        return 0.0
+    return max(0.0, 1 - around.distance(line, lines[place]) / NEAR_LINES)
+
+
+def _title(
+    around: Surroundings, line: Line, heading: Element | None, names: list[str]
+) -> Title | None:
+    """The heading's words, less a price or a small addition that the page's names lack."""
+    layout = around.layout
+    runs = line.runs
+    if heading:
+        depth = layout.style(heading).hidden
+        runs = [run for run in layout.runs_in(heading) if run.style.hidden <= depth]
+    sums = [price for price in around.prices.among(runs) if price.text == join_runs(price.runs)]
+    priced = {run for price in sums for run in price.runs}
+    runs = [run for run in runs if run not in priced]
+    text = join_runs(runs)
+    if not any(map(str.isalnum, text)) or len(text) > MAX_TITLE_LENGTH or text.endswith(":"):
+        return None
+    if fold(text) not in names:
+        runs = _without_additions(runs, names)
+    return Title(join_runs(runs), runs[0].element.common_ancestor(runs[-1].element), line)
+
+
+def _without_additions(runs: list[Run], names: list[str]) -> list[Run]:
+    """A badge, a code or a subtitle in a heading is set smaller than the name."""
+    size = max(runs, key=lambda run: (run.style.size, len(run.text))).style.size
+    kept = [run for run in runs if run.style.size >= size or run.style.raised]
+    return kept if fold(join_runs(kept)) in "\n".join(names) else runs

@@ -1,0 +1,40 @@
+"""Product codes. They are text, never numbers: leading zeros matter."""
+
+import re
+
+from extraction.values.numbers import plain
+
+GTIN_LENGTHS = (8, 12, 13, 14)
+DIGIT_GROUPS = re.compile(r"\d[\d -]{6,20}\d")
+MAX_CODE_LENGTH = 40
+MAX_CODE_WORDS = 3
+NO_CODE = re.compile(r"n/?a|none|null|undefined|unknown|tbd|sku|0+|[\W_]*|.*[{}<>].*", re.IGNORECASE)
+CODE_END = re.compile(r" [|·•/(]|[,;] |\s[^\W\d]+\.?:")
+
+
+def is_gtin(digits: str) -> bool:
+    """Whether the text is a GTIN (an EAN, a UPC or an ISBN-13) with the right check digit."""
+    if len(digits) not in GTIN_LENGTHS or not (digits.isascii() and digits.isdigit()):
+        return False
+    total = sum(int(digit) * (3 if place % 2 else 1) for place, digit in enumerate(digits[::-1]))
+    return total > 0 and total % 10 == 0
+
+
+def parse_gtin(text: str) -> str | None:
+    """The first valid GTIN in the text, without its spaces and hyphens."""
+    for found in DIGIT_GROUPS.finditer(plain(text)):
+        for written in (found[0], *found[0].split()):
+            if is_gtin(digits := written.replace(" ", "").replace("-", "")):
+                return digits
+    return None
+
+
+def parse_code(text: str) -> str | None:
+    """The code with which a labelled value begins; None for a placeholder or a sentence."""
+    code = CODE_END.split(text.strip().lstrip("#:№ "), maxsplit=1)[0].strip(" .,;)")
+    words = code.split()
+    if len(words) > MAX_CODE_WORDS and any(map(str.isdigit, words[0])):
+        code, words = words[0], words[:1]
+    if len(code) > MAX_CODE_LENGTH or len(words) > MAX_CODE_WORDS or NO_CODE.fullmatch(code):
+        return None
+    return code

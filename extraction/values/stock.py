@@ -1,0 +1,115 @@
+"""Availability, from the wording of any language or from schema.org's names."""
+
+import re
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from extraction.values.numbers import parse_count
+from extraction.vocabulary import Phrases, phrases
+
+IN_STOCK, OUT_OF_STOCK = "InStock", "OutOfStock"
+# In the order in which they win: "out of stock, available on backorder" can be ordered.
+STATES = {
+    "discontinued": "Discontinued",
+    "pre_order": "PreOrder",
+    "back_order": "BackOrder",
+    "sold_out": OUT_OF_STOCK,
+    "unavailable": OUT_OF_STOCK,
+    "in_stock": IN_STOCK,
+    "available": IN_STOCK,
+}
+# Everyday words, which speak of stock only when little else is said.
+EVERYDAY = ("available", "unavailable")
+MAX_OTHER_WORDS = 2
+MAX_REMARK_LENGTH = 100
+# How many characters before the wording a negation may stand: "not currently in stock".
+NEGATION_REACH = 18
+CLAUSE_BREAK = re.compile(r"[.,;:!|–—(]| - ")
+COUNT = r"(?<![\d.,-])(\d{1,3}(?:[.,]\d{3})+|\d{1,7})(?![\d-]|[.,]\d)"
+COUNT_BEFORE = re.compile(COUNT + r"\+? ?([^\W\d]*)\.? ?$")
+COUNT_AFTER = re.compile(r"[ :(>]*" + COUNT + r"\+? ?([^\W\d]*)")
+MARKUP_STATES = {
+    **dict.fromkeys(("instock", "limitedavailability", "onlineonly", "instoreonly"), IN_STOCK),
+    **dict.fromkeys(("outofstock", "soldout", "oos"), OUT_OF_STOCK),
+    **dict.fromkeys(("preorder", "presale"), "PreOrder"),
+    **dict.fromkeys(("backorder", "availablefororder"), "BackOrder"),
+    "discontinued": "Discontinued",
+}
+
+
+class Stock(NamedTuple):
+    availability: str
+    quantity: int | None = None
+
+
+def _words(concept: str) -> Phrases:
+    return phrases("offers", concept)
+
+
+@cache
+def _any_wording() -> Phrases:
+    concepts = (*STATES, "left", "stock_label")
+    return Phrases(phrase for concept in concepts for phrase in _words(concept).all)
+
+
+@lru_cache(maxsize=4096)
+def read_stock(folded: str) -> Stock | None:
+    """What a short remark says of the stock, such as "only 3 left" or "not in stock"."""
+    if len(folded) > MAX_REMARK_LENGTH or not _any_wording().search(folded):
+        return None
+    for concept, state in STATES.items():
+        found = _words(concept).search(folded)
+        if not found or _is_conditional(folded, found):
+            continue
+        if concept in EVERYDAY and not _is_terse(folded, found, concept):
+            continue
+        if _is_negated(folded, found):
+            if state != IN_STOCK:
+                continue
+            return Stock(OUT_OF_STOCK)
+        return _counted(folded, found) or Stock(state) if state == IN_STOCK else Stock(state)
+    counter = _words("left").search(folded) or _words("stock_label").starts(folded)
+    return _counted(folded, counter) if counter else None
+
+
+def stock_from_markup(text: str) -> str | None:
+    """The state that `https://schema.org/InStock` or `in stock` stands for."""
+    return MARKUP_STATES.get(re.sub("[^a-z]", "", text.rpartition("/")[2].lower()))
+
+
+def _is_conditional(folded: str, found: re.Match[str]) -> bool:
+    """Only the wording's own clause counts: "Sold out. Tell me when it is back" is plain."""
+    before = CLAUSE_BREAK.split(folded[: found.start()])[-1]
+    after = CLAUSE_BREAK.split(folded[found.end() :])[0]
+    return bool(_words("conditional").search(f"{before} {after}")) or folded.endswith("?")
+
+
+def _is_terse(folded: str, found: re.Match[str], concept: str) -> bool:
+    before = CLAUSE_BREAK.split(folded[: found.start()])[-1].split()
+    after = CLAUSE_BREAK.split(folded[found.end() :])[0].split()
+    if concept == "unavailable" and any(map(str.isdigit, folded)):
+        return False
+    if _is_negated(folded, found):
+        return len(after) <= 1
+    counts = any(word[0].isdigit() for word in before + after)
+    if counts:
+        return _counted(folded, found) is not None
+    return not after and len(before) <= MAX_OTHER_WORDS - (concept == "available")
+
+
+def _is_negated(folded: str, found: re.Match[str]) -> bool:
+    before = CLAUSE_BREAK.split(folded[max(0, found.start() - NEGATION_REACH) : found.start()])[-1]
+    denial = folded[found.end() :].strip(" :.")
+    return bool(_words("negation").search(before)) or _words("negation").is_all_of(denial)
+
+
+def _counted(folded: str, found: re.Match[str]) -> Stock | None:
+    """The number beside the wording, when it counts pieces and not days or colours."""
+    pieces = phrases("prices", "piece").all
+    for count in (COUNT_BEFORE.search(folded[: found.start()]), COUNT_AFTER.match(folded, found.end())):
+        noun = count[2] if count else ""
+        is_pieces = not noun or not pieces.isdisjoint((noun, noun[:-1], noun[:-2], noun[0] * (noun > "⺀")))
+        if count and (is_pieces or _any_wording().starts(folded[count.start(2) :])):
+            quantity = parse_count(count[1])
+            return Stock(IN_STOCK if quantity else OUT_OF_STOCK, quantity)
+    return None
