@@ -1,0 +1,103 @@
+"""Running the harvests that are due, each in its own process so that none can stop another."""
+
+import json
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Collection
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from datetime import datetime
+
+from crawler.errors import CrawlerError, Status
+from crawler.schedule.sites import Plan, Site
+from crawler.schedule.standing import next_try, standing_of
+from crawler.store.models import now
+
+# A result that cannot be trusted as whole is better than none.
+BEST_TO_WORST = (Status.COMPLETE, Status.PARTIAL, Status.FAILED, Status.USAGE)
+OUTCOMES = {
+    Status.COMPLETE: "complete",
+    Status.PARTIAL: "stored, but not to be trusted as whole",
+    Status.FAILED: "failed",
+    Status.USAGE: "refused its arguments or settings",
+}
+LOOK_SECONDS = 5
+
+
+class Runner:
+    """Harvests each site whose standing is among `states`, and tells of it through `say`."""
+
+    def __init__(self, plan: Plan, states: Collection[str], say: Callable[[str], None]) -> None:
+        self._plan = plan
+        self._states = states
+        self._say = say
+        self._stopping = threading.Event()
+        self._children: set[subprocess.Popen[bytes]] = set()
+        self._said: dict[str, str] = {}
+        # A harvest that fails early leaves no trace in the store, and would be due again at once.
+        self._not_before: dict[str, datetime] = {}
+
+    def once(self) -> Status:
+        """The worst of the sites' statuses."""
+        with ThreadPoolExecutor(self._plan.parallel) as pool:
+            return max(pool.map(self._visit, self._plan.sites), key=BEST_TO_WORST.index)
+
+    def forever(self) -> None:
+        """Keep looking until `stop` is called."""
+        visits: dict[str, Future[Status]] = {}
+        with ThreadPoolExecutor(self._plan.parallel) as pool:
+            while not self._stopping.is_set():
+                for site in self._plan.sites:
+                    if (visit := visits.get(site.name)) and visit.done():
+                        visits.pop(site.name).result()
+                    if site.name not in visits and self._not_before.get(site.name, now()) <= now():
+                        visits[site.name] = pool.submit(self._visit, site)
+                self._stopping.wait(LOOK_SECONDS)
+
+    def stop(self) -> None:
+        """Begin no more, and have the running harvests stop so that they can be resumed."""
+        self._stopping.set()
+        for child in list(self._children):
+            child.send_signal(signal.SIGTERM)
+
+    def _visit(self, site: Site) -> Status:
+        if self._stopping.is_set():
+            return Status.FAILED
+        try:
+            standing = standing_of(site, now())
+        except CrawlerError as error:
+            self._tell(site, str(error))
+            return error.status
+        if standing.state not in self._states:
+            self._tell(site, f"not run; {standing.reason}")
+            return Status.COMPLETE
+        self._tell(site, f"harvesting {site.job.start}; {standing.reason}")
+        began = now()
+        status = self._harvest(site)
+        self._tell(site, f"{OUTCOMES[status]} (status {status:d})")
+        if status in (Status.FAILED, Status.USAGE):
+            self._not_before[site.name] = next_try(site, began, failed=True)
+        return status
+
+    def _harvest(self, site: Site) -> Status:
+        options = [f"-a={name}={value}" for name, value in site.arguments.items()]
+        settings = {"STATS_DUMP": "0", **site.settings}
+        options += [f"--set={name}={value}" for name, value in settings.items()]
+        command = [sys.executable, "-P", "-m", "crawler.schedule.child"]
+        # In a session of its own, Ctrl-C reaches it once, through `stop`; twice would force it.
+        with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as child:
+            self._children.add(child)
+            if self._stopping.is_set():
+                child.terminate()
+            child.communicate(json.dumps(options).encode())
+            self._children.discard(child)
+        with suppress(ValueError):
+            return Status(child.returncode)
+        return Status.FAILED
+
+    def _tell(self, site: Site, news: str) -> None:
+        if self._said.get(site.name) != news:
+            self._said[site.name] = news
+            self._say(f"{now():%Y-%m-%d %H:%M:%S} {site.name}: {news}")

@@ -1,0 +1,164 @@
+"""The sites file. All of it is checked before any harvest runs."""
+
+import json
+from dataclasses import dataclass, field
+from datetime import UTC, tzinfo
+from pathlib import Path
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from scrapy.settings import Settings
+
+from crawler import arguments as spider_arguments
+from crawler.browser import require_browser
+from crawler.configuration import check_settings, limits_of, store_location
+from crawler.schedule.tables import Table
+from crawler.schedule.timing import Cron, Interval, read_cron, read_interval
+from crawler.store import is_mongo
+from crawler.store.models import Job
+
+FILE_KEYS = ("store", "parallel", "timezone", "settings", "sites")
+SITE_KEYS = ("start", "every", "cron", "schema", "arguments", "settings")
+ARGUMENTS = [name for name in spider_arguments.DEFAULTS if name not in SITE_KEYS]
+# Stands in for the start URL while another argument is checked by itself.
+ANY_START = "https://example.com/"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Site:
+    name: str
+    timing: Interval | Cron
+    job: Job
+    # Whether workers on other machines may share its harvests.
+    shared: bool
+    database: str
+    # These may hold passwords.
+    store: str = field(repr=False)
+    arguments: dict[str, str] = field(repr=False)
+    settings: dict[str, str] = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    sites: list[Site]
+    parallel: int
+
+
+def read_plan(file: Path, store: str | None = None) -> Plan:
+    """Raises `UsageError` with the key and the cause. `store` overrules the file's own."""
+    top = Table.read(file)
+    top.allow_only(FILE_KEYS)
+    parallel = top.get("parallel", int, 1)
+    if parallel < 1:
+        raise top.error("parallel", "it must be 1 or more")
+    common = _read_settings(top.table("settings"))
+    if not store and (own := top.get("store", str, "")):
+        common |= _store_settings(top, own if "://" in own else _beside(file, own))
+    overruling = _store_settings(top, store) if store else {}
+    tables = top.table("sites")
+    if not tables.values:
+        raise top.error("sites", "there are none; add a table such as [sites.shop]")
+    zone = _read_zone(top)
+    sites: dict[tuple[str, str, str], Site] = {}
+    for name in tables.values:
+        table = tables.table(name)
+        table.allow_only(SITE_KEYS)
+        settings = common | _read_settings(table.table("settings")) | overruling
+        site = _read_site(name, table, settings, zone)
+        first = sites.setdefault((site.store, site.database, site.job.key), site)
+        if first is not site:
+            raise tables.error(name, f"it is the same harvest as sites.{first.name}")
+    return Plan(list(sites.values()), parallel)
+
+
+def _read_site(name: str, table: Table, settings: dict[str, str], zone: tzinfo) -> Site:
+    effective = _effective(settings)
+    arguments = _read_arguments(table, effective)
+    checked = spider_arguments.read_arguments(arguments, limits_of(effective))
+    if arguments.get("render", "never") != "never":
+        with table.blaming("arguments.render"):
+            require_browser(effective)
+    shared = bool(checked.harvest_name and effective["REDIS_URL"])
+    if shared and not effective["MONGO_URI"]:
+        raise table.error("arguments.harvest", "workers that share REDIS_URL need a MongoDB store")
+    return Site(
+        name=name,
+        timing=_read_timing(table, zone),
+        job=checked.job,
+        shared=shared,
+        database=effective["MONGO_DATABASE"],
+        store=store_location(effective),
+        arguments=arguments,
+        settings=settings,
+    )
+
+
+def _read_arguments(table: Table, settings: Settings) -> dict[str, str]:
+    if not (start := table.get("start", str, "")):
+        raise table.error("start", "it is missing; give the address of the index page")
+    extra = table.table("arguments")
+    extra.allow_only(ARGUMENTS)
+    arguments = {"start": start, "schema": _read_schemas(table)}
+    for name, value in extra.filled().items():
+        arguments[name] = " ".join(map(str, value)) if isinstance(value, list) else str(value)
+    for name, value in arguments.items():
+        with (table if name in SITE_KEYS else extra).blaming(name):
+            spider_arguments.read_arguments({"start": ANY_START, name: value}, limits_of(settings))
+    return arguments
+
+
+def _read_schemas(table: Table) -> str:
+    if isinstance(table.values.get("schema"), list):
+        names = list(map(str, table.get("schema", list, [])))
+    else:
+        names = [table.get("schema", str, "product")]
+    return ",".join(name if name.isidentifier() else _beside(table.file, name) for name in names)
+
+
+def _read_timing(table: Table, zone: tzinfo) -> Interval | Cron:
+    every, cron = table.get("every", str, ""), table.get("cron", str, "")
+    if bool(every) == bool(cron):
+        raise table.error("", 'give either `every`, such as "24h", or `cron`, such as "30 2 * * *"')
+    with table.blaming("every" if every else "cron"):
+        return read_interval(every) if every else read_cron(cron, zone)
+
+
+def _read_zone(top: Table) -> tzinfo:
+    name = top.get("timezone", str, "")
+    try:
+        return ZoneInfo(name) if name else UTC
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise top.error("timezone", f'{name!r} is not a zone such as "Europe/Berlin"') from None
+
+
+def _read_settings(table: Table) -> dict[str, str]:
+    """The settings as they would be written after `-s`."""
+    settings = {}
+    for name, value in table.filled().items():
+        if not name.isupper():
+            raise table.error(name, f"settings are written in capitals, as {name.upper()}")
+        if isinstance(value, list):
+            settings[name] = ",".join(map(str, value))
+        else:
+            settings[name] = json.dumps(value, default=str) if isinstance(value, dict) else str(value)
+        with table.blaming(name):
+            check_settings(_effective({name: settings[name]}))
+    return settings
+
+
+def _store_settings(top: Table, location: str) -> dict[str, str]:
+    if is_mongo(location):
+        return {"MONGO_URI": location}
+    if "://" in location:
+        raise top.error("store", "it is neither a mongodb:// URI nor a file")
+    return {"MONGO_URI": "", "SQLITE_PATH": location}
+
+
+def _effective(given: dict[str, str]) -> Settings:
+    settings = Settings()
+    settings.setmodule("crawler.settings")
+    settings.setdict(given, "cmdline")
+    return settings
+
+
+def _beside(file: Path, path: str) -> str:
+    return str(file.absolute().parent / Path(path).expanduser())
