@@ -117,8 +117,10 @@ def _enter(outer: _Block, head: str, parsed: Parsed) -> _Block:
         return _Block(
             len(parsed.layers[-1]) <= LONGEST_SELECTOR, outer.selectors, parsed.layers[-1]
         )
-    holds = {"media": media_applies, "supports": is_supported}.get(keyword)
-    return outer if holds and holds(rest) else _Block(applies=False)
+    holds = (
+        media_applies(rest) if keyword == "media" else keyword == "supports" and is_supported(rest)
+    )
+    return outer if holds else _Block(applies=False)
 
 
 def _nested(outer: str, inner: str) -> str:

@@ -15,7 +15,12 @@ PIXELS_PER_POINT = 4 / 3
 SCREEN_WIDTH, SCREEN_HEIGHT = 1366, 768
 MEDIUM = 12.0
 POINTS_PER_UNIT = {
-    **{"pt": 1, "px": 0.75, "pc": 12, "in": 72, "cm": 72 / 2.54, "mm": 72 / 25.4},
+    "pt": 1,
+    "px": 0.75,
+    "pc": 12,
+    "in": 72,
+    "cm": 72 / 2.54,
+    "mm": 72 / 25.4,
     **dict.fromkeys(("vw", "vmax"), SCREEN_WIDTH / PIXELS_PER_POINT / 100),
     **dict.fromkeys(("vh", "vmin"), SCREEN_HEIGHT / PIXELS_PER_POINT / 100),
 }
