@@ -54,6 +54,9 @@ class Record:
     attributes: list[Attribute] = field(default_factory=list)
     evidence: dict[str, Evidence] = field(default_factory=dict)
     confidence: float = 0.0
+    # The pages that a joined record rests on, and those of them that could not be read.
+    pages: list[str] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)
     # Filled only when an explanation is asked for, and never stored.
     rivals: list[Rival] = field(default_factory=list)
 

@@ -1,0 +1,94 @@
+"""`logicaldoc tree`: a page's logical structure, or the joined tree of a stored document."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import click
+
+from crawler.cli.options import Selection, select, selection_options
+from crawler.cli.output import printable
+from crawler.errors import StoreError, UsageError
+from crawler.store import Store
+from crawler.store.models import Harvest
+from extraction.discovery.model import Placement, Relation
+from extraction.page import Page, analyze
+
+
+@click.command()
+@click.argument("target", metavar="[FILE|URL]", required=False)
+@selection_options
+@click.option("--render", is_flag=True, help="Load the page in a browser first.")
+def command(
+    target: str | None, location: str | None, site: str | None, harvest: str | None, render: bool
+) -> None:
+    """Print the logical structure of a page, or the joined tree of a harvested document.
+
+    With --store, --site or --harvest, URL names a stored page, and its tree is joined with those
+    of the pages beneath it in its document. Without a URL, every document is printed.
+    """
+    if target and not (location or site or harvest):
+        lines = _page_lines(target, render)
+    elif render:
+        raise UsageError("--render loads a page from a URL, and cannot be used with a store.")
+    else:
+        lines = _stored_lines(target, location, site, harvest)
+    for line in lines:
+        print(printable(line))
+
+
+def _page_lines(target: str, render: bool) -> Iterator[str]:
+    from crawler.fetching import load_page
+
+    fetched = load_page(target, render=render)
+    page = analyze(fetched.body, fetched.url, fetched.encoding, stylesheets=fetched.stylesheets)
+    yield from str(page.tree).split("\n")
+
+
+def _stored_lines(
+    url: str | None, location: str | None, site: str | None, harvest: str | None
+) -> Iterator[str]:
+    with select(location, site, harvest) as selection:
+        printed = 0
+        for printed, lines in enumerate(_documents(selection, url), start=1):
+            yield from [""] * (printed > 1)
+            yield from lines
+    if not printed:
+        lack = f"no page {url}; `logicaldoc pages` lists them" if url else "no harvested pages"
+        raise UsageError(f"The store has {lack}.")
+
+
+def _documents(selection: Selection, url: str | None) -> Iterator[Iterator[str]]:
+    from crawler.frontier import Atlas
+    from extraction.joining import join_trees
+
+    store = selection.store
+    for harvest in selection.latest():
+        placements = {
+            page.url: Placement(
+                place.parent, place.document, place.path, Relation(place.relation), place.reason
+            )
+            for page in store.pages.scan(harvest, heavy=())
+            if (place := page.place)
+        }
+        start = next((one for one, place in placements.items() if place.parent is None), None)
+        if start is None:
+            continue
+        atlas = Atlas(
+            partial(store.pages.scan, harvest, heavy=("summary",)),
+            partial(store.pages.get, harvest, heavy=("summary",)),
+            start,
+        )
+        documents = sorted({place.document for place in placements.values()} - {start})
+        for index in [atlas.resolve(url)] if url else [start, *documents]:
+            if index in placements:
+                analyse = partial(_stored_page, store, harvest)
+                yield join_trees(index, placements, analyse, atlas.resolve).lines()
+
+
+def _stored_page(store: Store, harvest: Harvest, url: str) -> Page:
+    page = store.pages.get(harvest, url, heavy=())
+    source = store.sources.get(page.content_hash) if page and page.content_hash else None
+    if page is None or source is None:
+        raise StoreError(f"The store no longer holds the source of {url}; harvest the site again.")
+    sheets = {name: store.sources.get(digest) or b"" for name, digest in page.sheets.items()}
+    return analyze(source, url, page.encoding, stylesheets=sheets)

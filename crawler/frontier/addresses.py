@@ -1,0 +1,176 @@
+"""One key for all the addresses of a page, from what is usual and from what the site shows."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+
+from crawler.frontier.content import entries, is_detail, record_digest, records_digest
+from crawler.frontier.idle import PAGES_TO_CONVINCE, IdleParameters
+from crawler.frontier.parameters import SESSION_IN_PATH, is_baggage
+from crawler.frontier.sessions import MOST_LINKS_AN_ADDRESS, Sessions, Slot, slots_of, without
+from crawler.frontier.url import Url, split
+from extraction.discovery.model import Navigation
+from extraction.summary import PageSummary
+
+FORMS_REMEMBERED = 4096
+# Links with this many texts between them are a menu of pages, not one card's links.
+TEXTS_OF_A_MENU = 3
+
+
+class Addresses:
+    """Three forms of an address: `tidy` to request, `plain` to show, and `key` to compare."""
+
+    def __init__(self) -> None:
+        self._sessions = Sessions()
+        self._idle = IdleParameters()
+        # What tells a listing's entries or pages apart is never dropped, whatever its name.
+        self._meaningful: set[Slot] = set()
+        self._page_numbers: set[str] = set()
+        # Directories that canonical links cut longer paths down to, with the length of the cut.
+        self._shortcuts: Counter[tuple[str, int]] = Counter()
+        self._forms: dict[str, tuple[str, str]] = {}
+        self._state: object = None
+        # Grows whenever keys given earlier may have changed.
+        self.edition = 0
+
+    def tidy(self, url: str) -> str:
+        """The address less what is known to be of no use to the server."""
+        return str(self._tidy(split(url)))
+
+    def plain(self, url: str) -> str:
+        """The address less all that does not change the page."""
+        return (self._forms.get(url) or self._form(url))[0]
+
+    def key(self, url: str) -> str:
+        return (self._forms.get(url) or self._form(url))[1]
+
+    def plain_navigation(self, navigation: Navigation) -> Navigation:
+        """The navigation with plain addresses, and its links still in their places."""
+
+        def plain(url: str | None) -> str | None:
+            return url and self.plain(url)
+
+        if all(self.plain(link.url) == link.url for link in navigation.links):
+            return navigation
+        return replace(
+            navigation,
+            links=[
+                replace(link, url=self.plain(link.url), under=plain(link.under))
+                for link in navigation.links
+            ],
+            breadcrumb=[replace(crumb, url=plain(crumb.url)) for crumb in navigation.breadcrumb],
+            menu_trail=[self.plain(item) for item in navigation.menu_trail],
+            up=plain(navigation.up),
+            preceding=plain(navigation.preceding),
+            following=plain(navigation.following),
+            canonical=plain(navigation.canonical),
+            next_url=plain(navigation.next_url),
+            frames=[self.plain(frame) for frame in navigation.frames],
+            refresh=plain(navigation.refresh),
+        )
+
+    def observe(self, url: str, summary: PageSummary) -> None:
+        """Learn from a page that was read."""
+        page = self._tidy(split(url))
+        host = page.host
+        links = [(split(link.url), link.text) for link in summary.navigation.links]
+        links = [(link, text) for link, text in links if link.host == host]
+        self._note_entries(summary)
+        self._sessions.observe([self._tidy(link) for link, _ in links], self._meaningful)
+        page = self._sessions.remove(page)
+        self._note_pager(page, summary.navigation.next_url)
+        self._note_menus(links)
+        self._note_content(page, summary)
+        state = (
+            (frozenset(self._sessions.slots), len(self._meaningful), len(self._page_numbers)),
+            (self._idle.lessons, self._learnt_shortcuts()),
+        )
+        if state != self._state:
+            self._state = state
+            self._forms.clear()
+            self.edition += 1
+
+    def _tidy(self, url: Url) -> Url:
+        if ";" in url.path or "(" in url.path:
+            url = url._replace(path=SESSION_IN_PATH.sub("", url.path))
+        if not url.query:
+            return url
+        return url.without({one.name for one in url.query if is_baggage(one)} - self._meaningful)
+
+    def _sessionless(self, url: Url) -> Url:
+        return self._sessions.remove(self._tidy(url))
+
+    def _form(self, url: str) -> tuple[str, str]:
+        parts = self._sessionless(split(url))
+        for parameter in parts.query:
+            if parameter.name not in self._page_numbers and self._idle.is_idle(parameter, parts):
+                parts = parts.without((parameter.name,))
+        if len(self._forms) >= FORMS_REMEMBERED:
+            self._forms.clear()
+        form = self._forms[url] = (str(parts), self._shortened(parts).normal)
+        return form
+
+    def _note_entries(self, summary: PageSummary) -> None:
+        """Where two entries' links differ in one part alone, that part says which is meant."""
+        linked = (
+            (split(entry.url), record_digest(entry))
+            for entry in entries(summary)
+            if entry.url and entry.url != summary.url
+        )
+        for slot, rest in _telling_slots(linked, 2):
+            self._meaningful.add(slot)
+            if isinstance(slot, str):
+                self._idle.refute(slot, self._sessionless(rest))
+
+    def _note_menus(self, links: list[tuple[Url, str]]) -> None:
+        queried = [(self._sessionless(link), text) for link, text in links if link.query]
+        for slot, rest in _telling_slots(queried, TEXTS_OF_A_MENU):
+            if isinstance(slot, str):
+                self._idle.refute(slot, rest)
+        # Even with a session id in each, links to one page have few texts between them.
+        self._meaningful.update(
+            slot for slot, _ in _telling_slots(links, 2 * MOST_LINKS_AN_ADDRESS)
+        )
+
+    def _note_pager(self, page: Url, next_url: str | None) -> None:
+        """The number that the link to the next page changes is a page number."""
+        if next_url:
+            changed = set(self._sessionless(split(next_url)).query) - set(page.query)
+            numbers = [one.name for one in changed if one.value.isdecimal()]
+            self._page_numbers.update(numbers if len(numbers) == 1 else ())
+
+    def _note_content(self, page: Url, summary: PageSummary) -> None:
+        content = hash((summary.title, records_digest(summary) or summary.navigation.fingerprint))
+        self._idle.observe(page, content)
+        if not summary.navigation.canonical or not is_detail(summary):
+            return
+        claimed = self._sessionless(split(summary.navigation.canonical))
+        if claimed.path == page.path and set(claimed.query) < set(page.query):
+            self._idle.observe(claimed, content)
+        elif page.path.endswith(claimed.path) and len(claimed.segments) > 1:
+            self._note_shortcut(page, claimed)
+
+    def _note_shortcut(self, page: Url, claimed: Url) -> None:
+        """As when /collections/sale/products/kettle says that it is /products/kettle."""
+        cut = len(page.segments) - len(claimed.segments)
+        if cut and page.host == claimed.host:
+            self._shortcuts[claimed.segments[0], cut] += 1
+
+    def _learnt_shortcuts(self) -> list[tuple[str, int]]:
+        return [one for one, pages in self._shortcuts.items() if pages >= PAGES_TO_CONVINCE]
+
+    def _shortened(self, url: Url) -> Url:
+        for directory, cut in self._learnt_shortcuts():
+            rest = url.path.split("/")[cut + 1 :]
+            if len(rest) > 1 and rest[0] == directory and rest[1]:
+                return url._replace(path="/" + "/".join(rest))
+        return url
+
+
+def _telling_slots(links: Iterable[tuple[Url, object]], least: int) -> list[tuple[Slot, Url]]:
+    """The parts in which alone some links differ that have at least so many meanings."""
+    groups: dict[tuple[Slot, Url], dict[Url, object]] = defaultdict(dict)
+    for link, meaning in links:
+        for slot in slots_of(link):
+            groups[slot, without(link, slot)][link] = meaning
+    return [group for group, members in groups.items() if len(set(members.values())) >= least]

@@ -1,0 +1,126 @@
+"""A finished walk's pages, each once, whichever addresses they came by and in whatever order."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+
+from crawler.frontier.addresses import Addresses
+from crawler.frontier.copies import Copies
+from crawler.store.models import StoredPage
+from extraction.discovery.hierarchy import arrange
+from extraction.discovery.model import Navigation, Placement
+from extraction.discovery.scope import Scope
+from extraction.joining import join_records
+from extraction.records import Record
+from extraction.schemas import Schema
+from extraction.summary import PageSummary, decode
+
+MOST_HOPS = 20
+
+
+class Atlas:
+    """Knows which stored page each address stands for. It keeps addresses, never pages."""
+
+    def __init__(
+        self,
+        pages: Callable[[], Iterable[StoredPage]],
+        page: Callable[[str], StoredPage | None],
+        start: str,
+    ) -> None:
+        self._pages = pages
+        self._page = page
+        self._addresses = Addresses()
+        for url, summary in self._summaries():
+            self._addresses.observe(url, summary)
+        self._copies = Copies(self._addresses.key, start)
+        self._redirects: dict[str, str] = {}
+        for stored in pages():
+            self._enter(stored)
+        self._copies.settle()
+
+    def resolve(self, url: str) -> str | None:
+        """The stored page that an address leads to, or None when it was not read."""
+        key = self._addresses.key(url)
+        found = self._copies.page_at(key)
+        for _ in range(MOST_HOPS):
+            if key not in self._redirects:
+                break
+            key = self._redirects[key]
+            found = self._copies.page_at(key) or found
+        return found
+
+    def load(self, url: str) -> PageSummary:
+        """The summary of a page that `resolve` gave, with plain addresses in it."""
+        stored = self._page(url)
+        if stored is None:
+            raise KeyError(url)
+        summary = decode(stored.summary)
+        summary.navigation = self._addresses.plain_navigation(summary.navigation)
+        for reading in summary.readings.values():
+            for record in reading.records:
+                # A copy's summary may have been made under another address.
+                own = record.url is None or record.url == summary.url
+                record.url = url if own else self._addresses.plain(record.url or url)
+        summary.url = url
+        return summary
+
+    def arrange(self, scope: Scope) -> Mapping[str, Placement]:
+        """The place of each page in scope, by its stored address."""
+        plain = self._addresses.plain
+        stored_as: dict[str, str] = {}
+
+        def navigations() -> Iterator[tuple[str, Navigation]]:
+            for url, summary in self._summaries():
+                if self.resolve(url) == url:
+                    if plain(url) != url:
+                        stored_as[plain(url)] = url
+                    yield plain(url), self._addresses.plain_navigation(summary.navigation)
+
+        def resolve(url: str) -> str | None:
+            found = self.resolve(url)
+            return found and plain(found)
+
+        placements = arrange(navigations, scope, resolve)
+        if not stored_as:
+            return placements
+        return {
+            stored_as.get(url, url): replace(
+                place,
+                parent=place.parent and stored_as.get(place.parent, place.parent),
+                document=stored_as.get(place.document, place.document),
+            )
+            for url, place in placements.items()
+        }
+
+    def records(self, placements: Mapping[str, Placement], schema: Schema) -> Iterator[Record]:
+        """The joined records, under addresses that will be the same in the next harvest."""
+        plain = self._addresses.plain
+        for record in join_records(placements, self.load, self.resolve, schema):
+            if record.url:
+                record.url = plain(self._copies.canonical_of(record.url))
+                if "url" in record.fields:
+                    record.fields["url"] = record.url
+            record.document = record.document and plain(record.document)
+            record.pages = list(dict.fromkeys(map(plain, record.pages)))
+            for term, proof in record.evidence.items():
+                if proof.page and plain(proof.page) != proof.page:
+                    record.evidence[term] = replace(proof, page=plain(proof.page))
+            yield record
+
+    def _summaries(self) -> Iterator[tuple[str, PageSummary]]:
+        return ((one.url, decode(one.summary)) for one in self._pages() if _was_read(one))
+
+    def _enter(self, stored: StoredPage) -> None:
+        target = stored.alias_of
+        if _was_read(stored):
+            summary = decode(stored.summary)
+            self._copies.add(stored.url, summary)
+            target = summary.navigation.refresh
+        elif stored.state == "dead":
+            self._copies.add_dead(stored.url)
+        key = self._addresses.key
+        if target and key(target) != key(stored.url):
+            self._redirects[key(stored.url)] = key(target)
+
+
+def _was_read(page: StoredPage) -> bool:
+    return page.state == "read" and bool(page.summary)

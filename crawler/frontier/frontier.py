@@ -1,0 +1,108 @@
+"""What the spider asks after each page, and before each request."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from crawler.frontier.addresses import Addresses
+from crawler.frontier.canonicals import stands_for
+from crawler.frontier.traps import Trap, Traps
+from crawler.frontier.url import split
+from crawler.store.models import Want
+from extraction.discovery.model import Choice
+from extraction.discovery.scope import Scope
+from extraction.summary import PageSummary
+
+# Below any link: what a sitemap alone gives has no place in the site's own order.
+SITEMAP_PRIORITY = 0
+COPY = "copy"
+TRAPS = frozenset(trap.value for trap in Trap)
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    """What a page wants fetched, the fate of each of its links, and the links left in traps."""
+
+    wants: list[Want]
+    choices: list[Choice]
+    traps: Counter[str]
+
+
+class Frontier:
+    """One worker's knowledge of a site. It only saves requests: the `Atlas` decides results."""
+
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+        self._addresses = Addresses()
+        self._traps = Traps()
+        self._offered: set[int] = set()
+        self._taken: set[str] = set()
+        self._taken_keys: set[int] = set()
+
+    def key(self, url: str) -> str:
+        """The same for addresses that are known to be one page. It changes as more is learnt."""
+        return self._addresses.key(url)
+
+    def on_site(self, url: str) -> bool:
+        return split(url).host == split(self._scope.start_url).host
+
+    def visit(self, url: str, summary: PageSummary) -> Visit:
+        """Learn from a page that was read, and choose among its links."""
+        self._learn(url, summary)
+        addresses, links = self._addresses, summary.navigation.links
+        page = addresses.plain(url)
+        choices = self._scope.choose(page, addresses.plain_navigation(summary.navigation))
+        choices = self._less_traps(page, summary, choices)
+        written = {addresses.plain(link.url): link.url for link in reversed(links)}
+        wants: dict[str, Want] = {}
+        for choice in sorted(choices, key=lambda one: -one.priority):
+            if choice.follow and (key := self.key(choice.link.url)) not in wants:
+                target = addresses.tidy(written.get(choice.link.url, choice.link.url))
+                wants[key] = Want(target, choice.priority, url, choice.link.kind.value)
+        wants.pop(self.key(url), None)
+        self._offered.update(map(hash, wants))
+        traps = Counter(one.reason for one in choices if not one.follow and one.reason in TRAPS)
+        return Visit(list(wants.values()), choices, traps)
+
+    def replay(self, url: str, summary: PageSummary) -> None:
+        """Learn again from a page that an interrupted run, or another worker, has read."""
+        self.visit(url, summary)
+
+    def admit(self, urls: Iterable[str], referrer: str) -> list[Want]:
+        """The wants for a sitemap's pages."""
+        tidy = dict.fromkeys(map(self._addresses.tidy, urls))
+        return [Want(url, SITEMAP_PRIORITY, referrer) for url in tidy if self._scope.allows(url)]
+
+    def still_wanted(self, url: str) -> str | None:
+        """Why a queued address is no longer worth its request. With None, it counts as fetched."""
+        if url not in self._taken and hash(self.key(url)) in self._taken_keys:
+            return COPY
+        if trap := self._traps.holds(self._addresses.plain(url)):
+            return trap.value
+        self._take(url)
+        return None
+
+    def _learn(self, url: str, summary: PageSummary) -> None:
+        edition = self._addresses.edition
+        self._addresses.observe(url, summary)
+        if self._addresses.edition != edition:
+            self._taken_keys = {hash(self.key(taken)) for taken in self._taken}
+        self._take(url)
+        self._offered.add(hash(self.key(url)))
+        if canonical := stands_for(url, summary):
+            self._taken_keys.add(hash(self.key(canonical)))
+
+    def _take(self, url: str) -> None:
+        self._taken.add(url)
+        self._taken_keys.add(hash(self.key(url)))
+
+    def _less_traps(self, page: str, summary: PageSummary, choices: list[Choice]) -> list[Choice]:
+        followed = (choice.link for choice in choices if choice.follow)
+        fresh = [link for link in followed if hash(self.key(link.url)) not in self._offered]
+        trapped = self._traps.judge(page, summary, fresh)
+        return [
+            replace(choice, follow=False, reason=trap.value)
+            if (trap := trapped.get(choice.link.url))
+            else choice
+            for choice in choices
+        ]

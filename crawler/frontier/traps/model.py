@@ -1,0 +1,29 @@
+"""The kinds of trap, and the likenesses of addresses by which they are told."""
+
+import re
+from enum import StrEnum
+
+from extraction.discovery.addresses import Address, address
+from extraction.discovery.series import paging
+
+from crawler.frontier.url import split
+
+NUMBER = re.compile(r"\d+")
+
+
+class Trap(StrEnum):
+    CALENDAR = "calendar"
+    ENDLESS_CHAIN = "endless_chain"
+    ENDLESS_PAGER = "endless_pager"
+    FILTER = "filter"
+    REPEATING_PATH = "repeating_path"
+
+
+def series_of(url: str) -> Address:
+    """The same for all pages of one listing."""
+    return paging(address(url)).series
+
+
+def family_of(url: str) -> str:
+    """The same for addresses that differ in their numbers alone."""
+    return NUMBER.sub("", split(url).normal).rstrip("/-_.")

@@ -1,0 +1,58 @@
+"""Whether two records are of one thing. Sharing a name, or a code, is never enough."""
+
+from extraction.joining.site import Site
+from extraction.records import Record
+
+# One thing shows these differently from page to page.
+VARYING_TERMS = frozenset({"url", "image", "description", "category", "categories"})
+# Two pages with no code between them are of one thing only if they agree in one of these.
+PORTRAYING_TERMS = ("image", "description")
+
+
+def likeness(site: Site, record: Record) -> int:
+    """A digest that records of one thing share, as may others."""
+    if name := site.name_of(record):
+        return hash((name, record.fields.get("price")))
+    return hash((repr(record.fields), *record.attributes))
+
+
+def is_same_thing(site: Site, one: Record, other: Record, have_pages: bool) -> bool:
+    """For records of equal likeness. `have_pages` says that each comes from a page of its own."""
+    if _disagree(one, other):
+        return False
+    if _codes(site, one).items() & _codes(site, other).items():
+        return True
+    if not have_pages:
+        # Without a price or a code, all that they share may be a common name.
+        return "price" in one.fields or _plain(one) == _plain(other)
+    shared = [term for term in PORTRAYING_TERMS if term in one.fields and term in other.fields]
+    return bool(shared) and all(one.fields[term] == other.fields[term] for term in shared)
+
+
+def is_other_offer(site: Site, one: Record, other: Record) -> bool:
+    """Whether two records that share a link are of different things all the same."""
+    codes, other_codes = _codes(site, one), _codes(site, other)
+    if any(other_codes.get(term, code) != code for term, code in codes.items()):
+        return True
+    name, other_name = site.name_of(one), site.name_of(other)
+    if name in other_name or other_name in name:
+        prices = {one.fields.get("price"), other.fields.get("price")} - {None}
+        return len(prices) > 1
+    return True
+
+
+def _disagree(one: Record, other: Record) -> bool:
+    theirs = _plain(other)
+    if any(theirs.get(term, value) != value for term, value in _plain(one).items()):
+        return True
+    ours, labelled = set(one.attributes), {pair.name for pair in one.attributes}
+    return any(pair.name in labelled and pair not in ours for pair in other.attributes)
+
+
+def _plain(record: Record) -> dict[str, object]:
+    return {term: value for term, value in record.fields.items() if term not in VARYING_TERMS}
+
+
+def _codes(site: Site, record: Record) -> dict[str, str]:
+    names = (term.name for term in site.schema.identity if not term.title)
+    return {name: str(record.fields[name]) for name in names if name in record.fields}

@@ -1,0 +1,127 @@
+"""Finding out which entries and pages speak of one thing. Only their addresses are kept."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from extraction.joining.likeness import is_other_offer, is_same_thing, likeness
+from extraction.joining.site import Site
+from extraction.records import Record
+
+# Beyond so many different things of one name and price, no more of them are compared.
+NAMESAKES_COMPARED = 20
+
+
+class Mention(NamedTuple):
+    """An entry, by the page that lists it and its place among that page's entries."""
+
+    page: str
+    place: int
+
+
+@dataclass(slots=True, eq=False)
+class Thing:
+    # Its own pages, the best first. There are several when a site has copies that differ a little.
+    pages: list[str] = field(default_factory=list)
+    mentions: list[Mention] = field(default_factory=list)
+    # Where its entries lead, when that could not be read.
+    unread: list[str] = field(default_factory=list)
+
+
+def find_things(site: Site) -> list[Thing]:
+    """Each thing once, those that are listed first, in an order that the pages alone decide."""
+    by_address: dict[str, Thing] = {}
+    things: list[Thing] = []
+    details: list[str] = []
+    likenesses: dict[Thing, int] = {}
+    for url in site.placements:
+        if site.detail(url):
+            details.append(url)
+        for mention, entry, link in _mentions(site, url):
+            page = link and site.resolve(link)
+            thing = by_address.get(page or link or "")
+            if thing is None:
+                thing = Thing([page] if page else [], [], [link] if link and not page else [])
+                things.append(thing)
+                likenesses[thing] = likeness(site, entry)
+                if link:
+                    by_address[page or link] = thing
+            thing.mentions.append(mention)
+    # A sub-page's address is longer than its page's, which is thus joined first and claims it.
+    things += [Thing([url]) for url in sorted(details, key=len) if url not in by_address]
+    return _less_twins(site, things, likenesses)
+
+
+def _mentions(site: Site, url: str) -> list[tuple[Mention, Record, str | None]]:
+    """A page's entries, each with the link to its own page if it has one."""
+    entries = site.entries(url)
+    # With no terms there is nothing to join: each row is a record, wherever it links to.
+    links = [entry.url if entry.url != url and site.schema.terms else None for entry in entries]
+    sharing: dict[str, list[Record]] = defaultdict(list)
+    for entry, link in zip(entries, links, strict=True):
+        if link:
+            sharing[link].append(entry)
+    shared = {link for link, group in sharing.items() if _are_several(site, group)}
+    return [
+        (Mention(url, place), entry, link if _owns(site, entry, link, shared) else None)
+        for place, (entry, link) in enumerate(zip(entries, links, strict=True))
+    ]
+
+
+def _are_several(site: Site, entries: list[Record]) -> bool:
+    return any(is_other_offer(site, entries[0], entry) for entry in entries[1:])
+
+
+def _owns(site: Site, entry: Record, link: str | None, shared: set[str]) -> bool:
+    """A page that different things link to, such as their maker's, belongs to its namesake only."""
+    if link not in shared:
+        return True
+    page = site.resolve(link)
+    detail = site.detail(page) if page else None
+    return (
+        detail is not None
+        and site.name_of(detail) == site.name_of(entry)
+        and not is_other_offer(site, entry, detail)
+    )
+
+
+def _less_twins(site: Site, things: list[Thing], likenesses: dict[Thing, int]) -> list[Thing]:
+    """Merge the things that no address unites, but that a reader could not tell apart."""
+    for thing in things:
+        if thing.pages and (detail := site.detail(thing.pages[0])):
+            likenesses[thing] = likeness(site, detail)
+    counts = Counter(likenesses.values())
+    kept: dict[int, list[Thing]] = defaultdict(list)
+    merged: set[Thing] = set()
+    suspects = (thing for thing in things if counts[likenesses[thing]] > 1)
+    for thing in sorted(suspects, key=_fullest_first):
+        namesakes = kept[likenesses[thing]]
+        twins = (one for one in namesakes[:NAMESAKES_COMPARED] if _are_twins(site, one, thing))
+        if twin := next(twins, None):
+            twin.pages += thing.pages
+            twin.mentions += thing.mentions
+            twin.unread += thing.unread
+            merged.add(thing)
+        else:
+            namesakes.append(thing)
+    return [thing for thing in things if thing not in merged]
+
+
+def _fullest_first(thing: Thing) -> tuple[bool, bool, int]:
+    return (not thing.pages, not thing.mentions, len(thing.pages[0]) if thing.pages else 0)
+
+
+def _are_twins(site: Site, one: Thing, other: Thing) -> bool:
+    """Two entries of one page are two things, however alike."""
+    if not {each.page for each in one.mentions}.isdisjoint(each.page for each in other.mentions):
+        return False
+    have_pages = bool(one.pages and other.pages)
+    return is_same_thing(site, face_of(site, one), face_of(site, other), have_pages)
+
+
+def face_of(site: Site, thing: Thing) -> Record:
+    """The thing as its own page shows it, or else as its first entry does."""
+    if thing.pages and (detail := site.detail(thing.pages[0])):
+        return detail
+    page, place = thing.mentions[0]
+    return site.entries(page)[place]
