@@ -54,3 +54,9 @@ def glance_at(view: View) -> Glance | None:
             if length > TEXT_LIMIT:
                 return None
     return Glance(view, lines, length)
+
+
+def shows_price(view: View) -> bool:
+    """Whether the page's own content says what something costs."""
+    in_content = view.regions.is_content
+    return any(price.is_asked and in_content(price.runs[0].element) for price in view.prices.all)

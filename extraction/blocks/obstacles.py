@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal
 from urllib.parse import urlsplit
 
-from extraction.blocks.glance import Glance, glance_at
+from extraction.blocks.glance import Glance, glance_at, shows_price
 from extraction.blocks.model import View
 from extraction.blocks.shells import is_shell
 from extraction.visual.areas import Line
@@ -71,7 +71,7 @@ class _Page:
 
 def find_obstacle(view: View) -> Obstacle | None:
     """What the page is, if it is a notice or an empty shell and not content."""
-    if view.kind == "detail" and view.prices.within(view.layout.document.body):
+    if view.kind == "detail" and shows_price(view):
         return None
     glance = glance_at(view)
     if glance is None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from extraction.blocks.glance import Glance
+from extraction.blocks.glance import Glance, shows_price
 from extraction.blocks.model import View
 from extraction.html.document import Document
 from extraction.html.element import Element
@@ -36,7 +36,7 @@ def awaits_script(view: View) -> bool:
         return False
     if any(listing.sells for listing in view.listings) and _offers_more(view):
         return True
-    if view.kind != "other" and view.prices.within(document.body):
+    if view.kind != "other" and shows_price(view):
         return False
     return any(_is_price_slot(element, view) for element in _in_content(view)) or _has_mount(view)
 

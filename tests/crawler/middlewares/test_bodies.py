@@ -1,0 +1,65 @@
+import gzip
+import ssl
+import subprocess
+import zlib
+
+import brotli
+
+from tests.support.probe import probe
+from tests.support.server import Reply, serve
+
+LIMIT = 100_000
+
+
+def test_a_body_past_the_limit_costs_that_page_alone():
+    vast = b" " * 50 * LIMIT
+    packed = {"gzip": gzip.compress, "deflate": zlib.compress, "br": brotli.compress}
+    pages = {
+        f"/{name}": Reply(pack(vast), headers={"Content-Encoding": name})
+        for name, pack in packed.items()
+    }
+    pages |= {
+        "/plain": vast,
+        "/broken": Reply(b"not packed", headers={"Content-Encoding": "gzip"}),
+        "/fine": Reply(gzip.compress(b" " * LIMIT), headers={"Content-Encoding": "gzip"}),
+    }
+    with serve(pages) as server:
+        found = probe(*map(server.url_of, pages), LIMIT_PAGE_BYTES=LIMIT)
+        assert len(server.page_requests) == len(pages)
+    limit = "the page size limit of 100,000 bytes (LIMIT_PAGE_BYTES)"
+    assert found == [
+        *[f"lost: it unpacks to more than {limit}"] * 3,
+        f"lost: it is larger than {limit}",
+        "lost: its compression is broken",
+        200,
+    ]
+
+
+def test_a_file_that_is_no_page_is_not_downloaded():
+    # The promised body never comes, so reading it would fail.
+    film = {"Content-Type": "video/mp4", "Content-Length": "30000000", "Content-Encoding": "gzip"}
+    pages = {
+        "/film": Reply(headers=film),
+        "/gone": Reply(status=404, headers=film),
+        "/untyped": Reply("<p>page", headers={"Content-Type": ""}),
+        "/a.css": "p {}",
+    }
+    with serve(pages) as server:
+        *urls, sheet = map(server.url_of, pages)
+        found = probe(*urls, (sheet, {"purpose": "sheet"}))
+    assert found == ["left: it is video/mp4, not HTML", 404, 200, 200]
+
+
+def test_a_certificate_that_nobody_vouches_for_is_refused(tmp_path):
+    pem = tmp_path / "server.pem"
+    making = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=shop"
+    making += " -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run([*making.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(pem)
+    server = serve({"/": "<p>page"})
+    server.socket = context.wrap_socket(server.socket, server_side=True)
+    with server:
+        url = server.url.replace("http", "https")
+        assert "certificate could not be verified" in probe(url)[0]
+        assert probe(url, DOWNLOAD_VERIFY_CERTIFICATES=False) == [200]

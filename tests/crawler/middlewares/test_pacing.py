@@ -1,0 +1,100 @@
+"""Times are only ever bounded from below, which no slow machine can break."""
+
+import signal
+
+from redis import Redis
+
+from tests.support.probe import answers, probe, start_probe
+from tests.support.server import Reply, serve
+
+# Far longer than any test may run.
+AGES = 100_000
+
+
+def site(robots=None):
+    return serve(lambda request: robots if request.path == "/robots.txt" else "<p>page")
+
+
+def urls(server, count):
+    return [server.url_of(f"/{number}") for number in range(count)]
+
+
+def busy(status=429, seconds=None):
+    return Reply(status=status, headers={"Retry-After": str(seconds)} if seconds else {})
+
+
+def test_crawl_delay_spaces_requests_that_are_made_at_once():
+    with site("User-agent: *\nCrawl-delay: 0.4") as server:
+        assert probe(urls(server, 5)) == [200] * 5
+        robots, *pages = server.requests
+        assert all(page.time - robots.time >= 0.4 * place for place, page in enumerate(pages))
+
+
+def test_crawl_delay_has_a_ceiling():
+    with site(f"User-agent: *\nCrawl-delay: {AGES}") as server:
+        assert probe(urls(server, 3), CRAWL_DELAY_MAX=0.3) == [200] * 3
+        assert server.requests[-1].time - server.requests[0].time >= 0.6
+
+
+def test_retry_after_holds_back_the_requests_that_were_already_queued():
+    with site() as server:
+        server.answer("/0", busy(seconds=1), times=1)
+        one_by_one = {"CONCURRENT_REQUESTS_PER_DOMAIN": 1, "DOWNLOAD_DELAY": 0.1}
+        assert probe(urls(server, 4), **one_by_one) == [200] * 4
+        place = server.targets.index("/0")
+        refused, *later = server.requests[place:]
+        assert later
+        assert all(request.time - refused.time >= 1 for request in later)
+
+
+def test_retry_after_past_the_ceiling_gets_one_more_try():
+    with site() as server:
+        server.answer("/0", busy(seconds=AGES))
+        assert probe(*urls(server, 2), RETRY_AFTER_MAX=0.2) == [429, 200]
+        assert server.targets.count("/0") == 2
+
+
+def test_the_pauses_double_when_the_server_names_no_time():
+    with site() as server:
+        server.answer("/0", busy(503), times=4)
+        assert probe(*urls(server, 1), BACKOFF_START=0.1) == [200]
+        times = [request.time for request in server.page_requests]
+        assert all(times[n + 1] - times[n] >= 0.099 * 2**n for n in range(4))
+
+
+def test_a_server_that_keeps_refusing_is_left_alone():
+    with serve(lambda request: None if request.path == "/robots.txt" else busy(503)) as server:
+        found = probe(*urls(server, 30), BACKOFF_GIVE_UP=0.05, RETRY_TIMES=0)
+        assert "keeps answering 429 or 503 (BACKOFF_GIVE_UP)" in found[-1]
+        assert len(server.page_requests) < 10
+
+
+def test_ctrl_c_ends_a_pause():
+    with site(f"User-agent: *\nCrawl-delay: {AGES}") as server:
+        with start_probe(server.url, CRAWL_DELAY_MAX=AGES) as running:
+            server.wait_for(lambda requests: requests)
+            running.signal(signal.SIGINT)
+            assert running.wait().status == 0
+        assert server.page_requests == []
+
+
+def test_workers_share_the_crawl_delay(redis_url):
+    options = {"REDIS_URL": redis_url, "spider": {"redis_namespace": "delay"}}
+    with site("User-agent: *\nCrawl-delay: 0.5") as server:
+        with (
+            start_probe(urls(server, 5), **options) as one,
+            start_probe(urls(server, 5), **options) as other,
+        ):
+            assert answers(one) == answers(other) == [200] * 5
+        assert server.requests[-1].time - server.requests[0].time >= 9 * 0.5
+
+
+def test_one_workers_pause_holds_for_the_others(redis_url):
+    options = {"REDIS_URL": redis_url, "spider": {"redis_namespace": "pause"}, "RETRY_TIMES": 0}
+    with site() as server, Redis.from_url(redis_url) as redis:
+        server.answer("/0", busy(seconds=5))
+        assert probe(server.url_of("/0"), **options) == [429]
+        refused = server.requests[-1]
+        assert probe(server.url_of("/1"), **options) == [200]
+        assert server.requests[-1].time - refused.time >= 4.99
+        assert redis.keys("pause:*") == []
