@@ -53,6 +53,17 @@ class Listing:
     sells: bool = False
 
 
+@dataclass(slots=True, eq=False)
+class PriceTable:
+    """A table whose rows are goods."""
+
+    table: Table
+    # The column of each `product` term that it has. Without a name, a row's group names it.
+    columns: dict[str, int]
+    # Whether a header says that the rows are goods, and not the sizes or options of one.
+    names_goods: bool
+
+
 @dataclass(eq=False, repr=False)
 class View:
     """What a reader makes of a page at a glance."""
@@ -65,5 +76,6 @@ class View:
     regions: Regions
     subject: Subject | None
     # The listings of the page's own content, in order. A detail page has none.
-    listings: list[Listing]
-    kind: Kind
+    listings: list[Listing] = field(default_factory=list)
+    price_tables: list[PriceTable] = field(default_factory=list)
+    kind: Kind = "other"

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+
 
 class Element:
     """An element. Its descendants are those whose `index` lies between its own and `end`."""

@@ -2,12 +2,32 @@
 
 from extraction.blocks.model import View
 from extraction.schemas import Schema
-from extraction.sdom import described, product
+from extraction.sdom import described, listed, product
 from extraction.sdom.reading import Reading
 
 
 def read(view: View, schema: Schema) -> Reading:
+    if schema.base == "any" and not schema.terms:
+        return Reading(records=listed.read_anything(view, schema), listed=True)
     if schema.base != "product":
         return described.read(view, schema)
-    record = product.read_detail(view, schema)
-    return Reading(records=[record] if record else [])
+    reading = _read_products(view, schema)
+    reading.warnings += described.complete(view, schema, reading.records) or []
+    return reading
+
+
+def _read_products(view: View, schema: Schema) -> Reading:
+    if view.kind == "detail":
+        record = product.read_detail(view, schema)
+        return Reading(records=[record] if record else [], fragment=record)
+    records = [
+        record
+        for listing in view.listings
+        if listing.sells
+        for record in listed.read_listing(view, listing, schema)
+    ]
+    for table in view.price_tables:
+        records += listed.read_price_table(view, table, schema)
+    if records:
+        return Reading(records=records, listed=True)
+    return Reading(fragment=product.read_fragment(view, schema))

@@ -34,9 +34,9 @@ class Phrases:
         """Whether the text is one of the phrases and no more, punctuation aside."""
         return folded in self.all or folded.strip(EDGE_MARKS) in self.all
 
-    def search(self, folded: str) -> re.Match[str] | None:
+    def search(self, folded: str, start: int = 0) -> re.Match[str] | None:
         """The first phrase that stands in the text as whole words; the longest at that place."""
-        found = self._pattern.search(folded)
+        found = self._pattern.search(folded, start)
         while found and _inside_word(folded, found.start()):
             found = self._pattern.search(folded, found.start() + 1)
         return found

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from functools import cache
 
 from extraction.blocks.regions.model import Extent, Region
-from extraction.html.element import Element
+from extraction.html.element import HEADINGS, Element
 from extraction.visual.areas import Line
 from extraction.visual.layout import Layout, join_runs
 from extraction.vocabulary import phrases
 from extraction.vocabulary.matching import EDGE_MARKS
 
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 MAX_HEADING_LENGTH = 80
 MAX_BAR_RUNS = 3
 MAX_RUNS_BEFORE_HEADING = 2

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from extraction.html.element import Element
+from extraction.schemas import load_schema
 from extraction.visual.layout import Layout, join_runs
 from extraction.visual.tables.spans import Placed
 from extraction.vocabulary import phrases
@@ -109,10 +110,8 @@ def _names_what_is_below(layout: Layout, row: Line, below: Sequence[Line], decla
     if declared and len(row) > 2:
         return any(_is_column_of_data(layout, start, below) for start in starts)
     # A pair of words over pairs of label and value is itself such a pair, unless it is known.
-    wording = " ".join(one.cell.text for one in row).lower()
-    known = all(
-        phrases("tables", name).search(wording) for name in ("goods_header", "price_header")
-    )
+    terms = (load_schema("product").term_for(one.cell.text) for one in row)
+    known = {"name", "price"} <= {term.name for term in terms if term}
     return known and any(_is_column_of_data(layout, start, below) for start in starts)
 
 

@@ -24,11 +24,15 @@ class Row:
 
     cells: list[Cell | None]
     # The full-width title that the row stands under.
-    group: str | None = None
+    title: Cell | None = None
     # The row's own element; a column of a transposed table has none.
     element: Element | None = None
     # Whether it sums up other rows under a name of its own, as "Total for timber" does.
     sums_up: bool = False
+
+    @property
+    def group(self) -> str | None:
+        return self.title.text.rstrip(":： ") if self.title else None
 
 
 @dataclass(eq=False)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from extraction.visual.layout import Layout
 from extraction.visual.tables.headers import SORT_MARKS, group_tag, is_emphasised
+from extraction.visual.tables.model import Cell
 from extraction.visual.tables.spans import Placed
 from extraction.vocabulary import fold, phrases
 
@@ -20,7 +21,7 @@ def is_banner(row: Line, width: int) -> bool:
 
 def data_rows(
     layout: Layout, head: Sequence[Line], body: Sequence[Line], width: int
-) -> Iterator[tuple[Line, str | None]]:
+) -> Iterator[tuple[Line, Cell | None]]:
     """Each row of data, with the title of its group."""
     headers = {_wording(row) for row in head}
     openings = {wording[0] for wording in headers}
@@ -28,7 +29,7 @@ def data_rows(
     for row in body:
         text = row[0].cell.text
         if is_banner(row, width) or _is_lone_title(layout, row, width):
-            group = text.rstrip(":： ") if len(text) <= MAX_TITLE_LENGTH else group
+            group = row[0].cell if len(text) <= MAX_TITLE_LENGTH else group
         elif not (text.strip(SORT_MARKS) in openings and _wording(row) in headers):
             yield row, group
 

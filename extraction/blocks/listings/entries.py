@@ -1,0 +1,103 @@
+"""What each entry links to and shows."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from extraction.blocks.listings.names import name_entries
+from extraction.blocks.listings.stretches import leads_on
+from extraction.blocks.model import Entry
+from extraction.blocks.prices import Prices
+from extraction.html.element import HEADINGS, Element
+from extraction.html.images import image_address
+from extraction.visual.layout import Layout
+
+# A link is the entry's own by how often the entry repeats it, and by what it is wrapped round.
+LINK_WEIGHTS = {"copy": 1.0, "picture": 2.0, "heading": 2.0, "shared": -4.0}
+ACTION = re.compile(r"cart|basket|wish_?-?list|compare|login|action=|quick_?-?view", re.IGNORECASE)
+PICTURE_FILE = re.compile(r"\.(jpe?g|png|gif|webp|avif)($|\?)", re.IGNORECASE)
+ORNAMENT = re.compile(r"icon|badge|star|rating|logo|flag|spacer|button|btn|\.svg", re.IGNORECASE)
+MAX_ICON_SIZE = 40
+MAX_TRIED = 20
+
+
+def describe_entries(layout: Layout, prices: Prices, entries: Sequence[Entry]) -> None:
+    """Give each entry its link, image and name."""
+    links = [_links(layout, entry) for entry in entries]
+    images = [_images(layout, entry) for entry in entries]
+    link_copies = Counter(href for found in links for href in {a.attrs["href"] for a in found})
+    image_copies = Counter(address for found in images for address in {one for one, _ in found})
+    for entry, anchors, pictures in zip(entries, links, images, strict=True):
+        if anchor := _own_link(layout, anchors, link_copies, len(entries)):
+            entry.link, entry.anchor = layout.document.resolve(anchor.attrs["href"]), anchor
+        if pictures:
+            best = min(pictures, key=lambda one: (_is_ornament(*one), image_copies[one[0]] > 2))
+            entry.image, entry.image_element = best
+    name_entries(layout, prices, entries)
+    for entry in entries:
+        if entry.link and not _is_a_page(layout, entry.link):
+            entry.link = entry.anchor = None
+
+
+def _tagged(layout: Layout, entry: Entry, tag: str) -> list[Element]:
+    return [
+        one for element in entry.elements for one in layout.document.all(tag, element)[:MAX_TRIED]
+    ]
+
+
+def _links(layout: Layout, entry: Entry) -> list[Element]:
+    around = entry.runs[0].link if entry.runs else None
+    found = _tagged(layout, entry, "a") or ([around] if around else [])
+    return [
+        link for link in found if leads_on(link) and not PICTURE_FILE.search(link.attrs["href"])
+    ]
+
+
+def _own_link(
+    layout: Layout, anchors: list[Element], copies: Counter[str], entries: int
+) -> Element | None:
+    scores: dict[str, float] = {}
+    for anchor in anchors:
+        href = anchor.attrs["href"]
+        if not _acts(href):
+            shared = (copies[href] - 1) / entries
+            scores.setdefault(href, LINK_WEIGHTS["shared"] * shared)
+            scores[href] += (
+                LINK_WEIGHTS["copy"]
+                + LINK_WEIGHTS["picture"] * (layout.document.first("img", anchor) is not None)
+                + LINK_WEIGHTS["heading"]
+                * (anchor.parent is not None and anchor.parent.tag in HEADINGS)
+            )
+    best = max(scores, key=scores.__getitem__, default=None)
+    if best is None or (copies[best] == entries > 1):
+        return None
+    return next(anchor for anchor in anchors if anchor.attrs["href"] == best)
+
+
+def _acts(href: str) -> bool:
+    """A link that adds to the basket is not the entry's page; `/p/wicker-basket` is."""
+    path, _, query = href.partition("?")
+    steps = [step.partition(".")[0] for step in path.split("/")[-3:]]
+    return bool(ACTION.search(query)) or any(
+        ACTION.fullmatch(step) or step.lower().replace("-", "").replace("_", "") == "addtocart"
+        for step in steps
+    )
+
+
+def _is_a_page(layout: Layout, address: str) -> bool:
+    return address.partition("#")[0] != layout.document.url and not PICTURE_FILE.search(address)
+
+
+def _images(layout: Layout, entry: Entry) -> list[tuple[str, Element]]:
+    found = (
+        (image_address(layout.document, image), image) for image in _tagged(layout, entry, "img")
+    )
+    return [(address, image) for address, image in found if address]
+
+
+def _is_ornament(address: str, image: Element) -> bool:
+    width = image.attrs.get("width", "")
+    is_tiny = width.isdecimal() and len(width) < 3 and int(width) <= MAX_ICON_SIZE
+    return is_tiny or bool(
+        ORNAMENT.search(f"{address.rpartition('/')[2]} {image.attrs.get('class', '')}")
+    )

@@ -1,0 +1,104 @@
+"""The separate things that an entry says: a badge, a brand, a name, a blurb."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from extraction.blocks.listings.tags import is_price_tag
+from extraction.blocks.prices import Price, Prices, Role
+from extraction.html.element import HEADINGS, Element
+from extraction.visual.areas import Run
+from extraction.visual.layout import join_runs
+from extraction.vocabulary import fold, phrases
+
+CONTROLS = frozenset({"button", "input", "option", "select", "label"})
+EMPHASES = frozenset({"b", "strong", "em", "i", "font", "span", "mark", "sup", "sub", "u"})
+LEADERS = " .…·-–—:：|,，=(@*•"
+# How far above its text a heading or a button may stand.
+MAX_DEPTH = 4
+
+
+@dataclass(slots=True, eq=False)
+class Piece:
+    runs: list[Run]
+    heading: Element | None
+    text: str = ""
+
+    @property
+    def element(self) -> Element:
+        return self.runs[0].element.common_ancestor(self.runs[-1].element)
+
+
+def find_pieces(runs: Sequence[Run], prices: Prices) -> list[Piece]:
+    """The shown text among the runs, less prices and controls, in the pieces that belong together."""
+    priced = {
+        run: price
+        for price in reversed(prices.among(runs))
+        if is_price_tag(price) or price.role in (Role.SAVING, Role.INSTALMENT, Role.TOTAL)
+        for run in price.runs
+    }
+    pieces: list[Piece] = []
+    is_open = False
+    for run in runs:
+        holder = _holder(run.element)
+        if run.style.hidden or (holder and holder.tag in CONTROLS):
+            continue
+        if run in priced and not _is_in_name(run, priced[run], holder):
+            if words := _words_beside(run, priced[run]):
+                pieces.append(Piece([run], holder, words))
+            is_open = False
+        elif is_open and _continues(pieces[-1], run, holder):
+            pieces[-1].runs.append(run)
+        else:
+            pieces.append(Piece([run], holder))
+            is_open = not _is_badge(run)
+    for piece in pieces:
+        piece.text = piece.text or join_runs(piece.runs).strip("-–—|•·, ")
+    return pieces
+
+
+def _holder(element: Element | None) -> Element | None:
+    """The heading or the control that an element is part of."""
+    for _ in range(MAX_DEPTH):
+        if element is None or element.tag in HEADINGS or element.tag in CONTROLS:
+            return element
+        element = element.parent
+    return None
+
+
+def _is_in_name(run: Run, price: Price, heading: Element | None) -> bool:
+    """A sum that words follow in a link or heading is part of the name: "$50 gift card"."""
+    return (
+        bool(heading or run.link)
+        and len(run.text) > len(price.text) + len(price.label or "") + 6
+        and not run.text.endswith(price.text)
+    )
+
+
+def _words_beside(run: Run, price: Price) -> str:
+    """The name in "Pine board ... $7.50", or in "$7.50 - Pine board"."""
+    before, found, after = run.text.partition(price.text)
+    if not found:
+        return ""
+    if price.label:
+        before = before.rpartition(price.label)[0] if price.label in before else before
+    remarked = price.unit or price.tax_included is not None or price.label
+    return (before if before or remarked else after).strip(LEADERS)
+
+
+def _is_badge(run: Run) -> bool:
+    return phrases("listings", "stock_phrase").is_all_of(fold(run.text)) and run.element.tag != "a"
+
+
+def _continues(piece: Piece, run: Run, heading: Element | None) -> bool:
+    last = piece.runs[-1]
+    if run.link is not last.link or heading is not piece.heading:
+        return False
+    if heading:
+        return not (run.element is not last.element and _is_badge(run))
+    first = piece.runs[0].element
+    if run.line is not last.line:
+        return run.element is first and (run.link is first or first.tag in ("b", "strong"))
+    if run.link is None and run.style.bold != last.style.bold:
+        return False
+    is_within = run.element in first and run.element.tag in EMPHASES
+    return first in run.element or (is_within and not _is_badge(run))

@@ -1,0 +1,147 @@
+"""The ways in which an element's children repeat: one by one, or in runs of siblings."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+
+from extraction.blocks.listings.stretches import PRICE, Stretch, Survey, are_alike, look_of
+from extraction.html.element import Element
+
+# How many unlike kinds of child are kept in mind, and how many of them are tried as listings.
+MAX_KINDS = 8
+# How many kinds of element are tried as the one that opens each run of siblings.
+MAX_OPENERS = 2
+MAX_SIBLINGS_IN_RUN = 40
+# The share of the runs that must be alike.
+MIN_ALIKE = 0.6
+
+
+def alike_children(survey: Survey, children: list[Element]) -> list[list[Stretch]]:
+    """The children that show text, sorted into kinds; those kinds that repeat."""
+    tags = [child.tag for child in children]
+    if len(set(tags)) == len(tags):
+        return []
+    stretches = [survey.of(child) for child in children]
+    if sum(stretch.is_rich for stretch in stretches) < 2:
+        return []
+    kinds: list[list[Stretch]] = []
+    for stretch in stretches:
+        for kind in kinds:
+            if are_alike(kind[-1], stretch) or are_alike(kind[0], stretch):
+                kind.append(stretch)
+                break
+        else:
+            if len(kinds) == MAX_KINDS:
+                kinds.remove(min(kinds, key=len))
+            kinds.append([stretch])
+    return [kind for kind in kinds if len(kind) > 1]
+
+
+def runs_of_siblings(survey: Survey, parent: Element) -> list[Stretch]:
+    """Entries with no element of their own: parted by rules or breaks, or by what opens each."""
+    styles = survey.layout.styles
+    children = [child for child in parent.children if not styles[child.index].hidden]
+    for cuts, is_parted in _ways_to_cut(survey, children):
+        stretches = _cut(survey, parent, children, cuts, is_parted)
+        rich = [stretch for stretch in stretches if stretch.is_rich]
+        if len(rich) < 2:
+            continue
+        usual = rich[len(rich) // 2]
+        alike = [
+            stretch for stretch in rich if are_alike(usual, stretch) or _both_priced(usual, stretch)
+        ]
+        if len(alike) >= max(2, MIN_ALIKE * len(stretches)):
+            return alike
+    return []
+
+
+def _both_priced(one: Stretch, other: Stretch) -> bool:
+    return bool(one.traits & other.traits & PRICE) and one.traits == other.traits
+
+
+def _ways_to_cut(survey: Survey, children: list[Element]) -> Iterator[tuple[list[int], bool]]:
+    """The places of the children at which a run begins, and whether they only part the runs."""
+    layout = survey.layout
+    if rules := [place for place, child in enumerate(children) if _is_rule(survey, child)]:
+        yield rules, True
+    breaks = [place for place, child in enumerate(children) if child.tag == "br"]
+    starts = [layout.run_starts[child.index] for child in children]
+    if gaps := [
+        b for a, b in zip(breaks, breaks[1:], strict=False) if (b, starts[b]) == (a + 1, starts[a])
+    ]:
+        yield gaps, True
+    parts = [_part_played(survey, child) for child in children]
+    counts = Counter(parts)
+    openers = [part for part, count in counts.items() if part and count > 1]
+    usual = max((counts[part] for part in openers), default=0)
+    for opener in [part for part in openers if 4 * counts[part] >= usual][:MAX_OPENERS]:
+        yield [place for place, part in enumerate(parts) if part == opener], False
+    if breaks and survey.count_tags(starts[0], starts[-1] + 1) * 2 >= len(breaks):
+        yield breaks, True
+
+
+def _is_rule(survey: Survey, child: Element) -> bool:
+    """An `<hr>`, or a row or block that holds nothing else."""
+    if child.tag == "hr":
+        return True
+    is_blank = child.children and not survey.layout.has_text(child)
+    return bool(is_blank) and survey.layout.document.first("hr", child) is not None
+
+
+def _part_played(survey: Survey, child: Element) -> Hashable:
+    """What tells a child's part in its run: its tag, and how its text begins."""
+    layout = survey.layout
+    if not layout.has_text(child):
+        return (child.tag, "picture") if layout.document.first("img", child) else None
+    run = layout.runs[layout.run_starts[child.index]]
+    is_priced = survey.count_tags(run.index, run.index + 1) > 0
+    name = "" if child.tag == "tr" else look_of(child)[1]
+    return child.tag, name, run.style.bold, run.style.size, run.link is None, is_priced
+
+
+def _cut(
+    survey: Survey, parent: Element, children: list[Element], cuts: list[int], is_parted: bool
+) -> list[Stretch]:
+    layout = survey.layout
+    places = [0, *cuts] if is_parted and cuts[0] else cuts
+    pieces = [children[a:b] for a, b in zip(places, [*places[1:], None], strict=True)]
+    edges = [layout.run_starts[piece[0].index] for piece in pieces]
+    edges.append(layout.run_ends[parent.index])
+    if is_parted and not cuts[0]:
+        pieces.insert(0, children[:1])
+        edges.insert(0, 0)
+    if is_parted:
+        edges[0] = layout.run_starts[parent.index]
+    seen = Counter(look for piece in pieces for look in set(map(look_of, piece)))
+    stretches = []
+    for piece, start, end in zip(pieces, edges, edges[1:], strict=False):
+        if start < end and len(piece) <= MAX_SIBLINGS_IN_RUN:
+            at_edge = piece is pieces[0] or piece is pieces[-1] or start == edges[0]
+            stretches.append(_trimmed(survey, piece, start, end, seen if at_edge else None))
+    is_one_by_one = all(
+        len(one.elements) == 1
+        and one.end == layout.run_ends[one.elements[0].index] > one.start
+        and one.elements[0].tag != "br"
+        for one in stretches[:-1]
+    )
+    return [] if is_one_by_one and not is_parted else stretches
+
+
+def _trimmed(
+    survey: Survey,
+    piece: list[Element],
+    start: int,
+    end: int,
+    seen: Counter[tuple[str, str]] | None,
+) -> Stretch:
+    """The first and last runs shed the page's title and pager, which no other run has."""
+    layout = survey.layout
+    if seen is not None:
+        strange = [seen[look_of(one)] < 2 and layout.has_text(one) for one in piece]
+        while len(piece) > 1 and strange[0]:
+            start, piece, strange = layout.run_ends[piece[0].index], piece[1:], strange[1:]
+        while len(piece) > 1 and strange[-1]:
+            if survey.count_tags(layout.run_starts[piece[-1].index], end):
+                break
+            end, piece, strange = layout.run_starts[piece[-1].index], piece[:-1], strange[:-1]
+    shown = [one for one in piece if one.tag not in ("hr", "br")]
+    return survey.between(shown or piece[:1], start, end)

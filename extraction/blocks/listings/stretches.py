@@ -1,0 +1,140 @@
+"""Stretches of a page, and what each holds, told without walking it."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from itertools import accumulate
+
+from extraction.blocks.listings.tags import is_price_tag
+from extraction.blocks.prices import Prices
+from extraction.html.element import Element
+from extraction.visual.layout import Layout
+
+# What a stretch may hold, as bits.
+PICTURE, LINK, PRICE, TITLE = 1, 2, 4, 8
+# Fewer characters than this, beside the price, name nothing.
+MIN_NAME_LENGTH = 2
+# A shape is a set of bits, one for each kind of element inside. Rare kinds may share a bit.
+SHAPE_BITS = 1021
+# Shapes are alike when they share this much of what either has...
+MIN_LIKENESS = 0.5
+# ...or bear one class name and share this much of what the smaller has.
+MIN_OVERLAP = 0.65
+# Counted as shared by any two shapes, so that one element does not decide between tiny ones.
+GRACE = 1
+
+
+@dataclass(slots=True, eq=False)
+class Stretch:
+    """Neighbouring siblings, whose text is `layout.runs[start:end]`."""
+
+    elements: list[Element]
+    start: int
+    end: int
+    shape: int
+    traits: int
+    # The characters that it shows, prices aside.
+    words: int
+
+    @property
+    def is_rich(self) -> bool:
+        """More than a word or a link: it could be an entry."""
+        has_parts = self.end - self.start > 1 or self.traits & (PICTURE | PRICE)
+        return bool(has_parts) and (self.words >= MIN_NAME_LENGTH or self.traits & PRICE > 0)
+
+
+def look_of(element: Element) -> tuple[str, str]:
+    """The tag and first class name; later names tell states, such as "odd" or "on-sale"."""
+    names = element.attrs.get("class")
+    return element.tag, names.lstrip().partition(" ")[0] if names else ""
+
+
+def are_alike(one: Stretch, other: Stretch) -> bool:
+    first, second = one.elements[0], other.elements[0]
+    if first.tag != second.tag and len(one.elements) == 1:
+        return False
+    shared = (one.shape & other.shape).bit_count() + GRACE
+    if shared >= MIN_LIKENESS * ((one.shape | other.shape).bit_count() + GRACE):
+        return True
+    smaller = min(one.shape.bit_count(), other.shape.bit_count()) + GRACE
+    look = look_of(first)
+    is_item = bool(look[1]) or look[0] in ("li", "article")
+    return is_item and look == look_of(second) and smaller > 2 and shared >= MIN_OVERLAP * smaller
+
+
+class Survey:
+    """Running totals over a page, from which any stretch is sized up at once."""
+
+    def __init__(self, layout: Layout, prices: Prices) -> None:
+        self.layout = layout
+        self.tags = [price for price in prices.all if is_price_tag(price)]
+        self._tag_runs = [price.figure.index for price in self.tags]
+        self._pictures = [picture.index for picture in layout.document.all("img")]
+        self._shapes = _shapes(layout)
+        runs, size = layout.runs, layout.default.size
+        self._words = [0, *accumulate(self._word_counts())]
+        self._links = [0, *accumulate(bool(run.link and leads_on(run.link)) for run in runs)]
+        marked = [run.style.bold or run.style.size > size for run in runs]
+        for run in self._tag_runs:
+            marked[run] = False
+        self._titles = [0, *accumulate(marked)]
+
+    def of(self, element: Element) -> Stretch:
+        index = element.index
+        return self.between([element], self.layout.run_starts[index], self.layout.run_ends[index])
+
+    def between(self, elements: list[Element], start: int, end: int) -> Stretch:
+        shape = 0
+        for element in elements:
+            shape |= self._shapes[element.index]
+        words, pictures = self.words(start, end), self._pictures
+        pictured = bisect_left(pictures, elements[0].index) < bisect_left(
+            pictures, elements[-1].end
+        )
+        traits = (
+            PICTURE * pictured
+            | LINK * (self._links[end] > self._links[start])
+            | TITLE * (self._titles[end] > self._titles[start])
+        )
+        if (words >= MIN_NAME_LENGTH or pictured) and self.count_tags(start, end):
+            traits |= PRICE
+        return Stretch(elements, start, end, shape, traits, words)
+
+    def words(self, start: int, end: int) -> int:
+        return self._words[end] - self._words[start]
+
+    def count_tags(self, start: int, end: int) -> int:
+        return bisect_left(self._tag_runs, end) - bisect_left(self._tag_runs, start)
+
+    def _word_counts(self) -> list[int]:
+        counts = [0 if run.style.hidden else len(run.text) for run in self.layout.runs]
+        for price in self.tags:
+            for run in price.runs:
+                counts[run.index] = 0
+            first = price.runs[0]
+            if len(first.text) > len(price.text):
+                remark = price.unit or price.tax_included is not None
+                beside = len(price.before) + (0 if remark else len(price.after))
+                counts[first.index] = min(len(first.text), max(0, beside - len(price.label or "")))
+        return counts
+
+
+def leads_on(link: Element) -> bool:
+    """Whether a link opens another page, rather than a part of this one, a script or a mail."""
+    href = link.attrs.get("href", "").lstrip()
+    return bool(href) and not href.startswith(("#", "javascript:", "mailto:", "tel:"))
+
+
+def _shapes(layout: Layout) -> list[int]:
+    """By element index, the kinds of element inside it."""
+    elements = layout.document.elements
+    shapes = [0] * len(elements)
+    bits: dict[tuple[str, str, str], int] = {}
+    for element in reversed(elements):
+        parent = element.parent
+        if parent is None or element.tag in ("script", "style", "br", "meta", "link"):
+            continue
+        names = element.attrs.get("class")
+        kind = (element.tag, look_of(element)[1], "") if names else (element.tag, "", parent.tag)
+        bit = bits.get(kind) or bits.setdefault(kind, 1 << len(bits) % SHAPE_BITS)
+        shapes[parent.index] |= shapes[element.index] | bit
+    return shapes

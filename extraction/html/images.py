@@ -1,0 +1,51 @@
+"""The picture that an `<img>` ends up showing, once lazy loading has run."""
+
+import re
+from collections.abc import Iterator
+
+from extraction.html.document import Document
+from extraction.html.element import Element
+
+# Loaders keep the real address in an attribute of their own, and a stand-in in `src`.
+LAZY = re.compile(r"(data-)?(lazy|original|echo|defer|img|image|ks-lazy|lz|[\w-]*src)[\w-]*")
+STAND_IN = re.compile(
+    r"(^|[/_.-])(blank|spacer|pixel|placeholder|loading|loader|lazy(load)?|transparent|1x1)"
+    r"[\w.-]{0,12}\.(gif|png|svg|jpe?g|webp)($|\?)",
+    re.IGNORECASE,
+)
+SECOND_PICTURES = ("hover", "alt", "error", "fallback", "placeholder", "sizes")
+# Themes leave the width for a script to fill in.
+WIDTH_SLOT, USUAL_WIDTH = "{width}", "600"
+
+
+def image_address(document: Document, image: Element) -> str | None:
+    """The absolute address of the real picture; None when there is only a stand-in."""
+    for written in _written_addresses(image):
+        if written and not STAND_IN.search(written):
+            address = document.resolve(written.replace(WIDTH_SLOT, USUAL_WIDTH))
+            if address:
+                return address
+    return None
+
+
+def _written_addresses(image: Element) -> Iterator[str]:
+    attrs = image.attrs
+    lazy = [
+        name
+        for name, value in attrs.items()
+        if name not in ("src", "srcset")
+        and ("/" in value or "." in value)
+        and LAZY.fullmatch(name)
+        and not any(word in name for word in SECOND_PICTURES)
+    ]
+    for name in sorted(lazy, key=lambda name: (name.endswith("set"), name != "data-src")):
+        yield _first_of_set(attrs[name]) if name.endswith("set") else attrs[name]
+    yield attrs.get("src", "")
+    yield _first_of_set(attrs.get("srcset", ""))
+    if image.parent and image.parent.tag == "picture":
+        for source in image.parent.children:
+            yield _first_of_set(source.attrs.get("data-srcset") or source.attrs.get("srcset", ""))
+
+
+def _first_of_set(written: str) -> str:
+    return next(iter(written.split(maxsplit=1)), "").rstrip(",")

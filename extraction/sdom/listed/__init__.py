@@ -1,0 +1,7 @@
+"""Records from what a page lists: the entries of its listings and the rows of its tables."""
+
+from extraction.sdom.listed.anything import read_anything
+from extraction.sdom.listed.entries import read_listing
+from extraction.sdom.listed.rows import read_price_table
+
+__all__ = ["read_anything", "read_listing", "read_price_table"]

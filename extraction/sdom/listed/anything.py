@@ -1,0 +1,100 @@
+"""Schema `any`: each row or entry of each data block, with its labels and values as shown."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from extraction.blocks.model import Entry, Listing, View
+from extraction.html.element import Element
+from extraction.records import Attribute, Record
+from extraction.schemas import Schema, load_schema
+from extraction.sdom.listed.rows import attributes_of
+from extraction.sdom.readability import labelled_parts
+from extraction.sdom.splitting import VALUE_EDGES
+from extraction.visual.tables import Table
+
+# With no terms nothing is interpreted, so what is in doubt is only whether the labels are right.
+CONFIDENCE = {"labelled": 0.95, "unlabelled": 0.7}
+# How deep in a card its own table may lie.
+MAX_DEPTH = 6
+
+
+def read_anything(view: View, schema: Schema) -> list[Record]:
+    listed = {
+        element
+        for listing in view.listings
+        for entry in listing.entries
+        for element in entry.elements
+    }
+    tables = [table for table in view.tables if view.regions.is_content(table.element)]
+    headed = [table for table in tables if _outranks_listings(table)]
+    tabled = {row.element for table in headed for row in table.rows} | {
+        table.element for table in headed
+    }
+    blocks: list[Table | Listing] = [
+        *(table for table in tables if _outranks_listings(table) or not _is_listed(table, listed)),
+        *(listing for listing in view.listings if not _is_tabled(listing, tabled)),
+    ]
+    records = []
+    for block in sorted(blocks, key=lambda block: block.element.index):
+        xpath = block.element.xpath
+        for url, path, attributes in _things(view, block):
+            is_labelled = any(one.name for one in attributes)
+            records.append(
+                Record(
+                    schema=schema.name,
+                    url=url or view.layout.document.url,
+                    path=path,
+                    block=xpath,
+                    attributes=attributes,
+                    confidence=CONFIDENCE["labelled" if is_labelled else "unlabelled"],
+                )
+            )
+    return records
+
+
+def _outranks_listings(table: Table) -> bool:
+    """Headers over several rows say more than a listing could; a card's own table does not."""
+    return table.has_headers and (len(table.rows) > 1 or not table.transposed)
+
+
+def _is_listed(table: Table, listed: set[Element]) -> bool:
+    inside = (cell.element.parent for cell in table.rows[0].cells if cell) if table.rows else ()
+    return not listed.isdisjoint(
+        (*inside, table.element, *islice(table.element.ancestors(), MAX_DEPTH))
+    )
+
+
+def _is_tabled(listing: Listing, tabled: set[Element | None]) -> bool:
+    return not tabled.isdisjoint(
+        (listing.element, listing.element.parent, listing.entries[-1].elements[0])
+    )
+
+
+def _things(
+    view: View, block: Table | Listing
+) -> Iterator[tuple[str | None, list[str], list[Attribute]]]:
+    if isinstance(block, Table):
+        for row in block.rows:
+            if attributes := attributes_of(block, row):
+                yield None, [row.group] if row.group else [], attributes
+    else:
+        for entry in block.entries:
+            yield entry.link, [], list(_said_by(entry))
+
+
+def _said_by(entry: Entry) -> Iterator[Attribute]:
+    """An entry's lines: split where they have labels, and with an empty label where not."""
+    label = ""
+    for line in entry.lines:
+        if line.hidden:
+            continue
+        parts = labelled_parts(line.text, load_schema("product"))
+        lead = line.text[: parts[0].label_start].strip(VALUE_EDGES) if parts else line.text
+        is_label = (
+            line.area.element.tag in ("dt", "th") and line.area.element is not entry.elements[0]
+        )
+        if lead and not is_label:
+            yield Attribute(label, lead)
+        yield from (Attribute(part.label, part.value) for part in parts if part.value)
+        is_open = bool(parts) and line.text.endswith((":", "："))
+        label = parts[-1].label if is_open else lead if is_label else ""
