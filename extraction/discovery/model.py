@@ -15,6 +15,34 @@ class LinkKind(StrEnum):
     AWAY = "away"
 
 
+class Signal(StrEnum):
+    """What gave a link its kind. Of several links to one address, the earliest here counts."""
+
+    FILE = "file"
+    OTHER_SITE = "other_site"
+    ACTING_ADDRESS = "acting_address"
+    REFRESH = "refresh"
+    FRAME = "frame"
+    NEXT_PAGE = "next_page"
+    PAGE_NUMBER = "page_number"
+    UP_LINK = "up_link"
+    BREADCRUMB = "breadcrumb"
+    HOME = "home"
+    ENTRY = "entry"
+    ACTING_LABEL = "acting_label"
+    EARLIER_PAGE = "earlier_page"
+    FILTER = "filter"
+    BACK = "back"
+    SUB_PAGE = "sub_page"
+    SUBMENU = "submenu"
+    CONTENTS = "contents"
+    VARIATION = "variation"
+    NEIGHBOUR = "neighbour"
+    MENU = "menu"
+    RECOMMENDED = "recommended"
+    MENTION = "mention"
+
+
 class Role(StrEnum):
     """What a page is to someone who walks the site."""
 
@@ -35,8 +63,7 @@ class Link:
     url: str
     text: str
     kind: LinkKind
-    # The name of the signal that decided the kind.
-    reason: str
+    reason: Signal
     # In a nested list of links, the address of the item that this one stands beneath.
     under: str | None = None
     # Only when the options ask for explanations.
@@ -52,11 +79,18 @@ class Crumb:
 @dataclass(slots=True)
 class Navigation:
     title: str = ""
+    title_xpath: str = ""
     role: Role = Role.TEXT
     # Frames and the target of a `<meta>` refresh are among them.
     links: list[Link] = field(default_factory=list)
     # The pages above this one, from the top. The page itself is left out.
     breadcrumb: list[Crumb] = field(default_factory=list)
+    # The items above this page's own in its menu, from the top.
+    menu_trail: list[str] = field(default_factory=list)
+    # Where a book's "Up", "Previous" and "Next" lead.
+    up: str | None = None
+    preceding: str | None = None
+    following: str | None = None
     canonical: str | None = None
     # The page on which this listing continues.
     next_url: str | None = None
@@ -65,7 +99,7 @@ class Navigation:
     refresh: str | None = None
     # The commonest words of the page's own text, with their counts.
     words: dict[str, int] = field(default_factory=dict)
-    # Equal for two pages whose own content, and the links in it, are the same.
+    # Equal for two pages whose own text is the same.
     fingerprint: str = ""
 
 

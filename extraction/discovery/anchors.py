@@ -1,0 +1,85 @@
+"""A page's links as a reader meets them."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from extraction.blocks.model import View
+from extraction.blocks.regions import Region
+from extraction.discovery.addresses import Address, address
+from extraction.html.document import Document
+from extraction.html.element import Element
+from extraction.visual.areas import Run
+from extraction.visual.layout import join_runs
+from extraction.vocabulary import fold
+
+MAX_TEXT_LENGTH = 120
+# A link round a whole card is known by how it begins.
+MAX_TEXT_RUNS = 12
+ORNAMENTS = " <>«»‹›←→↑⇐⇒⟨⟩〈〉《》◀▶◄►▸▹❮❯➔➜⟵⟶≪≫-–—|[](){}【】.…:·•*+"
+
+
+@dataclass(slots=True, eq=False)
+class Anchor:
+    element: Element
+    # Without its fragment.
+    url: str
+    address: Address
+    # What it shows, or else what its picture or tooltip says.
+    text: str
+    # The text folded, without arrows and brackets.
+    label: str
+    runs: list[Run]
+    region: Region
+
+    @property
+    def has_fragment(self) -> bool:
+        return "#" in self.element.attrs["href"]
+
+    @property
+    def tooltip(self) -> str:
+        attrs = self.element.attrs
+        return label_of(attrs.get("aria-label") or attrs.get("title") or "")
+
+
+def read_anchors(view: View) -> list[Anchor]:
+    """The links that lead to web pages, this one included, in order."""
+    layout, document = view.layout, view.layout.document
+    anchors = []
+    for element in (*document.all("a"), *document.all("area")):
+        url = target_of(document, element.attrs.get("href"))
+        if url is None:
+            continue
+        start, end = layout.run_starts[element.index], layout.run_ends[element.index]
+        runs = layout.runs[start : min(end, start + MAX_TEXT_RUNS)]
+        text = (join_runs(runs) or _unseen_text(document, element))[:MAX_TEXT_LENGTH]
+        region = view.regions.of(element)
+        anchors.append(Anchor(element, url, address(url), text, label_of(text), runs, region))
+    return anchors
+
+
+def target_of(document: Document, href: str | None) -> str | None:
+    """The page that an address leads to."""
+    if href is None:
+        return None
+    if href.startswith("#"):
+        return (document.url or "").partition("#")[0]
+    url = document.resolve(href.partition("#")[0])
+    return None if url is None else url.partition("#")[0]
+
+
+@lru_cache(maxsize=8192)
+def label_of(text: str) -> str:
+    return fold(text).strip(ORNAMENTS)
+
+
+def names_of(element: Element) -> str:
+    """The words by which the markup calls an element: weak hints."""
+    attrs = element.attrs
+    return f"{attrs.get('class', '')} {attrs.get('id', '')}".lower()
+
+
+def _unseen_text(document: Document, element: Element) -> str:
+    image = document.first("img", element) or element
+    attrs = element.attrs
+    said = image.attrs.get("alt") or attrs.get("aria-label") or attrs.get("title") or ""
+    return " ".join(said.split())

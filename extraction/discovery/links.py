@@ -1,0 +1,213 @@
+"""Classing each link by the first signal that it gives."""
+
+import re
+from collections.abc import Callable
+
+from extraction.blocks.regions import Region
+from extraction.discovery.addresses import acts, is_file, is_static
+from extraction.discovery.anchors import Anchor
+from extraction.discovery.model import Link, LinkKind, Role, Signal
+from extraction.discovery.refinements import names_a_filter
+from extraction.discovery.series import paging, same_series
+from extraction.discovery.surroundings import Surroundings, shape_of
+from extraction.discovery.turns import direction_of
+from extraction.vocabulary import phrases
+
+FURNITURE = frozenset(Region) - {Region.CONTENT, Region.RELATED, Region.FEATURED}
+SITE_WIDE = frozenset({Region.HEADER, Region.FOOTER})
+# So many refinements of one listing are filters, whatever their parameters are called.
+MANY_REFINEMENTS = 12
+# What may stand before a link that opens an item: a bullet, a number, "Chapter 2:".
+MARKER = re.compile(r"[\W_]*(?:\w{0,10}\s?[\dIVX]+[\d.]*\w?|[A-Za-z][.)][\d.]*)?[\W_]*")
+MAX_MARKER_LENGTH = 20
+BETWEEN_LINKS = " |·•/-–—[]"
+MAX_ROW_RUNS = 200
+LIST_TAGS = frozenset({"li", "dt", "td", "th", "h2", "h3", "h4", "h5", "h6"})
+MIN_SERIES = 2
+
+
+def leads_to_file(anchor: Anchor, page: Surroundings) -> bool:
+    """Images, documents and archives are not pages."""
+    return is_file(anchor.url) or "download" in anchor.element.attrs
+
+
+def leaves_site(anchor: Anchor, page: Surroundings) -> bool:
+    return anchor.address.host != page.here.host
+
+
+def has_acting_address(anchor: Anchor, page: Surroundings) -> bool:
+    """`?add-to-cart=7` does something, whatever the link says."""
+    return acts(anchor.url)
+
+
+def is_next_page(anchor: Anchor, page: Surroundings) -> bool:
+    return anchor.url == page.pager.next_url
+
+
+def is_later_page(anchor: Anchor, page: Surroundings) -> bool:
+    return anchor.url in page.pager.later
+
+
+def is_up_link(anchor: Anchor, page: Surroundings) -> bool:
+    return anchor.url == page.turns.up
+
+
+def is_crumb(anchor: Anchor, page: Surroundings) -> bool:
+    return anchor.url in page.crumbs
+
+
+def leads_home(anchor: Anchor, page: Surroundings) -> bool:
+    return page.leads_home(anchor)
+
+
+def has_acting_label(anchor: Anchor, page: Surroundings) -> bool:
+    """Labels like "Add to basket" and "Log out" say what they do; in a manual's text they are chapters."""
+    label = anchor.label or anchor.tooltip
+    if not (label.rstrip(" (0)") in phrases("navigation", "account").all or phrases("navigation", "act").starts(label)):
+        return False
+    in_text = page.role in (Role.TEXT, Role.LISTING) and anchor.region is Region.CONTENT
+    return not (in_text and is_static(anchor.url))
+
+
+def is_entry(anchor: Anchor, page: Surroundings) -> bool:
+    """A listing exists to lead to its entries."""
+    return anchor.url in page.entries and anchor.element.index not in page.cross_references
+
+
+def is_earlier_page(anchor: Anchor, page: Surroundings) -> bool:
+    if anchor.url in page.pager.earlier:
+        return True
+    is_paged = paging(anchor.address).is_marked and anchor.url not in page.refinements
+    has_pager = page.pager.next_url is not None or paging(page.here).is_marked
+    return is_paged and has_pager and same_series(anchor.address, page.here)
+
+
+def is_filter(anchor: Anchor, page: Surroundings) -> bool:
+    """It shows what this listing shows anyway: in part, or in another order."""
+    names = page.refinements.get(anchor.url)
+    if names is None or page.role in (Role.TEXT, Role.DETAIL):
+        return False
+    if anchor.region is Region.FILTER or all(map(names_a_filter, names)):
+        return True
+    return len(page.refinements) >= MANY_REFINEMENTS and page.role is Role.CATALOGUE and not page.here.is_root
+
+
+def leads_back(anchor: Anchor, page: Surroundings) -> bool:
+    """It says "Back to", or leads to the index of this page's directory."""
+    return bool(phrases("navigation", "back").starts(anchor.label)) or page.heads_own_directory(anchor)
+
+
+def is_sub_page(anchor: Anchor, page: Surroundings) -> bool:
+    """It promises more about this page's one thing, by its words or by its address."""
+    if anchor.region in SITE_WIDE or anchor.region is Region.RELATED or page.role is Role.CATALOGUE:
+        return False
+    extends = anchor.address.stem.startswith(page.here.stem) and not page.here.is_root
+    if phrases("navigation", "sub_page").starts(anchor.label):
+        return extends or (anchor.region is Region.CONTENT and not is_furniture(anchor, page))
+    return page.role is Role.DETAIL and anchor.address.lies_beneath(page.here)
+
+
+def is_in_submenu(anchor: Anchor, page: Surroundings) -> bool:
+    """A menu unfolds a page's children beneath its own item."""
+    item = page.outline.items.get(anchor.element.index)
+    while item is not None and item not in page.outline.own:
+        item = item.above
+    return item is not None
+
+
+def is_recommended(anchor: Anchor, page: Surroundings) -> bool:
+    """Links under "Customers also bought" or "See also" lead across, not down."""
+    aside = anchor.region in (Region.RELATED, Region.FEATURED)
+    return aside or anchor.element.index in page.cross_references
+
+
+def is_variation(anchor: Anchor, page: Surroundings) -> bool:
+    """This page again, with a parameter whose effect is unknown."""
+    return anchor.url in page.refinements and page.role in (Role.CATALOGUE, Role.DETAIL)
+
+
+def is_furniture(anchor: Anchor, page: Surroundings) -> bool:
+    """It stands where a site repeats its links on every page."""
+    if anchor.element.index in page.menus or anchor.label in phrases("navigation", "aid").all:
+        return True
+    if anchor.region is Region.MENU and page.title and page.title.parent:
+        # A `<nav>` in the page's own text is its table of contents.
+        text = page.title.closest("main", "article", "section")
+        return not (text and anchor.element in text and anchor.element.index > page.title.index)
+    return anchor.region in FURNITURE
+
+
+def is_listed(anchor: Anchor, page: Surroundings) -> bool:
+    """It is an item of the page's own content, and not a word in a sentence."""
+    if page.role is Role.DETAIL:
+        return False
+    if not anchor.runs:
+        return anchor.url not in (page.turns.preceding, page.turns.following) and len(anchor.label) > 1
+    line, offset = anchor.runs[0].line, anchor.runs[0].offset
+    if len(line.runs) <= MAX_ROW_RUNS and all(run.link or not run.text.strip(BETWEEN_LINKS) for run in line.runs):
+        return True
+    if offset > MAX_MARKER_LENGTH or not MARKER.fullmatch(line.text[: max(0, offset)]):
+        return False
+    shape = shape_of(anchor)
+    return not LIST_TAGS.isdisjoint(shape) or page.line_shapes[shape] >= MIN_SERIES
+
+
+def turns_to_neighbour(anchor: Anchor, page: Surroundings) -> bool:
+    """A book's "Next" and "Previous" move between siblings."""
+    is_turn = anchor.url in (page.turns.preceding, page.turns.following)
+    return is_turn and direction_of(page.view.layout, anchor) is not None
+
+
+# In the order in which they are asked.
+SIGNALS: tuple[tuple[Signal, LinkKind, Callable[[Anchor, Surroundings], bool]], ...] = (
+    (Signal.FILE, LinkKind.AWAY, leads_to_file),
+    (Signal.OTHER_SITE, LinkKind.AWAY, leaves_site),
+    (Signal.ACTING_ADDRESS, LinkKind.ACTION, has_acting_address),
+    (Signal.NEXT_PAGE, LinkKind.NEXT, is_next_page),
+    (Signal.PAGE_NUMBER, LinkKind.NEXT, is_later_page),
+    (Signal.UP_LINK, LinkKind.UP, is_up_link),
+    (Signal.BREADCRUMB, LinkKind.UP, is_crumb),
+    (Signal.HOME, LinkKind.UP, leads_home),
+    (Signal.ACTING_LABEL, LinkKind.ACTION, has_acting_label),
+    (Signal.ENTRY, LinkKind.DOWN, is_entry),
+    (Signal.EARLIER_PAGE, LinkKind.SIBLING, is_earlier_page),
+    (Signal.FILTER, LinkKind.MENU, is_filter),
+    (Signal.BACK, LinkKind.UP, leads_back),
+    (Signal.NEIGHBOUR, LinkKind.SIBLING, turns_to_neighbour),
+    (Signal.SUB_PAGE, LinkKind.DOWN, is_sub_page),
+    (Signal.SUBMENU, LinkKind.DOWN, is_in_submenu),
+    (Signal.RECOMMENDED, LinkKind.RELATED, is_recommended),
+    (Signal.VARIATION, LinkKind.SIBLING, is_variation),
+    (Signal.MENU, LinkKind.MENU, is_furniture),
+    (Signal.CONTENTS, LinkKind.DOWN, is_listed),
+)
+PRECEDENCE = {signal: place for place, signal in enumerate(Signal)}
+
+
+def class_links(page: Surroundings) -> list[Link]:
+    """One link for each address but the page's own, in the order in which they first appear."""
+    links: dict[str, Link] = {}
+    for anchor in page.anchors:
+        if anchor.address == page.here:
+            continue
+        link = _classed(anchor, page)
+        known = links.setdefault(anchor.url, link)
+        if PRECEDENCE[link.reason] < PRECEDENCE[known.reason]:
+            links[anchor.url], link, known = link, known, link
+        known.text = known.text or link.text
+        if link.reason is Signal.MENU:
+            known.under = known.under or link.under
+    return list(links.values())
+
+
+def _classed(anchor: Anchor, page: Surroundings) -> Link:
+    link = Link(anchor.url, anchor.text, LinkKind.RELATED, Signal.MENTION)
+    for signal, kind, holds in SIGNALS:
+        if holds(anchor, page):
+            link.kind, link.reason = kind, signal
+            break
+    if item := page.outline.items.get(anchor.element.index):
+        link.under = item.under
+    if page.view.options.explain:
+        link.xpath = anchor.element.xpath
+    return link

@@ -1,0 +1,117 @@
+"""Lists of links, and which item of a nested list stands beneath which."""
+
+from dataclasses import dataclass, field
+from heapq import merge
+from operator import attrgetter
+
+from extraction.discovery.addresses import Address
+from extraction.discovery.anchors import Anchor, label_of
+from extraction.discovery.roles import HEADINGS
+from extraction.html.element import Element
+from extraction.visual.areas import Run
+from extraction.visual.layout import Layout
+
+LISTS = ("ul", "ol", "dl", "dir", "menu")
+ITEMS = ("li", "dt", "dd")
+# An item may open with a bullet or a number before its link.
+MAX_MARKER_LENGTH = 12
+
+
+@dataclass(slots=True, eq=False)
+class Item:
+    """A list item. `url` is where the link that opens it leads."""
+
+    element: Element
+    # The outermost list that holds it.
+    top: Element
+    depth: int
+    url: str | None
+    above: "Item | None"
+
+    @property
+    def under(self) -> str | None:
+        """The nearest other page above it."""
+        item = self.above
+        while item is not None and item.url in (None, self.url):
+            item = item.above
+        return item.url if item else None
+
+
+@dataclass(slots=True)
+class Outline:
+    # By the index of the link that opens the item.
+    items: dict[int, Item] = field(default_factory=dict)
+    # The items that stand for this page itself.
+    own: list[Item] = field(default_factory=list)
+
+    @property
+    def trail(self) -> list[str]:
+        """The pages above this one's deepest item, from the top."""
+        item = max(self.own, key=attrgetter("depth"), default=None)
+        urls = []
+        while item is not None:
+            urls.append(item.url)
+            item = item.above
+        return [url for url in dict.fromkeys(reversed(urls)) if url and url != urls[0]]
+
+
+def read_outline(layout: Layout, anchors: list[Anchor], here: Address, title: str) -> Outline:
+    document, outline = layout.document, Outline()
+    by_element = {anchor.element.index: anchor for anchor in anchors}
+    own_label = label_of(title)
+    lists: list[Element] = []
+    open_items: list[Item] = []
+    for element in merge(*map(document.all, (*LISTS, *ITEMS)), key=attrgetter("index")):
+        while lists and element not in lists[-1]:
+            lists.pop()
+        if element.tag in LISTS:
+            if not lists:
+                open_items = _heading_item(layout, element, by_element)
+            lists.append(element)
+            continue
+        run = _opening_run(layout, element) if lists else None
+        anchor = by_element.get(run.link.index) if run and run.link else None
+        if run is None or (element.tag == "dd" and anchor is None):
+            continue
+        depth = 2 * len(lists) + (element.tag == "dd")
+        while open_items and open_items[-1].depth >= depth:
+            open_items.pop()
+        item = Item(element, lists[0], depth, None, open_items[-1] if open_items else None)
+        open_items.append(item)
+        if anchor:
+            item.url = anchor.url
+            outline.items[anchor.element.index] = item
+        if _stands_for(anchor, run, here, own_label):
+            item.url = document.url
+            outline.own.append(item)
+    return outline
+
+
+def _stands_for(anchor: Anchor | None, run: Run, here: Address, title: str) -> bool:
+    """A menu shows the page that it is on as a link to itself, or as its name alone."""
+    if anchor is None:
+        return run.line.folded == title
+    return anchor.address == here and not anchor.element.attrs["href"].partition("#")[2]
+
+
+def _opening_run(layout: Layout, item: Element) -> Run | None:
+    """The item's first words; None if all that it holds is another list."""
+    start, end = layout.run_starts[item.index], layout.run_ends[item.index]
+    if start == end:
+        return None
+    run = layout.runs[start]
+    is_marker = len(run.text) <= MAX_MARKER_LENGTH and not run.text.strip("ivxIVX").istitle()
+    if run.link is None and start + 1 < end and is_marker and not run.text.isalpha():
+        run = layout.runs[start + 1] if layout.runs[start + 1].line is run.line else run
+    return run if run.element.closest(*ITEMS) is item else None
+
+
+def _heading_item(layout: Layout, top: Element, by_element: dict[int, Anchor]) -> list[Item]:
+    """A linked heading stands above the list that follows it."""
+    start = layout.run_starts[top.index]
+    link = layout.runs[start - 1].link if start else None
+    anchor = by_element.get(link.index) if link else None
+    heading = link.parent if link else None
+    if anchor and heading and heading.tag in HEADINGS and heading.parent is top.parent:
+        return [Item(heading, top, 0, anchor.url, None)]
+    return []

@@ -1,0 +1,37 @@
+"""Links that show the same listing again, narrowed or in another order."""
+
+import re
+
+from extraction.discovery.addresses import Address
+from extraction.discovery.series import paging
+from extraction.vocabulary import phrases
+
+NAME_WORD = re.compile(r"[a-z]+")
+
+
+def refining_names(place: Address, here: Address) -> set[str]:
+    """The parameters by which the address refines this page; none if it leads elsewhere."""
+    if not place.parameters:
+        return set()
+    there, now = paging(place).series, paging(here).series
+    if there.path != now.path:
+        return set()
+    added = {name for name, _ in there.parameters_beyond(now)}
+    changed = {name for name, _ in now.parameters_beyond(there)}
+    if not all(map(names_a_filter, changed)) or any(map(_names_a_section, added)):
+        return set()
+    return added
+
+
+def names_a_filter(name: str) -> bool:
+    return not phrases("navigation", "filter_parameter").all.isdisjoint(_words(name))
+
+
+def _names_a_section(name: str) -> bool:
+    is_section = not phrases("navigation", "section_parameter").all.isdisjoint(_words(name))
+    return is_section and not names_a_filter(name)
+
+
+def _words(name: str) -> list[str]:
+    words = NAME_WORD.findall(name.lower())
+    return [*words, "".join(words)]

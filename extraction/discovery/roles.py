@@ -1,0 +1,63 @@
+"""What a page is to someone who walks the site, and what it is called."""
+
+import re
+
+from extraction.blocks.model import View
+from extraction.discovery.model import Role
+from extraction.html.element import Element
+from extraction.visual.layout import Layout
+from extraction.vocabulary import fold
+
+HEADINGS = ("h1", "h2", "h3", "h4", "h5")
+# The title is among the first headings of its rank.
+MAX_HEADINGS = 4
+MAX_OPENING_LINES = 40
+MAX_TITLE_LENGTH = 200
+# Between a page's name and its site's.
+TITLE_BREAK = re.compile(r" [-|–—·»:]{1,2} |[|｜_]")
+PERMALINK_MARKS = " ¶#§\uf0c1\u200b"
+
+
+def role_of(view: View) -> Role:
+    if view.kind == "detail":
+        return Role.DETAIL
+    if any(listing.sells for listing in view.listings):
+        return Role.CATALOGUE
+    if view.kind == "table" and any(view.prices.within(table.element) for table in view.tables):
+        return Role.CATALOGUE
+    return Role.TEXT if view.kind == "other" else Role.LISTING
+
+
+def find_title(view: View) -> tuple[str, Element | None]:
+    """The page's name, and the element that shows it, if one does."""
+    layout, document = view.layout, view.layout.document
+    announced = fold(document.title)
+    headings = [
+        (text, heading)
+        for tag in HEADINGS
+        for heading in document.all(tag)[:MAX_HEADINGS]
+        if (text := _shown(layout, heading)) and (view.regions.is_content(heading) or tag == "h1")
+    ]
+    own = [pair for pair in headings if view.regions.is_content(pair[1]) and not _leads_off(layout, pair[1])]
+    # `<title>` names the page before its site, so the heading that begins it is the page's.
+    for text, heading in (*own, *headings):
+        if announced.startswith(fold(text)):
+            return text, heading
+    if own:
+        return own[0]
+    name = TITLE_BREAK.split(document.title)[0].strip()[:MAX_TITLE_LENGTH]
+    lines = [line for line in layout.lines[:MAX_OPENING_LINES] if line.runs and line.text == name]
+    plain = [line for line in lines if line.runs[0].link is None]
+    return name, max(plain, key=lambda line: line.runs[0].style.size).element if plain else None
+
+
+def _shown(layout: Layout, heading: Element) -> str:
+    return layout.text(heading).strip(PERMALINK_MARKS)[:MAX_TITLE_LENGTH]
+
+
+def _leads_off(layout: Layout, heading: Element) -> bool:
+    """A heading that is a link names another page: it is a logo, or an entry."""
+    link = layout.runs[layout.run_ends[heading.index] - 1].link
+    if link is None or link.attrs["href"].startswith("#"):
+        return False
+    return layout.document.resolve(link.attrs["href"]) != layout.document.url

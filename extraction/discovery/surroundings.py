@@ -1,0 +1,143 @@
+"""What is known of a page as a whole when its links are classed."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from extraction.blocks.model import View
+from extraction.blocks.regions import Region
+from extraction.discovery.addresses import Address, address, directory, is_index
+from extraction.discovery.anchors import Anchor, label_of
+from extraction.discovery.model import Crumb, Role
+from extraction.discovery.outline import Outline
+from extraction.discovery.pagers import Pager
+from extraction.discovery.refinements import refining_names
+from extraction.discovery.turns import Turns
+from extraction.html.document import inside
+from extraction.html.element import Element
+from extraction.visual.tables import Row
+from extraction.vocabulary import phrases
+
+# A bar of links is found from one of them by climbing no further than this.
+MAX_BAR_NESTING = 4
+MIN_BAR_LINK_SHARE = 0.6
+MAX_CAPTION_LENGTH = 30
+
+
+@dataclass(eq=False, repr=False)
+class Surroundings:
+    view: View
+    url: str
+    role: Role
+    title: Element | None
+    anchors: list[Anchor]
+    breadcrumb: list[Crumb]
+    outline: Outline
+    pager: Pager
+    turns: Turns
+
+    @cached_property
+    def here(self) -> Address:
+        return address(self.url)
+
+    @cached_property
+    def crumbs(self) -> set[str]:
+        return {crumb.url for crumb in self.breadcrumb if crumb.url}
+
+    @cached_property
+    def entries(self) -> set[str]:
+        """The pages of the things that this page lists."""
+        urls = {
+            entry.link.partition("#")[0]
+            for listing in self.view.listings
+            for entry in listing.entries
+            if entry.link and (listing.sells or entry.image or len(entry.lines) > 1)
+        }
+        if self.view.kind == "table":
+            urls.update(self._row_links())
+        return urls
+
+    @cached_property
+    def refinements(self) -> dict[str, set[str]]:
+        """The links that refine this page, each with the parameters by which it does."""
+        found = ((one.url, refining_names(one.address, self.here)) for one in self.anchors)
+        return {url: names for url, names in found if names}
+
+    @cached_property
+    def menus(self) -> set[int]:
+        """The links of unmarked menus: lists that also lead home, or to this very page."""
+        tops = {item.top for item in self.outline.own}
+        for anchor in self.anchors:
+            if anchor.region is Region.CONTENT and self._marks_a_menu(anchor):
+                item = self.outline.items.get(anchor.element.index)
+                tops.add(item.top if item else self._bar_round(anchor))
+        document = self.view.layout.document
+        return {link.index for top in tops for link in document.all("a", top)}
+
+    @cached_property
+    def cross_references(self) -> set[int]:
+        """The links under a caption such as "See also"."""
+        layout, captions = self.view.layout, phrases("navigation", "see_also").all
+        found: set[int] = set()
+        for line, following in zip(layout.lines, layout.lines[1:], strict=False):
+            is_caption = len(line.text) <= MAX_CAPTION_LENGTH and following.runs
+            if is_caption and label_of(line.text).rstrip("¶#") in captions:
+                block = following.element.closest("ul", "ol", "dl") or following.element
+                found.update(link.index for link in layout.document.all("a", block))
+        return found
+
+    @cached_property
+    def line_shapes(self) -> Counter[tuple[str, ...]]:
+        """How many links open a line of each build."""
+        return Counter(shape_of(one) for one in self.anchors if one.runs and not one.runs[0].offset)
+
+    def leads_home(self, anchor: Anchor) -> bool:
+        if anchor.address.is_root or anchor.label in phrases("navigation", "home").all:
+            return True
+        attrs = anchor.element.attrs
+        return attrs.get("rel") in ("home", "start", "top") or attrs.get("accesskey") == "h"
+
+    def heads_own_directory(self, anchor: Anchor) -> bool:
+        """Whether the link leads to the index of a directory that this page lies in."""
+        if not is_index(anchor.url):
+            return False
+        return anchor.address == directory(self.url) or self.here.lies_beneath(anchor.address)
+
+    def _marks_a_menu(self, anchor: Anchor) -> bool:
+        if anchor.address == self.here:
+            return not anchor.has_fragment
+        return self.leads_home(anchor) and anchor.url not in self.crumbs
+
+    def _bar_round(self, anchor: Anchor) -> Element:
+        """The largest holder of the link that is mostly links, and lacks the page's title."""
+        layout, bar = self.view.layout, anchor.element
+        for _ in range(MAX_BAR_NESTING):
+            holder = bar.parent
+            if holder is None or holder.tag in ("body", "main") or (self.title and self.title in holder):
+                break
+            runs = layout.runs_in(holder)
+            linked = sum(len(run.text) for run in runs if run.link)
+            if linked < MIN_BAR_LINK_SHARE * sum(len(run.text) for run in runs):
+                break
+            bar = holder
+        return bar
+
+    def _row_links(self) -> Iterator[str]:
+        """Each data row's first link, which names the row's own page."""
+        by_element = {anchor.element: anchor for anchor in self.anchors if anchor.address != self.here}
+        links = sorted(by_element, key=lambda element: element.index)
+        for table in self.view.tables:
+            if self.view.regions.is_content(table.element):
+                firsts = (_first_link(row, links) for row in table.rows)
+                yield from (by_element[link].url for link in firsts if link)
+
+
+def shape_of(anchor: Anchor) -> tuple[str, ...]:
+    area = anchor.runs[0].line.area.element
+    return area.tag, area.attrs.get("class", ""), area.parent.tag if area.parent else ""
+
+
+def _first_link(row: Row, links: list[Element]) -> Element | None:
+    found = (link for cell in row.cells if cell for link in inside(links, cell.element))
+    return next(found, None)

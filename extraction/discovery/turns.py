@@ -1,0 +1,67 @@
+"""A book's own directions: "Up", "Previous" and "Next"."""
+
+from dataclasses import dataclass
+
+from extraction.discovery.addresses import Address, address
+from extraction.discovery.anchors import Anchor, label_of, target_of
+from extraction.visual.layout import Layout
+from extraction.vocabulary import phrases
+
+BY_RELATION = {
+    "up": "up",
+    "parent": "up",
+    "prev": "preceding",
+    "previous": "preceding",
+    "next": "following",
+}
+BY_ACCESS_KEY = {"u": "up", "p": "preceding", "n": "following"}
+DIRECTIONS = ("up", "preceding", "following")
+MAX_CAPTION_LENGTH = 24
+
+
+@dataclass(slots=True)
+class Turns:
+    up: str | None = None
+    preceding: str | None = None
+    following: str | None = None
+
+
+def read_turns(layout: Layout, anchors: list[Anchor], here: Address) -> Turns:
+    document = layout.document
+    said = [(direction_of(layout, anchor), anchor.url) for anchor in anchors]
+    declared = [
+        (BY_RELATION.get(link.attrs.get("rel", "").lower()), link.attrs.get("href"))
+        for link in document.all("link")
+    ]
+    said += [(way, target_of(document, href) or "") for way, href in declared if way]
+    found: dict[str, str] = {}
+    for direction, url in said:
+        if direction and url and address(url) != here and address(url).host == here.host:
+            found.setdefault(direction, url)
+    return Turns(**found)
+
+
+def direction_of(layout: Layout, anchor: Anchor) -> str | None:
+    """Where the link turns to, by its markup, its own words, or the caption before it."""
+    attrs = anchor.element.attrs
+    if "rel" in attrs or "accesskey" in attrs:
+        relations = [BY_RELATION[r] for r in attrs.get("rel", "").lower().split() if r in BY_RELATION]
+        if way := next(iter(relations), BY_ACCESS_KEY.get(attrs.get("accesskey", "").lower())):
+            return way
+    if way := _direction_called(anchor.label.partition(":")[0]):
+        return way
+    if not anchor.runs:
+        return None
+    first = anchor.runs[0]
+    if len(anchor.runs) > 1 and anchor.runs[1].line is not first.line:
+        return _direction_called(label_of(first.text))
+    caption = layout.runs[first.index - 1]
+    if caption.link is None and caption.text.endswith((":", "：")) and caption.line is first.line:
+        return _direction_called(label_of(caption.text[-MAX_CAPTION_LENGTH:].strip(", ")))
+    return None
+
+
+def _direction_called(label: str) -> str | None:
+    if len(label) > MAX_CAPTION_LENGTH:
+        return None
+    return next((way for way in DIRECTIONS if label in phrases("navigation", way).all), None)
