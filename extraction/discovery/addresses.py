@@ -5,7 +5,9 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-INDEX_FILE = re.compile(r"(?<![^/])(?:index|[Dd]efault)(?:\.[a-z]{2})?\.(?:[sx]?html?|php|aspx?|jsp)$")
+INDEX_FILE = re.compile(
+    r"(?<![^/])(?:index|[Dd]efault)(?:\.[a-z]{2})?\.(?:[sx]?html?|php|aspx?|jsp)$"
+)
 PAGE_SUFFIX = re.compile(r"\.(?:[sx]?html?|php\d?|aspx?|jsp|cfm|cgi)$", re.IGNORECASE)
 STATIC_SUFFIXES = (".html", ".htm", ".xhtml")
 FILE_SUFFIX = re.compile(
@@ -80,7 +82,9 @@ def address(url: str) -> Address:
 
 def directory(url: str) -> Address:
     """The directory that the page stands in; an index page stands in its own."""
-    return address(url.partition("?")[0].rpartition("/")[0] + "/") if address(url).path else root(url)
+    return (
+        address(url.partition("?")[0].rpartition("/")[0] + "/") if address(url).path else root(url)
+    )
 
 
 def root(url: str) -> Address:

@@ -104,7 +104,7 @@ def _has_drawn_arrows(layout: Layout, holder: Element) -> bool:
 
 def _opens_line(anchor: Anchor) -> bool:
     run = anchor.runs[0]
-    before = label_of(run.line.text[: max(0, run.offset)][: MAX_CRUMB_LENGTH])
+    before = label_of(run.line.text[: max(0, run.offset)][:MAX_CRUMB_LENGTH])
     item = anchor.element.parent
     if not before or (item is not None and item.tag == "li"):
         return True
@@ -128,7 +128,9 @@ def _parted_by_arrows(layout: Layout, runs: list[Run]) -> list[Crumb]:
     return trail
 
 
-def _crumbs(layout: Layout, runs: list[Run], separator: re.Pattern[str]) -> list[tuple[Crumb, bool]]:
+def _crumbs(
+    layout: Layout, runs: list[Run], separator: re.Pattern[str]
+) -> list[tuple[Crumb, bool]]:
     """Each crumb, and whether a separator stands before it."""
     found: list[tuple[Crumb, bool]] = []
     parted, previous = False, None
@@ -150,7 +152,9 @@ def _crumbs(layout: Layout, runs: list[Run], separator: re.Pattern[str]) -> list
 def _same_crumb(left: Run, right: Run) -> bool:
     if left.link is not right.link:
         return False
-    is_one_item = left.line is right.line and left.element.closest("li") is right.element.closest("li")
+    is_one_item = left.line is right.line and left.element.closest("li") is right.element.closest(
+        "li"
+    )
     return left.link is not None or is_one_item
 
 

@@ -10,13 +10,15 @@ from extraction.discovery.model import Link, LinkKind, Role, Signal
 from extraction.discovery.refinements import names_a_filter
 from extraction.discovery.series import paging, same_series
 from extraction.discovery.surroundings import Surroundings, shape_of
-from extraction.discovery.turns import direction_of
+from extraction.discovery.turns import direction_of, says_home
 from extraction.vocabulary import phrases
 
 FURNITURE = frozenset(Region) - {Region.CONTENT, Region.RELATED, Region.FEATURED}
 SITE_WIDE = frozenset({Region.HEADER, Region.FOOTER})
 # So many refinements of one listing are filters, whatever their parameters are called.
 MANY_REFINEMENTS = 12
+# No category has more subcategories than this beside its own products.
+MAX_SECTIONS = 30
 # What may stand before a link that opens an item: a bullet, a number, "Chapter 2:".
 MARKER = re.compile(r"[\W_]*(?:\w{0,10}\s?[\dIVX]+[\d.]*\w?|[A-Za-z][.)][\d.]*)?[\W_]*")
 MAX_MARKER_LENGTH = 20
@@ -24,6 +26,8 @@ BETWEEN_LINKS = " |·•/-–—[]"
 MAX_ROW_RUNS = 200
 LIST_TAGS = frozenset({"li", "dt", "td", "th", "h2", "h3", "h4", "h5", "h6"})
 MIN_SERIES = 2
+# What stands before such a heading is not yet the page's own.
+TITLE_TAGS = ("h1", "h2")
 
 
 def leads_to_file(anchor: Anchor, page: Surroundings) -> bool:
@@ -57,13 +61,16 @@ def is_crumb(anchor: Anchor, page: Surroundings) -> bool:
 
 
 def leads_home(anchor: Anchor, page: Surroundings) -> bool:
-    return page.leads_home(anchor)
+    return anchor.address.is_root or says_home(anchor)
 
 
 def has_acting_label(anchor: Anchor, page: Surroundings) -> bool:
     """Labels like "Add to basket" and "Log out" say what they do; in a manual's text they are chapters."""
     label = anchor.label or anchor.tooltip
-    if not (label.rstrip(" (0)") in phrases("navigation", "account").all or phrases("navigation", "act").starts(label)):
+    if not (
+        label.rstrip(" (0)") in phrases("navigation", "account").all
+        or phrases("navigation", "act").starts(label)
+    ):
         return False
     in_text = page.role in (Role.TEXT, Role.LISTING) and anchor.region is Region.CONTENT
     return not (in_text and is_static(anchor.url))
@@ -89,12 +96,18 @@ def is_filter(anchor: Anchor, page: Surroundings) -> bool:
         return False
     if anchor.region is Region.FILTER or all(map(names_a_filter, names)):
         return True
-    return len(page.refinements) >= MANY_REFINEMENTS and page.role is Role.CATALOGUE and not page.here.is_root
+    return (
+        len(page.refinements) >= MANY_REFINEMENTS
+        and page.role is Role.CATALOGUE
+        and not page.here.is_root
+    )
 
 
 def leads_back(anchor: Anchor, page: Surroundings) -> bool:
     """It says "Back to", or leads to the index of this page's directory."""
-    return bool(phrases("navigation", "back").starts(anchor.label)) or page.heads_own_directory(anchor)
+    return bool(phrases("navigation", "back").starts(anchor.label)) or page.heads_own_directory(
+        anchor
+    )
 
 
 def is_sub_page(anchor: Anchor, page: Surroundings) -> bool:
@@ -118,22 +131,31 @@ def is_in_submenu(anchor: Anchor, page: Surroundings) -> bool:
 def is_recommended(anchor: Anchor, page: Surroundings) -> bool:
     """Links under "Customers also bought" or "See also" lead across, not down."""
     aside = anchor.region in (Region.RELATED, Region.FEATURED)
-    return aside or anchor.element.index in page.cross_references
+    index = anchor.element.index
+    return aside or index in page.cross_references or index in page.within_offers
 
 
 def is_variation(anchor: Anchor, page: Surroundings) -> bool:
-    """This page again, with a parameter whose effect is unknown."""
-    return anchor.url in page.refinements and page.role in (Role.CATALOGUE, Role.DETAIL)
+    """It may be a filter or a section: an unknown parameter, or a path among many like it."""
+    if anchor.url in page.refinements:
+        return page.role in (Role.CATALOGUE, Role.DETAIL)
+    if page.role is not Role.CATALOGUE:
+        return False
+    is_beneath = anchor.address.lies_beneath(paging(page.here).series) and not page.here.is_root
+    return anchor.region is Region.FILTER or (is_beneath and page.count_beneath > MAX_SECTIONS)
 
 
 def is_furniture(anchor: Anchor, page: Surroundings) -> bool:
     """It stands where a site repeats its links on every page."""
     if anchor.element.index in page.menus or anchor.label in phrases("navigation", "aid").all:
         return True
-    if anchor.region is Region.MENU and page.title and page.title.parent:
+    title = page.title
+    if title and title.tag in TITLE_TAGS and anchor.element.end <= title.index:
+        return True
+    if title and anchor.region is Region.MENU:
         # A `<nav>` in the page's own text is its table of contents.
-        text = page.title.closest("main", "article", "section")
-        return not (text and anchor.element in text and anchor.element.index > page.title.index)
+        text = title.closest("main", "article", "section")
+        return text is None or anchor.element not in text
     return anchor.region in FURNITURE
 
 
@@ -142,9 +164,13 @@ def is_listed(anchor: Anchor, page: Surroundings) -> bool:
     if page.role is Role.DETAIL:
         return False
     if not anchor.runs:
-        return anchor.url not in (page.turns.preceding, page.turns.following) and len(anchor.label) > 1
+        return (
+            anchor.url not in (page.turns.preceding, page.turns.following) and len(anchor.label) > 1
+        )
     line, offset = anchor.runs[0].line, anchor.runs[0].offset
-    if len(line.runs) <= MAX_ROW_RUNS and all(run.link or not run.text.strip(BETWEEN_LINKS) for run in line.runs):
+    if len(line.runs) <= MAX_ROW_RUNS and all(
+        run.link or not run.text.strip(BETWEEN_LINKS) for run in line.runs
+    ):
         return True
     if offset > MAX_MARKER_LENGTH or not MARKER.fullmatch(line.text[: max(0, offset)]):
         return False

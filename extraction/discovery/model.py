@@ -81,6 +81,8 @@ class Navigation:
     title: str = ""
     title_xpath: str = ""
     role: Role = Role.TEXT
+    # Whether its own "Home" link leads to it.
+    is_home: bool = False
     # Frames and the target of a `<meta>` refresh are among them.
     links: list[Link] = field(default_factory=list)
     # The pages above this one, from the top. The page itself is left out.

@@ -12,7 +12,7 @@ from extraction.discovery.outline import read_outline
 from extraction.discovery.pagers import read_pager
 from extraction.discovery.roles import find_title, role_of
 from extraction.discovery.surroundings import Surroundings
-from extraction.discovery.turns import read_turns
+from extraction.discovery.turns import read_turns, says_home
 from extraction.discovery.words import count_words, fingerprint, own_lines
 from extraction.html.document import Document
 
@@ -38,6 +38,7 @@ def read_navigation(view: View) -> Navigation:
         title=title,
         title_xpath=titled.xpath if titled else "",
         role=role,
+        is_home=any(one.address == here and says_home(one) for one in anchors),
         links=class_links(page),
         breadcrumb=breadcrumb,
         menu_trail=outline.trail,
@@ -85,7 +86,10 @@ def _frames(view: View) -> list[str]:
         for frame in document.all("iframe")
         if view.regions.is_content(frame) and not view.layout.style(frame).hidden
     ]
-    urls = (target_of(document, one.attrs.get("src") or None) for one in (*document.all("frame"), *shown))
+    urls = (
+        target_of(document, one.attrs.get("src") or None)
+        for one in (*document.all("frame"), *shown)
+    )
     return [
         url
         for url in dict.fromkeys(urls)
@@ -98,6 +102,10 @@ def _refresh(document: Document) -> str | None:
         if meta.attrs.get("http-equiv", "").lower() != "refresh" or meta.closest("noscript"):
             continue
         found = REFRESH.match(meta.attrs.get("content", ""))
-        url = target_of(document, found[2]) if found and int(found[1]) <= MAX_REFRESH_SECONDS else None
+        url = (
+            target_of(document, found[2])
+            if found and int(found[1]) <= MAX_REFRESH_SECONDS
+            else None
+        )
         return url if url != document.url else None
     return None

@@ -38,7 +38,11 @@ def find_title(view: View) -> tuple[str, Element | None]:
         for heading in document.all(tag)[:MAX_HEADINGS]
         if (text := _shown(layout, heading)) and (view.regions.is_content(heading) or tag == "h1")
     ]
-    own = [pair for pair in headings if view.regions.is_content(pair[1]) and not _leads_off(layout, pair[1])]
+    own = [
+        pair
+        for pair in headings
+        if view.regions.is_content(pair[1]) and not _leads_off(layout, pair[1])
+    ]
     # `<title>` names the page before its site, so the heading that begins it is the page's.
     for text, heading in (*own, *headings):
         if announced.startswith(fold(text)):

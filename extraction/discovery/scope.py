@@ -1,16 +1,63 @@
 """Which links a harvest follows."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal
-from urllib.parse import urlsplit
 
-from extraction.discovery.model import Choice, Navigation
+from extraction.discovery.addresses import acts, address, is_file
+from extraction.discovery.model import Choice, Link, LinkKind, Navigation, Role, Signal
+from extraction.discovery.territory import Standing, Territory
+from extraction.errors import ExtractionError
 
 Mode = Literal["document", "site"]
 
+FOLLOW_PATTERN = "follow_pattern"
+DENY_PATTERN = "deny_pattern"
+IN_DIRECTORY = "in_directory"
+OUTSIDE_SCOPE = "outside_scope"
+# Under a budget, pagers and products come before side pages, and filters come last.
+PRIORITIES: dict[str, int] = {
+    Signal.REFRESH: 95,
+    Signal.FRAME: 95,
+    Signal.NEXT_PAGE: 90,
+    Signal.SUB_PAGE: 85,
+    Signal.ENTRY: 80,
+    Signal.PAGE_NUMBER: 75,
+    Signal.SUBMENU: 60,
+    Signal.CONTENTS: 60,
+    Signal.MENU: 40,
+    Signal.VARIATION: 5,
+    Signal.EARLIER_PAGE: 5,
+    Signal.FILTER: 0,
+}
+SIDE_PRIORITY = 20
+# Without these a page is not whole.
+PARTS = frozenset({Signal.REFRESH, Signal.FRAME, Signal.SUB_PAGE})
+# These show nothing that the listing's own pages do not.
+REPEATS = frozenset({Signal.FILTER, Signal.EARLIER_PAGE})
+ASIDES = frozenset({Signal.RECOMMENDED, Signal.VARIATION})
+
+
+class PatternError(ExtractionError):
+    """A `follow` or `deny` pattern is no regular expression."""
+
+
+def compile_patterns(patterns: Sequence[str]) -> list[re.Pattern[str]]:
+    compiled = []
+    for pattern in patterns:
+        try:
+            compiled.append(re.compile(pattern))
+        except (re.error, OverflowError, RecursionError) as error:
+            message = f"The URL pattern {pattern!r} is not a regular expression: {error}."
+            raise PatternError(message) from error
+    return compiled
+
 
 class Scope:
-    """The pages that belong to a harvest, judged from its start page."""
+    """The pages that belong to a harvest.
+
+    Each answer depends on the start page and the page asked about, and on nothing seen between.
+    """
 
     def __init__(
         self,
@@ -22,10 +69,85 @@ class Scope:
     ) -> None:
         self.start_url = start_url
         self.mode = mode
+        self.territory = Territory(start_url, start)
+        self._host = address(start_url).host
+        self._follow = compile_patterns(follow)
+        self._deny = compile_patterns(deny)
 
     def allows(self, url: str) -> bool:
         """Whether an address that no link gave, such as a sitemap's, may be fetched."""
-        return urlsplit(url).netloc == urlsplit(self.start_url).netloc
+        if is_file(url) or acts(url) or self._is_denied(url):
+            return False
+        return address(url).host == self._host or self._is_forced(url)
+
+    def standing(self, url: str, navigation: Navigation) -> Standing:
+        if self.mode == "site" or self._is_forced(url):
+            return Standing.INSIDE
+        return self.territory.standing(url, navigation)
 
     def choose(self, url: str, navigation: Navigation) -> list[Choice]:
-        return [Choice(link, self.allows(link.url), link.reason) for link in navigation.links]
+        """What to do with each of the page's links, and why."""
+        standing = self.standing(url, navigation)
+        unfolds = any(link.reason == Signal.SUBMENU for link in navigation.links)
+        choices = []
+        for link in navigation.links:
+            follow, reason = self._overruled(link) or self._judged(
+                link, url, navigation, standing, unfolds
+            )
+            choices.append(Choice(link, follow, reason, PRIORITIES.get(link.reason, SIDE_PRIORITY)))
+        return choices
+
+    def _overruled(self, link: Link) -> tuple[bool, str] | None:
+        """What holds on any page and in any scope."""
+        if link.kind is LinkKind.ACTION or link.reason == Signal.FILE:
+            return False, link.reason
+        if self._is_denied(link.url):
+            return False, DENY_PATTERN
+        if self._is_forced(link.url):
+            return True, FOLLOW_PATTERN
+        if address(link.url).host != self._host:
+            return False, Signal.OTHER_SITE
+        return (True, link.reason) if self.mode == "site" else None
+
+    def _judged(
+        self, link: Link, url: str, page: Navigation, standing: Standing, unfolds: bool
+    ) -> tuple[bool, str]:
+        territory, signal = self.territory, link.reason
+        if territory.is_above(link.url) or signal in REPEATS:
+            return False, signal
+        if standing is Standing.OUTSIDE:
+            # An entry is wanted whatever category it claims, and so are its parts.
+            is_part = signal in PARTS and page.role is not Role.CATALOGUE
+            return (True, signal) if is_part else (False, OUTSIDE_SCOPE)
+        if signal in PARTS or (territory.is_top and territory.covers(link.url)):
+            return True, signal
+        if page.role is Role.DETAIL or signal in ASIDES:
+            return False, signal
+        # Where the menu unfolds a page's children, its other lists are cross-references.
+        if link.kind in (LinkKind.DOWN, LinkKind.NEXT) and not (
+            unfolds and signal == Signal.CONTENTS
+        ):
+            return True, signal
+        if territory.covers(link.url):
+            return True, IN_DIRECTORY
+        return self._is_only_way_on(link, url, page, standing), signal
+
+    def _is_only_way_on(self, link: Link, url: str, page: Navigation, standing: Standing) -> bool:
+        """A start page with no list leads on by its prose, and by "Next" while that stays inside."""
+        if not self.territory.lists_nothing or page.role is Role.CATALOGUE:
+            return False
+        if link.url == page.following:
+            return standing is Standing.INSIDE
+        return link.reason == Signal.MENTION and address(url) == address(self.start_url)
+
+    def _is_denied(self, url: str) -> bool:
+        return any(pattern.search(url) for pattern in self._deny)
+
+    def _is_forced(self, url: str) -> bool:
+        """A pattern leads to another site only if it names that site."""
+        host = address(url).host if self._follow else ""
+        return any(
+            pattern.search(url)
+            and (host == self._host or host in pattern.pattern.replace("\\", ""))
+            for pattern in self._follow
+        )

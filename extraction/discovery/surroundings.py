@@ -13,7 +13,8 @@ from extraction.discovery.model import Crumb, Role
 from extraction.discovery.outline import Outline
 from extraction.discovery.pagers import Pager
 from extraction.discovery.refinements import refining_names
-from extraction.discovery.turns import Turns
+from extraction.discovery.series import paging
+from extraction.discovery.turns import Turns, says_home
 from extraction.html.document import inside
 from extraction.html.element import Element
 from extraction.visual.tables import Row
@@ -92,11 +93,21 @@ class Surroundings:
         """How many links open a line of each build."""
         return Counter(shape_of(one) for one in self.anchors if one.runs and not one.runs[0].offset)
 
-    def leads_home(self, anchor: Anchor) -> bool:
-        if anchor.address.is_root or anchor.label in phrases("navigation", "home").all:
-            return True
-        attrs = anchor.element.attrs
-        return attrs.get("rel") in ("home", "start", "top") or attrs.get("accesskey") == "h"
+    @cached_property
+    def within_offers(self) -> set[int]:
+        """The links inside entries that are for sale: to a brand, a tag, a seller."""
+        document = self.view.layout.document
+        entries = (
+            one for listing in self.view.listings if listing.sells for one in listing.entries
+        )
+        parts = (part for entry in entries for part in entry.elements)
+        return {link.index for part in parts for link in document.all("a", part)}
+
+    @cached_property
+    def count_beneath(self) -> int:
+        """How many pages in this page's directory it links to, its entries aside."""
+        listing = paging(self.here).series
+        return len({a.url for a in self.anchors if a.address.lies_beneath(listing)} - self.entries)
 
     def heads_own_directory(self, anchor: Anchor) -> bool:
         """Whether the link leads to the index of a directory that this page lies in."""
@@ -107,14 +118,18 @@ class Surroundings:
     def _marks_a_menu(self, anchor: Anchor) -> bool:
         if anchor.address == self.here:
             return not anchor.has_fragment
-        return self.leads_home(anchor) and anchor.url not in self.crumbs
+        return (anchor.address.is_root or says_home(anchor)) and anchor.url not in self.crumbs
 
     def _bar_round(self, anchor: Anchor) -> Element:
         """The largest holder of the link that is mostly links, and lacks the page's title."""
         layout, bar = self.view.layout, anchor.element
         for _ in range(MAX_BAR_NESTING):
             holder = bar.parent
-            if holder is None or holder.tag in ("body", "main") or (self.title and self.title in holder):
+            if (
+                holder is None
+                or holder.tag in ("body", "main")
+                or (self.title and self.title in holder)
+            ):
                 break
             runs = layout.runs_in(holder)
             linked = sum(len(run.text) for run in runs if run.link)
@@ -125,7 +140,9 @@ class Surroundings:
 
     def _row_links(self) -> Iterator[str]:
         """Each data row's first link, which names the row's own page."""
-        by_element = {anchor.element: anchor for anchor in self.anchors if anchor.address != self.here}
+        by_element = {
+            anchor.element: anchor for anchor in self.anchors if anchor.address != self.here
+        }
         links = sorted(by_element, key=lambda element: element.index)
         for table in self.view.tables:
             if self.view.regions.is_content(table.element):

@@ -45,7 +45,9 @@ def direction_of(layout: Layout, anchor: Anchor) -> str | None:
     """Where the link turns to, by its markup, its own words, or the caption before it."""
     attrs = anchor.element.attrs
     if "rel" in attrs or "accesskey" in attrs:
-        relations = [BY_RELATION[r] for r in attrs.get("rel", "").lower().split() if r in BY_RELATION]
+        relations = [
+            BY_RELATION[r] for r in attrs.get("rel", "").lower().split() if r in BY_RELATION
+        ]
         if way := next(iter(relations), BY_ACCESS_KEY.get(attrs.get("accesskey", "").lower())):
             return way
     if way := _direction_called(anchor.label.partition(":")[0]):
@@ -59,6 +61,15 @@ def direction_of(layout: Layout, anchor: Anchor) -> str | None:
     if caption.link is None and caption.text.endswith((":", "：")) and caption.line is first.line:
         return _direction_called(label_of(caption.text[-MAX_CAPTION_LENGTH:].strip(", ")))
     return None
+
+
+def says_home(anchor: Anchor) -> bool:
+    attrs = anchor.element.attrs
+    if attrs.get("rel") in ("home", "start", "top") or attrs.get("accesskey") == "h":
+        return True
+    return anchor.label in phrases("navigation", "home").all and not anchor.element.attrs[
+        "href"
+    ].startswith("#")
 
 
 def _direction_called(label: str) -> str | None:

@@ -23,7 +23,9 @@ MAX_WORDS = 48
 def own_lines(view: View, breadcrumb: list[Crumb]) -> list[Line]:
     """The lines of the page's content, less a breadcrumb that stands among them."""
     regions = view.regions
-    lines = [one for one in view.layout.lines if one.runs and regions.is_content(one.runs[0].element)]
+    lines = [
+        one for one in view.layout.lines if one.runs and regions.is_content(one.runs[0].element)
+    ]
     crumbs = {label_of(crumb.text) for crumb in breadcrumb}
     if not crumbs:
         return lines

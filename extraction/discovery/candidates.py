@@ -1,0 +1,253 @@
+"""Gathering, for each page, the few pages that could be its parent."""
+
+from collections import defaultdict
+from collections.abc import Callable
+
+from extraction.discovery.anchors import label_of
+from extraction.discovery.evidence import NO_SIGN, Sign, weight_of
+from extraction.discovery.model import Link, LinkKind, Navigation, Role, Signal
+from extraction.discovery.numbering import Number, number_of
+from extraction.discovery.site import Member, Site
+from extraction.discovery.territory import Standing
+from extraction.discovery.words import DIGITS
+
+MAX_CANDIDATES = 5
+# What this share of the pages list is their template; a page that lists it is a site map.
+MOST = 0.5
+MIN_PAGES_FOR_MOST = 8
+LISTED = Sign.CONTENTS | Sign.ENTRY
+CONTINUED = Sign.NEXT_PAGE | Sign.PAGE_NUMBER
+# These make a page a member, whatever it says of itself.
+BINDING = CONTINUED | Sign.ENTRY | Sign.SUB_PAGE | Sign.FRAME
+BY_SIGNAL = {
+    Signal.REFRESH: Sign.FRAME,
+    Signal.FRAME: Sign.FRAME,
+    Signal.NEXT_PAGE: Sign.NEXT_PAGE,
+    Signal.PAGE_NUMBER: Sign.PAGE_NUMBER,
+    Signal.ENTRY: Sign.ENTRY,
+    Signal.SUB_PAGE: Sign.SUB_PAGE,
+    Signal.SUBMENU: Sign.CONTENTS,
+    Signal.CONTENTS: Sign.CONTENTS,
+    Signal.MENTION: Sign.MENTION,
+    Signal.MENU: Sign.MENU,
+    Signal.VARIATION: Sign.MENU,
+    Signal.FILTER: Sign.MENU,
+}
+
+
+class Candidates:
+    """Fills `Member.candidates`, with the same result in whatever order the pages come."""
+
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._heads = site.directory_heads()
+        self._most = max(MIN_PAGES_FOR_MOST, MOST * len(site.members))
+        # For each page, the best-placed source that nests it, and beneath what.
+        self._nested: dict[Member, tuple[int, int]] = {}
+        # For each page of a listing, the one before it.
+        self._previous: dict[Member, Member] = {}
+
+    def gather(self) -> None:
+        self.offer_links(lambda source, target: True)
+        numbered = self._by_number()
+        for member in self._site.ranked:
+            self._discount_template(member)
+            self._add_unlinked(member, numbered)
+        first_pages = self._first_pages()
+        grandparents = [(member, self._grandparents(member)) for member in self._site.ranked]
+        for member, found in grandparents:
+            for parent in found:
+                member.candidates[parent] |= Sign.GRANDPARENT
+            self._credit_later_pages(member, first_pages)
+            self.drop_strangers(member)
+
+    def offer_links(self, is_wanted: Callable[[Member, Member], bool]) -> None:
+        """Read every page's followed links as offers of parenthood."""
+        site = self._site
+        for url, page in site.pages():
+            if (source := site.members.get(url)) is None:
+                continue
+            offers: dict[Member, Sign] = defaultdict(lambda: NO_SIGN)
+            listing = self._worth_of_lists(source, page)
+            for choice in site.scope.choose(url, page):
+                target = site.member_at(choice.link.url) if choice.follow else None
+                if target and target is not source and is_wanted(source, target):
+                    self._note_nesting(source, choice.link, target)
+                    offers[target] |= self._signs(source, page, choice.link, target, listing)
+            for target, signs in offers.items():
+                self._offer(source, target, signs)
+
+    def drop_strangers(self, member: Member) -> None:
+        """A page that places itself elsewhere is kept only by a link that binds it."""
+        if member.standing is Standing.INSIDE:
+            return
+        if member.standing is Standing.OUTSIDE:
+            binds = not (member.has_up or member.role is Role.CATALOGUE)
+            kept = (
+                BINDING
+                if binds and not self._site.scope.territory.is_above(member.url)
+                else NO_SIGN
+            )
+        else:
+            kept = (
+                Sign.UP_LINK | CONTINUED | Sign.FRAME
+                if member.has_up
+                else ~(Sign.BESIDE | Sign.TITLE | Sign.FIRST_CHILD)
+            )
+        member.candidates = {one: signs for one, signs in member.candidates.items() if signs & kept}
+
+    def _worth_of_lists(self, source: Member, page: Navigation) -> Sign:
+        """A list that has the previous page is one of neighbours; one of everything is a map."""
+        listed = {link.url for link in page.links if link.kind is LinkKind.DOWN}
+        is_map = len(listed) > self._most and page.role is not Role.CATALOGUE
+        if source is not self._site.start and (
+            page.preceding in listed or (is_map and not page.up)
+        ):
+            return Sign.LOOSE_LIST
+        return Sign.CONTENTS
+
+    def _signs(
+        self, source: Member, page: Navigation, link: Link, target: Member, listing: Sign
+    ) -> Sign:
+        signs = BY_SIGNAL.get(link.reason, Sign.BESIDE)
+        if source.role is Role.DETAIL and not signs & (Sign.SUB_PAGE | Sign.FRAME):
+            return Sign.BESIDE
+        if signs & CONTINUED and not _continues(source, target):
+            signs = Sign.BESIDE
+        elif signs is Sign.CONTENTS:
+            signs = Sign.LOOSE_LIST if link.under and link.reason == Signal.CONTENTS else listing
+        elif signs is Sign.MENU and source is self._site.start and link.reason == Signal.MENU:
+            signs = (
+                Sign.MENU if link.under or not self._site.scope.territory.is_top else Sign.MAIN_MENU
+            )
+        if signs & (Sign.BESIDE | Sign.MENU):
+            return signs
+        if link.url == page.following:
+            signs |= Sign.FIRST_CHILD
+        if target.title and label_of(link.text) == label_of(target.title):
+            signs |= Sign.TITLE
+        return signs
+
+    def _note_nesting(self, source: Member, link: Link, target: Member) -> None:
+        """Menus and the contents of a page's ancestors show the site's tree; other lists need not."""
+        is_tree = link.reason in (Signal.MENU, Signal.SUBMENU) or (
+            link.kind is LinkKind.DOWN and source in (self._site.start, self._heads.get(target))
+        )
+        parent = self._site.member_at(link.under) if is_tree and link.under else None
+        if parent and parent is not target and parent.role is not Role.DETAIL:
+            claim = source.rank, parent.rank
+            self._nested[target] = min(claim, self._nested.get(target, claim))
+
+    def _offer(self, source: Member, target: Member, signs: Sign) -> None:
+        if signs & (Sign.CONTENTS | Sign.SUB_PAGE):
+            target.listers += 1
+        if Sign.NEXT_PAGE in signs:
+            self._previous[target] = min(source, self._previous.get(target, source), key=_rank)
+        if Sign.BESIDE not in signs:
+            signs |= self._agreeing(source, target)
+        candidates = target.candidates
+        candidates[source] = signs
+        if len(candidates) > MAX_CANDIDATES:
+            del candidates[min(candidates, key=lambda one: (weight_of(candidates[one]), -one.rank))]
+
+    def _agreeing(self, source: Member, target: Member) -> Sign:
+        signs = Sign.DIRECTORY if self._heads.get(target) is source else NO_SIGN
+        if (number := number_of(target.title)[:-1]) and number == number_of(source.title):
+            signs |= Sign.NUMBERING
+        return signs
+
+    def _discount_template(self, member: Member) -> None:
+        """What many pages list, or several things call their sub-page, belongs to none of them."""
+        candidates = member.candidates
+        owners = {one.title for one, signs in candidates.items() if Sign.SUB_PAGE in signs}
+        is_entry = any(Sign.ENTRY in signs for signs in candidates.values())
+        for one, signs in candidates.items():
+            if (
+                Sign.SUB_PAGE in signs
+                and Sign.DIRECTORY not in signs
+                and (is_entry or len(owners) > 2 or (len(owners) > 1 and not _share_a_name(owners)))
+            ):
+                candidates[one] = Sign.BESIDE
+            elif Sign.CONTENTS in signs and member.listers > self._most:
+                is_top = one is self._site.start
+                candidates[one] = signs & ~Sign.CONTENTS | (Sign.MAIN_MENU if is_top else Sign.MENU)
+
+    def _by_number(self) -> dict[Number, Member | None]:
+        """The page of each number; None where several share it."""
+        found: dict[Number, Member | None] = {}
+        for member in self._site.ranked:
+            if member.role is not Role.DETAIL and (number := number_of(member.title)):
+                found[number] = None if number in found else member
+        return found
+
+    def _add_unlinked(self, member: Member, numbered: dict[Number, Member | None]) -> None:
+        """Add the signs that need no link from the parent."""
+        site = self._site
+        found = [(site.member_at(url), sign) for url, sign in member.named]
+        found.append((self._heads.get(member), Sign.DIRECTORY))
+        if member.role is not Role.DETAIL:
+            found.append((numbered.get(number_of(member.title)[:-1]), Sign.NUMBERING))
+        if member in self._nested:
+            found.append((site.ranked[self._nested[member][1]], Sign.OUTLINE))
+        for parent, sign in found:
+            if parent and parent is not member:
+                member.candidates[parent] = (
+                    member.candidates.get(parent, NO_SIGN) & ~Sign.BESIDE | sign
+                )
+        member.named = ()
+
+    def _grandparents(self, member: Member) -> list[Member]:
+        listers = [one for one, signs in member.candidates.items() if signs & LISTED]
+        return [
+            upper
+            for upper in listers
+            if any(
+                _is_just_above(upper, lower) and not _is_just_above(member, lower)
+                for lower in listers
+            )
+        ]
+
+    def _first_pages(self) -> dict[Member, Member]:
+        firsts: dict[Member, Member] = {}
+        for page in sorted(self._previous, key=_rank):
+            chain = {page: None}
+            while (
+                page in self._previous and page not in firsts and self._previous[page] not in chain
+            ):
+                page = self._previous[page]
+                chain[page] = None
+            firsts.update(dict.fromkeys(chain, firsts.get(page, page)))
+        return firsts
+
+    def _credit_later_pages(self, member: Member, first_pages: dict[Member, Member]) -> None:
+        """A breadcrumb names a listing's first page, and means whichever page has the entry."""
+        candidates = member.candidates
+        for one, signs in candidates.items():
+            if Sign.ENTRY in signs and (first := first_pages.get(one)) in candidates and first:
+                candidates[one] = signs | candidates[first] & ~(Sign.BESIDE | Sign.GRANDPARENT)
+
+
+def _rank(member: Member) -> int:
+    return member.rank
+
+
+def _continues(source: Member, target: Member) -> bool:
+    """A book whose files are called `page1` and `page2` still changes its title between them."""
+    if Role.TEXT not in (source.role, target.role):
+        return True
+    first, second = DIGITS.sub("", source.title), DIGITS.sub("", target.title)
+    return first.startswith(second) or second.startswith(first)
+
+
+def _share_a_name(titles: set[str]) -> bool:
+    """The tabs of one thing are called "Kettle" and "Kettle: reviews"."""
+    shortest = min(titles, key=len)
+    return all(shortest in title for title in titles)
+
+
+def _is_just_above(upper: Member, lower: Member) -> bool:
+    """Whether the one leads down to the other, which does not list it in turn."""
+    down, back = lower.candidates.get(upper, NO_SIGN), upper.candidates.get(lower, NO_SIGN)
+    return bool(down & (LISTED | Sign.MAIN_MENU | Sign.BREADCRUMB)) and not (
+        back & LISTED or down & CONTINUED
+    )

@@ -1,0 +1,159 @@
+"""Cutting the hierarchy into logical documents where the words change."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from extraction.discovery.addresses import address, directory
+from extraction.discovery.evidence import Sign, relation_of
+from extraction.discovery.model import Relation, Role
+from extraction.discovery.site import Member, Site
+from extraction.discovery.vectors import Sum, read_vectors, sum_of
+
+# Each page's parent, and the signs that chose it. Parents come first; the start is its own.
+Branches = dict[Member, tuple[Member, Sign]]
+
+MIN_PAGES = 3
+# An entry with its sub-pages is no larger than this, and stays with its listing.
+MAX_ENTRY_PAGES = 5
+# A document begins no deeper than this in the one that links to it.
+MAX_DEPTH = 6
+# A branch is cut when its likeness to the rest falls below these shares of...
+# ...the likeness between the rest's own chapters,
+DROP_FROM_CHAPTERS = 0.35
+# ...or of the likeness among its own pages.
+DROP_FROM_ITSELF = 0.08
+# On a shelf of books, each in its own directory, a slighter drop will do.
+DROP_ON_A_SHELF = 0.95
+MIN_BOOKS_ON_A_SHELF = 3
+# Below this, likeness is chance.
+MIN_LIKENESS = 0.03
+# By these the author says that a page is a part of its parent.
+DECLARED = Sign.UP_LINK | Sign.NUMBERING
+
+
+@dataclass(frozen=True, slots=True)
+class Likeness:
+    """Mean cosine similarities, each over all the pairs of pages that it names."""
+
+    # The branch's pages with each other, and with the rest of the document.
+    within: float
+    across: float
+    # The rest's pages with those of other chapters.
+    between_chapters: float
+    # Whether the branch's first page is more like the branch than like the rest.
+    heads_it: bool
+
+
+def find_documents(site: Site, tree: Branches) -> set[Member]:
+    """The index pages of the logical documents, the start page's aside."""
+    cutter = Cutter(site, tree)
+    indexes: set[Member] = set()
+    waiting = [site.start] if cutter.has_candidates else []
+    while waiting:
+        found = list(cutter.cuts(waiting.pop()))
+        indexes.update(found)
+        waiting += found
+    return indexes
+
+
+class Cutter:
+    def __init__(self, site: Site, tree: Branches) -> None:
+        self._start = site.start
+        self._tree = tree
+        self._children: dict[Member, list[Member]] = defaultdict(list)
+        self._sizes = dict.fromkeys(tree, 1)
+        selling = {member for member in tree if member.role is Role.CATALOGUE}
+        for member, (parent, _) in reversed(tree.items()):
+            if member is not parent:
+                self._children[parent].append(member)
+                self._sizes[parent] += self._sizes[member]
+                if member in selling:
+                    selling.add(parent)
+        self._candidates = {m for m in tree if m not in selling and self._could_be_index(m)}
+        self.has_candidates = bool(self._candidates)
+        self._vectors = read_vectors(site, tree) if self._candidates else {}
+        books = {m for m in self._children[site.start] if self._has_own_directory(m)}
+        self._shelf = books if len(books & self._candidates) >= MIN_BOOKS_ON_A_SHELF else set()
+
+    def cuts(self, index: Member) -> Iterator[Member]:
+        """The uppermost pages beneath an index page at which another document begins."""
+        whole = self._sum(index)
+        chapters = self._children[index]
+        sums = map(self._sum, chapters)
+        parts = [(one.square, one.count) for one in sums] + [(1.0, 1)] * (index in self._vectors)
+        rest = Rest(whole, whole.square, sum(s for s, _ in parts), sum(n * n for _, n in parts))
+        for chapter in chapters:
+            if self._sizes[chapter] < MIN_PAGES:
+                continue
+            holder, stack = self._sum(chapter), [(chapter, 1)]
+            while stack:
+                member, depth = stack.pop()
+                if member in self._candidates and self._parts(member, holder, rest):
+                    yield member
+                elif depth < MAX_DEPTH:
+                    stack += [(child, depth + 1) for child in self._children.get(member, ())]
+
+    def _could_be_index(self, member: Member) -> bool:
+        """A cut never parts an entry from its listing, nor a page from its parts."""
+        parent, signs = self._tree[member]
+        if Role.DETAIL in (member.role, parent.role) or Sign.SUB_PAGE in signs or member is parent:
+            return False
+        least = MAX_ENTRY_PAGES + 1 if Sign.ENTRY in signs else MIN_PAGES
+        return relation_of(signs) is Relation.DOWN and self._sizes[member] >= least
+
+    def _has_own_directory(self, member: Member) -> bool:
+        own = directory(member.url)
+        children = self._children.get(member, ())
+        inside = sum(address(child.url).lies_beneath(own) for child in children)
+        return own != directory(self._start.url) and 2 * inside > len(children)
+
+    def _parts(self, member: Member, chapter: Sum, rest: "Rest") -> bool:
+        head = sum_of([self._vectors[member]] if member in self._vectors else [])
+        likeness = rest.likeness(self._sum(member), head, chapter)
+        if likeness is None:
+            return False
+        if member in self._shelf:
+            return likeness.across < DROP_ON_A_SHELF * likeness.within
+        if self._tree[member][1] & DECLARED or not likeness.heads_it:
+            return False
+        if likeness.within < MIN_LIKENESS:
+            return False
+        usual = min(likeness.between_chapters, likeness.within)
+        is_stranger = usual >= MIN_LIKENESS and likeness.across < DROP_FROM_CHAPTERS * usual
+        return is_stranger or likeness.across < DROP_FROM_ITSELF * likeness.within
+
+    def _sum(self, top: Member) -> Sum:
+        pages = [top]
+        for page in pages:
+            pages += self._children.get(page, ())
+        return sum_of(self._vectors[page] for page in pages if page in self._vectors)
+
+
+@dataclass(frozen=True, slots=True)
+class Rest:
+    """A document from which a branch may be taken."""
+
+    whole: Sum
+    square: float
+    # Over the pairs of pages that share a chapter: their summed likeness, and their number.
+    chapter_likeness: float
+    chapter_pairs: int
+
+    def likeness(self, branch: Sum, head: Sum, chapter: Sum) -> Likeness | None:
+        size, others = branch.count, self.whole.count - branch.count
+        if size < MIN_PAGES or not others:
+            return None
+        own, with_whole = branch.square, branch.dot(self.whole)
+        with_chapter = branch.dot(chapter)
+        same_chapter = self.chapter_likeness - 2 * with_chapter + own
+        same_pairs = self.chapter_pairs - chapter.count**2 + (chapter.count - size) ** 2
+        pairs = others**2 - same_pairs
+        with_branch = head.dot(branch)
+        return Likeness(
+            within=(own - size) / (size * (size - 1)),
+            across=(with_whole - own) / (size * others),
+            between_chapters=(self.square - 2 * with_whole + own - same_chapter) / max(pairs, 1),
+            heads_it=(with_branch - head.count) / (size - 1)
+            >= (head.dot(self.whole) - with_branch) / others,
+        )

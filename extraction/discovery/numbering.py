@@ -1,0 +1,22 @@
+"""Chapter and section numbers: 2.3 belongs to 2."""
+
+import re
+
+from extraction.vocabulary import fold, phrases
+
+Number = tuple[str, ...]
+
+NUMBER = re.compile(r"(\d{1,3}|[a-z](?=\.))((?:\.\d{1,3})*)(?![\d.]*\d)(?:[.:)\s章节節장]|$)")
+NAMED_NUMBER = re.compile(r"\s*(\d{1,3}|[a-z](?![a-z]))((?:\.\d{1,3})*)(?!\d)")
+
+
+def number_of(title: str) -> Number:
+    """The number with which a title begins, or nothing."""
+    folded = fold(title)
+    word = phrases("navigation", "chapter").starts(folded)
+    found = NAMED_NUMBER.match(folded, word.end()) if word else NUMBER.match(folded)
+    return (found[1], *found[2].split(".")[1:]) if found else ()
+
+
+def is_within(number: Number, chapter: Number) -> bool:
+    return bool(chapter) and number[: len(chapter)] == chapter

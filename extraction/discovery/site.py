@@ -1,0 +1,105 @@
+"""The little that is kept of each page while a site is arranged."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from extraction.discovery.addresses import address, directory
+from extraction.discovery.evidence import Sign
+from extraction.discovery.model import Navigation, Role, Signal
+from extraction.discovery.scope import Scope
+from extraction.discovery.territory import Standing
+
+Pages = Callable[[], Iterable[tuple[str, Navigation]]]
+Resolve = Callable[[str], str | None]
+
+MAX_REFRESHES = 5
+
+
+@dataclass(slots=True, eq=False)
+class Member:
+    url: str
+    title: str
+    role: Role
+    standing: Standing
+    # Whether the page has an "Up" link, wherever that leads.
+    has_up: bool
+    # Its place among the pages, the start and short addresses first. It settles all ties.
+    rank: int = 0
+    # The pages that it names as its parent itself.
+    named: tuple[tuple[str, Sign], ...] = ()
+    candidates: dict[Member, Sign] = field(default_factory=dict)
+    # How many pages list it in their content.
+    listers: int = 0
+
+
+class Site:
+    """The stored pages of a harvest."""
+
+    def __init__(self, pages: Pages, scope: Scope, resolve: Resolve) -> None:
+        self.pages, self.scope, self._resolve = pages, scope, resolve
+        self.members: dict[str, Member] = {}
+        self._refreshes: dict[str, str] = {}
+        for url, page in pages():
+            standing = scope.standing(url, page)
+            member = Member(url, page.title, page.role, standing, page.up is not None)
+            member.named = self._named_parents(page)
+            self.members[url] = member
+            if page.refresh and (target := resolve(page.refresh)):
+                self._refreshes[url] = target
+        self.start = self.members[resolve(scope.start_url) or scope.start_url]
+        self._drop_signposts()
+        self.ranked = sorted(self.members.values(), key=self._order)
+        for rank, member in enumerate(self.ranked):
+            member.rank = rank
+
+    def member_at(self, url: str) -> Member | None:
+        stored = self._resolve(url)
+        for _ in range(MAX_REFRESHES):
+            if stored not in self._refreshes:
+                break
+            stored = self._refreshes[stored]
+        return self.members.get(stored) if stored else None
+
+    def directory_heads(self) -> dict[Member, Member]:
+        """For each page, the nearest that heads a directory above it; the start's own is no sign."""
+        heads = {}
+        for member in reversed(self.ranked):
+            place = address(member.url)
+            if not place.parameters and member.role is not Role.DETAIL:
+                heads[place.stem] = member
+        heads.pop(directory(self.start.url).path, None)
+        found = {}
+        for member in self.ranked:
+            path = address(member.url).stem
+            while path and (path := path.rpartition("/")[0]) not in heads:
+                pass
+            if path in heads and heads[path] is not member:
+                found[member] = heads[path]
+        return found
+
+    def _named_parents(self, page: Navigation) -> tuple[tuple[str, Sign], ...]:
+        named = [(page.up, Sign.UP_LINK), *((url, Sign.MENU_TRAIL) for url in page.menu_trail[-1:])]
+        backs = [link.url for link in page.links if link.reason == Signal.BACK]
+        named += [(url, Sign.BACK_LINK) for url in backs[:2]]
+        stored = [crumb for crumb in page.breadcrumb if crumb.url and self._resolve(crumb.url)]
+        if stored:
+            # "Home" alone is what a lazy template puts on every page.
+            is_whole = stored[-1] is page.breadcrumb[-1] and len(page.breadcrumb) > 1
+            named.append((stored[-1].url, Sign.BREADCRUMB if is_whole else Sign.SHORT_BREADCRUMB))
+        return tuple((url, sign) for url, sign in named if url)
+
+    def _drop_signposts(self) -> None:
+        """A page that only refreshes to another is one more address of that page."""
+        self._refreshes = {
+            url: target
+            for url, target in self._refreshes.items()
+            if target in self.members and url not in (target, self.start.url)
+        }
+        for url in self._refreshes:
+            del self.members[url]
+
+    def _order(self, member: Member) -> tuple[bool, bool, int, str]:
+        place = address(member.url)
+        return member is not self.start, bool(place.parameters), place.path.count("/"), member.url

@@ -1,0 +1,70 @@
+"""Pages as tf·idf vectors, small enough to keep one for each page."""
+
+from array import array
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from heapq import nlargest
+from math import log, sqrt
+from zlib import crc32
+
+from extraction.discovery.site import Member, Site
+
+# Words are hashed, so that the table of their frequencies does not grow with the site.
+SLOTS = 1 << 18
+MAX_TERMS = 40
+
+Vector = tuple["array[int]", "array[float]"]
+
+
+@dataclass(slots=True)
+class Sum:
+    """The sum of some pages' unit vectors. Dot products of sums give mean similarities."""
+
+    weights: dict[int, float] = field(default_factory=dict)
+    count: int = 0
+
+    def dot(self, other: "Sum") -> float:
+        small, large = sorted((self.weights, other.weights), key=len)
+        return sum(weight * large.get(slot, 0.0) for slot, weight in small.items())
+
+    @property
+    def square(self) -> float:
+        return self.dot(self)
+
+
+def sum_of(vectors: Iterable[Vector]) -> Sum:
+    total = Sum()
+    for slots, weights in vectors:
+        total.count += 1
+        for slot, weight in zip(slots, weights, strict=True):
+            total.weights[slot] = total.weights.get(slot, 0.0) + weight
+    return total
+
+
+def read_vectors(site: Site, wanted: Collection[Member]) -> dict[Member, Vector]:
+    counted: dict[Member, Vector] = {}
+    frequencies = array("I", bytes(4 * SLOTS))
+    for url, page in site.pages():
+        member = site.members.get(url)
+        if member is None or member not in wanted or not page.words:
+            continue
+        counts: Counter[int] = Counter()
+        for word, count in page.words.items():
+            counts[crc32(word.encode(errors="replace")) % SLOTS] += count
+        counted[member] = array("I", counts), array("f", counts.values())
+        for slot in counts:
+            frequencies[slot] += 1
+    for member, vector in counted.items():
+        counted[member] = _weighed(vector, frequencies, len(counted))
+    return counted
+
+
+def _weighed(counts: Vector, frequencies: "array[int]", pages: int) -> Vector:
+    terms = [
+        ((1 + log(count)) * log(1 + pages / frequencies[slot]), slot)
+        for slot, count in zip(*counts, strict=True)
+    ]
+    terms = nlargest(MAX_TERMS, terms)
+    length = sqrt(sum(weight * weight for weight, _ in terms))
+    return array("I", [slot for _, slot in terms]), array("f", [w / length for w, _ in terms])
