@@ -120,7 +120,7 @@ def find_listings(
     groups = [
         group
         for group in find_groups(survey, lambda element: regions.of(element) in REGION_WEIGHTS)
-        if not _is_tabular(group, rows, survey)
+        if chooser.region_of(group) in REGION_WEIGHTS and not _is_tabular(group, rows, survey)
     ]
     selling = _main([group for group in groups if sells(survey, group)], chooser)
     if not selling or chooser.region_of(selling[0]) is not Region.CONTENT:
