@@ -8,7 +8,9 @@ GTIN_LENGTHS = (8, 12, 13, 14)
 DIGIT_GROUPS = re.compile(r"\d[\d -]{6,20}\d")
 MAX_CODE_LENGTH = 40
 MAX_CODE_WORDS = 3
-NO_CODE = re.compile(r"n/?a|none|null|undefined|unknown|tbd|sku|0+|[\W_]*|.*[{}<>].*", re.IGNORECASE)
+NO_CODE = re.compile(
+    r"n/?a|none|null|undefined|unknown|tbd|sku|0+|[\W_]*|.*[{}<>].*", re.IGNORECASE
+)
 CODE_END = re.compile(r" [|·•/(]|[,;] |\s[^\W\d]+\.?:")
 
 

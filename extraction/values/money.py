@@ -111,7 +111,9 @@ def _scale(text: str, number: re.Match[str]) -> tuple[Decimal | None, int]:
 @cache
 def _scale_words() -> dict[str, int]:
     factors = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
-    return {word: factor for name, factor in factors.items() for word in phrases("prices", name).all}
+    return {
+        word: factor for name, factor in factors.items() for word in phrases("prices", name).all
+    }
 
 
 def _sign_before(text: str, place: int, taken: int) -> tuple[Sign | None, int]:

@@ -106,9 +106,14 @@ def _is_negated(folded: str, found: re.Match[str]) -> bool:
 def _counted(folded: str, found: re.Match[str]) -> Stock | None:
     """The number beside the wording, when it counts pieces and not days or colours."""
     pieces = phrases("prices", "piece").all
-    for count in (COUNT_BEFORE.search(folded[: found.start()]), COUNT_AFTER.match(folded, found.end())):
+    for count in (
+        COUNT_BEFORE.search(folded[: found.start()]),
+        COUNT_AFTER.match(folded, found.end()),
+    ):
         noun = count[2] if count else ""
-        is_pieces = not noun or not pieces.isdisjoint((noun, noun[:-1], noun[:-2], noun[0] * (noun > "⺀")))
+        is_pieces = not noun or not pieces.isdisjoint(
+            (noun, noun[:-1], noun[:-2], noun[0] * (noun > "⺀"))
+        )
         if count and (is_pieces or _any_wording().starts(folded[count.start(2) :])):
             quantity = parse_count(count[1])
             return Stock(IN_STOCK if quantity else OUT_OF_STOCK, quantity)

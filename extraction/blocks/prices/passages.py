@@ -71,7 +71,9 @@ def _stacked_parts(layout: Layout, line: Line) -> list[Line] | None:
     figures = [part[2] for part in parts if DIGIT.search(part[2])]
     is_one_sum = len(figures) == 1 or (len(figures) == 2 and len(figures[1].strip("., ")) == 2)
     in_cells = area.element.tag in ("tr", "tbody", "ul", "ol", "select") and len(figures) > 1
-    return lines if len(parts) == len(lines) and signs <= 1 and is_one_sum and not in_cells else None
+    return (
+        lines if len(parts) == len(lines) and signs <= 1 and is_one_sum and not in_cells else None
+    )
 
 
 def _fragment(line: Line) -> re.Match[str] | None:
@@ -114,7 +116,9 @@ def _are_cents(whole: re.Match[str], cents: re.Match[str], previous: Run, run: R
         return False
     if run.style.raised or whole[4] or cents[2]:
         return True
-    is_alone = previous.text.strip("., ") in ("", whole[1]) or len(previous.text) <= len(whole[0]) + 4
+    is_alone = (
+        previous.text.strip("., ") in ("", whole[1]) or len(previous.text) <= len(whole[0]) + 4
+    )
     is_priced_itself = cents[1] and whole.string[whole.start() - 1 : whole.start()] == cents[1]
     is_set_off = run.style.size < previous.style.size or run.line is not previous.line
     is_rest = cents.end() == len(cents.string) or cents.string[cents.end() :].strip() in all_signs()

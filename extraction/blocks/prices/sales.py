@@ -32,7 +32,11 @@ def plain_partner(prices: Prices, price: Price) -> Price | None:
         if other.role is not Role.CURRENT or other.high or not high * DEEPEST_CUT <= low < high:
             continue
         box = first.element.common_ancestor(second.element)
-        asked = {one.amount for one in prices.within(box)[: 2 * PAIR_RUNS] if one.role is Role.CURRENT and not one.hidden}
+        asked = {
+            one.amount
+            for one in prices.within(box)[: 2 * PAIR_RUNS]
+            if one.role is Role.CURRENT and not one.hidden
+        }
         is_adjacent = second.line.index - first.runs[-1].line.index <= 1
         is_wordless = not any(map(str.isalpha, first.after + second.before + second.after))
         if is_adjacent and is_wordless and len(asked) == 2 and first.unit == second.unit:

@@ -78,7 +78,10 @@ def _is_about_delivery(cue: str) -> bool:
     found = words("delivery").search(cue)
     if not found or ends_with("free", cue):
         return False
-    return not words("price").starts(cue) or found.start() <= ends_with("price", cue[: found.start()].rstrip()) + 1
+    return (
+        not words("price").starts(cue)
+        or found.start() <= ends_with("price", cue[: found.start()].rstrip()) + 1
+    )
 
 
 @lru_cache(maxsize=CACHED)

@@ -46,7 +46,9 @@ def _buttons_in(line: Line) -> list[Button]:
     for run in line.runs:
         control = control_of(run.element)
         text = line.folded if len(line.runs) == 1 else fold(run.text)
-        says_so = phrases("offers", "buy").search(text) or phrases("offers", "buy").starts(line.folded)
+        says_so = phrases("offers", "buy").search(text) or phrases("offers", "buy").starts(
+            line.folded
+        )
         if len(text) <= MAX_LABEL_LENGTH and (
             says_so or (control and phrases("offers", "buy_alone").is_all_of(text))
         ):

@@ -56,8 +56,12 @@ def find_subject(layout: Layout, prices: Prices, regions: Regions) -> Subject | 
     signals = _remarks(around, title) | _claims(markup, stated) | {"button": button is not None}
     if price and price.role not in WEAK_ROLES:
         is_near = abs(around.distance(title.line, price.line)) <= NEAR_LINES
-        signals["price_near" if is_near and candidates[0].score >= WELL_PLACED else "price_far"] = True
-    signals["price_far"] = signals.get("price_far") or (price is not None and price.role in WEAK_ROLES and button is not None)
+        signals["price_near" if is_near and candidates[0].score >= WELL_PLACED else "price_far"] = (
+            True
+        )
+    signals["price_far"] = signals.get("price_far") or (
+        price is not None and price.role in WEAK_ROLES and button is not None
+    )
     return Subject(
         title=title.text,
         element=title.element,
@@ -67,6 +71,7 @@ def find_subject(layout: Layout, prices: Prices, regions: Regions) -> Subject | 
         price=price,
         button=button.element if button else None,
         stated=stated,
+        around=around,
         strength=_strength(around, title, price, signals),
     )
 
@@ -98,7 +103,9 @@ def _own_button(around: Surroundings, title: Title, buttons: list[Button]) -> Bu
     for button in sorted(buttons, key=remoteness)[:MAX_BUTTONS]:
         if remoteness(button) > MAX_BUTTON_LINES:
             break
-        if not around.is_foreign(button.element) and not around.in_card(button.element, title.element):
+        if not around.is_foreign(button.element) and not around.in_card(
+            button.element, title.element
+        ):
             return button
     return None
 
@@ -114,7 +121,11 @@ def _remarks(around: Surroundings, title: Title) -> dict[str, bool]:
         name = "price_on_request" if on_request.search(line.folded) else None
         name = name or ("stock_remark" if read_stock(line.folded) else None)
         element = line.runs[0].element
-        if name and around.regions.is_content(element) and not around.in_card(element, title.element):
+        if (
+            name
+            and around.regions.is_content(element)
+            and not around.in_card(element, title.element)
+        ):
             signals[name] = True
     return signals
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from extraction.blocks.prices import Price
+from extraction.blocks.subject.surroundings import Surroundings
 from extraction.html.element import Element
 from extraction.html.markup import Item
 from extraction.visual.areas import Line
@@ -36,6 +37,11 @@ class Subject:
     stated: list[Item] = field(repr=False)
     # From 0 to 1: how surely it is one thing on offer.
     strength: float
+    around: Surroundings = field(repr=False)
+
+    def is_in_card(self, line: Line) -> bool:
+        """Whether the line belongs to another product, shown in a small box with a link."""
+        return self.around.in_card(line.area.element, self.element)
 
     @property
     def is_offer(self) -> bool:

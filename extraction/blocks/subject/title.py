@@ -134,7 +134,9 @@ def _is_site_name(layout: Layout, line: Line) -> bool:
     """A logo says what the site is called, which also closes `<title>`."""
     document = layout.document
     parts = TITLE_BREAK.split(fold(document.title))
-    closes_title = len(parts) > 1 and line.folded == parts[-1].strip() != max(parts, key=len).strip()
+    closes_title = (
+        len(parts) > 1 and line.folded == parts[-1].strip() != max(parts, key=len).strip()
+    )
     return closes_title or line.folded == fold(document.meta.get("og:site_name", ""))
 
 

@@ -34,7 +34,9 @@ def stated_amount(value: Value) -> Decimal | None:
     number = NUMBER.search(text)
     if not number:
         return None
-    is_machine_made = number[0] == text and (value.element.tag in ("script", "meta") or "content" in value.element.attrs)
+    is_machine_made = number[0] == text and (
+        value.element.tag in ("script", "meta") or "content" in value.element.attrs
+    )
     return to_decimal(number[0], "." if is_machine_made else None)
 
 
@@ -43,10 +45,14 @@ def stated_prices(products: Iterable[Item]) -> Iterator[StatedPrice]:
     for product in products:
         for offer in offers_of(product):
             for holder in (offer, *offer.items("pricespecification", "haspricespecification")):
-                value = holder.value(*PRICE_NAMES)
+                cents = holder.value("priceincents")
+                value = cents or holder.value(*PRICE_NAMES)
                 kind = holder.value("pricetype")
                 if kind and kind.text.lower().endswith(FORMER_PRICE_TYPES):
                     continue
                 if value and (amount := stated_amount(value)):
+                    amount = amount.scaleb(-2) if cents else amount
                     currency = holder.value("pricecurrency", "currency", "hascurrency")
-                    yield StatedPrice(amount, value, currency or offer.value("pricecurrency"), offer)
+                    yield StatedPrice(
+                        amount, value, currency or offer.value("pricecurrency"), offer
+                    )

@@ -1,0 +1,154 @@
+"""The state that shops embed as JSON for their scripts, put into schema.org's terms."""
+
+import re
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from typing import Any
+
+from extraction.html.document import Document
+from extraction.html.element import Element
+from extraction.html.markup.items import Item, Value
+from extraction.html.markup.jsonld import decode_json
+from extraction.vocabulary import fold
+
+Json = dict[str, Any]
+# The keys that shops use for each property, in lower case and without underscores.
+KEYS = {
+    "name": ("name", "title", "productname", "producttitle", "displayname"),
+    "sku": ("sku", "skucode", "productcode", "productsku", "articlenumber", "itemnumber"),
+    "gtin": ("gtin", "gtin13", "ean", "ean13", "barcode", "upc"),
+    "mpn": ("mpn",),
+    "brand": ("brand", "brandname", "manufacturer", "vendor"),
+    "price": ("saleprice", "finalprice", "currentprice", "displayprice", "price"),
+    "pricecurrency": ("currency", "currencycode", "pricecurrency"),
+    "availability": ("availability", "available", "instock", "isinstock", "isavailable"),
+}
+INNER_KEYS = ("amount", "value", "current", "name")
+NAME_KEY = re.compile(
+    r'"(?:name|title|product_?[nN]ame|product_?[tT]itle|displayName)"\s*:\s*(?=")'
+)
+BRACE = re.compile(r"[{}]")
+AMOUNT = re.compile(r"\d{1,12}(?:\.\d{1,6})?")
+# How far before its name an object may begin, in characters.
+MAX_OBJECT_LEAD = 20_000
+MAX_OBJECTS = 3
+MAX_OPTIONS = 3
+CENTS = 100
+
+
+def read_state(document: Document, title: str, shown: Decimal | None) -> list[Item]:
+    """The objects that bear the title as their name. `shown` tells whether prices are in cents."""
+    items = []
+    for data, element in _named_objects(document, title):
+        variants = [one for one in _listed(data.get("variants")) if isinstance(one, dict)]
+        scale = _scale([data, *variants], shown)
+        item = _item(data, element, scale)
+        names = [
+            one.get("name") if isinstance(one, dict) else one
+            for one in _listed(data.get("options"))
+        ]
+        for variant in variants:
+            item.add("hasvariant", member := _item(variant, element, scale))
+            _add_options(
+                member,
+                zip(
+                    names, (variant.get(f"option{n + 1}") for n in range(MAX_OPTIONS)), strict=False
+                ),
+            )
+        if len(variants) == 1:
+            item.properties = item.items("hasvariant")[0].properties | item.properties
+        items.append(item)
+    return items + list(_form_variants(document))
+
+
+def _named_objects(document: Document, title: str) -> Iterator[tuple[Json, Element]]:
+    """Only the object round the name is decoded: a page's whole state may be megabytes."""
+    wanted, count = fold(title), 0
+    for script in document.all("script"):
+        if "ld+json" in script.attrs.get("type", ""):
+            continue
+        source = script.own_text
+        for key in NAME_KEY.finditer(source):
+            name = decode_json(source[key.end() : key.end() + 6 * len(title) + 8])
+            if isinstance(name, str) and fold(name) == wanted:
+                data = decode_json(source, _object_start(source, key.start()))
+                if isinstance(data, dict):
+                    yield data, script
+                if (count := count + 1) == MAX_OBJECTS:
+                    return
+
+
+def _object_start(source: str, place: int) -> int:
+    depth = 0
+    for brace in reversed(list(BRACE.finditer(source, max(place - MAX_OBJECT_LEAD, 0), place))):
+        depth += 1 if brace[0] == "}" else -1
+        if depth < 0:
+            return brace.start()
+    return place
+
+
+def _form_variants(document: Document) -> Iterator[Item]:
+    """An order form may carry its variants in an attribute, each with the options that pick it."""
+    for form in document.all("form"):
+        source = next((text for key, text in form.attrs.items() if key.endswith("variations")), "")
+        variants = [one for one in _listed(decode_json(source)) if isinstance(one, dict)]
+        if variants:
+            item = Item(frozenset({"product"}), form)
+            for variant in variants:
+                item.add("hasvariant", member := _item(variant, form, 1))
+                picked = variant.get("attributes")
+                options = picked.items() if isinstance(picked, dict) else ()
+                _add_options(
+                    member, ((key.rpartition("_")[2].capitalize(), one) for key, one in options)
+                )
+            yield item
+            return
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def _stated(data: Json, name: str) -> str | None:
+    known = {key.lower().replace("_", ""): value for key, value in data.items()}
+    for key in KEYS[name]:
+        value = known.get(key)
+        if isinstance(value, dict):
+            value = next((value[inner] for inner in INNER_KEYS if inner in value), None)
+        if isinstance(value, bool):
+            return ("InStock" if value else "OutOfStock") if name == "availability" else None
+        if isinstance(value, str) and value.strip():
+            return value.strip()
+    if name == "pricecurrency" and isinstance(inner := known.get("price"), dict):
+        return _stated({key: one for key, one in inner.items() if key != "price"}, name)
+    return None
+
+
+def _scale(objects: list[Json], shown: Decimal | None) -> int:
+    """Whole numbers are cents when the shown price says so, or in the usual form of variants."""
+    prices = [price for one in objects if (price := _stated(one, "price"))]
+    if not prices or not all(AMOUNT.fullmatch(price) and price.isdigit() for price in prices):
+        return 1
+    if shown is not None and shown in map(Decimal, prices):
+        return 1
+    is_cents = shown is not None and shown * CENTS in map(Decimal, prices)
+    return CENTS if is_cents or any("option1" in one for one in objects) else 1
+
+
+def _item(data: Json, element: Element, scale: int) -> Item:
+    item = Item(frozenset({"product"}), element)
+    for name in KEYS:
+        if text := _stated(data, name):
+            item.add(
+                "priceincents" if name == "price" and scale == CENTS else name, Value(text, element)
+            )
+    return item
+
+
+def _add_options(member: Item, options: Iterable[tuple[Any, Any]]) -> None:
+    for name, value in options:
+        if isinstance(name, str) and isinstance(value, str) and value:
+            option = Item(frozenset({"propertyvalue"}), member.element)
+            option.add("name", Value(name, member.element))
+            option.add("value", Value(value, member.element))
+            member.add("additionalproperty", option)

@@ -1,0 +1,59 @@
+"""Pairs within one line: `Weight: 2 kg`, or a label in an element of its own."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from extraction.sdom.pairs.model import Pair, make_pair
+from extraction.visual.areas import Line
+from extraction.visual.layout import join_runs
+
+# Not the colon of a time, a ratio or an address.
+COLON = re.compile(r"(?<!\d)[:：](?!//)|[:：](?![\d/])")
+SEPARATOR = re.compile(r" [|·•/] |[;；，] ?|, |\. ")
+SENTENCE_BREAK = re.compile(r"[!?。，]|[a-z]{5}\. |, .*, ")
+MAX_LABEL_WORDS = 6
+MAX_LINE_LENGTH = 400
+
+
+def colon_pairs(line: Line) -> Iterator[Pair]:
+    """Each `label: value` of the line. A later label begins at an element or a separator."""
+    text = line.text
+    if len(text) > MAX_LINE_LENGTH:
+        return
+    labels: list[tuple[int, int, int]] = []
+    for colon in COLON.finditer(text):
+        since = labels[-1][2] + 1 if labels else 0
+        if (bounds := _label_start(line, since, colon.start())) is not None:
+            labels.append((*bounds, colon.end()))
+    for (_, start, end), (until, _, _) in pairwise([*labels, (len(text), 0, 0)]):
+        label = text[start : end - 1]
+        if label.strip().count(" ") < MAX_LABEL_WORDS and not SENTENCE_BREAK.search(label):
+            value = text[end:until].strip(" |,;")
+            if pair := make_pair(label, value, line, line.runs_between(end, until), False):
+                yield pair
+
+
+def _label_start(line: Line, since: int, colon: int) -> tuple[int, int] | None:
+    """Where the value before the label ends, and where the label begins."""
+    starts = [
+        run.offset
+        for run in line.runs
+        if since < run.offset < colon and line.text[run.offset : colon].strip()
+    ]
+    breaks = [
+        found for found in SEPARATOR.finditer(line.text, since, colon) if since or "|" in found[0]
+    ]
+    if breaks and (not starts or breaks[-1].end() >= starts[-1]):
+        return breaks[-1].span()
+    if starts and (since or line.runs[0].link or any(map(str.isdigit, line.runs[0].text))):
+        return starts[-1], starts[-1]
+    return None if since else (0, 0)
+
+
+def split_pair(line: Line) -> Pair | None:
+    """A line whose first element is the label and whose rest is the value."""
+    first, rest = line.runs[0], line.runs[1:]
+    if not rest or first.link or first.element is line.area.element or rest[0].style.raised:
+        return None
+    return make_pair(first.text, join_runs(rest), line, rest, True)

@@ -1,0 +1,107 @@
+"""The controls with which a buyer chooses a variant: list boxes, radio buttons, rows of buttons."""
+
+import re
+from dataclasses import dataclass
+
+from extraction.blocks.subject.buttons import is_disabled
+from extraction.html.element import Element
+from extraction.visual.layout import Layout
+from extraction.vocabulary import fold, phrases
+
+MAX_LABEL_LENGTH = 30
+MAX_OPTION_LENGTH = 80
+MIN_OPTIONS = 2
+NAME_WORD = re.compile(r"[^\W\d_]{3,}")
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    text: str
+    element: Element
+    is_picked: bool
+    is_disabled: bool
+    sku: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    label: str | None
+    element: Element
+    options: list[Option]
+
+
+def find_choices(layout: Layout, elements: list[Element]) -> list[Choice]:
+    """The choices among the elements, less those of quantity, currency and the like."""
+    groups: dict[object, list[Element]] = {}
+    labels = {}
+    for element in elements:
+        if element.tag == "option":
+            groups.setdefault(element.closest("select"), []).append(element)
+        elif element.tag == "input" and element.attrs.get("type", "").lower() == "radio":
+            groups.setdefault(element.attrs.get("name"), []).append(element)
+        elif element.tag == "button" and len(element.parent.children if element.parent else ()) > 1:
+            groups.setdefault(element.parent, []).append(element)
+        elif element.tag == "label" and "for" in element.attrs:
+            labels[element.attrs["for"]] = element
+    found = (_choice(layout, controls, labels) for controls in groups.values() if controls[1:])
+    return [choice for choice in found if choice]
+
+
+def _choice(layout: Layout, controls: list[Element], labels: dict[str, Element]) -> Choice | None:
+    options = [option for control in controls if (option := _option(layout, control, labels))]
+    if len(options) < MIN_OPTIONS:
+        return None
+    holder = controls[0].closest("select") or options[0].element.common_ancestor(
+        options[-1].element
+    )
+    name = (holder if holder.tag == "select" else controls[0]).attrs.get("name", "")
+    label = _label(layout, holder, options[0].element, labels)
+    wording = fold(" ".join([label or "", *NAME_WORD.findall(name)]))
+    counts = [option.text for option in options[:3]] == ["1", "2", "3"][: len(options)]
+    if counts or phrases("offers", "not_a_variant").search(wording):
+        return None
+    if controls[0].tag == "button" and not phrases("offers", "variant").search(wording):
+        return None
+    words = NAME_WORD.findall(name)
+    known = words and phrases("offers", "variant").is_all_of(words[-1].lower())
+    return Choice(label or (words[-1].capitalize() if known else None), holder, options)
+
+
+def _option(layout: Layout, control: Element, labels: dict[str, Element]) -> Option | None:
+    attrs, shown = control.attrs, control
+    if control.tag == "input":
+        shown = labels.get(attrs.get("id", "")) or control.closest("label") or control
+    text = layout.text(shown)
+    is_prompt = control.tag == "option" and (
+        attrs.get("value") == "" or phrases("offers", "choose").starts(fold(text).lstrip("-– "))
+    )
+    if is_prompt or len(text) > MAX_OPTION_LENGTH or not any(map(str.isalnum, text)):
+        return None
+    is_picked = "selected" in attrs or "checked" in attrs or attrs.get("aria-pressed") == "true"
+    return Option(text, shown, is_picked, is_disabled(control), attrs.get("data-sku"))
+
+
+def _label(
+    layout: Layout, holder: Element, first: Element, labels: dict[str, Element]
+) -> str | None:
+    """The control's own label, or else the short text just before its first option."""
+    if own := labels.get(holder.attrs.get("id", "")):
+        text = layout.text(own)
+    elif not (text := holder.attrs.get("aria-label", "")):
+        place = layout.run_starts[(holder if holder.tag == "select" else first).index]
+        run = layout.runs[place - 1] if place else None
+        if (
+            not run
+            or any(map(str.isdigit, run.text))
+            or run.line.area.element.tag in ("h1", "option")
+        ):
+            return None
+        has_colon = ":" in run.line.folded
+        is_label = (
+            has_colon
+            or run.element.tag in ("label", "legend", "th", "dt")
+            or phrases("offers", "variant").search(fold(run.text))
+        )
+        text = (run.line.text if has_colon else run.text) if is_label else ""
+    text = re.split("[:：]", text)[0].strip(" *")
+    return text if 0 < len(text) <= MAX_LABEL_LENGTH else None

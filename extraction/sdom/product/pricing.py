@@ -1,0 +1,107 @@
+"""The price, and what stands beside it: the former price, the net price, unit and tax."""
+
+from decimal import Decimal
+
+from extraction.blocks.prices import Price, Role
+from extraction.blocks.prices.sales import lower_of_pair, neighbours, plain_partner
+from extraction.blocks.subject import Subject
+from extraction.blocks.subject.pricing import is_named_former
+from extraction.html.markup.offers import stated_amount, stated_prices
+from extraction.sdom.product.draft import Draft
+from extraction.values.locales import currency_codes
+from extraction.values.money import format_amount
+
+# What belongs to a price stands within this many runs of it.
+COMPANION_RUNS = 14
+# No country taxes more than this.
+HIGHEST_TAX = Decimal("1.3")
+# Of an entry's sums, the roles that may be its price, the likeliest first.
+ENTRY_ROLES = (Role.CURRENT, Role.NET, Role.UNIT, Role.FORMER, Role.RESTRICTED, Role.UNSIGNED)
+MAX_RIVALS = 12
+
+
+def choose_entry_price(draft: Draft, sums: list[Price], name: str) -> Price | None:
+    """The first sum in the likeliest role, unless a later one is set larger."""
+    shown = [price for price in sums if not price.hidden and not price.struck]
+    apart = [price for price in shown if price.text not in name] or shown
+    for role in ENTRY_ROLES:
+        if found := [price for price in apart if price.role is role]:
+            if found[1:]:
+                found = [price for price in found if not is_named_former(price)] or found
+            best = max(found, key=lambda price: (price.figure.style.size, price.label is not None))
+            lower = lower_of_pair(draft.view.prices, best) if found[1:] else best
+            return lower if lower in found else best
+    return None
+
+
+def read_price(draft: Draft, price: Price, others: list[Price]) -> None:
+    """`others` are the sums that may go with the price, the nearest first."""
+    draft.put("price", format_amount(price.amount), price.text, price.element, price.label)
+    draft.put_beside("currency", price.currency, "price")
+    draft.put_beside("price_max", price.high and format_amount(price.high), "price")
+    draft.put_beside("unit", price.unit, "price")
+    former = next((one for one in others if _is_former(draft, one, price)), None)
+    net = next((one for one in others if _is_net(one, price)), None)
+    for term, found in (("regular_price", former), ("net_price", net)):
+        if found:
+            draft.put(term, format_amount(found.amount), found.text, found.element, found.label)
+    draft.put_beside("tax_included", True if net else price.tax_included, "price")
+
+
+def companions(draft: Draft, subject: Subject, price: Price) -> list[Price]:
+    """The sums close to a subject's price that are not another product's."""
+    own = set(draft.lines)
+    near = neighbours(draft.view.prices, price, COMPANION_RUNS)
+    strangers = {one.price for one in subject.candidates if "in_another_product" in one.signals}
+    return [one for one in near if one.line in own and one not in strangers]
+
+
+def _is_former(draft: Draft, other: Price, price: Price) -> bool:
+    if other.amount <= price.amount or other.hidden or other.currency not in (price.currency, None):
+        return False
+    if other.role is Role.CURRENT:
+        return is_named_former(other) or plain_partner(draft.view.prices, price) is other
+    return other.role is Role.FORMER
+
+
+def _is_net(other: Price, price: Price) -> bool:
+    is_taxed = other.amount < price.amount <= other.amount * HIGHEST_TAX
+    return other.role is Role.NET and price.role is not Role.NET and is_taxed and not other.hidden
+
+
+def read_stated_price(draft: Draft) -> None:
+    """The markup's price, for a page that shows none."""
+    for stated in stated_prices(draft.stated):
+        draft.put_stated("price", format_amount(stated.amount), stated.value)
+        same_source = stated.currency or next(iter(draft.stated_values("pricecurrency")), None)
+        if same_source and same_source.text.upper() in currency_codes():
+            draft.put_stated("currency", same_source.text.upper(), same_source)
+        high = stated.offer.value("highprice")
+        if high and (amount := stated_amount(high)) and amount > stated.amount:
+            draft.put_stated("price_max", format_amount(amount), high)
+        return
+
+
+def explain_price(draft: Draft, subject: Subject) -> None:
+    """Keep the sums that lost, each with what counted most against it."""
+    chosen = next((one for one in subject.candidates if one.price is subject.price), None)
+    for loser in subject.candidates[:MAX_RIVALS]:
+        if loser is chosen:
+            continue
+        price, against = loser.price, chosen.signals if chosen else {}
+        gaps = {
+            name: loser.signals.get(name, 0) - against.get(name, 0)
+            for name in loser.signals | against
+        }
+        worst = min(gaps, key=gaps.__getitem__, default="")
+        if price.role is not Role.CURRENT and not price.hidden:
+            reason = f"it is {price.role}"
+        elif gaps.get(worst, 0) >= 0:
+            reason = "it is the higher of a pair, or the later of two alike"
+        else:
+            lacks = "less " if against.get(worst, 0) > 0 else ""
+            reason = f"it is {lacks}{worst.replace('_', ' ')}"
+        draft.reject("price", price.text, price.element, reason)
+    for stated in stated_prices(draft.stated):
+        if subject.price and stated.amount != subject.price.amount:
+            draft.reject("price", stated.value.text, stated.value.element, "the page shows another")

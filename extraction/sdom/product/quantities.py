@@ -1,0 +1,160 @@
+"""Prices that fall with the quantity, and the least that one may order."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from extraction.blocks.prices import Price, Role
+from extraction.html.element import Element
+from extraction.sdom.product.draft import Draft
+from extraction.values.money import format_amount
+from extraction.values.numbers import NUMBER, parse_count
+from extraction.visual.areas import Line
+from extraction.vocabulary import fold, phrases
+
+TIER_ROLES = (Role.CURRENT, Role.NET, Role.UNIT, Role.UNSIGNED)
+MAX_QUANTITY_LENGTH = 40
+MAX_SUMS = 60
+# The tiers of one scale stand within this many lines of each other.
+MAX_TIER_GAP = 5
+RANGE = re.compile(r" ?(?:[-–~]|to|bis|à|a) ?\d")
+PERCENTAGE = re.compile(r"\d ?%")
+# A scale in which no quantity is marked as one must begin at 1, or stand under such a header.
+COUNT_ONLY = re.compile(r"\d[\d,.]*")
+
+
+class Tier(NamedTuple):
+    quantity: int
+    price: Price
+    # Whether its wording says that the number is a quantity.
+    is_explicit: bool
+
+
+def read_tiers(draft: Draft, sums: list[Price]) -> list[Price]:
+    """Read the scale among the product's sums, and return those that are part of it."""
+    shown = [one for one in sums[:MAX_SUMS] if one.role in TIER_ROLES and not one.hidden]
+    for tiers in (*_scales(_in_rows(draft, shown)), *_scales(_in_columns(draft, shown))):
+        if _is_scale(draft, tiers):
+            element = _holder(tiers)
+            listed = [
+                {"min_quantity": tier.quantity, "price": format_amount(tier.price.amount)}
+                for tier in tiers
+            ]
+            draft.put("price_tiers", listed, draft.view.layout.text(element), element)
+            return [tier.price for tier in tiers]
+    return []
+
+
+def _holder(tiers: list[Tier]) -> Element:
+    first = tiers[0].price.line.element
+    return first.common_ancestor(tiers[-1].price.element)
+
+
+def _in_rows(draft: Draft, sums: list[Price]) -> Iterator[Tier]:
+    """Each sum's quantity is on its own line, or on the line above or below."""
+    lines, priced = draft.view.layout.lines, {price.line for price in sums}
+    inline = [_tier(price.before, price) or _tier(price.after, price) for price in sums]
+    if any(tier and tier.is_explicit for tier in inline):
+        yield from filter(None, inline)
+        return
+    for price in sums:
+        place = price.line.index
+        beside = [one for one in lines[max(place - 1, 0) : place + 2 : 2] if one not in priced]
+        nearest = max(beside, key=lambda line: _shared_depth(line, price), default=None)
+        if nearest and (tier := _tier(nearest.text, price)):
+            yield tier
+
+
+def _shared_depth(line: Line, price: Price) -> int:
+    return line.element.common_ancestor(price.element).index
+
+
+def _in_columns(draft: Draft, sums: list[Price]) -> Iterator[Tier]:
+    """A row of quantities above a row of prices."""
+    for row, found in groupby(sums, lambda price: price.element.closest("tr")):
+        prices = list(found)
+        above = row.parent.parent if row and row.parent else None
+        rows = draft.view.layout.document.all("tr", above) if above and prices[1:] else []
+        if row in rows[1:3]:
+            cells = rows[0].children[-len(prices) :]
+            tiers = (
+                _tier(draft.view.layout.text(cell), one)
+                for cell, one in zip(cells, prices, strict=False)
+            )
+            yield from filter(None, tiers)
+
+
+def _tier(text: str, price: Price) -> Tier | None:
+    folded = fold(text)
+    number = NUMBER.search(folded) if len(folded) <= MAX_QUANTITY_LENGTH else None
+    if not number or PERCENTAGE.match(folded, number.end() - 1):
+        return None
+    before, after = folded[: number.start()].strip(" (:"), folded[number.end() :]
+    quantity = parse_count(number[0]) or 0
+    at_least = phrases("offers", "at_least")
+    if phrases("offers", "up_to").is_all_of(before):
+        return Tier(1, price, True)
+    noun = after.strip(" :").partition(" ")[0].rstrip(".s")
+    if noun in phrases("prices", "measure").all and not price.unit:
+        return None
+    if at_least.search(before) or at_least.search(after) or RANGE.match(after):
+        return Tier(quantity, price, True)
+    is_count = not before and (
+        COUNT_ONLY.fullmatch(folded) or noun in phrases("prices", "piece").all
+    )
+    return Tier(quantity, price, False) if is_count else None
+
+
+def _scales(tiers: Iterator[Tier]) -> Iterator[list[Tier]]:
+    """Stretches of tiers that stand together and whose quantities rise."""
+    scale: list[Tier] = []
+    for tier in tiers:
+        if scale and tier.quantity == scale[-1].quantity:
+            continue
+        if scale and (
+            tier.quantity < scale[-1].quantity
+            or tier.price.line.index - scale[-1].price.line.index > MAX_TIER_GAP
+        ):
+            yield scale
+            scale = []
+        scale.append(tier)
+    if scale:
+        yield scale
+
+
+def _is_scale(draft: Draft, tiers: list[Tier]) -> bool:
+    """More for less is a scale; more for more is a choice of sizes."""
+    if not all(low.price.amount > high.price.amount for low, high in pairwise(tiers)):
+        return False
+    if tiers[1:]:
+        return True
+    asked = draft.record.fields.get("price")
+    only = tiers[0]
+    return (
+        only.is_explicit
+        and only.quantity > 1
+        and bool(asked)
+        and only.price.amount < Decimal(asked or 0)
+    )
+
+
+def read_min_quantity(draft: Draft) -> None:
+    """From a remark such as "Minimum order 10", or from the least that the order form takes."""
+    term = draft.schema.terms["min_quantity"]
+    for line in draft.near:
+        found = None if line.hidden else term.labels.search(line.folded)
+        number = NUMBER.search(line.folded) if found else None
+        if number and not draft.view.prices.among(line.runs):
+            draft.put(term.name, parse_count(number[0]), line.text, line.element)
+    for element in draft.elements:
+        least = element.attrs.get("min", "") if element.tag == "input" else ""
+        name = element.attrs.get("name", "").lower()
+        if (
+            least.isdecimal()
+            and len(least) < MAX_TIER_GAP
+            and int(least) > 1
+            and ("qty" in name or "quantity" in name)
+        ):
+            draft.put(term.name, int(least), least, element, method="markup")

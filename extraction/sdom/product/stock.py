@@ -1,0 +1,99 @@
+"""Availability: from a remark near the price, from the buy button, or from markup."""
+
+from extraction.blocks.subject.buttons import control_of, is_disabled
+from extraction.html.element import Element
+from extraction.html.markup import Value
+from extraction.html.markup.offers import offers_of
+from extraction.sdom.product.draft import Draft
+from extraction.values.numbers import parse_count
+from extraction.values.stock import IN_STOCK, OUT_OF_STOCK, Stock, read_stock, stock_from_markup
+from extraction.visual.areas import Line
+from extraction.vocabulary import fold
+
+Remark = tuple[Stock, str, Element]
+
+
+def read_availability(draft: Draft, button: Element | None, variant_lines: set[Line]) -> None:
+    """A remark on one variant says nothing of the product, unless all variants agree."""
+    name = fold(draft.record.fields.get("name", ""))
+    remarks = [
+        remark
+        for line in draft.near
+        if not line.hidden and line not in variant_lines and (remark := _remark(line, name))
+    ]
+    stated = _stated(draft)
+    if remark := _most_credible(draft, remarks, stated, button):
+        stock, text, element = remark
+        draft.put("availability", stock.availability, text, element)
+    for stock, text, element in remarks:
+        if stock.availability == draft.record.fields.get("availability"):
+            draft.put("stock_quantity", stock.quantity, text, element)
+    states = [variant.get("availability") for variant in draft.record.fields.get("variants", ())]
+    if IN_STOCK in states or (states and all(states)):
+        draft.put_beside("availability", IN_STOCK if IN_STOCK in states else states[0], "variants")
+    if button and is_disabled(button) and not states and not _awaits_choice(draft):
+        if not (stated and _has_scripts(draft)):
+            draft.put("availability", OUT_OF_STOCK, draft.view.layout.text(button), button)
+    if stated:
+        draft.put_stated("availability", *stated)
+    _read_stated_quantity(draft)
+
+
+def _remark(line: Line, name: str) -> Remark | None:
+    """The line as a whole, so that a negation counts; else a badge or a button within it."""
+    is_name = bool(name) and name in line.folded
+    if not is_name and (stock := read_stock(line.folded)):
+        return stock, line.text, line.element
+    for run in line.runs if len(line.runs) > 1 else ():
+        folded = fold(run.text)
+        stands_apart = (
+            is_name or control_of(run.element) or run is line.runs[-1] or run is line.runs[0]
+        )
+        if stands_apart and folded not in name and (stock := read_stock(folded)):
+            return stock, run.text, run.element
+    return None
+
+
+def _most_credible(
+    draft: Draft, remarks: list[Remark], stated: tuple[str, Value] | None, button: Element | None
+) -> Remark | None:
+    """Templates hold a remark for every state, and leave it to styles to show the right one."""
+    if not remarks:
+        return None
+    can_buy = button is not None and not is_disabled(button)
+    states = {remark[0].availability for remark in remarks}
+    if IN_STOCK in states and OUT_OF_STOCK in states:
+        wanted = stated[0] if stated else IN_STOCK if can_buy else remarks[0][0].availability
+        return next((remark for remark in remarks if remark[0].availability == wanted), None)
+    if states == {OUT_OF_STOCK} and can_buy and stated and stated[0] == IN_STOCK:
+        return None if _has_scripts(draft) else remarks[0]
+    return remarks[0]
+
+
+def _has_scripts(draft: Draft) -> bool:
+    """A page that loads scripts may enable its button, or hide a badge, after it has arrived."""
+    return any("src" in script.attrs for script in draft.view.layout.document.all("script"))
+
+
+def _awaits_choice(draft: Draft) -> bool:
+    return any(
+        element.tag == "select" and "required" in element.attrs for element in draft.elements
+    )
+
+
+def _stated(draft: Draft) -> tuple[str, Value] | None:
+    """The state of the first item that has one; any offer in stock makes the product so."""
+    for item in draft.stated:
+        values = filter(None, (offer.value("availability") for offer in offers_of(item)))
+        states = [(state, value) for value in values if (state := stock_from_markup(value.text))]
+        if states:
+            return next((one for one in states if one[0] == IN_STOCK), states[0])
+    return None
+
+
+def _read_stated_quantity(draft: Draft) -> None:
+    for item in draft.stated:
+        for offer in item.items("offers")[:1]:
+            holder = next(iter(offer.items("inventorylevel")), offer)
+            if level := holder.value("inventorylevel", "value"):
+                draft.put_stated("stock_quantity", parse_count(level.text), level)

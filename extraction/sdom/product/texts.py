@@ -1,0 +1,119 @@
+"""The description, brand, category and picture of a product's own page."""
+
+import re
+
+from extraction.blocks.subject import Subject
+from extraction.blocks.subject.title import likeness
+from extraction.discovery.breadcrumb import read_breadcrumb
+from extraction.html.element import Element
+from extraction.sdom.product.draft import Draft
+from extraction.values.stock import read_stock
+from extraction.visual.areas import Line
+from extraction.visual.layout import join_runs
+from extraction.vocabulary import fold, phrases
+
+STATED_NAMES = {
+    "brand": ("brand", "manufacturer"),
+    "color": ("color",),
+    "size": ("size",),
+    "material": ("material",),
+    "category": ("category",),
+    "origin": ("countryoforigin",),
+}
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+# A sentence is at least this long, or half so in scripts without spaces.
+MIN_SENTENCE_LENGTH = 24
+SENTENCE_ENDS = (".", "!", "。", "！")
+MAX_DESCRIPTION_LINES = 40
+MAX_HEADING_LENGTH = 40
+CATEGORY_BREAK = re.compile(r"\s*[>»]\s*|\s/\s")
+TAG = re.compile(r"<[a-zA-Z/][^<>]*>")
+
+
+def read_stated_texts(draft: Draft) -> None:
+    for term, names in STATED_NAMES.items():
+        for stated in draft.stated_values(*names):
+            if "://" not in stated.text:
+                value = CATEGORY_BREAK.split(stated.text)[-1] if term == "category" else stated.text
+                draft.put_stated(term, value, stated)
+
+
+def read_description(draft: Draft, subject: Subject) -> None:
+    """What stands under a heading that says so; else the markup's; else the first prose."""
+    lines = [line for line in draft.lines if line.index > subject.line.index]
+    paired = {run.line for pair in draft.pairs for run in pair.runs}
+    for place, line in enumerate(lines):
+        if len(line.text) <= MAX_HEADING_LENGTH and not line.runs[0].link:
+            found = draft.schema.terminology.exact(line.folded)
+            if found and found.meaning.name == "description":
+                _put_prose(draft, lines[place + 1 :], paired, line.text)
+    for item in draft.stated:
+        if item.element is not draft.view.layout.document.root and (
+            stated := item.value("description")
+        ):
+            draft.put_stated("description", " ".join(TAG.sub(" ", stated.text).split()), stated)
+    if not draft.has("description"):
+        first = next(
+            (place for place, line in enumerate(lines) if _is_prose(draft, line, paired)),
+            len(lines),
+        )
+        _put_prose(draft, lines[first:], paired, None)
+    for stated in draft.stated_values("description"):
+        draft.put_stated("description", stated.text, stated)
+
+
+def _is_prose(draft: Draft, line: Line, paired: set[Line]) -> bool:
+    text = line.text
+    is_sentence = len(text) >= MIN_SENTENCE_LENGTH / (1 + text.endswith("。")) and text.endswith(
+        SENTENCE_ENDS
+    )
+    if not (is_sentence or len(text) >= 3 * MIN_SENTENCE_LENGTH) or line in paired or line.hidden:
+        return False
+    is_notice = phrases("prices", "delivery").search(line.folded) or read_stock(line.folded)
+    return not (is_notice or line.runs[0].link or draft.view.prices.among(line.runs))
+
+
+def _put_prose(draft: Draft, lines: list[Line], paired: set[Line], label: str | None) -> None:
+    """The first line, with those that follow it in the same box up to a heading or a table."""
+    if not lines or draft.has("description") or len(lines[0].text) < MIN_SENTENCE_LENGTH / 2:
+        return
+    box: Element = lines[0].area.element
+    box = box.parent or box if box.tag in ("p", "li") else box
+    taken: list[Line] = []
+    for line in lines[:MAX_DESCRIPTION_LINES]:
+        holder = line.area.element
+        if (
+            holder not in box
+            or holder.tag in HEADINGS
+            or line in paired
+            or line.hidden != lines[0].hidden
+        ):
+            break
+        if (
+            taken
+            and not (label and holder.tag in ("p", "li"))
+            and not _is_prose(draft, line, paired)
+        ):
+            break
+        taken.append(line)
+    if taken:
+        text = join_runs([run for line in taken for run in line.runs])
+        element = taken[0].element.common_ancestor(taken[-1].element)
+        draft.put("description", text, text, element, label)
+
+
+def read_category(draft: Draft, subject: Subject) -> None:
+    """The last step of the breadcrumb above the product; the first is only the home page."""
+    title = fold(subject.title)
+    crumbs = [
+        crumb for crumb in read_breadcrumb(draft.view)[1:] if likeness(fold(crumb.text), title) < 1
+    ]
+    if crumbs and not draft.has("category"):
+        name = crumbs[-1].text
+        shown = (
+            run
+            for run in draft.view.layout.runs[subject.line.runs[0].index :: -1]
+            if run.text == name
+        )
+        if run := next(shown, None):
+            draft.put("category", name, name, run.element)

@@ -1,0 +1,150 @@
+"""Variants: from markup that lists them, from a table of them, or from the controls that choose."""
+
+import re
+from decimal import Decimal
+from typing import Any
+
+from extraction.html.markup import Item
+from extraction.html.markup.offers import offers_of, stated_prices
+from extraction.schemas.labels import LOOSE
+from extraction.sdom.product.choices import Choice, Option, find_choices
+from extraction.sdom.product.draft import Draft
+from extraction.sdom.product.terms import type_term
+from extraction.values.money import find_money, format_amount
+from extraction.values.stock import OUT_OF_STOCK, read_stock, stock_from_markup
+from extraction.visual.areas import Line
+from extraction.visual.tables import Table
+from extraction.vocabulary import fold, phrases
+
+Variant = dict[str, Any]
+MIN_VARIANTS = 2
+MAX_VARIANTS = 500
+VARIANT_TERMS = ("sku", "price", "availability")
+VARYING_PROPERTIES = ("color", "size", "material", "pattern")
+UNNAMED_OPTION = "Option"
+REMARK_BREAK = re.compile(r"\s[-–—|:]\s|\s?[(\[（]|[)\]）]|[:,]\s")
+
+
+def read_variants(draft: Draft) -> set[Line]:
+    """Read the variants, and return the lines that speak of one variant only."""
+    layout = draft.view.layout
+    choices = find_choices(layout, draft.elements)
+    lines = {
+        line
+        for choice in choices
+        for one in choice.options
+        for line in layout.lines_in(one.element)
+    }
+    for item in draft.stated:
+        if len(variants := _stated_variants(item)) >= MIN_VARIANTS:
+            first = variants[0]
+            text = first.get("sku") or first["options"][0]["value"]
+            draft.put("variants", variants, text, item.element, method="markup")
+    own = set(draft.lines)
+    for table in draft.view.tables:
+        is_own = not own.isdisjoint(layout.lines_in(table.element)[:1])
+        if is_own and (variants := _table_variants(draft, table)):
+            draft.put("variants", variants, layout.text(table.element), table.element)
+            lines.update(layout.lines_in(table.element))
+    if choices:
+        _read_choices(draft, choices)
+    return lines
+
+
+def _stated_variants(item: Item) -> list[Variant]:
+    offers = [
+        offer
+        for offer in offers_of(item)[1:]
+        if "name" in offer.properties or "sku" in offer.properties
+    ]
+    members = (item.items("hasvariant") or offers)[:MAX_VARIANTS]
+    variants = [_stated_variant(member) for member in members]
+    is_varied = len({str(one["options"]) + one.get("sku", "") for one in variants}) == len(variants)
+    return variants if is_varied and all(one["options"] or "sku" in one for one in variants) else []
+
+
+def _stated_variant(member: Item) -> Variant:
+    named = [(name.capitalize(), member.value(name)) for name in VARYING_PROPERTIES]
+    for extra in member.items("additionalproperty"):
+        label = extra.value("name")
+        named.append((label.text if label else UNNAMED_OPTION, extra.value("value")))
+    if not any(value for _, value in named):
+        named = [(UNNAMED_OPTION, member.value("name"))]
+    variant: Variant = {
+        "options": [{"name": name, "value": one.text} for name, one in named if one]
+    }
+    for offer in offers_of(member):
+        if sku := offer.value("sku"):
+            variant.setdefault("sku", sku.text)
+        if (state := offer.value("availability")) and (known := stock_from_markup(state.text)):
+            variant.setdefault("availability", known)
+    if price := next(stated_prices([member]), None):
+        variant["price"] = format_amount(price.amount)
+    return variant
+
+
+def _table_variants(draft: Draft, table: Table) -> list[Variant]:
+    """Rows that each have a price or a code of their own, and a size, a colour or the like."""
+    terms = [draft.schema.term_for(label, LOOSE) for label in table.labels]
+    names = [term.name if term else "" for term in terms]
+    is_scale = any(
+        phrases("offers", "not_a_variant").search(fold(label)) for label in table.labels[:1]
+    )
+    if is_scale or "vendor" in names or not MIN_VARIANTS <= len(table.rows) <= MAX_VARIANTS:
+        return []
+    variants = []
+    for row in table.rows:
+        variant: Variant = {"options": []}
+        for name, label, cell in zip(names, table.labels, row.cells, strict=True):
+            if cell and (name in VARIANT_TERMS or name == "stock_quantity"):
+                typed = type_term(name, cell.text, label, draft.view.prices.conventions)
+                variant |= {key: typed[key] for key in VARIANT_TERMS if key in typed}
+            elif cell and label and not name.endswith("price"):
+                variant["options"].append({"name": label, "value": cell.text})
+        if variant["options"] and ("price" in variant or "sku" in variant):
+            variants.append(variant)
+    return variants if len(variants) == len(table.rows) else []
+
+
+def _read_choices(draft: Draft, choices: list[Choice]) -> None:
+    """Each option is a variant. Which combinations exist, the controls alone do not say."""
+    variants = [_chosen_variant(draft, choice, one) for choice in choices for one in choice.options]
+    holder = choices[0].element.common_ancestor(choices[-1].element)
+    first = choices[0].options[0]
+    draft.put("variants", variants[:MAX_VARIANTS], first.text, holder, choices[0].label)
+    for choice in choices:
+        term = draft.schema.term_for(choice.label or "")
+        picked = next((one for one in choice.options if one.is_picked), None)
+        if term and term.name in ("color", "size") and picked:
+            value = _chosen_variant(draft, choice, picked)["options"][0]["value"]
+            draft.put(term.name, value, picked.text, picked.element, choice.label)
+
+
+def _chosen_variant(draft: Draft, choice: Choice, option: Option) -> Variant:
+    """An option's text may add a price or a remark on stock to its value: `XL – £24 (sold out)`."""
+    variant: Variant = {}
+    text = option.text
+    for money in find_money(text, draft.view.prices.conventions)[-1:]:
+        sign = text[: money.start].rstrip()[-1:]
+        asked = draft.record.fields.get("price")
+        is_difference = sign == "+" or (sign == "-" and text[money.start - 1] == "-")
+        if not is_difference:
+            variant["price"] = format_amount(money.amount)
+        elif asked:
+            variant["price"] = format_amount(
+                Decimal(asked) + money.amount * (1 if sign == "+" else -1)
+            )
+        text = f"{text[: money.start].rstrip(' +-–—:(')} - {text[money.end :].lstrip(') ')}".rstrip(
+            "- "
+        )
+    for remark in REMARK_BREAK.split(text)[1:]:
+        if stock := read_stock(fold(remark)):
+            variant["availability"] = stock.availability
+            text = text[: text.rfind(remark)].rstrip(" -–—|:,([（")
+    if option.is_disabled:
+        variant.setdefault("availability", OUT_OF_STOCK)
+    if option.sku:
+        variant["sku"] = option.sku
+    return {
+        "options": [{"name": choice.label or UNNAMED_OPTION, "value": text or option.text}]
+    } | variant
