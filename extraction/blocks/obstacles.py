@@ -154,6 +154,12 @@ def shows_data(page: _Page, kind: ObstacleKind) -> bool:
     return view.kind in ("list", "table") and not announced(page, kind)
 
 
+def treats_its_topic(page: _Page, kind: ObstacleKind) -> bool:
+    """Under a headline such as "Maintenance" there is text, and none of it is a notice's."""
+    has_text = len(page.glance.lines) > 1
+    return has_text and not any(signal(page, kind) for signal in (announced, stated, bars_the_way))
+
+
 def documents_it(page: _Page, kind: ObstacleKind) -> bool:
     """A manual's page, known by its code samples or its next page, only talks about notices."""
     document = page.glance.document
@@ -167,5 +173,5 @@ def documents_it(page: _Page, kind: ObstacleKind) -> bool:
 Signal = Callable[[_Page, ObstacleKind], bool]
 # A kind needs some evidence. The setting then speaks for or against any notice.
 EVIDENCE: dict[Signal, int] = {announced: 3, on_its_topic: 2, stated: 2, bars_the_way: 2}
-SETTING: dict[Signal, int] = {brief: 1, anonymous: 1, shows_data: -3, documents_it: -3}
+SETTING: dict[Signal, int] = {brief: 1, anonymous: 1, treats_its_topic: -1, shows_data: -3, documents_it: -3}
 THRESHOLD = 4

@@ -14,8 +14,7 @@ CONTAINERS = frozenset(("div", "main", "section", "article", "ul", "ol", "table"
 MEDIA = ("img", "iframe", "frame", "video", "object", "embed", "canvas")
 NAME_WORDS = re.compile(r"[A-Z]?[a-z]+")
 DIGIT = re.compile(r"\d")
-# Characters: a word or two, such as the shop's name; and a label such as "Loading products…".
-NO_TEXT = 20
+# The most characters in a label such as "Loading products…".
 LABEL = 40
 
 
@@ -45,7 +44,19 @@ def blank(glance: Glance) -> bool:
     """There is nothing to read, to look at or to follow."""
     document = glance.document
     has_media = any(document.all(tag) for tag in MEDIA)
-    return glance.length <= NO_TEXT and not has_media and not document.all("a")
+    return not glance.lines and not has_media and not document.all("a")
+
+
+def only_headed(glance: Glance) -> bool:
+    """Under its heading there is nothing but a box, which has a name for scripts to find it by."""
+    if len(glance.lines) > 1 or glance.link_count:
+        return False
+    mounts = phrases("shells", "mount").all
+    return any(
+        "id" in box.attrs or not mounts.isdisjoint(_names(box, "class"))
+        for box in _in_content(glance.view)
+        if box.tag in CONTAINERS and _is_unfilled(box, glance.view)
+    )
 
 
 def waits_to_be_filled(glance: Glance) -> bool:
@@ -74,6 +85,7 @@ def is_a_form(glance: Glance) -> bool:
 
 SHELL_SIGNS: dict[Callable[[Glance], bool], int] = {
     blank: 2,
+    only_headed: 2,
     waits_to_be_filled: 2,
     says_loading: 2,
     asks_for_scripts: 2,
@@ -109,15 +121,15 @@ def _is_loading(folded: str) -> bool:
 
 
 def _has_mount(view: View) -> bool:
-    layout, document = view.layout, view.layout.document
-    for element in _in_content(view):
-        runs = layout.run_ends[element.index] - layout.run_starts[element.index]
-        if runs > 1 or layout.style(element).hidden or not _is_named_as_mount(element):
-            continue
-        empty = not runs or _is_loading(fold(layout.text(element)))
-        if empty and not any(document.first(tag, element) for tag in (*MEDIA, "a", "input")):
-            return True
-    return False
+    return any(_is_named_as_mount(box) and _is_unfilled(box, view) for box in _in_content(view))
+
+
+def _is_unfilled(box: Element, view: View) -> bool:
+    layout = view.layout
+    runs = layout.run_ends[box.index] - layout.run_starts[box.index]
+    if runs > 1 or layout.style(box).hidden or (runs and not _is_loading(fold(layout.text(box)))):
+        return False
+    return not any(layout.document.first(tag, box) for tag in (*MEDIA, "a", "input"))
 
 
 def _is_named_as_mount(element: Element) -> bool:
