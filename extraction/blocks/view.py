@@ -22,7 +22,7 @@ def view_page(layout: Layout, options: Options) -> View:
         return view
     listings = find_listings(layout, prices, regions, tables, subject.element if subject else None)
     price_tables = find_price_tables(tables, prices, regions)
-    if is_detail(subject, listings, price_tables):
+    if is_detail(layout, subject, listings, price_tables):
         view.kind = "detail"
         return view
     view.listings, view.price_tables = _settle(listings, price_tables)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from extraction.blocks.listings.entries import describe_entries
-from extraction.blocks.listings.groups import Group, find_groups
+from extraction.blocks.listings.groups import FEW, Group, find_groups
 from extraction.blocks.listings.lone import find_lone_card
 from extraction.blocks.listings.selling import sells, without_strays
 from extraction.blocks.listings.stretches import LINK, PICTURE, TITLE, Survey
@@ -117,15 +117,17 @@ def find_listings(
     survey = Survey(layout, prices)
     chooser = Chooser(survey, regions, title)
     rows = {row.element for table in tables if table.has_headers for row in table.rows}
+    found = find_groups(survey, lambda element: regions.of(element) in REGION_WEIGHTS)
     groups = [
         group
-        for group in find_groups(survey, lambda element: regions.of(element) in REGION_WEIGHTS)
+        for group in found
         if chooser.region_of(group) in REGION_WEIGHTS and not _is_tabular(group, rows, survey)
     ]
     selling = _main([group for group in groups if sells(survey, group)], chooser)
     if not selling or chooser.region_of(selling[0]) is not Region.CONTENT:
         lone = find_lone_card(survey, title, regions.is_content)
-        if lone and not any(group.holder_of(lone.usual.start) for group in groups):
+        long = (group for group in found if len(group.members) > FEW)
+        if lone and not any(group.holder_of(lone.usual.start) for group in long):
             selling = [lone]
     if selling and not chooser.is_beside_the_point(max(selling, key=chooser.weigh)):
         listings = [_listing(layout, prices, group, sells=True) for group in selling]

@@ -10,6 +10,8 @@ TAG_ROLES = frozenset(
 MAX_WORDS_BESIDE = 14
 SEPARATORS = (":", "：", "-", "–", "—", "…", "..", "|", "=", "(", ",", "，", "@", "·")
 REACH = 30
+# With this many characters round it, even "costs $5" is told in passing.
+PROSE = 140
 
 
 def is_price_tag(price: Price) -> bool:
@@ -29,8 +31,11 @@ def _is_pay(price: Price) -> bool:
 def _is_part_of_a_phrase(price: Price) -> bool:
     """In "Firm fined $500 over leak" the sum is a word of the headline."""
     run = price.figure
-    if len(run.text) - len(price.text) <= MAX_WORDS_BESIDE or price.label:
+    if len(run.text) - len(price.text) <= MAX_WORDS_BESIDE:
         return False
+    if price.label:
+        is_labelled_text = ":" in price.before or "：" in price.before
+        return len(price.before) + len(price.after) > PROSE and not is_labelled_text
     before = run.text.partition(price.text)[0].rstrip()
     if not before:
         return price.after[:1].islower() and not price.unit and price.tax_included is None
