@@ -7,6 +7,7 @@ from decimal import Decimal
 from extraction.schemas import Term
 from extraction.values.addresses import find_street
 from extraction.values.context import Conventions
+from extraction.values.currencies import find_currency
 from extraction.values.dates import find_date
 from extraction.values.emails import find_email
 from extraction.values.found import Found
@@ -51,10 +52,11 @@ class ValueReader:
     def read_type(self, type: str, text: str, expected: bool) -> Found | None:
         return READERS.get(type, _text)(text, self.conventions, expected)
 
-    def currency(self, text: str) -> str | None:
-        """The currency of the sum that the text holds."""
-        money = parse_money(text, self.conventions)
-        return money.currency if money else None
+    def currency(self, text: str, header: str = "") -> str | None:
+        """The currency of the sum that the text holds, or else that of its column."""
+        signed = find_money(text, self.conventions)
+        named = signed[0].currency if signed else find_currency(header, self.conventions)
+        return named or self.conventions.currency
 
 
 def _text(text: str, *_: object) -> Found | None:

@@ -1,0 +1,106 @@
+"""What could be a term's value, and the weights by which the best is chosen."""
+
+from dataclasses import dataclass, field
+from enum import Enum
+from math import log2
+from typing import Any
+
+from extraction.html.element import Element
+from extraction.records import Method
+from extraction.schemas import Term
+
+
+class Signal(Enum):
+    """Why a reader would, or would not, take a text for the value: its weight, and its wording."""
+
+    # How it was found.
+    OVERRIDDEN = 100.0, "chosen by the override"
+    QUERIED = 7.0, "matched by the query"
+    STATED = 5.5, "stated in the markup"
+    LABELLED = 5.0, "labelled"
+    HEADED = 4.0, "under the term's name"
+    LED_IN = 3.5, "after words that announce it"
+    LOOSELY_LABELLED = 2.5, "under a label that holds a synonym"
+    NAMED_IN_CODE = 2.0, "in an element or link named after the term"
+    RECOGNISED = 2.0, "recognised without a label"
+    MENTIONED = 1.2, "mentioned in a longer text"
+    # What speaks for it.
+    CONFIRMED = 1.0, "found in another way too"
+    ECHOES_TITLE = 1.0, "repeated in the page's title"
+    WELL_SHAPED = 1.2, "shaped like such values"
+    MAIN_PRICE = 2.0, "the page's main price"
+    # What speaks against it.
+    ILL_SHAPED = -1.5, "not shaped like such values"
+    PROSE = -2.5, "a paragraph"
+    MENU_LIKE = -3.0, "its label is one of a row of like links or items"
+    HIDDEN = -1.0, "hidden"
+    BESIDE_CONTENT = -1.0, "in a header or sidebar"
+    OUTSIDE_CONTENT = -4.5, "in a menu, footer or block of other things"
+    # A title's own signals.
+    TITLE = 0.0, "a short text"
+    PAGE_TITLE = 4.0, "the page's title"
+    IN_PAGE_TITLE = 2.5, "part of the page's title"
+    ONLY_PAGE_TITLE = 2.6, "shown only as the page's title"
+    MAIN_HEADING = 2.0, "the main heading"
+    HEADING = 1.0, "a heading"
+    LARGEST = 1.5, "the largest text"
+    MARKED = 0.7, "marked out"
+    LEADS_VALUES = 1.5, "just above the other values"
+    LEADS_ENTRY = 1.4, "the entry's first text"
+    LINKED = 1.5, "the entry's link"
+    LINKS_AWAY = -1.5, "a link to another page"
+    SITE_NAME = -4.4, "the site's own name"
+
+    def __init__(self, weight: float, wording: str) -> None:
+        self.weight = weight
+        self.wording = wording
+
+
+# A candidate that scores less is no value.
+LEAST_SCORE = 0.6
+# What each doubling of the distance from the title costs, from so many lines on.
+DISTANCE_COST = 0.33
+NEAR_LINES = 4
+# A thing's facts follow its title far more often than they come before it.
+ABOVE_TITLE_FACTOR = 4
+# The most that a synonym loses by its place in the list, and the place at which it loses half.
+LAST_SYNONYM_COST = 1.0
+HALF_COST_RANK = 4
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class Candidate:
+    """A term's value as read in one place. That of a repeated term is a list."""
+
+    term: Term
+    value: Any
+    shown: str
+    element: Element
+    # Its place in `Layout.lines`; None for what only the markup says.
+    line: int | None
+    # The first says how it was found.
+    signals: list[Signal]
+    label: str | None = None
+    label_line: int | None = None
+    rank: int = 0
+    currency: str | None = None
+    # The page that it links to.
+    link: Element | None = field(default=None, repr=False)
+
+    @property
+    def source(self) -> Signal:
+        return self.signals[0]
+
+    @property
+    def method(self) -> Method:
+        if self.source is Signal.OVERRIDDEN:
+            return "override"
+        return "markup" if self.source is Signal.STATED else "query"
+
+    def score(self, title_line: int | None = None) -> float:
+        total = sum(signal.weight for signal in self.signals)
+        total -= LAST_SYNONYM_COST * self.rank / (self.rank + HALF_COST_RANK)
+        if title_line is None or self.line is None:
+            return total
+        distance = max(self.line - title_line, (title_line - self.line) * ABOVE_TITLE_FACTOR)
+        return total - DISTANCE_COST * log2(1 + distance / NEAR_LINES)

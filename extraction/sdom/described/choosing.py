@@ -1,0 +1,143 @@
+"""Choosing each term's value among its candidates, and making the record."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from extraction.html.element import Element
+from extraction.records import Evidence, Record, Rival
+from extraction.schemas import Schema
+from extraction.sdom.described.candidates import LEAST_SCORE, Candidate, Signal
+from extraction.sdom.described.gathering import first_text, value_key
+from extraction.sdom.described.sheet import Sheet
+
+# The score at which a value is as sure as values get.
+SURE_SCORE = 6.5
+LEAST_CONFIDENCE = 0.4
+MOST_CONFIDENCE = 0.97
+MOST_RIVALS = 4
+WEAK_SOURCES = frozenset({Signal.RECOGNISED, Signal.MENTIONED, Signal.NAMED_IN_CODE})
+
+
+@dataclass(slots=True)
+class Choice:
+    """One record's candidates by term, each with its score, the best first."""
+
+    ranked: dict[str, list[tuple[float, Candidate]]] = field(default_factory=dict)
+
+    @property
+    def winners(self) -> dict[str, Candidate]:
+        best = {name: scored[0] for name, scored in self.ranked.items() if scored}
+        return {name: one for name, (score, one) in best.items() if score >= LEAST_SCORE}
+
+    @property
+    def title(self) -> Candidate | None:
+        return next((one for one in self.winners.values() if one.term.title), None)
+
+    @property
+    def values(self) -> list[Candidate]:
+        """The winners but for the title."""
+        return [one for one in self.winners.values() if not one.term.title]
+
+
+def choose(candidates: Iterable[Candidate]) -> Choice:
+    """The title first, since the other values are weighed by how near it they stand."""
+    by_term: defaultdict[str, list[Candidate]] = defaultdict(list)
+    for one in candidates:
+        by_term[one.term.name].append(one)
+    titles = {name: _rank(ones, None) for name, ones in by_term.items() if ones[0].term.title}
+    title = Choice(titles).title
+    title_line = title and title.line
+    if title and title_line is None:
+        same = (one for one in by_term[title.term.name] if value_key(one) == value_key(title))
+        title_line = next((one.line for one in same if one.line is not None), None)
+    choice = Choice(titles)
+    for name, ones in by_term.items():
+        if name not in titles:
+            # The title is no other term's value, unless a label says so.
+            others = [one for one in ones if one.source not in WEAK_SOURCES or not _same(one, title)]
+            choice.ranked[name] = _rank(others, title_line)
+    _part_shared_values(choice)
+    return choice
+
+
+def _same(candidate: Candidate, other: Candidate | None) -> bool:
+    return other is not None and value_key(candidate) == value_key(other)
+
+
+def _rank(candidates: list[Candidate], title_line: int | None) -> list[tuple[float, Candidate]]:
+    scores = [one.score(title_line) for one in candidates]
+    if len(candidates) > 1:
+        sources = defaultdict(set)
+        for one, score in zip(candidates, scores, strict=True):
+            if score > 0:
+                sources[value_key(one)].add(one.source)
+        for place, one in enumerate(candidates):
+            scores[place] += Signal.CONFIRMED.weight * (len(sources[value_key(one)]) > 1)
+    return sorted(zip(scores, candidates, strict=True), key=lambda scored: -scored[0])
+
+
+def _part_shared_values(choice: Choice) -> None:
+    """A text with one term's label is not also the unlabelled value of another."""
+    claimed = {
+        (one.line, value_key(one)): name
+        for name, scored in choice.ranked.items()
+        for _, one in scored
+        if one.source in (Signal.LABELLED, Signal.HEADED)
+    }
+    for name, scored in choice.ranked.items():
+        scored[:] = [
+            (score, one)
+            for score, one in scored
+            if one.source not in WEAK_SOURCES
+            or claimed.get((one.line, value_key(one)), name) == name
+        ]
+
+
+def make_record(sheet: Sheet, schema: Schema, choice: Choice, block: Element) -> Record:
+    record = Record(schema=schema.name, url=sheet.document.url, block=block.xpath)
+    fill(sheet, schema, record, choice)
+    scores = [choice.ranked[name][0][0] for name in choice.winners]
+    sureness = sum(min(score / SURE_SCORE, 1) for score in scores) / max(len(scores), 1)
+    record.confidence = LEAST_CONFIDENCE + (MOST_CONFIDENCE - LEAST_CONFIDENCE) * sureness
+    return record
+
+
+def fill(sheet: Sheet, schema: Schema, record: Record, choice: Choice) -> None:
+    """Write the winners into the record, in the schema's order."""
+    winners = choice.winners
+    for name in schema.terms:
+        if winner := winners.get(name):
+            record.fields[name] = winner.value
+            record.evidence[name] = Evidence(
+                text=winner.shown,
+                label=winner.label,
+                page=sheet.document.url,
+                xpath=winner.element.xpath,
+                method=winner.method,
+            )
+    sums = (one for one in winners.values() if one.currency)
+    priced = next(sums, None)
+    if priced and "currency" in schema.terms and _sets_currency(record, priced):
+        record.fields["currency"] = priced.currency
+        record.evidence["currency"] = record.evidence[priced.term.name]
+    if sheet.view.options.explain:
+        record.rivals += _rivals(choice)
+
+
+def _sets_currency(record: Record, priced: Candidate) -> bool:
+    """A price and its currency come from the same place."""
+    return "currency" not in record.fields or priced.term.name == "price"
+
+
+def _rivals(choice: Choice) -> Iterable[Rival]:
+    winners = choice.winners
+    for name, scored in choice.ranked.items():
+        winner = winners.get(name)
+        bar = f"the winner's {scored[0][0]:.1f}" if winner else f"the least, {LEAST_SCORE}"
+        losers = {value_key(one): (score, one) for score, one in reversed(scored)}
+        ranked = sorted(losers.values(), key=lambda loser: -loser[0])
+        for score, one in [loser for loser in ranked if not _same(loser[1], winner)][:MOST_RIVALS]:
+            why = ", ".join(signal.wording for signal in one.signals)
+            reason = f"{why}; scores {score:.1f} against {bar}"
+            yield Rival(term=name, text=first_text(one), xpath=one.element.xpath, reason=reason)

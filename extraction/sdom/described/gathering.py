@@ -1,0 +1,65 @@
+"""All of a page's candidates, each with what speaks for it and against it."""
+
+from extraction.blocks.regions import Region
+from extraction.schemas.labels import label_key
+from extraction.sdom.described.candidates import Candidate, Signal
+from extraction.sdom.described.labelled import labelled
+from extraction.sdom.described.sheet import Sheet
+from extraction.sdom.described.stated import named_in_code
+from extraction.sdom.described.unlabelled import unlabelled
+from extraction.sdom.described.values import WORDED_TYPES
+from extraction.vocabulary import fold
+
+BESIDE = frozenset({Region.HEADER, Region.SIDEBAR, Region.FEATURED})
+# These are found by their shape, so it says nothing more for them.
+FOUND_BY_SHAPE = frozenset({Signal.RECOGNISED, Signal.MENTIONED})
+LONGEST_FACT = 100
+SHORTEST_ECHO = 4
+
+
+def gather(sheet: Sheet) -> list[Candidate]:
+    """In reading order."""
+    found = [*labelled(sheet), *unlabelled(sheet), *named_in_code(sheet)]
+    for one in found:
+        one.signals += [*placement(sheet, one), *_shape(sheet, one)]
+    return sorted(found, key=lambda one: one.line or 0)
+
+
+def placement(sheet: Sheet, candidate: Candidate) -> list[Signal]:
+    """A thing's facts stand in the page's own content, in plain view."""
+    region = sheet.view.regions.of(candidate.element)
+    signals = [Signal.HIDDEN] if sheet.layout.style(candidate.element).hidden else []
+    if region is not Region.CONTENT:
+        signals.append(Signal.BESIDE_CONTENT if region in BESIDE else Signal.OUTSIDE_CONTENT)
+    return signals
+
+
+def first_text(candidate: Candidate) -> str:
+    value = candidate.value
+    return str(value[0] if isinstance(value, list) else value)
+
+
+def value_key(candidate: Candidate) -> str:
+    """The value, less what does not tell two values apart."""
+    return label_key(fold(first_text(candidate)))
+
+
+def _shape(sheet: Sheet, candidate: Candidate) -> list[Signal]:
+    term, text = candidate.term, first_text(candidate)
+    signals = []
+    if term.type in WORDED_TYPES:
+        key = value_key(candidate)
+        if len(key) >= SHORTEST_ECHO and key in sheet.title_key:
+            signals.append(Signal.ECHOES_TITLE)
+        is_labelled = candidate.source is Signal.LABELLED
+        if len(text) > LONGEST_FACT and not is_labelled and not term.title:
+            signals.append(Signal.PROSE)
+    if candidate.source in FOUND_BY_SHAPE:
+        return signals
+    if term.looks_like or term.examples:
+        fits = sheet.is_well_shaped(term, text if term.type in WORDED_TYPES else candidate.shown)
+    elif term.type in ("person", "address"):
+        fits = sheet.reader.read_type(term.type, text, expected=False) is not None
+    else:
+        return signals
+    return [*signals, Signal.WELL_SHAPED if fits else Signal.ILL_SHAPED]

@@ -1,0 +1,155 @@
+"""Candidates that a label or a table's header announces."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from extraction.html.element import Element
+from extraction.schemas import CLOSE, Term
+from extraction.schemas.labels import LabelMatch
+from extraction.sdom.described.candidates import Candidate, Signal
+from extraction.sdom.described.labels import Label
+from extraction.sdom.described.sheet import Sheet
+from extraction.sdom.described.stretch import Stretch
+from extraction.sdom.described.values import WORDED_TYPES, candidate
+from extraction.visual.areas import Area, Line
+from extraction.visual.tables import Table
+
+# Hidden lines and lone colons may stand between a label and its value.
+LINES_TO_VALUE = 4
+MOST_PARALLEL_LINES = 40
+ELEMENTS_TO_FIELD = 12
+FORM_FIELDS = ("input", "select", "textarea")
+BUTTONS = ("hidden", "submit", "button", "image")
+
+
+def labelled(sheet: Sheet) -> Iterator[Candidate]:
+    headers = {
+        line.index
+        for table in sheet.view.tables
+        for stack in table.headers
+        for cell in stack
+        for line in sheet.layout.lines_in(cell.element)
+    }
+    for index, labels in sheet.labels.items():
+        if index in headers:
+            continue
+        for label, following in zip_longest(labels, labels[1:]):
+            end = following.place.start if following else len(label.place.line.text)
+            if label.match and (found := _after_label(sheet, label, label.match, end)):
+                yield found
+    for table in sheet.view.tables:
+        yield from _in_columns(sheet, table)
+
+
+def _after_label(sheet: Sheet, label: Label, match: LabelMatch[Term], end: int) -> Candidate | None:
+    term, line = match.meaning, label.place.line
+    if term.terms or term.name not in sheet.terms:
+        return None
+    source = Signal.LABELLED if label.has_colon else Signal.HEADED
+    source = source if match.closeness >= CLOSE else Signal.LOOSELY_LABELLED
+    place = Stretch(line, label.place.end, end)
+    if term.type == "url" and not place.has_words and not label.has_colon and label.place.link:
+        place, source = label.place, Signal.LED_IN
+    elif not place.has_words:
+        beneath = _value_line(sheet, line) if end == len(line.text) else None
+        if beneath is None:
+            return None
+        stop = [one.place.start for one in sheet.labels.get(beneath.index, []) if one.has_colon]
+        place = Stretch(beneath, 0, next(filter(None, stop), len(beneath.text)))
+    found = candidate(sheet, term, place, source)
+    if found is None or _is_form_field(sheet, label.place.element, found.element):
+        return None
+    found.label, found.label_line, found.rank = label.text, line.index, match.rank
+    if not label.has_colon and term.type in WORDED_TYPES and _is_menu_like(label.place, place):
+        found.signals.append(Signal.MENU_LIKE)
+    return found
+
+
+def _value_line(sheet: Sheet, line: Line) -> Line | None:
+    """The line that a label on a line of its own rules."""
+    if (across := _counterpart(sheet, line)) is not None:
+        return across
+    worded = (one for one in sheet.lines_after(line, LINES_TO_VALUE) if Stretch.whole(one).has_words)
+    following = next(worded, None)
+    if following is None or _is_label(sheet, following, like=line):
+        return None
+    return following
+
+
+def _is_label(sheet: Sheet, line: Line, like: Line) -> bool:
+    """Whether the line is the next label. "Dune: Part Two", in a value's look, is not."""
+    if not sheet.begins_with_label(line):
+        return False
+    first = sheet.labels[line.index][0]
+    same_look = line.runs[0].style == like.runs[0].style
+    same_tag = line.runs[0].element.tag == like.runs[0].element.tag
+    if not first.has_colon:
+        return same_look and same_tag
+    stands_apart = first.place.end == len(line.text) or len(line.runs) > 1
+    return stands_apart or first.match is not None or (same_look and line.area is like.area)
+
+
+def _counterpart(sheet: Sheet, line: Line) -> Line | None:
+    """Where a block of labels stands beside or above a block of values, the label's own value."""
+    area: Area | None = line.area
+    while area and area.end - area.start == 1:
+        area = area.parent
+    if area is None or area.end >= len(sheet.lines) or not _holds_only_labels(sheet, area):
+        return None
+    count = area.end - area.start
+    beside: Area | None = sheet.lines[area.end].area
+    while beside and beside.start == area.end and beside.end - beside.start < count:
+        beside = beside.parent
+    if beside is None or (beside.start, beside.end) != (area.end, area.end + count):
+        return None
+    across = sheet.lines[line.index + count]
+    return across if across.runs and not sheet.begins_with_label(across) else None
+
+
+def _holds_only_labels(sheet: Sheet, area: Area) -> bool:
+    """Whether most of its lines are a label and no more, and all of them look alike."""
+    first, second = sheet.lines[area.start : area.start + 2]
+    if not (first.runs and second.runs and first.runs[0].style == second.runs[0].style):
+        return False
+    if area.end - area.start > MOST_PARALLEL_LINES:
+        return False
+    lines = sheet.lines[area.start : area.end]
+    bare = sum(
+        labels[0].place == Stretch.whole(line)
+        for line in lines
+        if (labels := sheet.labels.get(line.index))
+    )
+    return bare * 2 > len(lines)
+
+
+def _is_form_field(sheet: Sheet, label: Element, value: Element) -> bool:
+    """A label before a box to fill in asks for a value; it gives none."""
+    if value.closest("select", "button"):
+        return True
+    between = sheet.document.elements[label.index : value.index][:ELEMENTS_TO_FIELD]
+    return any(one.tag in FORM_FIELDS and one.attrs.get("type") not in BUTTONS for one in between)
+
+
+def _is_menu_like(label: Stretch, value: Stretch) -> bool:
+    """A word that leads elsewhere, or is one item among its like, labels nothing."""
+    first, second = label.runs[0], value.runs[0]
+    if first.link and not first.link.attrs["href"].startswith(("#", "javascript:")):
+        return first.link is not second.link and first.style == second.style
+    alike = first.style == second.style and first.element.tag == second.element.tag
+    same_class = first.element.attrs.get("class") == second.element.attrs.get("class")
+    return alike and same_class and (first.link is not None or first.element.tag == "li")
+
+
+def _in_columns(sheet: Sheet, table: Table) -> Iterator[Candidate]:
+    for column, label in enumerate(table.labels):
+        match = sheet.terminology.closest(label)
+        if match is None or match.meaning.terms or match.meaning.name not in sheet.terms:
+            continue
+        source = Signal.LABELLED if match.closeness >= CLOSE else Signal.LOOSELY_LABELLED
+        for cell in filter(None, (row.cells[column] for row in table.rows)):
+            line = next((one for one in sheet.layout.lines_in(cell.element) if one.runs), None)
+            if line and (found := candidate(sheet, match.meaning, Stretch.whole(line), source)):
+                found.label, found.rank = label, match.rank
+                if match.meaning.type == "money":
+                    found.currency = sheet.reader.currency(line.text, header=label)
+                yield found

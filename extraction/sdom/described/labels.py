@@ -1,0 +1,95 @@
+"""Finding the labels in a line, whether or not they belong to a term."""
+
+import re
+from typing import NamedTuple
+
+from extraction.schemas import CLOSE, Term
+from extraction.schemas.labels import LabelMatch, Terminology
+from extraction.sdom.described.stretch import SEPARATOR, Stretch
+from extraction.visual.areas import Line, Run
+
+# A colon that ends a label, and not one in a time, a ratio or a web address.
+COLON = re.compile(r"(?::(?!//)|：)(?!(?<=\d.)\d)")
+CLAUSE_END = re.compile(rf"{SEPARATOR.pattern}|[,;，；。]|\s[-–—]\s|(?<=[a-z]{{4}})\.\s")
+WORD = re.compile(r"\S+")
+LONGEST_LABEL = 45
+MOST_LABEL_WORDS = 4
+
+
+class Label(NamedTuple):
+    """A label with its colon, and the term that it stands for, if any."""
+
+    place: Stretch
+    match: LabelMatch[Term] | None
+    has_colon: bool
+
+    @property
+    def text(self) -> str:
+        return self.place.text.strip(" :：-–—•·|(")
+
+
+def find_labels(line: Line, terminology: Terminology[Term]) -> list[Label]:
+    """The line's labels in order: all with a colon, and the synonyms that stand apart."""
+    labels, floor = [], 0
+    for colon in COLON.finditer(line.text):
+        floor_of_label = max(floor, colon.start() - LONGEST_LABEL - 1)
+        if label := _before_colon(Stretch(line, floor_of_label, colon.end()), terminology):
+            labels.append(label)
+        floor = colon.end()
+    with_colon = {run for label in labels for run in label.place.runs}
+    if not labels and len(line.text) <= LONGEST_LABEL:
+        match = terminology.exact(line.folded) or _qualified(line, terminology)
+        if match:
+            return [Label(Stretch.whole(line), match, has_colon=False)]
+    if len(line.runs) > 1:
+        labels += _standing_apart(line, with_colon, terminology)
+    return sorted(labels, key=lambda label: label.place.start)
+
+
+def _qualified(line: Line, terminology: Terminology[Term]) -> LabelMatch[Term] | None:
+    """A synonym and a bracket after it, as in "Height (cm)"."""
+    name, bracket, rest = line.folded.partition("(")
+    is_qualifier = bracket and rest.endswith(")") and not any(map(str.isdigit, rest))
+    return terminology.exact(name) if is_qualifier else None
+
+
+def _before_colon(reach: Stretch, terminology: Terminology[Term]) -> Label | None:
+    line = reach.line
+    start, is_bounded = _clause_start(reach)
+    words = [word.start() for word in WORD.finditer(line.text, start, reach.end - 1)]
+    if not words:
+        return None
+    if is_bounded and len(words) <= MOST_LABEL_WORDS:
+        place = Stretch(line, words[0], reach.end)
+        return Label(place, terminology.closest(place.text.rstrip(" :：")), has_colon=True)
+    # The label runs on from the value before it, so only a synonym tells where it begins.
+    for start in words[-MOST_LABEL_WORDS:]:
+        match = terminology.closest(line.text[start : reach.end - 1])
+        if match and match.closeness >= CLOSE:
+            before = line.text[words[max(words.index(start) - 1, 0)] : start].lower()
+            is_other = match.meaning.false_friends.search(before)
+            return Label(Stretch(line, start, reach.end), None if is_other else match, True)
+    return Label(Stretch(line, words[-1], reach.end), None, has_colon=True)
+
+
+def _clause_start(reach: Stretch) -> tuple[int, bool]:
+    """Where the words before a colon begin, and whether something shows that they begin there."""
+    before = Stretch(reach.line, reach.start, reach.end - 1)
+    starts = [found.end() for found in CLAUSE_END.finditer(reach.line.text, *before[1:])]
+    worded = [run for run in before.runs if Stretch.of(run).has_words]
+    if worded and worded[-1].offset >= reach.start:
+        starts.append(worded[-1].offset)
+    return max(starts, default=reach.start), bool(starts)
+
+
+def _standing_apart(line: Line, taken: set[Run], terminology: Terminology[Term]) -> list[Label]:
+    """Runs that are a synonym and no more. One inside a sentence is merely a stressed word."""
+    labels = []
+    for previous, run in zip((None, *line.runs), line.runs, strict=False):
+        if run in taken or len(run.text) > LONGEST_LABEL:
+            continue
+        follows_label = previous in taken and line.text[: run.offset].rstrip().endswith((":", "："))
+        in_sentence = previous and run.text[0].islower() and previous.text[-1].isalpha()
+        if not follows_label and not in_sentence and (match := terminology.exact(run.text.lower())):
+            labels.append(Label(Stretch.of(run), match, has_colon=False))
+    return labels

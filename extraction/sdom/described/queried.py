@@ -1,0 +1,59 @@
+"""Records by a schema's explicit query tree."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from extraction.query.matching import Match, Matcher
+from extraction.schemas import Query, Schema
+from extraction.sdom.described.candidates import Candidate, Signal
+from extraction.sdom.described.scopes import Scope
+from extraction.sdom.described.sheet import Sheet
+from extraction.structure.building import build_tree
+from extraction.structure.node import Node
+
+
+def captured_terms(query: Query) -> set[str]:
+    nodes = (query, *(node for path in query.paths() for node in path))
+    return {node.capture for node in nodes if node.capture}
+
+
+def query_page(sheet: Sheet, schema: Schema, query: Query) -> tuple[list[Match], Match | None]:
+    """The page's matches, and what it would add to a record whose root is on another page."""
+    tree = build_tree(sheet.layout, sheet.view.tables)
+    paths = len(query.paths())
+    # What a linked page may yet supply is not missing: `Schema.admits` judges after the join.
+    lenient = replace(schema.tolerances, diff=max(schema.tolerances.diff, paths - 1))
+    matches = [
+        match
+        for match in Matcher(query, lenient, sheet.reader, schema.terms).best_matches(tree)
+        if len(match.missing) <= schema.tolerances.diff
+        or all(path[-1].capture for path in match.missing)
+    ]
+    anywhere = Matcher(Query(children=query.children), lenient, sheet.reader, schema.terms)
+    return matches, max(anywhere.best_matches(tree), key=lambda one: len(one.values), default=None)
+
+
+def scope_of(sheet: Sheet, match: Match) -> Scope:
+    """The lines of the match's subtree."""
+    indexes = {index for _, node in match.root.walk() if (index := _line(sheet, node)) is not None}
+    return Scope([sheet.lines[index] for index in sorted(indexes)], match.root.link)
+
+
+def candidates_of(sheet: Sheet, schema: Schema, match: Match) -> Iterator[Candidate]:
+    for name, node in match.nodes.items():
+        term = schema.terms[name]
+        yield Candidate(
+            term=term,
+            value=[match.values[name]] if term.repeated else match.values[name],
+            shown=node.text,
+            element=node.element,
+            line=_line(sheet, node),
+            signals=[Signal.QUERIED],
+            label=match.labels.get(name),
+            currency=sheet.reader.currency(node.text) if term.type == "money" else None,
+        )
+
+
+def _line(sheet: Sheet, node: Node) -> int | None:
+    lines = sheet.layout.lines_in(node.element)
+    return next((line.index for line in lines if node.text in line.text), None)

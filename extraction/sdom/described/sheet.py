@@ -1,0 +1,66 @@
+"""One page made ready for one set of terms: what all the finders of candidates share."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from extraction.blocks.model import View
+from extraction.query.typed import ValueReader
+from extraction.schemas import Term
+from extraction.schemas.labels import Terminology, label_key
+from extraction.sdom.described.labels import Label, find_labels
+from extraction.sdom.described.stretch import Stretch
+from extraction.visual.areas import Line
+from extraction.vocabulary import fold, phrases
+
+
+class Sheet:
+    """A page, the terms wanted from it, and its labels by line."""
+
+    def __init__(
+        self,
+        view: View,
+        terms: dict[str, Term],
+        terminology: Terminology[Term],
+        reader: ValueReader | None = None,
+    ) -> None:
+        self.view = view
+        self.layout = view.layout
+        self.document = view.layout.document
+        self.lines = view.layout.lines
+        self.terms = terms
+        self.terminology = terminology
+        self.reader = reader or ValueReader(view.prices.conventions)
+
+    @cached_property
+    def labels(self) -> dict[int, list[Label]]:
+        found = ((line, find_labels(line, self.terminology)) for line in self.lines if line.runs)
+        return {line.index: labels for line, labels in found if labels}
+
+    @cached_property
+    def title_key(self) -> str:
+        return label_key(fold(self.document.title))
+
+    def nested(self, term: Term) -> "Sheet":
+        """The same page, for the terms inside one of ours."""
+        return Sheet(self.view, term.terms, term.terminology, self.reader)
+
+    def lines_after(self, line: Line, most: int) -> Iterator[Line]:
+        """The lines that a reader of this one sees next."""
+        for other in self.lines[line.index + 1 : line.index + 1 + most]:
+            if other.runs and other.hidden <= line.hidden:
+                yield other
+
+    def begins_with_label(self, line: Line) -> bool:
+        first = self.labels.get(line.index, [])[:1]
+        return any(not Stretch(line, 0, label.place.start).has_words for label in first)
+
+    def is_well_shaped(self, term: Term, text: str) -> bool:
+        """Whether the text holds one of the term's examples, or what its values look like."""
+        if term.examples and term.known_values.search(fold(text)):
+            return True
+        return bool(term.looks_like and self.reader.searcher.search(term.looks_like, text))
+
+
+def is_furniture(text: str) -> bool:
+    """Whether the text is a button or the heading of a page's part, as "See all" is."""
+    return phrases("described", "furniture").is_all_of(fold(text).strip(" »›>…"))

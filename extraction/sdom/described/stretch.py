@@ -1,0 +1,73 @@
+"""A part of a line."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from extraction.html.element import Element
+from extraction.visual.areas import Line, Run
+
+# What sites put between the facts that share a line.
+SEPARATOR = re.compile(r"[|•·｜»›]|\s[/>]\s")
+WORD_CHARACTER = re.compile(r"[^\W_]")
+# Evidence shows the whole text that a value was read in, unless that is a paragraph.
+LONGEST_EVIDENCE = 120
+
+
+class Stretch(NamedTuple):
+    """`line.text[start:end]`."""
+
+    line: Line
+    start: int
+    end: int
+
+    @classmethod
+    def whole(cls, line: Line) -> Stretch:
+        return cls(line, 0, len(line.text))
+
+    @classmethod
+    def of(cls, run: Run) -> Stretch:
+        return cls(run.line, run.offset, run.offset + len(run.text))
+
+    @property
+    def text(self) -> str:
+        return self.line.text[self.start : self.end]
+
+    @property
+    def has_words(self) -> bool:
+        return bool(WORD_CHARACTER.search(self.line.text, self.start, self.end))
+
+    @property
+    def runs(self) -> list[Run]:
+        return self.line.runs_between(self.start, self.end) or self.line.runs[-1:]
+
+    @property
+    def element(self) -> Element:
+        runs = self.runs
+        return runs[0].element.common_ancestor(runs[-1].element)
+
+    @property
+    def link(self) -> Element | None:
+        return next((run.link for run in self.runs if run.link), None)
+
+    @property
+    def shown(self) -> str:
+        """The text as evidence: all of its run, where it is part of a short one."""
+        first, *others = self.runs
+        return self.text if others or len(first.text) > LONGEST_EVIDENCE else first.text
+
+    def part(self, start: int, end: int) -> Stretch:
+        """A part of it, counted from its own start."""
+        return Stretch(self.line, self.start + start, self.start + end)
+
+    def split(self, separator: re.Pattern[str] = SEPARATOR) -> Iterator[Stretch]:
+        """Its parts that hold words."""
+        start = self.start
+        for found in separator.finditer(self.line.text, self.start, self.end):
+            if (part := Stretch(self.line, start, found.start())).has_words:
+                yield part
+            start = found.end()
+        if (last := Stretch(self.line, start, self.end)).has_words:
+            yield last

@@ -1,0 +1,70 @@
+"""Whether what was found is enough to say that a page, or an entry, is about such a thing."""
+
+from extraction.blocks.regions import Region
+from extraction.schemas import Schema
+from extraction.sdom.described.candidates import Signal
+from extraction.sdom.described.choosing import Choice
+from extraction.sdom.described.sheet import Sheet
+from extraction.sdom.described.titles import is_site_page
+from extraction.vocabulary import fold
+
+# What a value adds, by how it was found. The title adds nothing: every page has one.
+SUPPORT = {
+    Signal.OVERRIDDEN: 1.5,
+    Signal.STATED: 1.5,
+    Signal.LABELLED: 1.0,
+    Signal.HEADED: 1.0,
+    Signal.LED_IN: 0.75,
+    Signal.RECOGNISED: 0.75,
+    Signal.LOOSELY_LABELLED: 0.5,
+    Signal.NAMED_IN_CODE: 0.5,
+    Signal.MENTIONED: 0.5,
+}
+# A title adds this when it has the shape that the schema asks for, or a label.
+TELLING_TITLE = 1.0
+SUBJECT_WORD = 0.25
+MOST_SUBJECT_WORDS = 3
+NO_SUBJECT_WORD = -0.75
+ENOUGH = 1.5
+# A schema of few terms cannot show as much.
+ENOUGH_PER_TERM = 0.5
+
+
+def subject_words(sheet: Sheet, schema: Schema) -> int:
+    """How many of the schema's `about` words the page's own text uses, as far as they count."""
+    if not schema.about:
+        return 0
+    regions = sheet.view.regions
+    own = (one for one in sheet.lines if one.runs and regions.of(one.runs[0].element) is Region.CONTENT)
+    text = " | ".join([fold(sheet.document.title), *(line.folded for line in own)])
+    words: set[str] = set()
+    while len(words) < MOST_SUBJECT_WORDS and (found := schema.subject_words.search(text)):
+        words.add(found[0])
+        text = text[found.end() :].replace(found[0], "")
+    return len(words)
+
+
+def value_support(choice: Choice) -> float:
+    return sum(SUPPORT[one.source] for one in choice.values)
+
+
+def is_enough(schema: Schema, choice: Choice, words: int) -> bool:
+    """Whether the choice is a record, on a page with so many of the schema's `about` words."""
+    title = choice.title
+    if schema.title and (title is None or is_site_page(str(title.value))):
+        return False
+    others = [term for term in schema.terms.values() if not term.title]
+    required = [term.name for term in others if term.required]
+    if required and all(name in choice.winners for name in required):
+        return True
+    total = value_support(choice) + SUBJECT_WORD * words
+    if title and _is_telling(title.signals, title.term.type):
+        total += TELLING_TITLE
+    elif schema.about and not words:
+        total += NO_SUBJECT_WORD
+    return bool(choice.winners) and total >= min(ENOUGH, ENOUGH_PER_TERM * len(others))
+
+
+def _is_telling(signals: list[Signal], type: str) -> bool:
+    telling = (Signal.WELL_SHAPED, Signal.STATED, Signal.OVERRIDDEN)
+    return type != "text" and Signal.ILL_SHAPED not in signals or any(one in signals for one in telling)

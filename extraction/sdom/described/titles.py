@@ -1,0 +1,199 @@
+"""Candidates for the title term, which seldom has a label."""
+
+import re
+from collections.abc import Iterator, Sequence
+from urllib.parse import urlsplit
+
+from extraction.schemas import Term
+from extraction.schemas.labels import label_key
+from extraction.sdom.described.candidates import Candidate, Signal
+from extraction.sdom.described.gathering import first_text, placement
+from extraction.sdom.described.sheet import Sheet, is_furniture
+from extraction.sdom.described.stretch import Stretch
+from extraction.sdom.described.values import WORDED_TYPES
+from extraction.visual.areas import Line
+from extraction.visual.text import markedness
+from extraction.vocabulary import fold, phrases
+
+LONGEST_TITLE = 220
+TITLE_BREAK = re.compile(r"\s[-–—/]+\s|\s?[|•·»«｜_]\s?|::|(?<=\.com): ")
+ENTRY_BREAK = re.compile(r"\s[-–—]\s|[|•·]")
+SHORTEST_KEY = 2
+# A text that is this much of a part of the page's title is what that part speaks of.
+TITLE_SHARE = 0.25
+LEADING_LINES = 12
+HEADINGS = ("h1", "h2", "h3", "h4")
+DOMAIN = re.compile(r"\w\.(?:com|net|org)\b", re.IGNORECASE)
+
+
+class PageTitle:
+    """What `<title>` and its social twin call the page, and what they call the site."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        document = sheet.document
+        host = urlsplit(document.url or "").hostname or ""
+        self.site_keys = {*host.split(".")[:-1], label_key(host.removeprefix("www."))} - {"www"}
+        self.site_keys.add(_key(document.meta.get("og:site_name", "")))
+        parts = [part.strip() for part in TITLE_BREAK.split(document.title)]
+        self.parts = [part for part in parts if _key(part) and not self._names_site(part)]
+        social = TITLE_BREAK.split(document.meta.get("og:title", ""))[0]
+        self._keys = [key for key in map(_key, (*self.parts, social)) if key]
+        self._whole = "".join(map(_key, self.parts))
+
+    def _names_site(self, part: str) -> bool:
+        return _key(part) in self.site_keys or bool(DOMAIN.search(part) and len(part.split()) <= 2)
+
+    def agreement(self, key: str) -> list[Signal]:
+        if key in self._keys or key == self._whole:
+            return [Signal.PAGE_TITLE]
+        if key in self.site_keys:
+            return [Signal.SITE_NAME]
+        for part in (*self._keys, self._whole):
+            share = len(key) / max(len(part), 1)
+            if part.startswith(key) and share >= TITLE_SHARE / 2:
+                return [Signal.PAGE_TITLE if share >= TITLE_SHARE else Signal.IN_PAGE_TITLE]
+            if (key in part and share >= TITLE_SHARE) or (part in key and 0 < share <= 1 / TITLE_SHARE):
+                return [Signal.IN_PAGE_TITLE]
+        return []
+
+
+def page_titles(sheet: Sheet, term: Term, values: Sequence[Candidate]) -> list[Candidate]:
+    """The texts that could name what the page is about. `values` are the other terms' best."""
+    title = PageTitle(sheet)
+    lines = [line for line in sheet.lines if line.runs and len(line.text) <= LONGEST_TITLE]
+    alone = {line.folded for line in lines}
+    value_lines = [one.line for one in values if one.line is not None]
+    found = []
+    for line in lines:
+        signals = _look(sheet, line)
+        if not signals and not title.agreement(_key(line.runs[0].text)):
+            continue
+        if one := _title(sheet, term, _without_subtitle(term, line, alone), signals):
+            one.signals += title.agreement(_key(str(one.value))) or title.agreement(_key(line.text))
+            if any(0 <= place - line.index <= LEADING_LINES for place in value_lines):
+                one.signals.append(Signal.LEADS_VALUES)
+            if _links_elsewhere(sheet, one):
+                one.signals.append(Signal.LINKS_AWAY)
+            one.signals += placement(sheet, one)
+            found.append(one)
+    _mark_largest(sheet, [one for one in found if one.score() > 0])
+    return [*found, *_from_page_title(sheet, term, title)]
+
+
+def entry_titles(
+    sheet: Sheet, term: Term, lines: Sequence[Line], values: Sequence[Candidate]
+) -> list[Candidate]:
+    """The texts that could name an entry of a list: the first and the most marked lead."""
+    found: list[Candidate] = []
+    taken = {
+        (one.line, first_text(one)) for one in values if one.label or one.term.type not in WORDED_TYPES
+    } | {(one.line, one.shown) for one in values if one.term.type not in WORDED_TYPES}
+    for line in lines[:LEADING_LINES]:
+        if not line.runs or line.hidden > lines[0].hidden or len(line.text) > LONGEST_TITLE:
+            continue
+        one = _title(sheet, term, _leading_part(sheet, line), _look(sheet, line))
+        if one and (one.line, one.value) not in taken:
+            one.signals += [Signal.LEADS_ENTRY] * (not found) + [Signal.LINKED] * bool(one.link)
+            found.append(one)
+    return found
+
+
+def _key(text: str) -> str:
+    return label_key(fold(text))
+
+
+def _look(sheet: Sheet, line: Line) -> list[Signal]:
+    run = line.runs[0]
+    heading = line.area.element if line.area.element.tag in HEADINGS else None
+    tags = [one.tag for one in (heading, run.element, run.element.parent) if one]
+    signals = [Signal.MAIN_HEADING] if "h1" in tags else []
+    signals += [Signal.HEADING] * any(tag in HEADINGS for tag in tags)
+    default = sheet.layout.default
+    return signals + [Signal.MARKED] * (run.style.bold or run.style.size > default.size)
+
+
+def _title(sheet: Sheet, term: Term, place: Stretch, signals: list[Signal]) -> Candidate | None:
+    labels = sheet.labels.get(place.line.index, [])
+    if any(one.place.start < place.end and (one.match or one.place.end >= place.end) for one in labels):
+        return None
+    found = sheet.reader.read(term, place.text, expected=False)
+    if found is None or len(_key(str(found.value))) < SHORTEST_KEY or is_furniture(place.text):
+        return None
+    if term.looks_like and sheet.is_well_shaped(term, place.text):
+        signals = [*signals, Signal.WELL_SHAPED]
+    value = place.part(found.start, found.end)
+    return Candidate(
+        term=term,
+        value=found.value,
+        shown=value.shown,
+        element=value.element,
+        line=place.line.index,
+        signals=[Signal.TITLE, *signals],
+        link=value.link,
+    )
+
+
+def _without_subtitle(term: Term, line: Line, alone: set[str]) -> Stretch:
+    """A heading less what is plainly an addition: smaller, bracketed, or after a known name."""
+    first = line.runs[0]
+    for run in line.runs[1:]:
+        head = Stretch(line, 0, run.offset)
+        is_lesser = run.style.size < first.style.size or (first.style.bold and not run.style.bold)
+        is_known = " " in head.text.strip() and fold(head.text) in alone
+        is_addition = is_lesser or is_known or run.text.startswith(("(", "[", "|", "- "))
+        if head.has_words and is_addition and not run.style.raised:
+            return head
+    return Stretch.whole(line)
+
+
+def _leading_part(sheet: Sheet, line: Line) -> Stretch:
+    """An entry's name is its first link or marked text, or else what comes before its facts."""
+    whole = Stretch.whole(line)
+    runs = [run for run in line.runs if Stretch.of(run).has_words] or line.runs
+    default = sheet.layout.default
+    end = len(line.text)
+    for run in runs[1:]:
+        is_plainer = markedness(run.style, default) < markedness(runs[0].style, default)
+        if is_plainer or run.link is not runs[0].link:
+            end = run.offset
+            break
+    if len(runs) == 1 and not runs[0].link and not runs[0].style.bold:
+        whole = next(whole.split(ENTRY_BREAK), whole)
+    starts = [one.place.start for one in sheet.labels.get(line.index, []) if one.match]
+    return Stretch(line, whole.start, min(end, whole.end, *filter(None, starts)))
+
+
+def _links_elsewhere(sheet: Sheet, candidate: Candidate) -> bool:
+    """A page's title needs no link; a logo and a breadcrumb have one."""
+    if candidate.link is None:
+        return False
+    target = sheet.document.resolve(candidate.link.attrs["href"]) or ""
+    return target.partition("#")[0] not in ("", sheet.document.url)
+
+
+def _mark_largest(sheet: Sheet, candidates: list[Candidate]) -> None:
+    sizes = {one: sheet.lines[one.line or 0].runs[0].style.size for one in candidates}
+    largest = max(sizes.values(), default=0.0)
+    for one, size in sizes.items():
+        if size == largest > sheet.layout.default.size:
+            one.signals.append(Signal.LARGEST)
+
+
+def _from_page_title(sheet: Sheet, term: Term, title: PageTitle) -> Iterator[Candidate]:
+    element = sheet.document.first("title")
+    for part in title.parts:
+        found = sheet.reader.read(term, part, expected=False)
+        if element and found and not is_furniture(part):
+            yield Candidate(
+                term=term,
+                value=found.value,
+                shown=part,
+                element=element,
+                line=None,
+                signals=[Signal.TITLE, Signal.ONLY_PAGE_TITLE],
+            )
+
+
+def is_site_page(title: str) -> bool:
+    """Whether the title is that of a page which any site has, such as "About us"."""
+    return phrases("described", "site_pages").is_all_of(fold(title))
