@@ -1,5 +1,6 @@
 """One store for harvests, pages and records, in MongoDB or in an SQLite file."""
 
+import warnings
 from pathlib import Path
 from typing import Self
 
@@ -8,6 +9,7 @@ from crawler.redaction import redact
 from crawler.store.backends.base import Backend
 from crawler.store.backends.sqlite import SqliteBackend
 from crawler.store.changes import Changes
+from crawler.store.findings import Findings
 from crawler.store.harvests import Harvests
 from crawler.store.pages import Pages
 from crawler.store.records import Records
@@ -32,7 +34,8 @@ class Store:
         self.harvests = Harvests(backend, self.workers)
         self.pages = Pages(backend)
         self.sources = Sources(backend)
-        self.records = Records(backend)
+        self.findings = Findings(backend)
+        self.records = Records(backend, self.findings)
         self.changes = Changes(backend, self.workers)
 
     def close(self) -> None:
@@ -60,7 +63,10 @@ def open_store(
     """Open a MongoDB URI or a file. Without `create`, it must exist and opening writes nothing."""
     location = str(location)
     if is_mongo(location):
-        from crawler.store.backends.mongo import MongoBackend
+        with warnings.catch_warnings():
+            # The driver's TLS code warns of ciphers that it merely imports.
+            warnings.filterwarnings("ignore", module=r"pymongo\.")
+            from crawler.store.backends.mongo import MongoBackend
 
         return Store(MongoBackend(location, database, create=create, patience=patience))
     if "://" in location or not location:

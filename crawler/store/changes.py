@@ -5,11 +5,10 @@ from datetime import datetime
 
 from crawler.store.backends.base import Backend, Row
 from crawler.store.layout import CHANGES
-from crawler.store.models import Json
+from crawler.store.models import Json, now
 from crawler.store.records import time_text
 from crawler.store.workers import Workers
 
-KINDS = ("new", "changed", "gone", "back")
 SHOWN = ("change", "before", "after", "site", "schema", "title", "url", "harvest")
 
 
@@ -27,9 +26,9 @@ class Changes:
         with self._workers.holding("changes"):
             written = self._backend.get(CHANGES, rows, ["_id"])
             fresh = enumerate((key for key in rows if key not in written), self._last() + 1)
-            self._backend.add(
-                CHANGES, [{"_id": key, "seq": seq, **rows[key]} for seq, key in fresh]
-            )
+            at = now()
+            numbered = [{"_id": key, "seq": seq, "at": at, **rows[key]} for seq, key in fresh]
+            self._backend.add(CHANGES, numbered)
 
     def find(
         self,
@@ -48,12 +47,6 @@ class Changes:
         if after:
             where["seq"] = {"$gt": after}
         return map(_change, self._backend.scan(CHANGES, where, ["seq"]))
-
-    def count(self, harvest: str) -> dict[str, int]:
-        counts = dict.fromkeys(KINDS, 0)
-        for row in self._backend.scan(CHANGES, {"harvest": harvest}, ["seq"], ["change"]):
-            counts[row["change"]] += 1
-        return counts
 
     def _last(self) -> int:
         rows = self._backend.select(

@@ -115,9 +115,6 @@ class Harvests:
     def sites(self) -> list[str]:
         return sorted({row["site"] for row in self._backend.scan(HARVESTS, {}, columns=["site"])})
 
-    def delete(self, harvest: str) -> None:
-        self._backend.delete(HARVESTS, {"_id": harvest})
-
 
 def _harvest(row: Row) -> Harvest:
     return msgspec.convert({**row, "id": row["_id"]}, Harvest)

@@ -115,7 +115,7 @@ PAGES = _collection(
 )
 SHEETS = _collection(
     "sheets",
-    "harvest",
+    "harvest url",
     "url",
     "content_hash",
     harvest="text",

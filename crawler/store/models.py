@@ -8,7 +8,7 @@ from typing import Any, Literal
 import msgspec
 
 from crawler.errors import Status
-from extraction.identity import address
+from extraction.identity import Shape, address
 
 Json = dict[str, Any]
 # "running" also covers an interrupted harvest: it is then one without live workers.
@@ -99,8 +99,11 @@ class Harvest:
     # The spider's own figures and warnings.
     stats: Json = field(default_factory=dict)
     # What publishing needs to know of each schema, so that it needs no schema file.
-    shapes: list[Json] = field(default_factory=list)
+    shapes: list[Shape] = field(default_factory=list)
     pruned: bool = False
+
+    def shapes_by_name(self) -> dict[str, Shape]:
+        return {shape.name: shape for shape in self.shapes}
 
     @property
     def status(self) -> Status:

@@ -1,25 +1,18 @@
-"""Reading the published records, in their documented shape."""
+"""The published records."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 
 from crawler.store.backends.base import Backend, Row, batches
-from crawler.store.layout import FINDINGS, RECORDS
+from crawler.store.findings import Findings
+from crawler.store.layout import RECORDS
 from crawler.store.models import Harvest, Json
-from crawler.store.packing import unpack
+from extraction.identity import Shape
 
+# The keys of a record as the library gives it, and as the store does.
 SHAPE = (
-    "_id",
-    "site",
-    "schema",
-    "url",
-    "document",
-    "path",
-    "block",
-    "fields",
-    "attributes",
-    "evidence",
-    "confidence",
+    *("_id", "site", "schema", "url", "document", "path", "block"),
+    *("fields", "attributes", "evidence", "confidence"),
 )
 STORED_SHAPE = (*SHAPE, "status", "first_seen", "last_seen")
 
@@ -29,11 +22,12 @@ def time_text(moment: datetime) -> str:
 
 
 class Records:
-    def __init__(self, backend: Backend) -> None:
+    def __init__(self, backend: Backend, findings: Findings) -> None:
         self._backend = backend
+        self._findings = findings
 
     def get(self, record: str) -> Json | None:
-        row = self._backend.get(RECORDS, [record], STORED_SHAPE[1:]).get(record)
+        row = self.rows([record]).get(record)
         return _record(row) if row else None
 
     def of_site(self, site: str, status: str = "active") -> Iterator[Json]:
@@ -49,14 +43,30 @@ class Records:
 
         They come as they are stored now, but those of a held harvest as it found them.
         """
-        where = {"harvest": harvest.id, "found": found}
-        for batch in batches(self._backend.scan(FINDINGS, where, ["position"])):
-            if harvest.state == "held" and found:
-                yield from (unpack(finding["content"])["record"] for finding in batch)
-                continue
-            ids = [finding["record"] for finding in batch]
+        if harvest.state == "held":
+            findings = (finding for _, finding in self._findings.staged(harvest))
+            yield from (one.record for one in findings if one and one.found == found)
+            return
+        for ids in batches(self._findings.ids(harvest, found=found)):
             rows = self._backend.get(RECORDS, ids, STORED_SHAPE[1:])
             yield from (_record(rows[key]) for key in ids if key in rows)
+
+    def rows(self, ids: Iterable[str], columns: Sequence[str] = ()) -> dict[str, Row]:
+        return self._backend.get(RECORDS, ids, columns)
+
+    def for_matching(self, site: str, shape: Shape) -> Iterator[Row]:
+        """What identity needs of all the site's records of a schema, the gone ones too."""
+        columns = ["url", "shown_on", "fields", *(() if shape.terms else ["attributes"])]
+        return self._backend.scan(RECORDS, {"site": site, "schema": shape.name}, ["_id"], columns)
+
+    def put(self, rows: Sequence[Row]) -> None:
+        self._backend.put(RECORDS, rows)
+
+    def touch(self, ids: Sequence[str], harvest: Harvest) -> None:
+        """Note that a harvest found these records as they were."""
+        if ids:
+            seen = {"last_seen": harvest.started, "harvest": harvest.id}
+            self._backend.update(RECORDS, {"_id": {"$in": list(ids)}}, seen)
 
 
 def _record(row: Row) -> Json:

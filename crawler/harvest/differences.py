@@ -1,0 +1,81 @@
+"""What counts as a change in a record: its values, and never where or how they were read."""
+
+from collections.abc import Callable
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from crawler.store.models import Json
+from extraction.identity import Shape, amount
+
+ATTRIBUTES = "attributes"
+ISO_DATE_LENGTH = len("2026-01-05")
+
+
+def values_of(record: Json) -> Json:
+    """The record's fields, with its attributes as one more."""
+    attributes = {ATTRIBUTES: record[ATTRIBUTES]} if record[ATTRIBUTES] else {}
+    return {**attributes, **record["fields"]}
+
+
+def differences(old: Json, new: Json, shape: Shape) -> tuple[Json, Json]:
+    """The values that differ, before and after. One that came or went is on one side only."""
+    names = []
+    if old["fields"] != new["fields"]:
+        was, now = typed(old["fields"], shape), typed(new["fields"], shape)
+        names = [name for name in was | now if was.get(name) != now.get(name)]
+    if _attributes_differ(old, new):
+        names.append(ATTRIBUTES)
+    before, after = values_of(old), values_of(new)
+    return (
+        {name: before[name] for name in names if name in before},
+        {name: after[name] for name in names if name in after},
+    )
+
+
+def _attributes_differ(old: Json, new: Json) -> bool:
+    """An attribute that only repeats a field comes and goes with the design, so it is left out."""
+    if old[ATTRIBUTES] == new[ATTRIBUTES]:
+        return False
+    was, now = ({(p["name"], p["value"]) for p in one[ATTRIBUTES]} for one in (old, new))
+    return any(not _repeats_a_field(pair, old) for pair in was - now) or any(
+        not _repeats_a_field(pair, new) for pair in now - was
+    )
+
+
+def _repeats_a_field(pair: tuple[str, str], record: Json) -> bool:
+    label, value = pair
+    return value in record["fields"].values() or any(
+        proof["text"] == value or proof.get("label") == label
+        for proof in record["evidence"].values()
+    )
+
+
+def typed(values: Json, shape: Shape) -> Json:
+    """A copy with money as Decimals and dates as dates."""
+    for path in shape.money:
+        values = _converted(values, path, _money)
+    for path in shape.dates:
+        values = _converted(values, path, _date)
+    return values
+
+
+def _converted(value: Any, path: tuple[str, ...], convert: Callable[[Any], Any]) -> Any:
+    if isinstance(value, list):
+        return [_converted(one, path, convert) for one in value]
+    if not path:
+        return convert(value)
+    if isinstance(value, dict) and path[0] in value:
+        return {**value, path[0]: _converted(value[path[0]], path[1:], convert)}
+    return value
+
+
+def _money(text: Any) -> Any:
+    return text if amount(text) is None else Decimal(text)
+
+
+def _date(text: Any) -> Any:
+    try:
+        return date.fromisoformat(text) if len(text) == ISO_DATE_LENGTH else text
+    except (TypeError, ValueError):
+        return text

@@ -1,0 +1,76 @@
+"""How a harvest ended: its counts, its losses, and whether it can be trusted as whole."""
+
+from collections import Counter
+
+from crawler.harvest.policy import Policy
+from crawler.store import Store
+from crawler.store.models import Harvest, Json, Loss
+from crawler.store.records import time_text
+
+# How many lost pages the harvest itself names.
+NAMED_LOSSES = 100
+LONGEST_NAMED = 2000
+
+
+def judge_pages(store: Store, harvest: Harvest, policy: Policy) -> None:
+    """Set the harvest's page counts, its lost pages, and the outcome that those alone give."""
+    states: Counter[str] = Counter()
+    listings: list[Loss] = []
+    others: list[Loss] = []
+    for page in store.pages.scan(harvest, heavy=()):
+        states[page.state] += 1
+        if page.state == "lost":
+            states["lost listings"] += page.listing
+            named = listings if page.listing else others
+            if len(named) < NAMED_LOSSES:
+                url, cause = page.url[:LONGEST_NAMED], (page.cause or "unknown")[:LONGEST_NAMED]
+                named.append(Loss(url=url, cause=cause, listing=page.listing))
+    harvest.lost = (listings + others)[:NAMED_LOSSES]
+    harvest.counts = {
+        "pages": states["read"],
+        **{state: states[state] for state in ("lost", "dead", "left")},
+        "documents": sum(1 for _ in store.pages.documents(harvest)),
+    }
+    harvest.reasons = _doubts(harvest, states, policy)
+    harvest.outcome = "partial" if harvest.reasons else "complete"
+
+
+def _doubts(harvest: Harvest, states: Counter[str], policy: Policy) -> list[str]:
+    doubts = []
+    if harvest.budget_spent:
+        doubts.append("The page budget (max_pages) was spent before the site was read whole.")
+    lost, tried = states["lost"], states["lost"] + states["read"]
+    if listings := states["lost listings"]:
+        doubts.append(f"{listings} {'listing was' if listings == 1 else 'listings were'} lost.")
+    elif lost > policy.lost_tolerance * tried:
+        doubts.append(
+            f"{lost} of {tried} pages could not be read, more than the tolerated "
+            f"{100 * policy.lost_tolerance:g}%."
+        )
+    return doubts
+
+
+def drift_reason(harvest: Harvest, signs: list[str]) -> str:
+    return (
+        f"Drift: {'; '.join(signs)}. The old records are kept; if the site really changed so, run "
+        f"`logicaldoc harvests accept {harvest.id}`."
+    )
+
+
+def describe(harvest: Harvest) -> Json:
+    """The harvest as `logicaldoc harvests` prints it and the webhook receives it."""
+    return {
+        "_id": harvest.id,
+        "name": harvest.name,
+        "site": harvest.job.site,
+        "start": harvest.job.start,
+        "schemas": list(harvest.job.schemas),
+        "state": harvest.state,
+        "outcome": harvest.outcome,
+        "status": int(harvest.status) if harvest.finished else None,
+        "reasons": harvest.reasons,
+        "started": time_text(harvest.started),
+        "finished": harvest.finished and time_text(harvest.finished),
+        "counts": harvest.counts,
+        "lost": [{"url": s.url, "cause": s.cause, "listing": s.listing} for s in harvest.lost],
+    }

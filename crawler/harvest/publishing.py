@@ -1,0 +1,146 @@
+"""Ends a harvest: its records are staged, judged, and only then published.
+
+Saving the state "publishing" is the point of no return. Before it the published records are
+untouched; after it, whoever next holds the site's lock completes the work from what is staged.
+"""
+
+import logging
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from crawler.errors import StoreError, UsageError
+from crawler.harvest.applying import apply_findings
+from crawler.harvest.outcome import describe, drift_reason, judge_pages
+from crawler.harvest.planning import Plan
+from crawler.harvest.policy import Policy
+from crawler.redaction import redact
+from crawler.store import Store
+from crawler.store.models import Harvest, Json, now
+from crawler.store.pruning import prune
+from crawler.store.scratch import scratch_database
+from extraction.identity import Shape
+from extraction.records import Record
+from extraction.schemas import Schema
+
+logger = logging.getLogger(__name__)
+
+
+def publish(
+    store: Store,
+    harvest: Harvest,
+    records: Iterable[Record],
+    schemas: Sequence[Schema],
+    policy: Policy,
+    *,
+    budget_spent: bool = False,
+) -> Harvest:
+    """End a harvest whose pages are stored and arranged, and give it with its outcome.
+
+    If it had already begun to publish, that is completed and `records` is not read.
+    """
+    if _current(store, harvest).state == "running":
+        shapes = [Shape.of(schema) for schema in schemas]
+        harvest = replace(harvest, shapes=shapes, budget_spent=budget_spent)
+        _stage_and_publish(store, harvest, (record.to_dict() for record in records), policy)
+    else:
+        with store.workers.holding(_lock(harvest)):
+            _complete_publications(store, harvest)
+    return _conclude(store, _current(store, harvest), policy)
+
+
+def accept(store: Store, harvest: Harvest, policy: Policy) -> Harvest:
+    """Publish a harvest that was held for drift."""
+    if harvest.state == "publishing":
+        return publish(store, harvest, (), (), policy)
+    _check_acceptable(store, harvest)
+    trusting = replace(policy, drift_tolerance=1)
+    _stage_and_publish(store, replace(harvest), store.records.of_harvest(harvest), trusting)
+    return _conclude(store, _current(store, harvest), policy)
+
+
+def fail(store: Store, harvest: Harvest, cause: str, policy: Policy) -> Harvest:
+    """End a harvest that has nothing to publish. The records stay as they were."""
+    harvest = replace(harvest, state="failed", finished=now())
+    # The cause may be the store itself; the harvest can then be resumed.
+    with suppress(StoreError):
+        judge_pages(store, harvest, policy)
+    harvest.outcome, harvest.reasons = "failed", [redact(cause)]
+    with suppress(StoreError):
+        if _current(store, harvest).state == "running":
+            store.harvests.save(harvest)
+    return _conclude(store, harvest, policy)
+
+
+def _stage_and_publish(
+    store: Store, harvest: Harvest, records: Iterable[Json], policy: Policy
+) -> None:
+    judge_pages(store, harvest, policy)
+    with scratch_database() as scratch:
+        plan = Plan(store, harvest, scratch)
+        plan.take(records)
+        with store.workers.holding(_lock(harvest)):
+            _complete_publications(store, harvest)
+            if harvest.state == "held":
+                _check_acceptable(store, _current(store, harvest))
+            elif _current(store, harvest).state != "running":
+                return
+            plan.make()
+            signs = plan.drift(policy.drift_tolerance)
+            store.findings.stage(
+                harvest, plan.findings(), held=bool(signs) or harvest.state == "held"
+            )
+            _commit(store, harvest, plan, signs)
+            _complete_publications(store, harvest)
+
+
+def _commit(store: Store, harvest: Harvest, plan: Plan, signs: list[str]) -> None:
+    harvest.counts |= plan.counts
+    if signs:
+        harvest.state, harvest.outcome, harvest.finished = "held", "drift", now()
+        harvest.reasons.insert(0, drift_reason(harvest, signs))
+    else:
+        harvest.state = "publishing"
+    store.workers.confirm(_lock(harvest))
+    store.harvests.save(harvest)
+
+
+def _complete_publications(store: Store, harvest: Harvest) -> None:
+    """Complete what the site's harvests began to publish, this one's or a dead process's."""
+    lock = _lock(harvest)
+    for begun in store.harvests.unfinished():
+        if begun.state == "publishing" and begun.job.site == harvest.job.site:
+            apply_findings(store, begun, lambda: store.workers.confirm(lock))
+            store.harvests.save(replace(begun, state="published", finished=now()))
+            store.findings.strip(begun)
+
+
+def _conclude(store: Store, harvest: Harvest, policy: Policy) -> Harvest:
+    try:
+        prune(store, harvest.job, policy.keep_pages, policy.keep_harvests)
+    except StoreError as error:
+        if harvest.state != "failed":
+            logger.warning("Old pages were not pruned. %s", error)
+    if policy.webhook_url:
+        from crawler.harvest.webhook import notify
+
+        notify(policy.webhook_url, describe(harvest))
+    return harvest
+
+
+def _check_acceptable(store: Store, harvest: Harvest) -> None:
+    if harvest.state != "held":
+        raise UsageError(f"The harvest {harvest.id} is {harvest.state}, not held for drift.")
+    for later in store.harvests.find(key=harvest.job.key):
+        if later.id > harvest.id and later.state == "published":
+            raise UsageError(
+                f"The harvest {harvest.id} is out of date: {later.id} has been published since."
+            )
+
+
+def _current(store: Store, harvest: Harvest) -> Harvest:
+    return store.harvests.get(harvest.id) or harvest
+
+
+def _lock(harvest: Harvest) -> str:
+    return f"publish:{harvest.job.site}"

@@ -1,0 +1,58 @@
+"""Posts a harvest's outcome to the user's webhook. A failure here never fails the harvest."""
+
+import json
+import logging
+import time
+from base64 import b64encode
+from http import HTTPStatus
+from http.client import HTTPException
+from urllib import request
+from urllib.error import HTTPError
+from urllib.parse import unquote, urlsplit
+
+from crawler.store.models import Json
+from extraction.version import VERSION
+
+logger = logging.getLogger(__name__)
+
+TIMEOUT_SECONDS = 10
+PAUSES_SECONDS = (0, 0.5, 2)
+
+
+class NoRedirects(request.HTTPRedirectHandler):
+    """A redirect would drop the body, and carry the credentials to another host."""
+
+    def redirect_request(self, *_: object, **__: object) -> None:
+        return None
+
+
+def notify(url: str, outcome: Json) -> None:
+    # Only the cause is logged: the secret of many a webhook is its path.
+    for pause in PAUSES_SECONDS:
+        time.sleep(pause)
+        try:
+            request.build_opener(NoRedirects).open(
+                _post(url, outcome), None, TIMEOUT_SECONDS
+            ).close()
+            return
+        except HTTPError as error:
+            cause = f"it answered {error.code}"
+            if error.code < HTTPStatus.INTERNAL_SERVER_ERROR:
+                break
+        except OSError as error:
+            cause = str(getattr(error, "reason", error))
+        except (HTTPException, ValueError):
+            cause = "its URL or its answer is malformed"
+            break
+    logger.warning("The webhook was not told of this harvest: %s.", cause)
+
+
+def _post(url: str, outcome: Json) -> request.Request:
+    parts = urlsplit(url)
+    credentials, _, host = parts.netloc.rpartition("@")
+    headers = {"Content-Type": "application/json", "User-Agent": f"logicaldoc/{VERSION}"}
+    if credentials:
+        headers["Authorization"] = f"Basic {b64encode(unquote(credentials).encode()).decode()}"
+    return request.Request(
+        parts._replace(netloc=host).geturl(), json.dumps(outcome).encode(), headers
+    )
