@@ -53,3 +53,12 @@ def location(request, tmp_path):
 def chromium():
     """The browser's path."""
     return find_chromium() or pytest.skip("no Chromium on the PATH")
+
+
+@pytest.fixture
+def store(location):
+    """An open, empty store of each kind."""
+    from crawler.store import open_store
+
+    with open_store(location) as opened:
+        yield opened
