@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable
 
+from extraction.discovery.addresses import address
 from extraction.discovery.anchors import label_of
 from extraction.discovery.evidence import NO_SIGN, Sign, weight_of
 from extraction.discovery.model import Link, LinkKind, Navigation, Role, Signal
 from extraction.discovery.numbering import Number, number_of
+from extraction.discovery.series import paging
 from extraction.discovery.site import Member, Site
 from extraction.discovery.territory import Standing
 from extraction.discovery.words import DIGITS
@@ -15,16 +17,18 @@ MAX_CANDIDATES = 5
 # What this share of the pages list is their template; a page that lists it is a site map.
 MOST = 0.5
 MIN_PAGES_FOR_MOST = 8
-LISTED = Sign.CONTENTS | Sign.ENTRY
+LISTED = Sign.CONTENTS | Sign.OFFER
 CONTINUED = Sign.NEXT_PAGE | Sign.PAGE_NUMBER
 # These make a page a member, whatever it says of itself.
-BINDING = CONTINUED | Sign.ENTRY | Sign.SUB_PAGE | Sign.FRAME
+BINDING = CONTINUED | Sign.OFFER | Sign.FRAME
+# These do so too, unless the page is a chapter of something else.
+CLAIMING = Sign.ENTRY | Sign.SUB_PAGE
 BY_SIGNAL = {
     Signal.REFRESH: Sign.FRAME,
     Signal.FRAME: Sign.FRAME,
     Signal.NEXT_PAGE: Sign.NEXT_PAGE,
     Signal.PAGE_NUMBER: Sign.PAGE_NUMBER,
-    Signal.ENTRY: Sign.ENTRY,
+    Signal.ENTRY: Sign.CONTENTS,
     Signal.SUB_PAGE: Sign.SUB_PAGE,
     Signal.SUBMENU: Sign.CONTENTS,
     Signal.CONTENTS: Sign.CONTENTS,
@@ -81,19 +85,12 @@ class Candidates:
         """A page that places itself elsewhere is kept only by a link that binds it."""
         if member.standing is Standing.INSIDE:
             return
-        if member.standing is Standing.OUTSIDE:
-            binds = not (member.has_up or member.role is Role.CATALOGUE)
-            kept = (
-                BINDING
-                if binds and not self._site.scope.territory.is_above(member.url)
-                else NO_SIGN
-            )
+        if member.standing is Standing.UNSURE:
+            kept = BINDING | Sign.UP_LINK if member.has_up else ~Sign.BESIDE
+        elif member.role is Role.CATALOGUE or self._site.scope.territory.is_above(member.url):
+            kept = NO_SIGN
         else:
-            kept = (
-                Sign.UP_LINK | CONTINUED | Sign.FRAME
-                if member.has_up
-                else ~(Sign.BESIDE | Sign.TITLE | Sign.FIRST_CHILD)
-            )
+            kept = BINDING if member.is_chapter else BINDING | CLAIMING
         member.candidates = {one: signs for one, signs in member.candidates.items() if signs & kept}
 
     def _worth_of_lists(self, source: Member, page: Navigation) -> Sign:
@@ -114,8 +111,11 @@ class Candidates:
             return Sign.BESIDE
         if signs & CONTINUED and not _continues(source, target):
             signs = Sign.BESIDE
+        elif link.reason == Signal.ENTRY and source.role is Role.CATALOGUE:
+            signs = Sign.OFFER
         elif signs is Sign.CONTENTS:
-            signs = Sign.LOOSE_LIST if link.under and link.reason == Signal.CONTENTS else listing
+            signs = Sign.LOOSE_LIST if link.under and link.reason != Signal.SUBMENU else listing
+            signs |= Sign.ENTRY if link.reason == Signal.ENTRY else NO_SIGN
         elif signs is Sign.MENU and source is self._site.start and link.reason == Signal.MENU:
             signs = (
                 Sign.MENU if link.under or not self._site.scope.territory.is_top else Sign.MAIN_MENU
@@ -160,7 +160,7 @@ class Candidates:
         """What many pages list, or several things call their sub-page, belongs to none of them."""
         candidates = member.candidates
         owners = {one.title for one, signs in candidates.items() if Sign.SUB_PAGE in signs}
-        is_entry = any(Sign.ENTRY in signs for signs in candidates.values())
+        is_entry = any(Sign.OFFER in signs for signs in candidates.values())
         for one, signs in candidates.items():
             if (
                 Sign.SUB_PAGE in signs
@@ -223,7 +223,7 @@ class Candidates:
         """A breadcrumb names a listing's first page, and means whichever page has the entry."""
         candidates = member.candidates
         for one, signs in candidates.items():
-            if Sign.ENTRY in signs and (first := first_pages.get(one)) in candidates and first:
+            if Sign.OFFER in signs and (first := first_pages.get(one)) in candidates and first:
                 candidates[one] = signs | candidates[first] & ~(Sign.BESIDE | Sign.GRANDPARENT)
 
 
@@ -233,10 +233,15 @@ def _rank(member: Member) -> int:
 
 def _continues(source: Member, target: Member) -> bool:
     """A book whose files are called `page1` and `page2` still changes its title between them."""
-    if Role.TEXT not in (source.role, target.role):
+    if source.role is target.role is Role.CATALOGUE:
         return True
     first, second = DIGITS.sub("", source.title), DIGITS.sub("", target.title)
-    return first.startswith(second) or second.startswith(first)
+    is_paged = source.role is Role.LISTING and paging(address(target.url)).is_marked
+    return (
+        first.startswith(second)
+        or second.startswith(first)
+        or (is_paged and target.role is not Role.TEXT)
+    )
 
 
 def _share_a_name(titles: set[str]) -> bool:

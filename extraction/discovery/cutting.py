@@ -99,7 +99,7 @@ class Cutter:
         parent, signs = self._tree[member]
         if Role.DETAIL in (member.role, parent.role) or Sign.SUB_PAGE in signs or member is parent:
             return False
-        least = MAX_ENTRY_PAGES + 1 if Sign.ENTRY in signs else MIN_PAGES
+        least = MAX_ENTRY_PAGES + 1 if signs & (Sign.ENTRY | Sign.OFFER) else MIN_PAGES
         return relation_of(signs) is Relation.DOWN and self._sizes[member] >= least
 
     def _has_own_directory(self, member: Member) -> bool:

@@ -20,7 +20,8 @@ class Sign(IntFlag):
     BREADCRUMB = auto()
     # The page's own menu shows it beneath the parent.
     MENU_TRAIL = auto()
-    # The page is an entry of the parent's listing.
+    # The page is an entry of the parent's catalogue, or of a listing that sells nothing.
+    OFFER = auto()
     ENTRY = auto()
     # The start page's contents, or a menu, nests the page beneath the parent.
     OUTLINE = auto()
@@ -60,7 +61,7 @@ WEIGHTS = {
     Sign.SUB_PAGE: 80,
     Sign.BREADCRUMB: 70,
     Sign.MENU_TRAIL: 50,
-    Sign.ENTRY: 40,
+    Sign.OFFER: 40,
     Sign.OUTLINE: 30,
     Sign.NUMBERING: 30,
     Sign.MAIN_MENU: 26,
@@ -70,6 +71,7 @@ WEIGHTS = {
     Sign.BACK_LINK: 10,
     Sign.LOOSE_LIST: 7,
     Sign.MENTION: 4,
+    Sign.ENTRY: 3,
     Sign.TITLE: 2,
     Sign.FIRST_CHILD: 2,
     Sign.BESIDE: 2,

@@ -77,8 +77,12 @@ def has_acting_label(anchor: Anchor, page: Surroundings) -> bool:
 
 
 def is_entry(anchor: Anchor, page: Surroundings) -> bool:
-    """A listing exists to lead to its entries."""
-    return anchor.url in page.entries and anchor.element.index not in page.cross_references
+    """A listing exists to lead to its entries. One that sells nothing may be mere prose."""
+    if anchor.url not in page.entries or anchor.element.index in page.cross_references:
+        return False
+    return page.role is Role.CATALOGUE or (
+        is_listed(anchor, page) and not is_furniture(anchor, page)
+    )
 
 
 def is_earlier_page(anchor: Anchor, page: Surroundings) -> bool:

@@ -23,14 +23,15 @@ MAX_REFRESH_SECONDS = 10
 
 def read_navigation(view: View) -> Navigation:
     layout, document = view.layout, view.layout.document
-    url, role = document.url or "", role_of(view)
+    url = document.url or ""
     here = address(url)
     title, heading = find_title(view)
     anchors = read_anchors(view)
     breadcrumb = find_breadcrumb(view, anchors, title)
     outline = read_outline(layout, anchors, here, title)
-    pager = read_pager(view, anchors)
-    turns = read_turns(layout, anchors, here)
+    turns = read_turns(layout, anchors)
+    role = role_of(view, turns)
+    pager = read_pager(view, anchors, turns)
     page = Surroundings(view, url, role, heading, anchors, breadcrumb, outline, pager, turns)
     lines = own_lines(view, breadcrumb)
     titled = heading or document.first("title")

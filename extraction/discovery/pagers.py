@@ -12,6 +12,7 @@ from extraction.discovery.model import Role
 from extraction.discovery.page_numbers import NumberRow, find_number_row
 from extraction.discovery.roles import role_of
 from extraction.discovery.series import differ_by_number, paging, same_series
+from extraction.discovery.turns import Turns, read_turns
 from extraction.html.document import Document
 from extraction.vocabulary import phrases
 
@@ -48,11 +49,14 @@ class Pager:
 
 def next_page(view: View) -> str | None:
     """The listing's next page."""
-    return None if view.kind == "detail" else read_pager(view, read_anchors(view)).next_url
+    if view.kind == "detail":
+        return None
+    anchors = read_anchors(view)
+    return read_pager(view, anchors, read_turns(view.layout, anchors)).next_url
 
 
-def read_pager(view: View, anchors: list[Anchor]) -> Pager:
-    role = role_of(view)
+def read_pager(view: View, anchors: list[Anchor], turns: Turns) -> Pager:
+    role = role_of(view, turns)
     if role is Role.DETAIL:
         return Pager()
     here = address(view.layout.document.url or "")
@@ -67,12 +71,11 @@ def read_pager(view: View, anchors: list[Anchor]) -> Pager:
             return pager
     offers = sorted(_offers(view, anchors, here), key=lambda offer: offer[0])
     near = _urls_near(row, anchors) if row else set()
-    in_book = any(_is_up(anchor) for anchor in anchors) if offers else False
     for cue, url in offers:
         place = address(url)
         if place == here or url in pager.earlier or _goes_back(place, here):
             continue
-        if (url in near and cue < Cue.ONWARD) or _continues(cue, place, here, role, in_book):
+        if (url in near and cue < Cue.ONWARD) or _continues(cue, place, here, role, turns.is_book):
             pager.next_url = url
             break
     return pager
@@ -151,12 +154,6 @@ def _buttons(view: View) -> Iterator[tuple[Cue, str]]:
 def _urls_near(row: NumberRow, anchors: list[Anchor]) -> set[str]:
     start, end = row.links[0][1].element.index, row.links[-1][1].element.end
     return {one.url for one in anchors if start <= one.element.index <= end + ARROW_REACH}
-
-
-def _is_up(anchor: Anchor) -> bool:
-    attrs = anchor.element.attrs
-    marked = attrs.get("rel") == "up" or attrs.get("accesskey", "").lower() == "u"
-    return marked or anchor.label in phrases("navigation", "up").all
 
 
 def _goes_back(place: Address, here: Address) -> bool:

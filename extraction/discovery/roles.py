@@ -4,6 +4,7 @@ import re
 
 from extraction.blocks.model import View
 from extraction.discovery.model import Role
+from extraction.discovery.turns import Turns
 from extraction.html.element import Element
 from extraction.visual.layout import Layout
 from extraction.vocabulary import fold
@@ -18,13 +19,13 @@ TITLE_BREAK = re.compile(r" [-|–—·»:]{1,2} |[|｜_]")
 PERMALINK_MARKS = " ¶#§\uf0c1\u200b"
 
 
-def role_of(view: View) -> Role:
+def role_of(view: View, turns: Turns) -> Role:
+    """A page of a book sells nothing, whatever sums its examples show, unless it has a button."""
+    in_book = turns.is_book and not (view.subject and view.subject.button)
     if view.kind == "detail":
-        return Role.DETAIL
-    if any(listing.sells for listing in view.listings):
-        return Role.CATALOGUE
-    if view.kind == "table" and any(view.prices.within(table.element) for table in view.tables):
-        return Role.CATALOGUE
+        return Role.TEXT if in_book else Role.DETAIL
+    if view.price_tables or any(listing.sells for listing in view.listings):
+        return Role.LISTING if in_book else Role.CATALOGUE
     return Role.TEXT if view.kind == "other" else Role.LISTING
 
 

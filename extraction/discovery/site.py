@@ -25,6 +25,8 @@ class Member:
     standing: Standing
     # Whether the page has an "Up" link, wherever that leads.
     has_up: bool
+    # Whether it has a place in some reading order or menu.
+    is_chapter: bool
     # Its place among the pages, the start and short addresses first. It settles all ties.
     rank: int = 0
     # The pages that it names as its parent itself.
@@ -43,7 +45,8 @@ class Site:
         self._refreshes: dict[str, str] = {}
         for url, page in pages():
             standing = scope.standing(url, page)
-            member = Member(url, page.title, page.role, standing, page.up is not None)
+            is_chapter = bool(page.up or page.preceding or page.following or page.menu_trail)
+            member = Member(url, page.title, page.role, standing, page.up is not None, is_chapter)
             member.named = self._named_parents(page)
             self.members[url] = member
             if page.refresh and (target := resolve(page.refresh)):

@@ -49,13 +49,14 @@ class Surroundings:
     @cached_property
     def entries(self) -> set[str]:
         """The pages of the things that this page lists."""
+        listings = self.view.listings
         urls = {
             entry.link.partition("#")[0]
-            for listing in self.view.listings
+            for listing in listings
             for entry in listing.entries
             if entry.link and (listing.sells or entry.image or len(entry.lines) > 1)
         }
-        if self.view.kind == "table":
+        if self.view.kind == "table" or self.view.price_tables:
             urls.update(self._row_links())
         return urls
 

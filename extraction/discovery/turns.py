@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from extraction.discovery.addresses import Address, address
+from extraction.discovery.addresses import address
 from extraction.discovery.anchors import Anchor, label_of, target_of
 from extraction.visual.layout import Layout
 from extraction.vocabulary import phrases
@@ -25,9 +25,15 @@ class Turns:
     preceding: str | None = None
     following: str | None = None
 
+    @property
+    def is_book(self) -> bool:
+        """A listing turns pages too, but only a book also leads up."""
+        return self.up is not None and (self.preceding or self.following) is not None
 
-def read_turns(layout: Layout, anchors: list[Anchor], here: Address) -> Turns:
+
+def read_turns(layout: Layout, anchors: list[Anchor]) -> Turns:
     document = layout.document
+    here = address(document.url or "")
     said = [(direction_of(layout, anchor), anchor.url) for anchor in anchors]
     declared = [
         (BY_RELATION.get(link.attrs.get("rel", "").lower()), link.attrs.get("href"))
