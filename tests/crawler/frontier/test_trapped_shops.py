@@ -1,0 +1,151 @@
+"""The demo shop with each trap set: every product is found, in few requests, in any order."""
+
+import itertools
+import re
+
+import pytest
+
+from tests.support import traps
+from tests.support.commands import crawl
+from tests.support.server import serve
+from tests.support.shop import CATEGORIES, Shop, expected, found
+from tests.support.walking import ORIGIN, Walk
+
+KETTLES = CATEGORIES["Kettles"].path
+OVERHEAD = 1.5
+CALENDAR_REQUESTS = 200
+TOKEN = re.compile(r"[0-9a-f]{32}|utm_|#")
+
+MULTIPLIERS = {
+    "nothing": lambda shop: shop,
+    "known session": traps.session_in_query,
+    "counting session": lambda shop: traps.session_in_query(shop, "s", itertools.count()),
+    "unknown session": lambda shop: traps.session_in_query(shop, "zx"),
+    "path parameter": lambda shop: traps.session_in_path(shop, "{path};jsessionid={token}"),
+    "marked path session": traps.session_in_path,
+    "bare path session": lambda shop: traps.session_in_path(shop, "/{token}{path}"),
+    "tracking": traps.tracked,
+    "sort orders": traps.sorted_listings,
+    "filters": traps.filtered,
+    "endless pager": traps.endless_pager,
+    "canonical copies": traps.products_under_categories,
+    "plain copies": lambda shop: traps.products_under_categories(shop, canonical=False),
+    "canonical home": lambda shop: traps.with_canonical(shop, lambda _: "/"),
+    "canonical first page": lambda shop: traps.with_canonical(shop, lambda request: request.path),
+}
+CALENDARS = {
+    "path": {},
+    "query": {"form": "/events?year={year}&month={month}"},
+    "serial": {"form": "/events?m={serial}"},
+    "months only": {"days": False},
+}
+
+
+def small_shop():
+    return Shop(24, per_page=3, trade=False)
+
+
+def needed(shop, category=None):
+    return len(list(shop.targets(category)))
+
+
+@pytest.mark.parametrize("trap", MULTIPLIERS)
+def test_one_category_costs_little_more_than_its_own_pages(trap):
+    shop = small_shop()
+    walk = Walk(MULTIPLIERS[trap](shop), KETTLES)
+    assert found(walk.records) == expected(shop, "Kettles")
+    assert len(walk.targets) <= OVERHEAD * needed(shop, "Kettles"), walk.targets
+
+
+@pytest.mark.parametrize("scope", ["document", "site"])
+@pytest.mark.parametrize("trap", MULTIPLIERS)
+def test_the_whole_shop_costs_little_more_than_its_own_pages(trap, scope):
+    shop = small_shop()
+    walk = Walk(MULTIPLIERS[trap](shop), scope=scope)
+    assert found(walk.records) == expected(shop)
+    assert len(walk.targets) <= OVERHEAD * needed(shop), walk.targets
+    shown = [(one["url"], one["document"], one["fields"], one["evidence"]) for one in walk.records]
+    assert not TOKEN.search(str(shown))
+
+
+@pytest.mark.parametrize(
+    "trap", ["unknown session", "filters", "endless pager", "canonical copies"]
+)
+def test_records_depend_neither_on_order_nor_on_the_number_of_workers(trap):
+    def outcome(**options):
+        records = Walk(MULTIPLIERS[trap](Shop(12, per_page=2, trade=False)), **options).records
+        return sorted((one["url"], one["path"], sorted(one["fields"].items())) for one in records)
+
+    in_order = outcome()
+    assert len(in_order) == 12
+    assert outcome(seed=1) == in_order
+    assert outcome(seed=2, workers=3) == in_order
+
+
+def test_a_redirected_product_is_joined_to_its_entry():
+    shop = small_shop()
+    walk = Walk(traps.products_by_redirect(shop), KETTLES)
+    assert found(walk.records) == expected(shop, "Kettles")
+    own_pages = {ORIGIN + product.path for product in shop.listed_in("Kettles")}
+    assert {record["url"] for record in walk.records} == own_pages
+
+
+@pytest.mark.parametrize("form", CALENDARS)
+def test_an_endless_calendar_is_left(form):
+    shop = Shop(4, trade=False)
+    walk = Walk(traps.endless_calendar(shop, **CALENDARS[form]), scope="site")
+    assert found(walk.records) == expected(shop)
+    assert 0 < sum(one.startswith("/events") for one in walk.targets) <= CALENDAR_REQUESTS
+    assert walk.traps["calendar"]
+
+
+def test_paths_that_repeat_themselves_are_left():
+    shop = Shop(4, trade=False)
+    walk = Walk(traps.repeating_paths(shop), scope="site")
+    assert found(walk.records) == expected(shop)
+    assert 5 <= sum(one.startswith("/help") for one in walk.targets) <= 25
+    assert walk.traps["repeating_path"]
+
+
+def test_a_real_harvest_leaves_all_traps_says_so_and_is_complete(tmp_path):
+    shop = small_shop()
+    site = traps.filtered(traps.endless_pager(shop))
+    site = traps.session_in_query(traps.repeating_paths(traps.endless_calendar(site)), "zx")
+    with serve(site) as server:
+        result = crawl(server.url, tmp_path, scope="site")
+    assert result.status == 0, result.output
+    assert found(result.records) == expected(shop)
+    paths = [request.path for request in server.page_requests]
+    assert sum(path.startswith("/events") for path in paths) <= CALENDAR_REQUESTS
+    assert not [path for path in paths if path.startswith(("/basket", "/images"))]
+    for trap in ("calendar", "filter", "pager", "path"):
+        assert trap in result.stderr
+
+
+@pytest.mark.parametrize("trap", ["unknown session", "marked path session", "filters"])
+def test_a_real_harvest_of_one_category_costs_little_more_than_its_own_pages(trap, tmp_path):
+    shop = Shop(48, per_page=4)
+    with serve(MULTIPLIERS[trap](shop)) as server:
+        result = crawl(server.url_of(KETTLES), tmp_path)
+    assert result.status == 0, result.output
+    assert found(result.records) == expected(shop, "Kettles")
+    assert len(server.requests) <= OVERHEAD * needed(shop, "Kettles"), server.targets
+
+
+def test_a_real_harvest_of_a_shop_with_session_ids_fetches_each_page_about_once(tmp_path):
+    shop = small_shop()
+    with serve(traps.session_in_query(shop, "zx")) as server:
+        result = crawl(server.url, tmp_path)
+    assert found(result.records) == expected(shop)
+    assert len(server.requests) <= OVERHEAD * needed(shop), server.targets
+
+
+def test_a_real_harvest_of_the_site_reads_its_sitemaps(tmp_path):
+    shop = Shop(4, trade=False)
+    unlisted = shop.change(shop.products[2], name="Unlisted Lamp")
+    hidden = traps.edited(shop, lambda r, html: html.replace(f'"{unlisted.path}"', '"/"'))
+    with serve(traps.with_sitemaps(hidden, [unlisted.path, "/images/lamp-teal.svg"])) as server:
+        result = crawl(server.url, tmp_path, scope="site")
+    assert result.status == 0, result.output
+    assert server.url_of(unlisted.path) in [record["url"] for record in result.records]
+    assert "/images/lamp-teal.svg" not in server.targets
