@@ -30,7 +30,7 @@ class Page:
     """An analysed page. `analyze` makes one."""
 
     def __init__(self, view: View, stylesheets: Stylesheets) -> None:
-        self._view = view
+        self.view = view
         self._document = view.layout.document
         self._stylesheets = stylesheets
 
@@ -41,17 +41,17 @@ class Page:
     @property
     def kind(self) -> Kind:
         """One of "table", "list", "detail" and "other"."""
-        return self._view.kind
+        return self.view.kind
 
     @cached_property
     def tree(self) -> Node:
         """The logical structure tree."""
-        return build_tree(self._view.layout, self._view.tables)
+        return build_tree(self.view.layout, self.view.tables)
 
     @cached_property
     def next_url(self) -> str | None:
         """The page on which the listing continues."""
-        return next_page(self._view)
+        return next_page(self.view)
 
     @property
     def missing_stylesheets(self) -> list[str]:
@@ -66,7 +66,7 @@ class Page:
     def records(self, schema: SchemaSource = "product") -> list[Record]:
         """A detail page's one record, or a listing's entries in page order."""
         loaded = load_schema(schema)
-        reading = adapter.read(self._view, loaded)
+        reading = adapter.read(self.view, loaded)
         self._document.warnings += reading.warnings
         name_records(reading.records, _host(self.url), loaded)
         return reading.records

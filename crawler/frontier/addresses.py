@@ -10,6 +10,7 @@ from crawler.frontier.parameters import SESSION_IN_PATH, is_baggage
 from crawler.frontier.sessions import MOST_LINKS_AN_ADDRESS, Sessions, Slot, slots_of, without
 from crawler.frontier.url import Url, split
 from extraction.discovery.model import Navigation
+from extraction.discovery.scope import Scope
 from extraction.summary import PageSummary
 
 FORMS_REMEMBERED = 4096
@@ -68,6 +69,9 @@ class Addresses:
             frames=[self.plain(frame) for frame in navigation.frames],
             refresh=plain(navigation.refresh),
         )
+
+    def plain_scope(self, scope: Scope) -> Scope:
+        return scope.respelled(self.plain(scope.start_url), self.plain_navigation(scope.start))
 
     def observe(self, url: str, summary: PageSummary) -> None:
         """Learn from a page that was read."""

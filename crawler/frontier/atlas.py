@@ -79,7 +79,7 @@ class Atlas:
             found = self.resolve(url)
             return found and plain(found)
 
-        placements = arrange(navigations, scope, resolve)
+        placements = arrange(navigations, self._addresses.plain_scope(scope), resolve)
         if not stored_as:
             return placements
         return {
@@ -113,7 +113,7 @@ class Atlas:
         target = stored.alias_of
         if _was_read(stored):
             summary = decode(stored.summary)
-            self._copies.add(stored.url, summary)
+            self._copies.add(stored.url, summary, stored.content_hash)
             target = summary.navigation.refresh
         elif stored.state == "dead":
             self._copies.add_dead(stored.url)

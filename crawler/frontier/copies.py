@@ -36,10 +36,14 @@ class Copies:
         self._merged_into: dict[str, str] = {}
         self._canonicals: dict[str, str] = {}
 
-    def add(self, url: str, summary: PageSummary) -> None:
+    def add(self, url: str, summary: PageSummary, source: str | None) -> None:
         key = self._key(url)
         self._merge(url, self._by_key.setdefault(hash(key), url))
         self._merge(url, self._by_content.setdefault(self._content(key, summary), url))
+        if source:
+            # In one directory, the same bytes have the same links too.
+            same_file = hash((source, split(url).directory))
+            self._merge(url, self._by_content.setdefault(same_file, url))
         subject = self._subjects[url] = _subject(summary)
         canonical = summary.navigation.canonical
         if canonical and self._key(canonical) != key:

@@ -32,7 +32,7 @@ class Frontier:
     """One worker's knowledge of a site. It only saves requests: the `Atlas` decides results."""
 
     def __init__(self, scope: Scope) -> None:
-        self._scope = scope
+        self._scope = self._plain_scope = scope
         self._addresses = Addresses()
         self._traps = Traps()
         self._offered: set[int] = set()
@@ -51,7 +51,7 @@ class Frontier:
         self._learn(url, summary)
         addresses, links = self._addresses, summary.navigation.links
         page = addresses.plain(url)
-        choices = self._scope.choose(page, addresses.plain_navigation(summary.navigation))
+        choices = self._plain_scope.choose(page, addresses.plain_navigation(summary.navigation))
         choices = self._less_traps(page, summary, choices)
         written = {addresses.plain(link.url): link.url for link in reversed(links)}
         wants: dict[str, Want] = {}
@@ -86,6 +86,7 @@ class Frontier:
         edition = self._addresses.edition
         self._addresses.observe(url, summary)
         if self._addresses.edition != edition:
+            self._plain_scope = self._addresses.plain_scope(self._scope)
             self._taken_keys = {hash(self.key(taken)) for taken in self._taken}
         self._take(url)
         self._offered.add(hash(self.key(url)))

@@ -69,10 +69,16 @@ class Scope:
     ) -> None:
         self.start_url = start_url
         self.mode = mode
+        self.start = start
         self.territory = Territory(start_url, start)
         self._host = address(start_url).host
         self._follow = compile_patterns(follow)
         self._deny = compile_patterns(deny)
+
+    def respelled(self, start_url: str, start: Navigation) -> "Scope":
+        """The same scope, from the start page with its addresses written another way."""
+        follow, deny = ([one.pattern for one in group] for group in (self._follow, self._deny))
+        return Scope(start_url, start, self.mode, follow, deny)
 
     def allows(self, url: str) -> bool:
         """Whether an address that no link gave, such as a sitemap's, may be fetched."""
