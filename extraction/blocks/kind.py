@@ -16,7 +16,7 @@ MIN_TABLE_SHARE = 0.4
 MIN_TABLE_ROWS = 2
 # With nothing but a price to show for it, a product has no more neighbours than this.
 MAX_NEIGHBOURS = 8
-CODES = ("sku", "mpn", "gtin", "gtin13", "isbn", "productID")
+CODES = ("sku", "mpn", "gtin", "gtin13", "isbn", "productid")
 
 
 def is_basket(subject: Subject | None) -> bool:

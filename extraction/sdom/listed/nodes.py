@@ -19,7 +19,7 @@ def put(
     """Type the text as the term's value, and add what that gives and the record lacks."""
     if term in UNWRITTEN_TERMS or term in record.fields:
         return
-    fields = type_term(term, text, label, view.prices.conventions)
+    fields = type_term(term, text, label or "", view.prices.conventions)
     if not fields:
         return
     proof = evidence(view, text, label, element)
