@@ -55,7 +55,9 @@ def choose(candidates: Iterable[Candidate]) -> Choice:
     for name, ones in by_term.items():
         if name not in titles:
             # The title is no other term's value, unless a label says so.
-            others = [one for one in ones if one.source not in WEAK_SOURCES or not _same(one, title)]
+            others = [
+                one for one in ones if one.source not in WEAK_SOURCES or not _same(one, title)
+            ]
             choice.ranked[name] = _rank(others, title_line)
     _part_shared_values(choice)
     return choice

@@ -69,7 +69,9 @@ def _value_line(sheet: Sheet, line: Line) -> Line | None:
     """The line that a label on a line of its own rules."""
     if (across := _counterpart(sheet, line)) is not None:
         return across
-    worded = (one for one in sheet.lines_after(line, LINES_TO_VALUE) if Stretch.whole(one).has_words)
+    worded = (
+        one for one in sheet.lines_after(line, LINES_TO_VALUE) if Stretch.whole(one).has_words
+    )
     following = next(worded, None)
     if following is None or _is_label(sheet, following, like=line):
         return None

@@ -60,7 +60,10 @@ def unmatched(schema: Schema, url: str | None, records: list[Record]) -> list[st
     """A warning for each selector that gave no value on a page that is its records' own."""
     own = [record for record in records if record.url == url]
     used = {
-        name for record in own for name, proof in record.evidence.items() if proof.method == "override"
+        name
+        for record in own
+        for name, proof in record.evidence.items()
+        if proof.method == "override"
     }
     return [
         f"the override of '{one.term}' for {one.site} ({one.selector}) matched no value"

@@ -108,10 +108,16 @@ class PageReader:
             within = self._within(scope)
             titles = entry_titles(self._sheet, title, scope.lines, within) if title else []
             entries.append(Entry(scope, choose([*within, *titles]), series.element))
-        sure = [one for one in entries if one.choice.values and is_enough(self._schema, one.choice, words)]
+        sure = [
+            one
+            for one in entries
+            if one.choice.values and is_enough(self._schema, one.choice, words)
+        ]
         terms = Counter(value.term.name for one in sure for value in one.choice.values)
         commonest = max(terms.values(), default=0)
-        names = {str(one.choice.title and one.choice.title.value) for one in sure} if title else sure
+        names = (
+            {str(one.choice.title and one.choice.title.value) for one in sure} if title else sure
+        )
         if min(commonest, len(names)) < FEWEST_ENTRIES or commonest < len(entries) * ENTRY_SHARE:
             return []
         # Among its like, an entry that shows little more than its name is a record too.

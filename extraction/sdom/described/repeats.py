@@ -33,7 +33,9 @@ def repeated_series(sheet: Sheet, candidates: Iterable[Candidate]) -> Iterator[S
 
 def _entries(sheet: Sheet, anchors: list[int], holder: Element) -> list[Scope]:
     lines = [line for line in sheet.layout.lines_in(holder) if line.runs]
-    breaks = {line.index: _break_before(sheet, previous, line) for previous, line in pairwise(lines)}
+    breaks = {
+        line.index: _break_before(sheet, previous, line) for previous, line in pairwise(lines)
+    }
     # Between two values, the entries part where the break is greatest.
     cuts = [
         max((one for one in range(first + 1, second + 1) if one in breaks), key=breaks.__getitem__)
@@ -60,7 +62,13 @@ def _break_before(sheet: Sheet, previous: Line, line: Line) -> tuple[int, bool, 
     run = line.runs[0]
     is_plain_start = not sheet.begins_with_label(line)
     is_cut = previous.area is not line.area
-    return -depth, is_cut and is_plain_start, run.style.size, run.style.bold and is_plain_start, bool(run.link)
+    return (
+        -depth,
+        is_cut and is_plain_start,
+        run.style.size,
+        run.style.bold and is_plain_start,
+        bool(run.link),
+    )
 
 
 def _look(line: Line) -> tuple[str, float, bool]:

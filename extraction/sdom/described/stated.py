@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 from extraction.html.element import Element
 from extraction.html.markup import Item, Value
@@ -108,7 +109,7 @@ def _code_words(names: str) -> tuple[str, ...]:
     found = []
     for name in names.split():
         words = [word.lower() for word in CODE_WORD.findall(name)][::-1]
-        found += [second + first for first, second in zip(words, words[1:], strict=False)]
+        found += [second + first for first, second in pairwise(words)]
         found += [word.removesuffix("s") if len(word) > len("address") else word for word in words]
         found += words
     return tuple(found)
@@ -120,7 +121,9 @@ def _named(sheet: Sheet, term: Term, element: Element) -> Candidate | None:
     line_count = layout.runs[end - 1].line.index - layout.runs[first].line.index + 1
     if line_count > (MOST_ADDRESS_LINES if term.type == "address" else MOST_NAMED_LINES):
         return None
-    runs = [run for run in layout.runs[first : min(end, first + LONGEST_NAMED_TEXT)] if run.offset >= 0]
+    runs = [
+        run for run in layout.runs[first : min(end, first + LONGEST_NAMED_TEXT)] if run.offset >= 0
+    ]
     if not runs or sum(len(run.text) for run in runs) > LONGEST_NAMED_TEXT:
         return None
     line = runs[0].line

@@ -35,7 +35,9 @@ def subject_words(sheet: Sheet, schema: Schema) -> int:
     if not schema.about:
         return 0
     regions = sheet.view.regions
-    own = (one for one in sheet.lines if one.runs and regions.of(one.runs[0].element) is Region.CONTENT)
+    own = (
+        one for one in sheet.lines if one.runs and regions.of(one.runs[0].element) is Region.CONTENT
+    )
     text = " | ".join([fold(sheet.document.title), *(line.folded for line in own)])
     words: set[str] = set()
     while len(words) < MOST_SUBJECT_WORDS and (found := schema.subject_words.search(text)):
@@ -67,4 +69,8 @@ def is_enough(schema: Schema, choice: Choice, words: int) -> bool:
 
 def _is_telling(signals: list[Signal], type: str) -> bool:
     telling = (Signal.WELL_SHAPED, Signal.STATED, Signal.OVERRIDDEN)
-    return type != "text" and Signal.ILL_SHAPED not in signals or any(one in signals for one in telling)
+    return (
+        (type != "text"
+        and Signal.ILL_SHAPED not in signals)
+        or any(one in signals for one in telling)
+    )

@@ -52,7 +52,9 @@ class PageTitle:
             share = len(key) / max(len(part), 1)
             if part.startswith(key) and share >= TITLE_SHARE / 2:
                 return [Signal.PAGE_TITLE if share >= TITLE_SHARE else Signal.IN_PAGE_TITLE]
-            if (key in part and share >= TITLE_SHARE) or (part in key and 0 < share <= 1 / TITLE_SHARE):
+            if (key in part and share >= TITLE_SHARE) or (
+                part in key and 0 < share <= 1 / TITLE_SHARE
+            ):
                 return [Signal.IN_PAGE_TITLE]
         return []
 
@@ -86,7 +88,9 @@ def entry_titles(
     """The texts that could name an entry of a list: the first and the most marked lead."""
     found: list[Candidate] = []
     taken = {
-        (one.line, first_text(one)) for one in values if one.label or one.term.type not in WORDED_TYPES
+        (one.line, first_text(one))
+        for one in values
+        if one.label or one.term.type not in WORDED_TYPES
     } | {(one.line, one.shown) for one in values if one.term.type not in WORDED_TYPES}
     for line in lines[:LEADING_LINES]:
         if not line.runs or line.hidden > lines[0].hidden or len(line.text) > LONGEST_TITLE:
@@ -114,7 +118,9 @@ def _look(sheet: Sheet, line: Line) -> list[Signal]:
 
 def _title(sheet: Sheet, term: Term, place: Stretch, signals: list[Signal]) -> Candidate | None:
     labels = sheet.labels.get(place.line.index, [])
-    if any(one.place.start < place.end and (one.match or one.place.end >= place.end) for one in labels):
+    if any(
+        one.place.start < place.end and (one.match or one.place.end >= place.end) for one in labels
+    ):
         return None
     found = sheet.reader.read(term, place.text, expected=False)
     if found is None or len(_key(str(found.value))) < SHORTEST_KEY or is_furniture(place.text):

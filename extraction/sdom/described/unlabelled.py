@@ -19,7 +19,7 @@ from extraction.vocabulary import fold, phrases
 # Longer lines are paragraphs, in which only an unmistakable value counts.
 LONGEST_FACT_LINE = 160
 LONGEST_PARAGRAPH = 2000
-# How many characters may stand between a label with no colon and its value, or a value and its unit.
+# How many characters may stand between a label with no colon and its value.
 LABEL_GAP = 3
 # How far before a value, and after it, a word like "fax" still speaks of it.
 REACH_BEFORE = 24
@@ -98,7 +98,9 @@ def _beside_synonym(sheet: Sheet, term: Term, line: Line) -> Iterator[Candidate]
     if term.type in ("integer", "number") and not rest.text.lstrip().startswith(":"):
         number = re.search(r"\d[\d.,]* ?$", line.text[: label.start()])
         found = number and candidate(sheet, term, Stretch(line, *number.span()), Signal.LED_IN)
-    is_labelled = any(one.place.end >= label.end() > one.place.start for one in _labels(sheet, line))
+    is_labelled = any(
+        one.place.end >= label.end() > one.place.start for one in _labels(sheet, line)
+    )
     if not found and not is_labelled and _begins_at_once(sheet, term, rest):
         found = candidate(sheet, term, rest, Signal.LED_IN)
     if found:

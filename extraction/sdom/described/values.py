@@ -135,9 +135,13 @@ def _like_lines(sheet: Sheet, stretch: Stretch) -> Iterator[Line]:
     first = stretch.runs[-1]
     for other in sheet.lines_after(line, MOST_ITEM_LINES):
         element, own = other.area.element, line.area.element
-        in_list = own.tag in ("li", "dd") and element.tag == own.tag and element.parent is own.parent
+        in_list = (
+            own.tag in ("li", "dd") and element.tag == own.tag and element.parent is own.parent
+        )
         in_block = other.area is line.area
-        is_like = other.runs[0].style == first.style and other.runs[0].element.tag == first.element.tag
+        is_like = (
+            other.runs[0].style == first.style and other.runs[0].element.tag == first.element.tag
+        )
         if not (in_list or in_block) or not is_like or other.index in sheet.labels:
             return
         yield other

@@ -1,0 +1,81 @@
+"""In words: what matched each term of a schema on a page, and what nearly did."""
+
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+
+from extraction.records import Attribute, Record
+from extraction.schemas import CLOSE, Schema, Term
+from extraction.sdom.reading import Reading
+from extraction.vocabulary import fold
+
+# A list's entries are alike, so the first few tell the story.
+MOST_RECORDS = 3
+MOST_NEAR_MISSES = 4
+LONGEST_QUOTE = 80
+# How alike a label and a synonym must be for the user to wonder why they did not match.
+NEARLY = 0.7
+
+
+def explain(reading: Reading, schema: Schema) -> Iterator[str]:
+    """The explanation's lines. The reading must have been made with the `explain` option."""
+    records = reading.records
+    if not records:
+        yield f"No record: the page shows too little of a '{schema.name}'. What was seen:"
+        empty = Record(schema=schema.name, url=None, block="")
+        yield from _terms(reading.fragment or empty, schema)
+    for number, record in enumerate(records[:MOST_RECORDS], 1):
+        yield f"Record {number} of {len(records)}, confidence {record.confidence:.2f}"
+        if not schema.admits(record.fields):
+            yield "  It is left out: a required term, or a path of the query, is missing."
+        yield from _terms(record, schema)
+    if len(records) > MOST_RECORDS:
+        yield f"And {len(records) - MOST_RECORDS} more."
+
+
+def _terms(record: Record, schema: Schema) -> Iterator[str]:
+    for name, term in schema.terms.items():
+        yield from _match(record, term)
+        rivals = [
+            f"{_quoted(one.text)} at {one.xpath}: {one.reason}"
+            for one in record.rivals
+            if one.term == name
+        ]
+        labels = (_near_label(record, schema, term, one) for one in record.attributes)
+        for miss in [*rivals[:MOST_NEAR_MISSES], *[*filter(None, labels)][:MOST_NEAR_MISSES]]:
+            yield f"    nearly: {miss}"
+    if unused := [one.name for one in record.attributes if not schema.term_for(one.name)]:
+        yield f"  Labels that match no term: {', '.join(map(_quoted, dict.fromkeys(unused)))}"
+
+
+def _match(record: Record, term: Term) -> Iterator[str]:
+    if term.name not in record.fields:
+        yield f"  {term.name}: no match{' (required)' * term.required}"
+        return
+    yield f"  {term.name} = {_quoted(record.fields[term.name])}"
+    if proof := record.evidence.get(term.name):
+        label = f"under the label {_quoted(proof.label)}" if proof.label else "with no label"
+        yield f"    matched: {_quoted(proof.text)} {label} at {proof.xpath} ({proof.method})"
+
+
+def _near_label(record: Record, schema: Schema, term: Term, pair: Attribute) -> str | None:
+    """Why a label that is like one of the term's gave no value."""
+    if term.name in record.fields:
+        return None
+    shown = f"{_quoted(pair.value)} under the label {_quoted(pair.name)}"
+    match = schema.match(pair.name)
+    if match and match.closeness >= CLOSE:
+        kind = "its pattern" if term.pattern else f"the type '{term.type}'"
+        return f"{shown}: the label fits, but not {kind}" if match.meaning is term else None
+    matcher = SequenceMatcher(b=fold(pair.name))
+    for synonym in term.synonyms:
+        matcher.set_seq1(fold(synonym))
+        is_alike = matcher.quick_ratio() >= NEARLY and matcher.ratio() >= NEARLY
+        if is_alike or fold(synonym) in fold(pair.name).split():
+            return f"{shown}: the label is only like '{synonym}'; add it to the synonyms"
+    return None
+
+
+def _quoted(value: object) -> str:
+    text = str(value)
+    text = text if len(text) <= LONGEST_QUOTE else f"{text[:LONGEST_QUOTE]}…"
+    return f'"{text}"' if isinstance(value, str) else text
