@@ -18,6 +18,8 @@ from extraction.limits import DEFAULT_LIMITS, Limits
 from extraction.records import Record
 from extraction.schemas import Schema, load_schema
 from extraction.sdom import adapter
+from extraction.sdom.explaining import explain_reading
+from extraction.sdom.suggesting import suggest_schema
 from extraction.structure.building import build_tree
 from extraction.structure.node import Node
 from extraction.values.context import Options
@@ -70,6 +72,15 @@ class Page:
         self._document.warnings += reading.warnings
         name_records(reading.records, _host(self.url), loaded)
         return reading.records
+
+    def explain(self, schema: SchemaSource = "product") -> list[str]:
+        """Lines that say for each term what matched, and with `explain=True` what nearly did."""
+        loaded = load_schema(schema)
+        return list(explain_reading(adapter.read(self._view, loaded), loaded))
+
+    def suggest_schema(self) -> str:
+        """The text of a draft schema for records like this page's."""
+        return suggest_schema(self._view)
 
 
 def analyze(

@@ -16,7 +16,7 @@ LONGEST_QUOTE = 80
 NEARLY = 0.7
 
 
-def explain(reading: Reading, schema: Schema) -> Iterator[str]:
+def explain_reading(reading: Reading, schema: Schema) -> Iterator[str]:
     """The explanation's lines. The reading must have been made with the `explain` option."""
     records = reading.records
     if not records:
