@@ -26,6 +26,7 @@ class Sheet:
     """A sheet's rules, each filed under one class or id that it needs."""
 
     def __init__(self, css: str) -> None:
+        self.css = css
         parsed = parse_rules(css)
         self.rules, self.imports, self.layers = parsed.rules, parsed.imports, parsed.layers
         self._filed: dict[str, list[tuple[int, str, list[str]]]] = {"": []}
