@@ -76,11 +76,11 @@ class Page:
     def explain(self, schema: SchemaSource = "product") -> list[str]:
         """Lines that say for each term what matched, and with `explain=True` what nearly did."""
         loaded = load_schema(schema)
-        return list(explain_reading(adapter.read(self._view, loaded), loaded))
+        return list(explain_reading(adapter.read(self.view, loaded), loaded))
 
     def suggest_schema(self) -> str:
         """The text of a draft schema for records like this page's."""
-        return suggest_schema(self._view)
+        return suggest_schema(self.view)
 
 
 def analyze(
