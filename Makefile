@@ -26,6 +26,10 @@ check: $(DEVELOPING)
 bench: $(DEVELOPING)
 	$(BIN)/python -m benchmarks
 
+# Three workers share a harvest of the demo shop, through a real MongoDB and Valkey.
+cluster: $(DEVELOPING)
+	$(BIN)/python -m deploy.cluster
+
 clean:
 	rm -rf .venv build dist *.egg-info
 

@@ -43,7 +43,9 @@ def main(corpus: Path) -> None:
         price = records[0].fields.get("price") if records else None
         accepted = [Decimal(label) for label in case["records"][0]["price"]]
         right += Decimal(price) in accepted if price else not accepted
-    click.echo(f"logicaldoc   {1000 * ours / len(cases):6.1f} ms a page, {right}/{len(cases)} prices right")
+    click.echo(
+        f"logicaldoc   {1000 * ours / len(cases):6.1f} ms a page, {right}/{len(cases)} prices right"
+    )
     click.echo(f"trafilatura  {1000 * theirs / len(cases):6.1f} ms a page")
     click.echo(f"ratio        {ours / theirs:6.2f}")
     if right < LEAST_SHARE_RIGHT * len(cases):

@@ -9,7 +9,9 @@ from extraction.records import Attribute, Evidence, Record
 from extraction.version import VERSION as __version__
 
 if TYPE_CHECKING:
+    from extraction.joining.trees import join_pages
     from extraction.page import Page, analyze, extract
+    from extraction.query import Match, Query, pathfix
     from extraction.schemas import Schema, load_schema
     from extraction.structure.node import Node
 
@@ -19,25 +21,33 @@ __all__ = [
     "ExtractionError",
     "LimitError",
     "Limits",
+    "Match",
     "Node",
     "Page",
+    "Query",
     "Record",
     "Schema",
     "SchemaError",
     "__version__",
     "analyze",
     "extract",
+    "join_pages",
     "load_schema",
+    "pathfix",
 ]
 
 # Imported on first use, so that a command which only reads the store starts at once.
 _HOMES = {
+    "Match": "query",
     "Node": "structure.node",
     "Page": "page",
+    "Query": "query",
     "Schema": "schemas",
     "analyze": "page",
     "extract": "page",
+    "join_pages": "joining.trees",
     "load_schema": "schemas",
+    "pathfix": "query",
 }
 
 

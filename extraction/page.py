@@ -29,7 +29,7 @@ SchemaSource = str | os.PathLike[str] | Schema
 
 
 class Page:
-    """An analysed page. `analyze` makes one."""
+    """An analysed page. `analyze` makes one; `view` is for the package's own use."""
 
     def __init__(self, view: View, stylesheets: Stylesheets) -> None:
         self.view = view
@@ -70,8 +70,8 @@ class Page:
         loaded = load_schema(schema)
         reading = adapter.read(self.view, loaded)
         self._document.warnings += reading.warnings
-        name_records(reading.records, _host(self.url), loaded)
-        return reading.records
+        whole = [record for record in reading.records if loaded.admits(record.fields)]
+        return name_records(whole, _host(self.url), loaded)
 
     def explain(self, schema: SchemaSource = "product") -> list[str]:
         """Lines that say for each term what matched, and with `explain=True` what nearly did."""

@@ -22,7 +22,9 @@ LOOKS = frozenset(
 )
 IMPORT = re.compile(r"""@import\b(?:"[^"]*"|'[^']*'|\([^)]*\)|[^;])*+;?""", re.I)
 FETCHING = re.compile(r"""\b(?:url|src|image-set)\((?!\s*["']?data:)(?=[^)])""", re.I)
-BLANK_PICTURE = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' width='120' height='100'/%3E"
+BLANK_PICTURE = (
+    "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' width='120' height='100'/%3E"
+)
 
 # The tag, the attributes, and the content: texts, and children by their numbers.
 Copy = tuple[str, dict[str, str], list[str | int]]

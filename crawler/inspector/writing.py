@@ -36,7 +36,9 @@ def _record(sights: Sequence[Sight], record: Json, rivals: list[tuple[Sight, Riv
     for sight, rival in rivals:
         # A term may have candidates and yet no value; that is when they matter most.
         field = fields.setdefault(rival.term, {"name": rival.term, "value": None, "rivals": []})
-        field["rivals"].append(asdict(rival) | {"place": _place(sights, sight.page.url, rival.xpath)})
+        field["rivals"].append(
+            asdict(rival) | {"place": _place(sights, sight.page.url, rival.xpath)}
+        )
     return {
         "id": record["_id"],
         "schema": record["schema"],
