@@ -23,7 +23,7 @@ def differences(old: Json, new: Json, shape: Shape) -> tuple[Json, Json]:
     names = []
     if old["fields"] != new["fields"]:
         was, now = typed(old["fields"], shape), typed(new["fields"], shape)
-        names = [name for name in was | now if was.get(name) != now.get(name)]
+        names = [name for name in was | now if not _same(was.get(name), now.get(name))]
     if _attributes_differ(old, new):
         names.append(ATTRIBUTES)
     before, after = values_of(old), values_of(new)
@@ -31,6 +31,11 @@ def differences(old: Json, new: Json, shape: Shape) -> tuple[Json, Json]:
         {name: before[name] for name in names if name in before},
         {name: after[name] for name in names if name in after},
     )
+
+
+def _same(was: object, now: object) -> bool:
+    """MongoDB gives back as text a whole number that is too large for it."""
+    return was == now or (isinstance(now, int) and was == str(now))
 
 
 def _attributes_differ(old: Json, new: Json) -> bool:

@@ -179,6 +179,9 @@ class SqliteBackend(Backend):
 def _check_path(path: Path, create: bool) -> None:
     if path.is_dir():
         raise StoreError(f"The store {path} is a folder, not a file.")
+    # SQLite itself takes a file of a single byte for an empty database.
+    if path.is_file() and path.stat().st_size == 1:
+        raise _foreign(str(path))
     if not create:
         if not path.exists():
             raise StoreError(f"There is no store at {path}: run a harvest, or give --store.")

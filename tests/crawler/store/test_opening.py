@@ -1,0 +1,142 @@
+"""A store that cannot be used is refused in one sentence, and left as it was."""
+
+import os
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from pymongo import MongoClient
+
+from crawler.errors import StoreError, UsageError
+from crawler.redaction import redact
+from crawler.store import open_store
+from tests.support.harvesting import goods, night
+from tests.support.services import free_port
+
+
+def sqlite_file(path, statement):
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(statement)
+
+
+def newer(path):
+    open_store(path).close()
+    sqlite_file(path, "PRAGMA user_version = 2")
+
+
+@pytest.mark.parametrize("create", [True, False])
+@pytest.mark.parametrize(
+    ("make", "said"),
+    [
+        (newer, "has format 2, newer than"),
+        (lambda path: sqlite_file(path, "CREATE TABLE records (a)"), "not a logicaldoc store"),
+        (lambda path: path.write_text("name,price\n" * 99), "not a logicaldoc store"),
+        (lambda path: path.write_text("x"), "not a logicaldoc store"),
+    ],
+)
+def test_a_newer_or_foreign_file_is_left_untouched(tmp_path, make, said, create):
+    path = tmp_path / "store.db"
+    make(path)
+    before = path.read_bytes()
+    with pytest.raises(StoreError, match=said):
+        open_store(path, create=create)
+    assert (path.read_bytes(), list(tmp_path.iterdir())) == (before, [path])
+
+
+@pytest.mark.parametrize(
+    ("collection", "document", "said"),
+    [
+        ("meta", {"_id": "logicaldoc", "format": 2}, "has format 2, newer than"),
+        ("records", {"_id": 1, "artist": "Nobody"}, "its collection records holds other data"),
+    ],
+)
+def test_a_newer_or_foreign_database_is_left_untouched(mongo_uri, collection, document, said):
+    with MongoClient(mongo_uri) as client:
+        client.theirs[collection].insert_one(document)
+        with pytest.raises(StoreError, match=said):
+            open_store(mongo_uri, "theirs")
+        assert client.theirs.list_collection_names() == [collection]
+        assert list(client.theirs[collection].find()) == [document]
+
+
+def test_a_database_may_hold_other_collections_too(mongo_uri):
+    with MongoClient(mongo_uri) as client:
+        client.shop.orders.insert_one({"_id": 1})
+        with open_store(mongo_uri, "shop") as store:
+            night(store, {"all": goods(2)})
+        assert client.shop.orders.count_documents({}) == 1
+        assert client.shop.records.count_documents({}) == 2
+
+
+def test_reading_makes_no_store(location, tmp_path):
+    for _ in range(2):
+        with pytest.raises(StoreError, match="There is no store at"):
+            open_store(location, create=False)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_path_that_cannot_be_written_is_named(tmp_path):
+    with pytest.raises(StoreError, match="cannot be written: there is no folder"):
+        open_store(tmp_path / "missing" / "store.db")
+    with pytest.raises(StoreError, match="is a folder"):
+        open_store(tmp_path)
+
+
+def test_a_read_only_store_is_read_but_not_harvested_into(tmp_path, monkeypatch):
+    with open_store(tmp_path / "store.db") as store:
+        night(store, {"all": goods(2)})
+    # File modes do not bind root, who may be running the tests.
+    monkeypatch.setattr(os, "access", lambda *_: False)
+    with pytest.raises(StoreError, match="permission denied"):
+        open_store(tmp_path / "store.db")
+    with open_store(tmp_path / "store.db", create=False) as store:
+        assert store.records.count("shop") == 2
+        assert len(list(tmp_path.iterdir())) == 1
+
+
+def test_processes_that_start_together_make_one_store(location):
+    def first_harvest(site):
+        with open_store(location) as store:
+            return night(store, {"all": goods(30)}, site=site).outcome
+
+    with ThreadPoolExecutor() as threads:
+        assert set(threads.map(first_harvest, "abcd")) == {"complete"}
+    with open_store(location) as store:
+        assert [change["seq"] for change in store.changes.find()] == list(range(1, 121))
+
+
+def test_an_unreachable_mongodb_is_named_without_its_password():
+    uri = f"mongodb://me:secret@127.0.0.1:{free_port()}/?serverSelectionTimeoutMS=100"
+    with pytest.raises(StoreError, match=r"me:\*\*\*@127.* cannot be reached: .*refused\.$"):
+        open_store(uri)
+
+
+@pytest.mark.parametrize("password", ["secret", "se@cret", "se/cret", "se cret", "se%cret", "se?x"])
+def test_no_error_shows_a_password(mongo_uri, password):
+    with pytest.raises((StoreError, UsageError)) as raised:
+        open_store(mongo_uri.replace("//", f"//me:{password}@"))
+    assert "me:***@127.0.0.1" in str(raised.value)
+    assert "cret" not in str(raised.value)
+
+
+def test_another_kind_of_uri_is_wrong_usage():
+    with pytest.raises(UsageError, match=r"postgres://me:\*\*\*@db/x' is neither"):
+        open_store("postgres://me:secret@db/x")
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("at redis://:secret@host:1/0 now", "at redis://:***@host:1/0 now"),
+        ("https://me:se@cret@host/a@b", "https://me:***@host/a@b"),
+        (
+            "mongodb://h/?tlsCertificateKeyFilePassword=x&w=1",
+            "mongodb://h/?tlsCertificateKeyFilePassword=***&w=1",
+        ),
+        ("http://host:8080/team/@ann", "http://host:8080/team/@ann"),
+        ("write to ann@host: soon", "write to ann@host: soon"),
+    ],
+)
+def test_redaction(text, shown):
+    assert redact(text) == shown
