@@ -18,9 +18,6 @@ from crawler.middlewares.bodies import declared_encoding
 from crawler.middlewares.errors import Interrupted, PageRefused
 from extraction.html.decoding import decode
 
-DEFAULT_PAGES = 4
-DEFAULT_TIMEOUT = 30
-DEFAULT_LOADS = 100
 # Starting the browser and opening a page are no fault of that page.
 OPENING_SECONDS = 60
 CLOSING_SECONDS = 10
@@ -42,9 +39,9 @@ class Chromium:
     def __init__(self, crawler: Crawler) -> None:
         settings = crawler.settings
         self._crawler = crawler
-        self._timeout = settings.getfloat("BROWSER_TIMEOUT", DEFAULT_TIMEOUT)
-        self._loads = settings.getint("LIMIT_LOAD_MORE", DEFAULT_LOADS)
-        pages = max(1, settings.getint("BROWSER_PAGES", DEFAULT_PAGES))
+        self._timeout = settings.getfloat("BROWSER_TIMEOUT")
+        self._loads = settings.getint("LIMIT_LOAD_MORE")
+        pages = max(1, settings.getint("BROWSER_PAGES"))
         self._free_pages = asyncio.Semaphore(pages)
         self._downloads = Downloads(crawler, self._timeout)
         self._context = {

@@ -27,14 +27,15 @@ def require_browser(settings: BaseSettings) -> str:
             "Rendering needs the extra `browser`: run `pip install '.[browser]'` in the "
             "logicaldoc checkout, or `pip install scrapy-playwright`."
         )
-    named = settings.getdict("PLAYWRIGHT_LAUNCH_OPTIONS").get("executable_path")
+    options = settings.getdict("PLAYWRIGHT_LAUNCH_OPTIONS")
+    named = settings["BROWSER_PATH"] or options.get("executable_path")
     for program in [named] if named else PROGRAMS:
         if path := shutil.which(program):
             return path
     missing = f"there is none at {named}" if named else "there is none on the PATH"
     raise UsageError(
         f"Rendering needs Chromium, and {missing}: install it (`apt install chromium`), "
-        "or name it as executable_path in PLAYWRIGHT_LAUNCH_OPTIONS."
+        "or give its path as BROWSER_PATH."
     )
 
 

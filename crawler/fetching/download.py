@@ -23,12 +23,13 @@ from extraction.limits import Limits
 from extraction.summary import PageSummary, summarise
 from extraction.values.context import Options
 
-# Of a harvest's settings, only those that say how to download.
-SHARED_SETTINGS = ("ADDONS", "USER_AGENT", "DOWNLOAD_TIMEOUT", "OFFSITE_STYLESHEETS")
+# A harvest's settings, less what stores and reports. One page needs no throttle.
 OWN_SETTINGS = {
+    "AUTOTHROTTLE_ENABLED": False,
+    "EXTENSIONS": {},
+    "ITEM_PIPELINES": {},
     "LOG_ENABLED": False,
-    "TELNETCONSOLE_ENABLED": False,
-    "REMOTE_CONTROL_ENABLED": False,
+    "SPIDER_MODULES": [],
 }
 
 
@@ -89,10 +90,10 @@ class OnePageSpider(Spider):
 
 
 def download(url: str, render: bool) -> Fetched:
-    project = Settings()
-    project.setmodule("crawler.settings")
-    shared = {name: project[name] for name in SHARED_SETTINGS if name in project}
-    process = AsyncCrawlerProcess(shared | OWN_SETTINGS)
+    settings = Settings()
+    settings.setmodule("crawler.settings")
+    settings.setdict(OWN_SETTINGS)
+    process = AsyncCrawlerProcess(settings)
     crawler = process.create_crawler(OnePageSpider)
 
     def add_renderer(spider: OnePageSpider) -> None:

@@ -63,6 +63,8 @@ def _saved_sheet(folder: Path, href: str, limits: Limits) -> bytes:
 def _download(url: str, render: bool) -> Fetched:
     if not url.lower().startswith(("http://", "https://")):
         raise UsageError(f"Only http and https addresses can be fetched, not {url}.")
+    if not _names_server(url):
+        raise UsageError(f"{url} is not a valid address.")
     # Scrapy's reactor runs once in a process. The URL may hold a password, so it is no argument.
     child = subprocess.run(
         [sys.executable, "-P", "-m", "crawler.fetching.download"],
@@ -74,3 +76,11 @@ def _download(url: str, render: bool) -> Fetched:
         return msgspec.msgpack.decode(child.stdout, type=Fetched)
     message = child.stdout.decode(errors="replace") or f"The download of {url} broke off."
     raise (UsageError if child.returncode == Status.USAGE else HarvestError)(message)
+
+
+def _names_server(url: str) -> bool:
+    try:
+        address = urlsplit(url)
+        return bool(address.hostname) and address.port != 0
+    except ValueError:
+        return False

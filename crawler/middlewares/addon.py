@@ -11,11 +11,16 @@ DEFAULTS = {
     # A page that is given up is reported with the harvest's other losses.
     "RETRY_GIVE_UP_LOG_LEVEL": "DEBUG",
     "ALLOWED_NETWORKS": [],
-    # In seconds.
+    # These five are in seconds.
     "CRAWL_DELAY_MAX": 60,
     "RETRY_AFTER_MAX": 60,
     "BACKOFF_START": 1,
     "BACKOFF_GIVE_UP": 60,
+    "BROWSER_TIMEOUT": 30,
+    # Empty: the one on the PATH.
+    "BROWSER_PATH": "",
+    "BROWSER_PAGES": 4,
+    "LIMIT_LOAD_MORE": 100,
 }
 MIDDLEWARES = {
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,

@@ -139,7 +139,9 @@ def _read_settings(table: Table) -> dict[str, str]:
         if isinstance(value, list):
             settings[name] = ",".join(map(str, value))
         else:
-            settings[name] = json.dumps(value, default=str) if isinstance(value, dict) else str(value)
+            settings[name] = (
+                json.dumps(value, default=str) if isinstance(value, dict) else str(value)
+            )
         with table.blaming(name):
             check_settings(_effective({name: settings[name]}))
     return settings

@@ -173,5 +173,11 @@ def documents_it(page: _Page, kind: ObstacleKind) -> bool:
 Signal = Callable[[_Page, ObstacleKind], bool]
 # A kind needs some evidence. The setting then speaks for or against any notice.
 EVIDENCE: dict[Signal, int] = {announced: 3, on_its_topic: 2, stated: 2, bars_the_way: 2}
-SETTING: dict[Signal, int] = {brief: 1, anonymous: 1, treats_its_topic: -1, shows_data: -3, documents_it: -3}
+SETTING: dict[Signal, int] = {
+    brief: 1,
+    anonymous: 1,
+    treats_its_topic: -1,
+    shows_data: -3,
+    documents_it: -3,
+}
 THRESHOLD = 4

@@ -21,7 +21,11 @@ import time
 from pathlib import Path
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "logicaldoc", "services")
-PACKAGES = {"mongod": "mongodb", "valkey-server": "valkey-server"}
+PACKAGES = {
+    "mongod": "mongodb",
+    "valkey-server": "valkey-server",
+    "docker-compose": "docker-compose",
+}
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 PATIENCE_SECONDS = 120
 
@@ -136,5 +140,5 @@ if __name__ == "__main__":
     if sys.argv[1:]:
         asyncio.run(_install(*sys.argv[1:]))
         os._exit(0)
-    for program in PACKAGES:
+    for program in ("mongod", "valkey-server"):
         print(find_program(program))
