@@ -1,8 +1,10 @@
 """The page classifier: whether a page is a table, a list, one thing's details, or none of them."""
 
+from extraction.blocks.listings.standing import is_home, own_lines
 from extraction.blocks.listings.tags import is_price_tag
-from extraction.blocks.model import Entry, Kind, Listing, PriceTable
-from extraction.blocks.regions import Regions
+from extraction.blocks.model import Entry, Kind, Listing, PriceTable, View
+from extraction.blocks.prices import Price
+from extraction.blocks.regions import Region, Regions
 from extraction.blocks.subject import Subject
 from extraction.blocks.subject.model import OFFERED
 from extraction.visual.layout import Layout
@@ -24,10 +26,9 @@ def is_basket(subject: Subject | None) -> bool:
     return subject is not None and phrases("regions", "basket").is_all_of(fold(subject.title))
 
 
-def is_detail(
-    layout: Layout, subject: Subject | None, listings: list[Listing], price_tables: list[PriceTable]
-) -> bool:
+def is_detail(view: View, listings: list[Listing], price_tables: list[PriceTable]) -> bool:
     """One thing is on offer, and whatever else is priced is its options or its neighbours."""
+    layout, subject = view.layout, view.subject
     if subject is None or not subject.is_offer:
         return False
     price = subject.price
@@ -39,11 +40,23 @@ def is_detail(
         return False
     if subject.strength >= SURE:
         return True
-    if price and not subject.stated and not is_price_tag(price):
+    if price and not subject.stated and not _could_be_own(view, price, price_tables):
         return False
     if not entries:
         return True
     return _has_a_code(subject) or _offers_before(layout, subject, entries)
+
+
+def _could_be_own(view: View, price: Price, price_tables: list[PriceTable]) -> bool:
+    """A sum in a sentence, in the basket or in a table of other figures offers nothing."""
+    if not is_price_tag(price) or view.regions.of(price.element) is Region.BASKET:
+        return False
+    priced = {one.table.element for one in price_tables}
+    return not any(
+        price.element in table.element and table.element not in priced
+        for table in view.tables
+        if table.has_headers and len(table.rows) >= MIN_TABLE_ROWS
+    )
 
 
 def _is_titled_by_an_entry(layout: Layout, subject: Subject, entries: list[Entry]) -> bool:
@@ -65,10 +78,14 @@ def _offers_before(layout: Layout, subject: Subject, entries: list[Entry]) -> bo
     if price is None:
         between = layout.lines[subject.line.index : first.line.index]
         return any(phrases("prices", "on_request").search(line.folded) for line in between)
+    if is_home(layout) and not subject.stated:
+        return False
     if price.figure.index >= first.index:
         return _are_options(subject, entries)
-    # A range over a listing is its filter.
-    return price.high is None and (subject.strength > OFFERED or len(entries) <= MAX_NEIGHBOURS)
+    # Over a listing, a range is its filter and "Gifts under $20" is its banner.
+    if price.high or (price.before and not price.label):
+        return False
+    return subject.strength > OFFERED or len(entries) <= MAX_NEIGHBOURS
 
 
 def _are_options(subject: Subject, entries: list[Entry]) -> bool:
@@ -76,21 +93,15 @@ def _are_options(subject: Subject, entries: list[Entry]) -> bool:
     return bool(subject.stated) and not any(entry.link or entry.image for entry in entries)
 
 
-def kind_of(
-    layout: Layout,
-    regions: Regions,
-    tables: list[Table],
-    listings: list[Listing],
-    price_tables: list[PriceTable],
-) -> Kind:
+def kind_of(view: View) -> Kind:
     """The kind of a page that is not one thing's."""
-    if price_tables:
+    if view.price_tables:
         return "table"
-    if any(listing.sells for listing in listings):
+    if any(listing.sells for listing in view.listings):
         return "list"
-    if _is_mostly_tables(layout, regions, tables):
+    if _is_mostly_tables(view.layout, view.regions, view.tables):
         return "table"
-    return "list" if listings else "other"
+    return "list" if view.listings else "other"
 
 
 def _is_mostly_tables(layout: Layout, regions: Regions, tables: list[Table]) -> bool:
@@ -102,9 +113,5 @@ def _is_mostly_tables(layout: Layout, regions: Regions, tables: list[Table]) -> 
         and regions.is_content(table.element)
         for line in layout.lines_in(table.element)
     )
-    own = (
-        line
-        for line in layout.lines
-        if not line.hidden and regions.is_content(line.runs[0].element)
-    )
+    own = own_lines(layout, regions) if tabled else []
     return tabled > 0 and tabled >= MIN_TABLE_SHARE * sum(len(line.text) for line in own)

@@ -20,13 +20,13 @@ def view_page(layout: Layout, options: Options) -> View:
     view = View(layout, options, tables, prices, regions, subject)
     if is_basket(subject):
         return view
-    listings = find_listings(layout, prices, regions, tables, subject.element if subject else None)
+    listings = find_listings(view)
     price_tables = find_price_tables(tables, prices, regions)
-    if is_detail(layout, subject, listings, price_tables):
+    if is_detail(view, listings, price_tables):
         view.kind = "detail"
         return view
     view.listings, view.price_tables = _settle(listings, price_tables)
-    view.kind = kind_of(layout, regions, tables, view.listings, view.price_tables)
+    view.kind = kind_of(view)
     return view
 
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
-from extraction.blocks.listings.pieces import Piece, find_pieces
+from extraction.blocks.listings.pieces import Piece, find_pieces, names_nothing
 from extraction.blocks.listings.stretches import leads_on, look_of
 from extraction.blocks.model import Entry
 from extraction.blocks.prices import Prices
@@ -97,10 +97,7 @@ def _candidates(layout: Layout, prices: Prices, entry: Entry) -> list[Candidate]
 
 
 def _is_wordy(piece: Piece) -> bool:
-    """Buttons, badges and "More details" name nothing."""
-    if not any(map(str.isalnum, piece.text)):
-        return False
-    return not phrases("listings", "stock_phrase").is_all_of(fold(piece.text).strip("»›>→+ "))
+    return any(map(str.isalnum, piece.text)) and not names_nothing(piece.text)
 
 
 def _captions(entry: Entry) -> list[tuple[str, Element]]:

@@ -15,6 +15,8 @@ EMPHASES = frozenset({"b", "strong", "em", "i", "font", "span", "mark", "sup", "
 LEADERS = " .…·-–—:：|,，=(@*•"
 # How far above its text a heading or a button may stand.
 MAX_DEPTH = 4
+MAX_TRIMMING_LENGTH = 30
+MIN_WORDS_LENGTH = 6
 
 
 @dataclass(slots=True, eq=False)
@@ -42,7 +44,7 @@ def find_pieces(runs: Sequence[Run], prices: Prices) -> list[Piece]:
         holder = _holder(run.element)
         if run.style.hidden or (holder and holder.tag in CONTROLS):
             continue
-        if run in priced and not _is_in_name(run, priced[run], holder):
+        if run in priced and not _is_in_name(run, priced[run], holder, len(priced) == 1):
             if words := _words_beside(run, priced[run]):
                 pieces.append(Piece([run], holder, words))
             is_open = False
@@ -65,12 +67,11 @@ def _holder(element: Element | None) -> Element | None:
     return None
 
 
-def _is_in_name(run: Run, price: Price, heading: Element | None) -> bool:
-    """A sum that words follow in a link or heading is part of the name: "$50 gift card"."""
+def _is_in_name(run: Run, price: Price, heading: Element | None, is_last: bool) -> bool:
+    """A sum among the words of a link or heading is part of the name, unless it is the only one."""
+    has_words = len(run.text) > len(price.text) + len(price.label or "") + MIN_WORDS_LENGTH
     return (
-        bool(heading or run.link)
-        and len(run.text) > len(price.text) + len(price.label or "") + 6
-        and not run.text.endswith(price.text)
+        bool(heading or run.link) and has_words and not (is_last and run.text.endswith(price.text))
     )
 
 
@@ -85,8 +86,16 @@ def _words_beside(run: Run, price: Price) -> str:
     return (before if before or remarked else after).strip(LEADERS)
 
 
+def names_nothing(text: str) -> bool:
+    """Buttons, badges and "More details" are on every card."""
+    if len(text) > MAX_TRIMMING_LENGTH:
+        return False
+    folded = fold(text).strip("»›>→+ ")
+    return any(phrases("listings", name).is_all_of(folded) for name in ("trimming", "onward"))
+
+
 def _is_badge(run: Run) -> bool:
-    return phrases("listings", "stock_phrase").is_all_of(fold(run.text)) and run.element.tag != "a"
+    return run.element.tag != "a" and names_nothing(run.text)
 
 
 def _continues(piece: Piece, run: Run, heading: Element | None) -> bool:

@@ -11,7 +11,7 @@ MAX_WORDS_BESIDE = 14
 SEPARATORS = (":", "：", "-", "–", "—", "…", "..", "|", "=", "(", ",", "，", "@", "·")
 REACH = 30
 # With this many characters round it, even "costs $5" is told in passing.
-PROSE = 140
+PROSE = 120
 
 
 def is_price_tag(price: Price) -> bool:
@@ -34,8 +34,10 @@ def _is_part_of_a_phrase(price: Price) -> bool:
     if len(run.text) - len(price.text) <= MAX_WORDS_BESIDE:
         return False
     if price.label:
-        is_labelled_text = ":" in price.before or "：" in price.before
-        return len(price.before) + len(price.after) > PROSE and not is_labelled_text
+        is_labelled_text = ":" in price.line.text or "：" in price.line.text
+        return len(run.text) > (2 * PROSE if is_labelled_text else PROSE) or (
+            not is_labelled_text and len(price.after) > REACH
+        )
     before = run.text.partition(price.text)[0].rstrip()
     if not before:
         return price.after[:1].islower() and not price.unit and price.tax_included is None

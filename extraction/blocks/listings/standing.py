@@ -1,0 +1,101 @@
+"""How a group stands on its page: whether it is what the page is there for."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from urllib.parse import urlsplit
+
+from extraction.blocks.listings.groups import Group
+from extraction.blocks.listings.stretches import LINK, PICTURE, Survey
+from extraction.blocks.regions import Region, Regions
+from extraction.html.element import Element
+from extraction.visual.areas import Line
+from extraction.visual.layout import Layout
+
+# What a group is worth where it stands. In the other regions none is looked for.
+REGION_WEIGHTS = {
+    Region.CONTENT: 1.0,
+    Region.FEATURED: 0.1,
+    Region.FILTER: 0.1,
+    Region.SIDEBAR: 0.05,
+    Region.ADVERT: 0.05,
+}
+WEIGHTS = {"pictures": 1.5, "links": 1.3, "under_title": 3.0, "before_title": 0.4}
+# Past this many characters, more text makes an entry no weightier.
+FULL_ENTRY = 200
+# A line this long is prose; this much of it before a few products makes them an article's aside.
+PROSE_LINE = 150
+ARTICLE_PROSE = 1200
+MAX_ASIDE_ENTRIES = 8
+
+
+@dataclass(eq=False)
+class Standing:
+    survey: Survey
+    regions: Regions
+    title: Element | None
+
+    def region_of(self, group: Group) -> Region:
+        return self.regions.of(group.usual.elements[0])
+
+    def weigh(self, group: Group) -> float:
+        size = sum(math.sqrt(min(one.words, FULL_ENTRY) + 1) for one in group.members)
+        signals = {
+            "pictures": group.traits & PICTURE,
+            "links": group.traits & LINK,
+            "under_title": self.is_under_title(group.usual.elements[0]),
+            "before_title": self.title and group.element.end <= self.title.index,
+        }
+        factor = math.prod(WEIGHTS[name] for name, holds in signals.items() if holds)
+        return size * factor * REGION_WEIGHTS[self.region_of(group)]
+
+    def is_under_title(self, element: Element) -> bool:
+        """It shares the title's column, which a side box does not."""
+        return self.title is not None and self.title.index < element.index < self._column_end
+
+    def is_beside_the_point(self, group: Group) -> bool:
+        """Products in a side box, or after an article, are not what the page is for."""
+        region = self.region_of(group)
+        if is_home(self.survey.layout) and region in (Region.CONTENT, Region.FEATURED):
+            return False
+        is_few = len(group.members) <= MAX_ASIDE_ENTRIES
+        if region is not Region.CONTENT:
+            return group.words < self.own_words or (is_few and region is not Region.FEATURED)
+        before = (line for line in self._own_lines if line.runs[0].index < group.members[0].start)
+        prose = sum(len(line.text) for line in before if len(line.text) > PROSE_LINE)
+        return is_few and prose > max(ARTICLE_PROSE, 2 * group.words)
+
+    @cached_property
+    def own_words(self) -> int:
+        """How much text the page has, its furniture and its plain links aside."""
+        return sum(
+            len(line.text) for line in self._own_lines if line.runs[1:] or not line.runs[0].link
+        )
+
+    @cached_property
+    def _own_lines(self) -> list[Line]:
+        return own_lines(self.survey.layout, self.regions)
+
+    @cached_property
+    def _column_end(self) -> int:
+        """The title's column is the smallest block round it that holds a price tag after it."""
+        if self.title is None:
+            return 0
+        layout, column = self.survey.layout, self.title
+        start = layout.run_ends[column.index]
+        while column.parent and not self.survey.count_tags(start, layout.run_ends[column.index]):
+            column = column.parent
+        return column.end
+
+
+def own_lines(layout: Layout, regions: Regions) -> list[Line]:
+    """The lines that the page shows outside its furniture."""
+    shown = (line for line in layout.lines if not line.hidden)
+    return [line for line in shown if regions.is_content(line.runs[0].element)]
+
+
+def is_home(layout: Layout) -> bool:
+    """Whether the page is at the root of its site."""
+    address = urlsplit(layout.document.url or "")
+    is_root = address.path.strip("/").partition(".")[0] in ("", "index")
+    return bool(address.netloc) and is_root and not address.query

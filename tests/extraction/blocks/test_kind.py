@@ -1,0 +1,107 @@
+"""The page classifier."""
+
+import pytest
+
+from tests.support.listings import CARD, OTHER_GOODS, cards, kind, offers, page
+
+KETTLE = "<h1>Kettle Pro</h1>"
+BUY = "<p>$55.00</p><button>Add to cart</button>"
+OTHERS = cards(goods=OTHER_GOODS)
+PROSE = (
+    "<p>The council met on Tuesday to weigh the cost of the new bridge, which has risen to $4.5 "
+    "million. Tolls will go up from $2.50 to $3.00 in the spring, and a season ticket will cost "
+    "$120 for those who cross it every day on their way to work.</p>"
+)
+DETAILS = {
+    "alone": BUY,
+    "related products": f"{BUY}<h2>Customers also bought</h2><div>{OTHERS}</div>",
+    "neighbours under any heading": f"{BUY}<h2>From the same workshop</h2><div>{cards()}</div>",
+    "neighbours and no button": f"<p>$55.00</p><h2>Nice with it</h2><div>{OTHERS}</div>",
+    "one neighbour": f"{BUY}<div>{cards(goods=OTHER_GOODS[:1])}</div>",
+    "quantity prices": f"{BUY}<table><tr><th>Quantity<th>Price<tr><td>10+<td>$50.00"
+    "<tr><td>50+<td>$45.00</table>",
+    "sizes in a table": "<button>Add to cart</button><table><tr><th>Size<th>SKU<th>Price<tr><td>1 l<td>K-1<td>$55.00"
+    "<tr><td>2 l<td>K-2<td>$65.00</table>",
+    "sizes in a list": "<ul><li><label><input type=radio> Small $55.00</label><li><label>"
+    "<input type=radio> Large $65.00</label></ul><button>Add to cart</button>",
+    "price among the facts": "<table><tr><th>Brand<td>Acme<tr><th>Price<td>$55.00"
+    "<tr><th>Weight<td>1 kg</table>",
+    "former price and saving": "<ul><li>List price: $70.00<li>Our price: $55.00"
+    "<li>You save: $15.00</ul>",
+    "accessories in a table": f"{BUY}<h2>Spares</h2><table><tr><th>Product<th>Price"
+    "<tr><td>Lid<td>$5.00<tr><td>Filter<td>$3.00</table>",
+    "delivery rates": "<p>$55.00</p><table><tr><th>Zone<th>Price<tr><td>Home<td>$4.00"
+    "<tr><td>Abroad<td>$9.00</table>",
+    "a link to the brand": f'<div><p>By <a href="/b/acme">Acme</a></p>{BUY}</div>',
+}
+NO_PRODUCTS = {
+    "article": PROSE * 4,
+    "article in chapters": f"<h2>Cost</h2>{PROSE}<h2>Tolls</h2>{PROSE}<h2>Next</h2>{PROSE}",
+    "article with a shop's box": f"<article>{PROSE * 8}</article><div>{OTHERS}</div>",
+    "article beside best sellers": f"{PROSE * 2}<aside>{OTHERS}</aside>",
+    "headlines": "".join(
+        f'<div><img src="{n}.jpg"><h3><a href="/news/{n}">Firm {n} is fined ${n}00,000 over leak</a>'
+        f"</h3><p>{n} May 2024</p></div>"
+        for n in range(1, 6)
+    ),
+    "forum": "".join(
+        f'<div class="post"><a href="/u/{n}"><img src="{n}.png">user{n}</a>'
+        f"<p>I paid ${n}0 for mine last year and it still works.</p></div>"
+        for n in range(1, 6)
+    ),
+    "jobs": "".join(
+        f'<div><h3><a href="/job/{n}">Welder, grade {n}</a></h3><p>Leeds</p>'
+        f"<p>£3{n},000 per year</p></div>"
+        for n in range(1, 6)
+    ),
+    "login": "<form><label>E-mail</label><input><label>Password</label><input type=password>"
+    "<button>Log in</button></form><p>Members save $5 on each order.</p>",
+    "delivery rates": "<table><tr><th>Destination<th>Price<tr><td>Home<td>$4.00"
+    "<tr><td>Europe<td>$9.00<tr><td>World<td>$15.00</table>",
+    "revenue": "<table><tr><th>Name<th>Revenue<tr><td>Acme<td>$4,000"
+    "<tr><td>Bolt<td>$9,000<tr><td>Cog<td>$1,500</table>",
+}
+
+
+@pytest.mark.parametrize("body", DETAILS)
+def test_a_detail_page_gives_its_one_product(body):
+    html = page(DETAILS[body], title=KETTLE)
+    assert kind(html) == "detail"
+    assert offers(html) == [("Kettle Pro", "55.00")]
+
+
+def test_a_product_with_no_price_is_not_replaced_by_its_neighbours():
+    html = page(f"<p>Call for price</p><h2>Nice with it</h2><div>{OTHERS}</div>", title=KETTLE)
+    assert offers(html) == [("Kettle Pro", None)]
+
+
+@pytest.mark.parametrize("body", NO_PRODUCTS)
+def test_sums_alone_make_no_products(body):
+    assert offers(page(NO_PRODUCTS[body], title="<h1>This week</h1>")) == []
+
+
+def test_a_basket_offers_nothing():
+    assert offers(page(f"<div>{cards()}</div>", title="<h1>Your basket</h1>")) == []
+
+
+def test_a_category_that_poses_as_a_product_is_a_list():
+    markup = (
+        '<script type="application/ld+json">{"@type": "Product", "name": "Bowls", "offers":'
+        '{"@type": "AggregateOffer", "lowPrice": "7.00", "priceCurrency": "USD"}}</script>'
+    )
+    assert kind(page(f"{markup}<div>{cards()}</div>")) == "list"
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        (NO_PRODUCTS["article in chapters"], "other"),
+        (NO_PRODUCTS["login"], "other"),
+        (NO_PRODUCTS["jobs"], "list"),
+        (NO_PRODUCTS["revenue"], "table"),
+        (cards(CARD.replace("${price}", "Room {n}")), "list"),
+        (cards("<p><b>{name}</b><br>Phone: 555 010{n}<br>Room: {n}</p>"), "list"),
+    ],
+)
+def test_the_kind_does_not_depend_on_selling(body, expected):
+    assert kind(page(body)) == expected

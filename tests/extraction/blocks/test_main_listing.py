@@ -1,0 +1,124 @@
+"""What stands beside a listing, or in it, and is not one of its entries."""
+
+import pytest
+
+from tests.support.listings import CARD, GOODS, OTHER_GOODS, cards, fields, kind, offers, page
+
+GRID = f'<div class="grid">{cards()}</div>'
+OTHERS = cards(goods=OTHER_GOODS)
+SMALL_OTHERS = cards('<li><a href="/p/{slug}">{name}</a> <span>${price}</span></li>', OTHER_GOODS)
+BANDS = "".join(
+    f'<li><a href="?price={low}">${low}.00 - ${low + 10}.00</a> (4)</li>'
+    for low in range(10, 90, 10)
+)
+BESIDE = {
+    "carousel": f'<div class="carousel">{OTHERS}</div>',
+    "best sellers": f"<section><h2>Best sellers</h2><div>{OTHERS}</div></section>",
+    "recently viewed": f"<h2>Recently viewed</h2><div>{OTHERS}</div>",
+    "sidebar": f"<aside>{OTHERS}</aside>",
+    "side box with no name": f"<div><ul>{SMALL_OTHERS}</ul></div>",
+    "price filter": f"<div><h3>Price</h3><ul>{BANDS}</ul></div>",
+    "basket": f"<div><h3>Your basket</h3><ul>{SMALL_OTHERS}</ul><p>Total $39.50</p></div>",
+    "menu with products": f"<nav>{OTHERS}</nav>",
+    "hidden copy": f'<div style="display:none">{cards()}</div>',
+    "offer banner": "<div><b>Gifts under $20</b></div><p>Spend $75 and get a free spoon.</p>",
+}
+AMONG = {
+    "advert": '<div class="card"><a href="https://ads.example/c?1"><img src="/ad.jpg"></a>'
+    '<h3><a href="https://ads.example/c?1">Cheap car insurance</a></h3><p>Sponsored</p></div>',
+    "priced advert": '<div class="card"><a href="https://ads.example/c?1"><img src="/ad.jpg"></a>'
+    '<h3><a href="https://ads.example/c?1">Broadband</a></h3><p>$19.00</p><p>Advertisement</p></div>',
+    "banner": '<div class="promo"><a href="/sale"><img src="/sale.jpg"></a>Save $10 today!</div>',
+    "newsletter": '<div class="card"><h3>Join our newsletter</h3><p>Get 10% off</p></div>',
+    "category": '<div class="card"><a href="/c/trays"><img src="/c.jpg"></a>'
+    '<h3><a href="/c/trays">Trays (12)</a></h3></div>',
+    "hidden entry": CARD.replace('class="card"', 'class="card" hidden').format(
+        name="Template", price="1.00", slug="x"
+    ),
+}
+
+
+@pytest.mark.parametrize("beside", BESIDE)
+def test_what_stands_beside_the_listing_is_left_out(beside):
+    assert offers(page(BESIDE[beside] + GRID)) == GOODS
+    assert offers(page(GRID + BESIDE[beside])) == GOODS
+
+
+@pytest.mark.parametrize("among", AMONG)
+def test_what_stands_among_the_entries_is_left_out(among):
+    body = cards(goods=GOODS[:2]) + AMONG[among] + cards(goods=GOODS[2:])
+    assert offers(page(f"<div>{body}</div>")) == GOODS
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_a_small_listing_outweighs_a_longer_side_box(count):
+    main = f"<div><h1>Bowls</h1><div>{cards(goods=GOODS[:count])}</div></div>"
+    side = f"<div><h4>Popular</h4><ul>{SMALL_OTHERS}</ul></div>"
+    assert offers(page(f"<div>{side}{main}</div>", title="")) == GOODS[:count]
+
+
+def test_a_home_page_has_several_listings():
+    shelf = '<li><a href="/p/{slug}"><img src="{n}.jpg"><b>{name}</b></a><span>${price}</span></li>'
+    body = f"<h2>Wood</h2>{GRID}<h2>Cloth</h2><ul>{cards(shelf, OTHER_GOODS)}</ul>"
+    assert offers(page(body), url="https://shop.example/") == GOODS + OTHER_GOODS
+
+
+def test_featured_products_are_a_home_page_s_content():
+    body = f"<h2>Featured products</h2>{GRID}<h2>New arrivals</h2><div>{OTHERS}</div>"
+    assert offers(page(body), url="https://shop.example/") == GOODS + OTHER_GOODS
+
+
+@pytest.mark.parametrize("remark", ["Call for price", "Log in to see price", "Add to quote"])
+def test_a_catalogue_needs_no_prices(remark):
+    html = page(f"<div>{cards(CARD.replace('${price}', remark))}</div>")
+    assert offers(html) == [(name, None) for name, _ in GOODS]
+
+
+def test_entries_with_no_price_keep_their_places():
+    goods = [(name, price if number % 2 else None) for number, (name, price) in enumerate(GOODS)]
+    html = page(f"<div>{cards(goods=goods)}</div>").replace("<p>$None</p>", "")
+    assert offers(html) == goods
+
+
+@pytest.mark.parametrize("remark", ["", "12 products", "From $5.00</p><p>12 products"])
+def test_category_tiles_are_not_products(remark):
+    html = page(f"<div>{cards(CARD.replace('${price}', remark))}</div>")
+    assert offers(html) == []
+    assert kind(html) == "list"
+
+
+def test_a_name_that_is_cut_short_is_taken_from_its_link():
+    card = '<div><h3><a href="/p/{n}" title="{name}">{name:.9}...</a></h3><p>${price}</p></div>'
+    assert offers(page(cards(card))) == GOODS
+
+
+def test_a_sum_in_a_name_is_part_of_the_name():
+    goods = [("$25 gift card", "23.00"), ("Gift card $50", "45.00"), ("Maple salad bowl", "18.50")]
+    assert offers(page(f"<div>{cards(goods=goods)}</div>")) == goods
+
+
+def test_an_entry_links_to_its_own_page():
+    card = (
+        '<div><a href="/brand/north">Northwood</a><a href="/cart/add?id={n}">Buy</a>'
+        '<img src="/icons/new.png"><a href="/p/{n}"><img src="/i/{n}.jpg"></a>'
+        "<h3>{name}</h3><p>${price}</p></div>"
+    )
+    second = fields(page(cards(card)))[1]
+    assert second["url"] == "https://shop.example/p/2"
+    assert second["image"] == "https://shop.example/i/2.jpg"
+
+
+@pytest.mark.parametrize(
+    "image",
+    [
+        '<img src="/blank.gif" data-original="/i/{n}.jpg">',
+        '<img src="data:image/svg+xml,%3Csvg%3E" data-lazy-src="/i/{n}.jpg">',
+        '<img data-srcset="/i/{n}.jpg 1x, /i/big.jpg 2x">',
+        '<img src="/loading.gif"><noscript><img src="/i/{n}.jpg"></noscript>',
+        '<picture><source srcset="/i/{n}.jpg"><img src="/placeholder.png"></picture>',
+        '<img src="/i/{n}.jpg" data-hover-src="/i/back.jpg">',
+    ],
+)
+def test_the_image_is_the_real_one(image):
+    html = page(cards(f"<div>{image}<h3>{{name}}</h3><p>${{price}}</p></div>"))
+    assert fields(html)[1]["image"] == "https://shop.example/i/2.jpg"
