@@ -21,7 +21,9 @@ STATES = {
 # Everyday words, which speak of stock only when little else is said.
 EVERYDAY = ("available", "unavailable")
 MAX_OTHER_WORDS = 2
-MAX_REMARK_LENGTH = 100
+MAX_NOTICE_LENGTH = 200
+MAX_REMARK_LENGTH = 80
+SENTENCE_END = re.compile(r"(?<=\w{4})[.!] |。")
 # How many characters before the wording a negation may stand: "not currently in stock".
 NEGATION_REACH = 18
 CLAUSE_BREAK = re.compile(r"[.,;:!|–—(]| - ")
@@ -55,8 +57,13 @@ def _any_wording() -> Phrases:
 @lru_cache(maxsize=4096)
 def read_stock(folded: str) -> Stock | None:
     """What a short remark says of the stock, such as "only 3 left" or "not in stock"."""
-    if len(folded) > MAX_REMARK_LENGTH or not _any_wording().search(folded):
+    if len(folded) > MAX_NOTICE_LENGTH or not _any_wording().search(folded):
         return None
+    remarks = (one for one in SENTENCE_END.split(folded) if len(one) <= MAX_REMARK_LENGTH)
+    return next(filter(None, map(_read_remark, remarks)), None)
+
+
+def _read_remark(folded: str) -> Stock | None:
     for concept, state in STATES.items():
         found = _words(concept).search(folded)
         if not found or _is_conditional(folded, found):

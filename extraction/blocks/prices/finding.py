@@ -5,20 +5,19 @@ from collections import Counter
 from dataclasses import replace
 
 from extraction.blocks.prices import wording
-from extraction.blocks.prices.model import Price, Prices, Role
+from extraction.blocks.prices.bare import find_bare_sum, with_struck_numbers
+from extraction.blocks.prices.model import Price, Prices
 from extraction.blocks.prices.passages import Passage, find_passages
-from extraction.blocks.prices.roles import REACH, assign_roles, class_words, is_label
+from extraction.blocks.prices.roles import REACH, assign_roles
 from extraction.html.markup import read_markup
 from extraction.values.context import Conventions, Options, infer_conventions
 from extraction.values.locales import currency_codes
 from extraction.values.money import Money, bare_sum, find_money
 from extraction.values.numbers import NUMBER
 from extraction.visual.layout import Layout
-from extraction.vocabulary import fold
 
 # Short passages are prices and measures; long ones quote numbers in anyone's manner.
 MAX_SAMPLE_LENGTH = 40
-WITH_CENTS = re.compile(r"\d[.,]\d\d\*?$")
 RANGE_START = re.compile(r"(?<![\w.,])(\d[\d.,]*) ?[-–~至] ?$")
 RANGE_END = re.compile(r" ?[-–~] ?(?=\d)")
 # The ends of a range are of one order: "2 - 49 €" is a count and a price.
@@ -35,9 +34,12 @@ def find_prices(layout: Layout, options: Options) -> Prices:
     prices = []
     for passage, found in zip(passages, signed, strict=True):
         if found:
-            prices += _signed_prices(passage, found, conventions)
-        elif bare := _bare_price(layout, passage, conventions):
-            prices.append(bare)
+            prices += _signed_prices(
+                passage, with_struck_numbers(passage, found, conventions), conventions
+            )
+        elif bare := find_bare_sum(layout, passage, conventions):
+            prices.append(_price(passage, bare[0], bare[0], 0, len(passage.text)))
+            prices[-1].role = bare[1]
     assign_roles(layout, prices)
     return Prices(layout, conventions, prices)
 
@@ -82,8 +84,9 @@ def _with_unsigned_end(text: str, money: Money, conventions: Conventions) -> tup
         opening = RANGE_START.search(text, max(0, money.start - REACH), money.start)
         if opening and (number := NUMBER.fullmatch(text, *opening.span(1))):
             low = bare_sum(text, number, replace(conventions, currency=money.currency))
-    elif (dash := RANGE_END.match(text, money.end)) and (number := NUMBER.match(text, dash.end())):
-        if not text[number.end() :].lstrip().startswith("%"):
+    elif dash := RANGE_END.match(text, money.end):
+        number = NUMBER.match(text, dash.end())
+        if number and "%" not in text[number.end() : number.end() + 2]:
             high = bare_sum(text, number, replace(conventions, currency=money.currency))
     is_range = low.amount < high.amount <= low.amount * MAX_RANGE_RATIO
     return (low, high) if is_range else (money, money)
@@ -98,40 +101,3 @@ def _price(passage: Passage, low: Money, high: Money, since: int, until: int) ->
     price.before = price.before.rstrip(" \t-–—") if price.before[-1:] == " " else price.before
     price.after = passage.text[high.end : until].strip()
     return price
-
-
-def _bare_price(layout: Layout, passage: Passage, conventions: Conventions) -> Price | None:
-    """A number without a sign is a price by its label or class name, or perhaps by its cents."""
-    text = passage.text
-    number = NUMBER.search(text) if len(text) <= REACH else None
-    if not number:
-        return None
-    before, after = text[: number.start()].rstrip(), text[number.end() :].strip("* ")
-    if before and not wording.words("noun").search(fold(before)):
-        return None
-    money = bare_sum(text, number, conventions)
-    if text[money.end :].strip("* ") and not _is_remark(fold(after)):
-        return None
-    role = _bare_role(layout, passage, before)
-    if not role:
-        return None
-    price = _price(passage, money, money, 0, len(text))
-    price.role = role
-    return price
-
-
-def _is_remark(folded: str) -> bool:
-    return bool(wording.unit_after(folded)) or wording.states_tax(folded) is not None
-
-
-def _bare_role(layout: Layout, passage: Passage, before: str) -> Role | None:
-    run = passage.runs[0]
-    above = layout.lines[run.line.index - 1]
-    label = fold(before) if before else above.folded if run.line.index else ""
-    if wording.words("noun").search(label) and (before or is_label(above)):
-        return Role.CURRENT if wording.role_before(label) else None
-    if before or not WITH_CENTS.search(passage.text):
-        return None
-    if class_words(run.element) & wording.words("price_class").all:
-        return Role.CURRENT
-    return Role.UNSIGNED if run.line.area.element.tag != "td" or run.style.bold else None

@@ -4,21 +4,27 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
-from extraction.values.currencies import all_signs
+from extraction.values.currencies import all_signs, sign_from
 from extraction.values.money import GAP
 from extraction.values.numbers import plain
 from extraction.visual.areas import Line, Run
 from extraction.visual.layout import Layout, join_runs
+from extraction.vocabulary import phrases
 
 DIGIT = re.compile(r"\d")
 WHOLE_PART = re.compile(r"(?<![\d.,])(\d+(?:[ .,']\d{3})*) ?([.,]?) ?([€$£]?)([.,]?)$")
 CENTS = re.compile(r"([€$£]?)([.,]?) ?(\d\d)(?![\d%)]|[.,]\d| ?%)")
 LEADING_GROUP = re.compile(r"\D{0,4}\d{1,3}")
+NEXT_GROUP = re.compile(r"\d{3}(?!\d)")
 FRAGMENT = re.compile(r"(\D{0,4}?) ?([\d.,' ]*)[-–]? ?(\D{0,4}?)\*?")
 MAX_FRAGMENT_LENGTH = 14
 # A sign, a whole part, a mark and the cents.
 MAX_FRAGMENTS = 4
+TAIL_LENGTH = 30
+# A currency sign or code, with its space.
+SIGN_LENGTH = 4
 
 
 @dataclass(slots=True)
@@ -41,7 +47,9 @@ class Passage:
         """Where the words before `place` begin, if a link to something else is not among them."""
         own = bisect_right(self.starts, place) - 1
         for index in range(own - 1, bisect_right(self.starts, since) - 2, -1):
-            if (link := self.runs[index].link) and link is not self.runs[own].link:
+            run = self.runs[index]
+            is_cue = phrases("prices", "delivery").is_all_of(run.text.lower())
+            if run.link and run.link is not self.runs[own].link and not is_cue:
                 return max(since, self.starts[index + 1])
         return since
 
@@ -84,30 +92,27 @@ def _fragment(line: Line) -> re.Match[str] | None:
 
 
 def _join(runs: Sequence[Run]) -> Passage:
-    pieces, starts = [plain(runs[0].text)], [0]
-    length = len(pieces[0])
-    for previous, run in zip(runs, runs[1:], strict=False):
+    # Only the tail can still change, when cents turn out to follow it.
+    settled, tail, starts, length = [], plain(runs[0].text), [0], 0
+    for previous, run in pairwise(runs):
+        settled.append(tail[:-TAIL_LENGTH])
+        tail, length = tail[-TAIL_LENGTH:], length + len(settled[-1])
         text = plain(run.text)
-        is_spaced = run.space_before or run.line is not previous.line
-        cents = CENTS.match(text)
-        tail = "".join(pieces[-3:])[-2 * MAX_FRAGMENT_LENGTH :] if cents else ""
-        whole = WHOLE_PART.search(tail) if cents else None
-        if cents and whole and _are_cents(whole, cents, previous, run):
-            length -= _cut(pieces, len(tail) - whole.end(1))
-            mark = "," if "." in whole[1] else "."
-            piece = mark + cents[3] + (whole[3] or cents[1]) + text[cents.end() :]
-        else:
-            piece = _seam(pieces[-1], text, previous, run, is_spaced) + text
-        pieces.append(piece)
-        length += len(piece)
-        starts.append(max(starts[-1], length - len(text)))
-    return Passage("".join(pieces), runs, starts)
+        tail = (
+            _with_cents(tail, text, previous, run) or tail + _seam(tail, text, previous, run) + text
+        )
+        starts.append(max(starts[-1], length + len(tail) - len(text)))
+    return Passage("".join([*settled, tail]), runs, starts)
 
 
-def _cut(pieces: list[str], count: int) -> int:
-    """Take characters off the end, and say how many."""
-    pieces[-3:] = [(tail := "".join(pieces[-3:]))[: len(tail) - count]]
-    return count
+def _with_cents(before: str, text: str, previous: Run, run: Run) -> str | None:
+    """The two texts as one, when the second begins with the cents of the first."""
+    cents = CENTS.match(text)
+    whole = WHOLE_PART.search(before) if cents else None
+    if not cents or not whole or not _are_cents(whole, cents, previous, run):
+        return None
+    mark = "," if "." in whole[1] else "."
+    return before[: whole.end(1)] + mark + cents[3] + (whole[3] or cents[1]) + text[cents.end() :]
 
 
 def _are_cents(whole: re.Match[str], cents: re.Match[str], previous: Run, run: Run) -> bool:
@@ -117,7 +122,8 @@ def _are_cents(whole: re.Match[str], cents: re.Match[str], previous: Run, run: R
     if run.style.raised or whole[4] or cents[2]:
         return True
     is_alone = (
-        previous.text.strip("., ") in ("", whole[1]) or len(previous.text) <= len(whole[0]) + 4
+        previous.text.strip("., ") in ("", whole[1])
+        or len(previous.text) <= len(whole[0]) + SIGN_LENGTH
     )
     is_priced_itself = cents[1] and whole.string[whole.start() - 1 : whole.start()] == cents[1]
     is_set_off = run.style.size < previous.style.size or run.line is not previous.line
@@ -125,14 +131,21 @@ def _are_cents(whole: re.Match[str], cents: re.Match[str], previous: Run, run: R
     return is_alone and is_rest and not is_priced_itself and (is_set_off or not run.space_before)
 
 
-def _seam(before: str, text: str, previous: Run, run: Run, is_spaced: bool) -> str:
-    """Digits in different elements are different numbers, unless they look like one."""
-    if not (before[-1:].isdigit() and text[0].isdigit()):
-        is_new_word = before[-1:].isalpha() and text[0].isalpha() and text[0].isascii()
-        return " " if is_spaced or is_new_word else ""
-    if previous.style == run.style and LEADING_GROUP.fullmatch(previous.text):
-        if len(text) == 1 and not is_spaced:
-            return ""
-        if re.match(r"\d{3}(?!\d)", text):
-            return " "
-    return GAP
+def _seam(before: str, text: str, previous: Run, run: Run) -> str:
+    """Digits in different elements are different numbers, and a sign is its own element's."""
+    is_spaced = run.space_before or run.line is not previous.line
+    if before[-1].isdigit() and text[0].isdigit():
+        if previous.style == run.style and LEADING_GROUP.fullmatch(previous.text):
+            if len(text) == 1 and not is_spaced:
+                return ""
+            if NEXT_GROUP.match(text):
+                return " "
+        return GAP
+    if (
+        before[-1].isdigit()
+        and (sign := sign_from(text, 0))
+        and DIGIT.match(text[len(sign.text) :].lstrip())
+    ):
+        return GAP * 2
+    is_new_word = before[-1].isalpha() and text[0].isalpha() and text[0].isascii()
+    return " " if is_spaced or is_new_word else ""

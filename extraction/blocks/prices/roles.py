@@ -5,7 +5,7 @@ from itertools import islice
 
 from extraction.blocks.prices import wording
 from extraction.blocks.prices.model import Price, Role
-from extraction.html.element import Element
+from extraction.html.element import HEADINGS, Element
 from extraction.visual.areas import Line
 from extraction.visual.layout import Layout
 from extraction.vocabulary import fold
@@ -19,7 +19,6 @@ SENTENCE_LENGTH = 70
 # Class names bear on a sum from its own element and this many above it.
 CLASS_LEVELS = 2
 CLASS_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
 def assign_roles(layout: Layout, prices: list[Price]) -> None:
@@ -117,8 +116,13 @@ def _remark_below(layout: Layout, price: Price, spoken_for: set[Line]) -> str:
 
 
 def _is_in_sentence(price: Price) -> bool:
-    """A sum that is set off by a look or an element of its own is not lost in the sentence."""
+    """A sum that is set off by a look or an element of its own is not lost in the sentence.
+
+    One in the middle of a headline always is.
+    """
     run = price.figure
+    if run.line.area.element.tag == "h1" and price.before and price.after[:1].isalpha():
+        return True
     is_set_off = len(run.text) - len(price.text) < MAX_LABEL_LENGTH // 2
     return not is_set_off and len(price.before) + len(price.after) > SENTENCE_LENGTH
 

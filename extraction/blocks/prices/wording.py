@@ -53,7 +53,7 @@ def role_before(folded: str) -> Role | None:
         return Role.SAVING
     if TIMES.search(cue) or words("instalment").search(cue):
         return Role.INSTALMENT
-    if _is_about_delivery(cue):
+    if _is_about_delivery(cue) or ends_with("threshold", cue):
         return Role.DELIVERY
     if words("total").is_all_of(cue.lstrip("0123456789 ")):
         return Role.TOTAL
@@ -76,8 +76,10 @@ def _closing_role(cue: str) -> Role | None:
 def _is_about_delivery(cue: str) -> bool:
     """Not so "price including delivery", nor a remark that has ended, like "free delivery"."""
     found = words("delivery").search(cue)
-    if not found or ends_with("free", cue):
+    if ends_with("free", cue):
         return False
+    if not found:
+        return bool(words("free").starts(cue) and ends_with("from", cue))
     return (
         not words("price").starts(cue)
         or found.start() <= ends_with("price", cue[: found.start()].rstrip()) + 1

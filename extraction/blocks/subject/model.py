@@ -36,7 +36,7 @@ class Subject:
     # The markup's products that go by its name.
     stated: list[Item] = field(repr=False)
     # From 0 to 1: how surely it is one thing on offer.
-    strength: float
+    strength: float = 0.0
     around: Surroundings = field(repr=False)
 
     def is_in_card(self, line: Line) -> bool:

@@ -3,12 +3,13 @@
 from decimal import Decimal
 from math import log2
 
-from extraction.blocks.prices import Price, Role
+from extraction.blocks.prices import Price, Prices, Role
 from extraction.blocks.prices.roles import class_words
+from extraction.blocks.prices.sales import lower_of_pair, neighbours
 from extraction.blocks.subject.buttons import Button
 from extraction.blocks.subject.model import Candidate
 from extraction.blocks.subject.surroundings import Surroundings
-from extraction.blocks.subject.title import Title
+from extraction.blocks.subject.title import NEAR_LINES, Title
 from extraction.vocabulary import phrases
 
 # What a sum starts with, by its role. One with any other role is never the price.
@@ -31,19 +32,27 @@ WEIGHTS = {
     "labelled": 1.0,
     "named_a_price": 1.0,
     "named_former": -2.5,
+    "beside_a_former_price": 1.0,
+    "first_under_the_title": 1.5,
     "among_words": -1.5,
     "near_the_button": 1.5,
     # For each doubling of the distance.
     "far_from_the_title": -0.6,
     "apart_from_the_title": -0.3,
-    "above_the_title": -1.5,
+    "above_the_title": -1.0,
     "outside_the_content": -3.0,
     "in_a_link": -1.5,
-    "in_another_product": -8.0,
+    "in_another_product": -9.0,
     "struck_out": -20.0,
     "hidden": -20.0,
 }
-MIN_SCORE = 0.5
+MIN_SCORE = 0.0
+# Where there is a button to buy, there is a price too, however far a long page has pushed it.
+MIN_SCORE_WITH_BUTTON = -2.0
+# Below this score, a sum that the markup contradicts is likelier a stray than a new price.
+MIN_SCORE_AGAINST_MARKUP = 2.0
+# A sale's two sums stand within this many runs of each other.
+SALE_RUNS = 8
 # Only so many sums on each side of the title are weighed.
 MAX_BEFORE, MAX_AFTER = 8, 40
 NEAR_BUTTON_LINES = 12
@@ -58,14 +67,39 @@ def weigh_prices(
     prices, place = around.prices, title.line.runs[0].index
     before, after = prices.between(0, place), prices.between(place, len(around.layout.runs))
     after = sorted(after[: 4 * MAX_AFTER], key=lambda price: price.hidden)[:MAX_AFTER]
+    first = next((one for one in after if _is_first_offer(around, one, title)), None)
     candidates = []
     for price in (*before[-MAX_BEFORE:], *after):
         signals = _look(around, price) | _place(around, price, title, button)
         signals["stated_in_markup"] = price.amount in stated
+        signals["first_under_the_title"] = price is first
+        signals["hidden"] = price.runs[0].style.hidden > title.line.hidden
         weighed = {name: WEIGHTS[name] * value for name, value in signals.items() if value}
         score = ROLE_WEIGHTS.get(price.role, WEIGHTS["hidden"]) + sum(weighed.values())
         candidates.append(Candidate(price, score, weighed))
     return sorted(candidates, key=lambda candidate: -candidate.score)
+
+
+def choose_price(
+    prices: Prices, candidates: list[Candidate], stated: set[Decimal], has_button: bool
+) -> Price | None:
+    """The best candidate, if it is good enough."""
+    if not candidates:
+        return None
+    best = candidates[0]
+    least = MIN_SCORE_WITH_BUTTON if has_button else MIN_SCORE
+    if stated and best.price.amount not in stated and "first_under_the_title" not in best.signals:
+        least = MIN_SCORE_AGAINST_MARKUP
+    if best.score < least or ("in_another_product" in best.signals and best.score < MIN_SCORE):
+        return None
+    return lower_of_pair(prices, best.price, stated)
+
+
+def _is_first_offer(around: Surroundings, price: Price, title: Title) -> bool:
+    """Of several offers, the price is that of the one shown first."""
+    is_plain = price.role is Role.CURRENT and not price.hidden and len(price.after) <= WORDY
+    is_near = around.distance(title.line, price.line) <= 2 * NEAR_LINES
+    return is_plain and is_near and around.regions.is_content(price.element)
 
 
 def _look(around: Surroundings, price: Price) -> dict[str, float]:
@@ -73,6 +107,7 @@ def _look(around: Surroundings, price: Price) -> dict[str, float]:
     style, usual = price.figure.style, around.layout.default
     growth = style.size / usual.size - 1 if usual.size else 0
     names = class_words(price.element)
+    beside = neighbours(around.prices, price, SALE_RUNS)
     return {
         "large": min(max(growth, 0), 1),
         "small": growth < 0,
@@ -80,10 +115,12 @@ def _look(around: Surroundings, price: Price) -> dict[str, float]:
         "coloured": style.color != usual.color and not price.figure.link,
         "labelled": price.role is Role.CURRENT and price.label is not None,
         "named_a_price": not names.isdisjoint(phrases("prices", "price_class").all),
-        "named_former": is_named_former(price),
+        "named_former": is_named_former(price)
+        and any(one.is_asked and one.amount < price.amount for one in beside),
+        "beside_a_former_price": price.role is Role.CURRENT
+        and any(one.role is Role.FORMER and one.amount > price.amount for one in beside[:1]),
         "among_words": min((len(price.before) * (not price.label) + len(price.after)) / WORDY, 1),
         "struck_out": price.struck,
-        "hidden": price.hidden,
     }
 
 

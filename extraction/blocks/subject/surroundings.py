@@ -15,6 +15,8 @@ FOREIGN = frozenset({Region.RELATED, Region.FOOTER, Region.FILTER, Region.ADVERT
 MAX_CARD_LINES = 40
 MAX_CARD_DEPTH = 10
 MIN_NAME_LENGTH = 4
+# A card gives its name within this many lines; a badge or a brand may come first.
+NAME_LINES = 4
 SAMPLE_LINKS = 12
 
 
@@ -66,7 +68,11 @@ class Surroundings:
             return False
         named = [one for one in links if len(layout.text(one)) >= MIN_NAME_LENGTH]
         pictured = {one.attrs["href"] for one in links if document.first("img", one)}
-        if any(one.attrs["href"] in pictured or self._is_heading(one) for one in named):
+        top = layout.runs_in(box)[0].line
+        opening = [
+            one for one in named if self.distance(top, layout.runs_in(one)[0].line) < NAME_LINES
+        ]
+        if any(one.attrs["href"] in pictured or self._is_heading(one) for one in opening):
             return True
         has_picture = document.first("img", box) is not None
         opens_with_link = layout.runs_in(box)[0].link in named

@@ -36,6 +36,8 @@ LARGE = 1.8
 SLIGHTLY_LARGE = 1.15
 # What belongs to a title stands within this many shown lines of it.
 NEAR_LINES = 25
+# Two texts this much alike name the same thing.
+SAME_NAME = 0.6
 MAX_HEADINGS = 30
 TITLE_BREAK = re.compile(r" [-|–—:·•»/]+ |[|_]")
 WORD = re.compile(r"[\u2e80-\ud7ff]|[^\W_\u2e80-\ud7ff]+")
@@ -62,7 +64,7 @@ def find_title(around: Surroundings, buttons: list[Button]) -> Title | None:
     best, best_score = None, MIN_SCORE
     for line, heading in _candidates(layout, names).items():
         signals = _look(layout, line, heading) | _place(around, line)
-        signals["named_by_page"] = max((likeness(line.folded, name) for name in names), default=0)
+        signals["named_by_page"] = _likeness_to(line, names)
         signals["site_name"] = _is_site_name(layout, line)
         signals["price_follows"] = _follows(around, line, asked)
         signals["button_follows"] = _follows(around, line, pressed)
@@ -70,6 +72,10 @@ def find_title(around: Surroundings, buttons: list[Button]) -> Title | None:
         if score > best_score and (title := _title(around, line, heading, names)):
             best, best_score = title, score
     return best
+
+
+def _likeness_to(line: Line, names: list[str]) -> float:
+    return max((likeness(line.folded, name) for name in names), default=0)
 
 
 def _stated_names(layout: Layout) -> list[str]:
@@ -89,7 +95,7 @@ def _candidates(layout: Layout, names: list[str]) -> dict[Line, Element | None]:
             depth = layout.style(heading).hidden
             lines = [line for line in layout.lines_in(heading)[:4] if line.hidden <= depth]
             if lines:
-                found.setdefault(max(lines, key=lambda line: len(line.text)), heading)
+                found.setdefault(max(lines, key=lambda line: _likeness_to(line, names)), heading)
     for count, line in enumerate(_other_candidates(layout, "\n".join(names))):
         if count < MAX_HEADINGS:
             found.setdefault(line, None)
@@ -151,25 +157,37 @@ def _follows(around: Surroundings, line: Line, lines: list[Line]) -> float:
 def _title(
     around: Surroundings, line: Line, heading: Element | None, names: list[str]
 ) -> Title | None:
-    """The heading's words, less a price or a small addition that the page's names lack."""
+    """The heading's words, less a price, and less what the page's names show to be additions."""
     layout = around.layout
     runs = line.runs
     if heading:
         depth = layout.style(heading).hidden
         runs = [run for run in layout.runs_in(heading) if run.style.hidden <= depth]
-    sums = [price for price in around.prices.among(runs) if price.text == join_runs(price.runs)]
-    priced = {run for price in sums for run in price.runs}
-    runs = [run for run in runs if run not in priced]
+    sums = around.prices.among(runs)
+    priced = {run for price in sums if price.text == join_runs(price.runs) for run in price.runs}
+    runs = _without_additions([run for run in runs if run not in priced], names)
     text = join_runs(runs)
+    if sums and not sums[-1].after:
+        text = text.removesuffix(sums[-1].text).rstrip(" -–—|,:")
     if not any(map(str.isalnum, text)) or len(text) > MAX_TITLE_LENGTH or text.endswith(":"):
         return None
-    if fold(text) not in names:
-        runs = _without_additions(runs, names)
-    return Title(join_runs(runs), runs[0].element.common_ancestor(runs[-1].element), line)
+    return Title(text, runs[0].element.common_ancestor(runs[-1].element), line)
 
 
 def _without_additions(runs: list[Run], names: list[str]) -> list[Run]:
-    """A badge, a code or a subtitle in a heading is set smaller than the name."""
-    size = max(runs, key=lambda run: (run.style.size, len(run.text))).style.size
-    kept = [run for run in runs if run.style.size >= size or run.style.raised]
-    return kept if fold(join_runs(kept)) in "\n".join(names) else runs
+    """A badge, a code or a button at either end of a heading is in none of the page's names."""
+    known = set(WORD.findall(" ".join(names)))
+    words = [set(WORD.findall(fold(run.text))) for run in runs]
+    named = [place for place, own in enumerate(words) if len(own & known) * 2 > len(own)]
+    if len(runs) < 2 or not named:
+        return runs
+    start, end = named[0], named[-1] + 1
+    core = {run.element for run in runs[start:end]}
+    while start and (runs[start - 1].element in core or not words[start - 1]):
+        start -= 1
+    while end < len(runs) and (
+        runs[end].element in core or runs[end].style.raised or not words[end]
+    ):
+        end += 1
+    kept = fold(join_runs(runs[start:end]))
+    return runs[start:end] if any(likeness(kept, name) >= SAME_NAME for name in names) else runs

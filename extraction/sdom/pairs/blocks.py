@@ -10,6 +10,7 @@ from extraction.visual.layout import Layout, join_runs
 Part = Area | Line
 MAX_VALUE_LINES = 20
 MAX_ROW_CELLS = 6
+SAMPLE_ROWS = 20
 # Boxes that only look like rows are taken for rows when there are this many alike.
 MIN_LIKE_ROWS = 2
 MIN_ALTERNATING_ROWS = 3
@@ -44,11 +45,18 @@ def pair_of(
 ) -> Pair | None:
     """The label's first line names the value; more lines there are a note on the label."""
     lines = [line for part in values[:MAX_VALUE_LINES] for line in lines_of(layout, part)]
-    if len(lines) > MAX_VALUE_LINES:
+    if len(lines) > MAX_VALUE_LINES or (lines[1:] and _is_a_group(lines)):
         return None
     first = lines_of(layout, label)[0]
     runs = [run for line in lines for run in line.runs]
     return make_pair(first.text, join_runs(runs), first, runs, is_tabular)
+
+
+def _is_a_group(lines: list[Line]) -> bool:
+    """Over lines with labels of their own, or over a column of links, a label is a heading."""
+    labelled = sum(": " in line.folded for line in lines)
+    is_menu = len(lines) >= MIN_ALTERNATING_ROWS and all(line.runs[0].link for line in lines)
+    return is_menu or labelled * MIN_ALTERNATING_ROWS >= len(lines)
 
 
 def _tag(part: Part) -> str:
@@ -74,7 +82,7 @@ def _cells(layout: Layout, parts: list[Part]) -> Iterator[Pair | None]:
     if len(parts) > MAX_ROW_CELLS:
         return
     cells = [part for part in parts if lines_of(layout, part)[0].text not in COLONS]
-    if len(cells) == 3 and isinstance(cells[0], Area) and "rowspan" in cells[0].element.attrs:
+    if len(cells) == 3 and _opens_a_group(cells[0]):
         cells = cells[1:]
     if not cells or len(cells) % 2:
         return
@@ -87,6 +95,13 @@ def _cells(layout: Layout, parts: list[Part]) -> Iterator[Pair | None]:
         return
     for label, value in zip(cells[::2], cells[1::2], strict=True):
         yield pair_of(layout, label, [value])
+
+
+def _opens_a_group(cell: Part) -> bool:
+    """Among rows of two cells, a third in front is the heading of the rows that begin there."""
+    row = cell.parent if isinstance(cell, Area) else None
+    rows = row.parent.children[:SAMPLE_ROWS] if row and row.parent else []
+    return 2 * sum(isinstance(one, Area) and len(one.children) == 2 for one in rows) >= len(rows)
 
 
 def _is_marked(layout: Layout, part: Part) -> bool:

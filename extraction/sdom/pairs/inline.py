@@ -21,6 +21,9 @@ def colon_pairs(line: Line) -> Iterator[Pair]:
     text = line.text
     if len(text) > MAX_LINE_LENGTH:
         return
+    in_cell = any(
+        area and area.element.tag in ("td", "dd") for area in (line.area, line.area.parent)
+    )
     labels: list[tuple[int, int, int]] = []
     for colon in COLON.finditer(text):
         since = labels[-1][2] + 1 if labels else 0
@@ -30,7 +33,7 @@ def colon_pairs(line: Line) -> Iterator[Pair]:
         label = text[start : end - 1]
         if label.strip().count(" ") < MAX_LABEL_WORDS and not SENTENCE_BREAK.search(label):
             value = text[end:until].strip(" |,;")
-            if pair := make_pair(label, value, line, line.runs_between(end, until), False):
+            if pair := make_pair(label, value, line, line.runs_between(end, until), in_cell):
                 yield pair
 
 
@@ -56,4 +59,4 @@ def split_pair(line: Line) -> Pair | None:
     first, rest = line.runs[0], line.runs[1:]
     if not rest or first.link or first.element is line.area.element or rest[0].style.raised:
         return None
-    return make_pair(first.text, join_runs(rest), line, rest, True)
+    return make_pair(first.text, join_runs(rest).removeprefix("- "), line, rest, True)

@@ -34,7 +34,7 @@ def make_pair(
     label: str, value: str, line: Line, runs: Sequence[Run], is_tabular: bool
 ) -> Pair | None:
     """The pair, if the label reads like one and the value says something."""
-    label, value = label.lstrip(BULLETS).rstrip(":： "), value.lstrip(":： ").rstrip()
+    label, value = label.lstrip(BULLETS).rstrip(":： -–"), value.lstrip(":： ").rstrip()
     if not runs or not value or len(value) > MAX_VALUE_LENGTH or not reads_like_label(label):
         return None
     return Pair(label, value, line, runs, is_tabular)

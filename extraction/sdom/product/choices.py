@@ -5,12 +5,15 @@ from dataclasses import dataclass
 
 from extraction.blocks.subject.buttons import is_disabled
 from extraction.html.element import Element
+from extraction.visual.areas import Run
 from extraction.visual.layout import Layout
 from extraction.vocabulary import fold, phrases
 
 MAX_LABEL_LENGTH = 30
 MAX_OPTION_LENGTH = 80
 MIN_OPTIONS = 2
+# The chosen value and a link to a guide may stand between a label and its options.
+LABEL_RUNS = 3
 NAME_WORD = re.compile(r"[^\W\d_]{3,}")
 
 
@@ -84,24 +87,20 @@ def _option(layout: Layout, control: Element, labels: dict[str, Element]) -> Opt
 def _label(
     layout: Layout, holder: Element, first: Element, labels: dict[str, Element]
 ) -> str | None:
-    """The control's own label, or else the short text just before its first option."""
-    if own := labels.get(holder.attrs.get("id", "")):
-        text = layout.text(own)
-    elif not (text := holder.attrs.get("aria-label", "")):
+    """The control's own label, or else the one just before its first option."""
+    own = labels.get(holder.attrs.get("id", ""))
+    text = layout.text(own) if own else holder.attrs.get("aria-label")
+    if not text:
         place = layout.run_starts[(holder if holder.tag == "select" else first).index]
-        run = layout.runs[place - 1] if place else None
-        if (
-            not run
-            or any(map(str.isdigit, run.text))
-            or run.line.area.element.tag in ("h1", "option")
-        ):
-            return None
-        has_colon = ":" in run.line.folded
-        is_label = (
-            has_colon
-            or run.element.tag in ("label", "legend", "th", "dt")
-            or phrases("offers", "variant").search(fold(run.text))
-        )
-        text = (run.line.text if has_colon else run.text) if is_label else ""
+        before = layout.runs[max(place - LABEL_RUNS, 0) : place]
+        text = next((run.text for run in reversed(before) if _reads_as_label(run)), "")
     text = re.split("[:：]", text)[0].strip(" *")
     return text if 0 < len(text) <= MAX_LABEL_LENGTH else None
+
+
+def _reads_as_label(run: Run) -> bool:
+    folded = fold(run.text)
+    is_known = any(
+        phrases("offers", kind).is_all_of(folded) for kind in ("variant", "not_a_variant")
+    )
+    return is_known or ":" in folded or run.element.tag in ("label", "legend", "th", "dt")

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 from urllib.parse import parse_qsl, urlsplit
 
 from extraction.html.markup.offers import offers_of
@@ -108,7 +109,7 @@ def code_in_address(url: str, name: str) -> str | None:
     except ValueError:
         return None
     steps = [step for step in address.path.split("/") if step]
-    named = [*parse_qsl(address.query), *zip(steps, steps[1:], strict=False)]
+    named = [*parse_qsl(address.query), *pairwise(steps)]
     for kind in ("code_key", "id_key"):
         for key, value in named:
             is_long = kind == "code_key" or (len(value) >= MIN_ID_LENGTH and value.isdigit())

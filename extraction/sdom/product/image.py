@@ -3,6 +3,7 @@
 from extraction.blocks.subject import Subject
 from extraction.blocks.subject.title import likeness
 from extraction.html.element import Element
+from extraction.html.images import image_address
 from extraction.sdom.product.draft import Draft
 from extraction.vocabulary import fold, phrases
 
@@ -27,13 +28,13 @@ def read_image(draft: Draft, subject: Subject) -> None:
             (picture, source)
             for picture in document.all("img", box)[:MAX_PICTURES]
             if draft.view.regions.is_content(picture)
-            and (source := real_source(picture))
+            and (source := image_address(document, picture))
             and _is_photo(source)
             and (_width(picture) or MIN_WIDTH) >= MIN_WIDTH
         ]
         if pictures:
             picture, source = max(pictures, key=lambda one: _score(one[0], subject))
-            draft.put("image", document.resolve(source), source, picture)
+            draft.put("image", source, source, picture)
             return
 
 
@@ -54,7 +55,3 @@ def _score(picture: Element, subject: Subject) -> float:
         "in_the_block": picture in subject.block,
     }
     return sum(WEIGHTS[name] * value for name, value in signals.items())
-
-
-def real_source(picture: Element) -> str | None:
-    return picture.attrs.get("data-src") or picture.attrs.get("src")

@@ -36,18 +36,21 @@ def read_rating(draft: Draft) -> None:
 
 def _read_described(draft: Draft, name: str) -> None:
     for element in draft.elements:
-        for key in DESCRIBING_ATTRIBUTES:
-            text = element.attrs.get(key)
-            if text and HAS_FIGURE.search(text) and (folded := fold(text)) != name:
-                if element.tag not in ("input", "label") and (rating := find_rating(folded)):
-                    draft.put("rating", rating, text, element, method="markup")
-                    return
+        if not element.attrs or element.tag in ("input", "label"):
+            continue
+        for text in filter(None, map(element.attrs.get, DESCRIBING_ATTRIBUTES)):
+            folded = fold(text) if HAS_FIGURE.search(text) else name
+            if folded != name and (rating := find_rating(folded)):
+                draft.put("rating", rating, text, element, method="markup")
+                return
 
 
 def _read_stated(draft: Draft, summary: Item) -> None:
     score, best = summary.value("ratingvalue"), summary.value("bestrating")
     if score and (number := _number(score.text)):
-        scale = (best and _number(best.text)) or next((one for one in SCALES if number <= one), BEST)
+        scale = (best and _number(best.text)) or next(
+            (one for one in SCALES if number <= one), BEST
+        )
         draft.put_stated("rating", out_of_five(number, scale), score)
     if count := summary.value("reviewcount", "ratingcount"):
         draft.put_stated("review_count", parse_count(count.text), count)

@@ -3,7 +3,7 @@
 from extraction.blocks.model import Entry, View
 from extraction.blocks.prices import Role
 from extraction.blocks.subject import Subject
-from extraction.blocks.subject.title import likeness
+from extraction.blocks.subject.title import SAME_NAME, likeness
 from extraction.html.element import Element
 from extraction.html.markup import read_markup
 from extraction.html.markup.offers import stated_prices
@@ -12,6 +12,7 @@ from extraction.records import Record
 from extraction.schemas import Schema
 from extraction.sdom.confidence import confidence
 from extraction.sdom.product import codes, labelled, pricing, quantities, scope, texts
+from extraction.sdom.product.attributes import read_attributes
 from extraction.sdom.product.draft import Draft
 from extraction.sdom.product.image import read_image
 from extraction.sdom.product.ratings import read_rating
@@ -22,7 +23,6 @@ from extraction.vocabulary import fold, phrases
 
 # A price is unrivalled when the best sum of another amount scores this much less.
 CLEAR_LEAD = 3.0
-SAME_NAME = 0.6
 
 
 def read_detail(view: View, schema: Schema) -> Record | None:
@@ -42,8 +42,8 @@ def read_detail(view: View, schema: Schema) -> Record | None:
     draft.put("name", subject.title, subject.title, subject.element)
     draft.put_beside("url", document.url, "name")
     _read_offer(draft, subject)
-    labelled.read_pairs(draft)
-    variant_lines = read_variants(draft)
+    read_attributes(draft)
+    variant_lines = read_variants(draft, subject)
     draft.pairs = [pair for pair in draft.pairs if pair.line not in variant_lines]
     labelled.read_labelled_terms(draft)
     read_availability(draft, subject.button, variant_lines)
@@ -120,7 +120,7 @@ def read_entry(view: View, entry: Entry, schema: Schema) -> Record | None:
     sums = view.prices.among(entry.runs)
     if price := pricing.choose_entry_price(draft, sums, entry.name):
         pricing.read_price(draft, price, sums)
-    labelled.read_pairs(draft)
+    read_attributes(draft)
     labelled.read_labelled_terms(draft)
     read_availability(draft, None, set())
     codes.read_code_remarks(draft)
@@ -135,7 +135,7 @@ def read_entry(view: View, entry: Entry, schema: Schema) -> Record | None:
 def read_fragment(view: View, schema: Schema) -> Record:
     """What the page would add to a product, were it that product's sub-page."""
     draft = _draft(view, schema, view.layout.document.body, scope.own_lines(view, None), [], [])
-    labelled.read_pairs(draft)
+    read_attributes(draft)
     labelled.read_labelled_terms(draft)
     return draft.record
 

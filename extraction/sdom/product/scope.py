@@ -1,10 +1,9 @@
 """Which of a page's lines speak of its own product."""
 
 from extraction.blocks.model import View
-from extraction.blocks.prices.roles import HEADINGS
 from extraction.blocks.regions import Region
 from extraction.blocks.subject import Subject
-from extraction.html.element import Element
+from extraction.html.element import HEADINGS, Element
 from extraction.visual.areas import Area, Line
 from extraction.vocabulary import phrases
 
@@ -14,6 +13,8 @@ LINES_ABOVE = 4
 LINES_BELOW = 12
 MAX_NEAR_LINES = 150
 MAX_HEADING_LENGTH = 40
+# What the box with the price and the button may be taken for.
+BUY_BOX_REGIONS = frozenset({Region.SIDEBAR, Region.HEADER, Region.BASKET})
 NEVER_OWN = frozenset({Region.RELATED, Region.FILTER, Region.ADVERT, Region.MENU, Region.FEATURED})
 
 
@@ -32,7 +33,7 @@ def own_lines(view: View, subject: Subject | None) -> list[Line]:
         in_block = (
             subject
             and element in subject.block
-            and region not in NEVER_OWN
+            and region in BUY_BOX_REGIONS
             and _is_small(view, subject.block)
         )
         if line.index < skip_until or not (region is Region.CONTENT or in_block):

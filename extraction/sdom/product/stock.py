@@ -31,9 +31,9 @@ def read_availability(draft: Draft, button: Element | None, variant_lines: set[L
     states = [variant.get("availability") for variant in draft.record.fields.get("variants", ())]
     if IN_STOCK in states or (states and all(states)):
         draft.put_beside("availability", IN_STOCK if IN_STOCK in states else states[0], "variants")
-    if button and is_disabled(button) and not states and not _awaits_choice(draft):
-        if not (stated and _has_scripts(draft)):
-            draft.put("availability", OUT_OF_STOCK, draft.view.layout.text(button), button)
+    may_be_enabled = states or (stated and _has_scripts(draft))
+    if button and is_disabled(button) and not may_be_enabled and not _awaits_choice(draft):
+        draft.put("availability", OUT_OF_STOCK, draft.view.layout.text(button), button)
     if stated:
         draft.put_stated("availability", *stated)
     _read_stated_quantity(draft)

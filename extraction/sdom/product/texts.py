@@ -5,7 +5,9 @@ import re
 from extraction.blocks.subject import Subject
 from extraction.blocks.subject.title import likeness
 from extraction.discovery.breadcrumb import read_breadcrumb
-from extraction.html.element import Element
+from extraction.html.element import HEADINGS, Element
+from extraction.html.markup import read_markup
+from extraction.html.markup.reading import PRODUCT_TYPES
 from extraction.sdom.product.draft import Draft
 from extraction.values.stock import read_stock
 from extraction.visual.areas import Line
@@ -20,13 +22,12 @@ STATED_NAMES = {
     "category": ("category",),
     "origin": ("countryoforigin",),
 }
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 # A sentence is at least this long, or half so in scripts without spaces.
 MIN_SENTENCE_LENGTH = 24
 SENTENCE_ENDS = (".", "!", "。", "！")
 MAX_DESCRIPTION_LINES = 40
 MAX_HEADING_LENGTH = 40
-CATEGORY_BREAK = re.compile(r"\s*[>»]\s*|\s/\s")
+CATEGORY_BREAK = re.compile(r"\s*[>»]\s*|\s/\s|/(?=.*/)|(?<=\w)/(?=[A-Z][a-z])")
 TAG = re.compile(r"<[a-zA-Z/][^<>]*>")
 
 
@@ -34,13 +35,15 @@ def read_stated_texts(draft: Draft) -> None:
     for term, names in STATED_NAMES.items():
         for stated in draft.stated_values(*names):
             if "://" not in stated.text:
-                value = CATEGORY_BREAK.split(stated.text)[-1] if term == "category" else stated.text
+                steps = CATEGORY_BREAK.split(stated.text) if term == "category" else [stated.text]
+                value = steps[-1].rpartition(": ")[2]
                 draft.put_stated(term, value, stated)
 
 
 def read_description(draft: Draft, subject: Subject) -> None:
     """What stands under a heading that says so; else the markup's; else the first prose."""
     lines = [line for line in draft.lines if line.index > subject.line.index]
+    markup = read_markup(draft.view.layout.document)
     paired = {run.line for pair in draft.pairs for run in pair.runs}
     for place, line in enumerate(lines):
         if len(line.text) <= MAX_HEADING_LENGTH and not line.runs[0].link:
@@ -48,8 +51,10 @@ def read_description(draft: Draft, subject: Subject) -> None:
             if found and found.meaning.name == "description":
                 _put_prose(draft, lines[place + 1 :], paired, line.text)
     for item in draft.stated:
-        if item.element is not draft.view.layout.document.root and (
-            stated := item.value("description")
+        if (
+            item.types & PRODUCT_TYPES
+            and item is not markup.open_graph
+            and (stated := item.value("description"))
         ):
             draft.put_stated("description", " ".join(TAG.sub(" ", stated.text).split()), stated)
     if not draft.has("description"):

@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 from typing import Any
 
+from extraction.blocks.subject import Subject
 from extraction.html.markup import Item
 from extraction.html.markup.offers import offers_of, stated_prices
 from extraction.schemas.labels import LOOSE
@@ -25,10 +26,10 @@ UNNAMED_OPTION = "Option"
 REMARK_BREAK = re.compile(r"\s[-–—|:]\s|\s?[(\[（]|[)\]）]|[:,]\s")
 
 
-def read_variants(draft: Draft) -> set[Line]:
+def read_variants(draft: Draft, subject: Subject) -> set[Line]:
     """Read the variants, and return the lines that speak of one variant only."""
     layout = draft.view.layout
-    choices = find_choices(layout, draft.elements)
+    choices = [one for one in find_choices(layout, draft.elements) if _is_own(one, subject)]
     lines = {
         line
         for choice in choices
@@ -49,6 +50,16 @@ def read_variants(draft: Draft) -> set[Line]:
     if choices:
         _read_choices(draft, choices)
     return lines
+
+
+def _is_own(choice: Choice, subject: Subject) -> bool:
+    """A product's choices say what they vary, or are made on the way to its button."""
+    button, place = subject.button, choice.element.index
+    if choice.label and phrases("offers", "variant").search(fold(choice.label)):
+        return place > subject.element.index or choice.element in subject.block
+    form = button.closest("form") if button else None
+    in_form = form is not None and choice.element in form and subject.element not in form
+    return in_form or (button is not None and subject.element.index < place < button.index)
 
 
 def _stated_variants(item: Item) -> list[Variant]:

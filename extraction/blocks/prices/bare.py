@@ -1,0 +1,68 @@
+"""Numbers that are sums although they have no currency sign."""
+
+import re
+from dataclasses import replace
+
+from extraction.blocks.prices import wording
+from extraction.blocks.prices.model import Role
+from extraction.blocks.prices.passages import Passage
+from extraction.blocks.prices.roles import REACH, class_words, is_label
+from extraction.values.context import Conventions
+from extraction.values.money import Money, bare_sum
+from extraction.values.numbers import NUMBER, SCALES
+from extraction.visual.layout import Layout
+from extraction.vocabulary import fold
+
+WITH_CENTS = re.compile(r"\d[.,]\d\d\*?$")
+
+
+def find_bare_sum(
+    layout: Layout, passage: Passage, conventions: Conventions
+) -> tuple[Money, Role] | None:
+    """A lone number is a price by its label or its class name, and perhaps by its cents."""
+    text = passage.text
+    number = NUMBER.search(text) if len(text) <= REACH else None
+    if not number:
+        return None
+    before, after = text[: number.start()].rstrip(), text[number.end() :].strip("* ")
+    if before and not wording.words("noun").search(fold(before)):
+        return None
+    if after and not _is_remark(fold(after)):
+        return None
+    role = _role(layout, passage, before)
+    return (bare_sum(text, number, conventions), role) if role else None
+
+
+def _is_remark(folded: str) -> bool:
+    is_scale = folded in SCALES
+    return is_scale or bool(wording.unit_after(folded)) or wording.states_tax(folded) is not None
+
+
+def _role(layout: Layout, passage: Passage, before: str) -> Role | None:
+    run = passage.runs[0]
+    above = layout.lines[run.line.index - 1]
+    label = fold(before) if before else above.folded if run.line.index else ""
+    if len(label) <= REACH and wording.words("noun").search(label) and (before or is_label(above)):
+        return Role.CURRENT if wording.role_before(label) else None
+    has_cents = WITH_CENTS.search(passage.text) is not None
+    if not class_words(run.element, 1 + has_cents).isdisjoint(wording.words("price_class").all):
+        return Role.CURRENT if has_cents else Role.UNSIGNED
+    is_table_figure = run.line.area.element.tag == "td" and not run.style.bold
+    return Role.UNSIGNED if has_cents and not is_table_figure else None
+
+
+def with_struck_numbers(
+    passage: Passage, signed: list[Money], conventions: Conventions
+) -> list[Money]:
+    """Beside a sum, a number that is struck out is its former self, with the sign left off."""
+    if len(signed) > 1:
+        return signed
+    for run, start in zip(passage.runs, passage.starts, strict=True):
+        end = start + len(run.text)
+        is_apart = end <= signed[0].start or start >= signed[0].end
+        if run.style.struck and is_apart and (number := NUMBER.fullmatch(passage.text, start, end)):
+            former = bare_sum(
+                passage.text, number, replace(conventions, currency=signed[0].currency)
+            )
+            return sorted([*signed, former], key=lambda money: money.start)
+    return signed

@@ -1,0 +1,91 @@
+"""How surely a page is about one thing on offer."""
+
+from extraction.blocks.prices import Price, Role
+from extraction.blocks.subject.model import Subject
+from extraction.html.markup import read_markup
+from extraction.schemas import load_schema
+from extraction.values.stock import read_stock
+from extraction.visual.areas import Line
+from extraction.vocabulary import phrases
+
+WEIGHTS = {
+    "price_tag": 0.5,
+    "some_price": 0.25,
+    "price_on_request": 0.5,
+    "button": 0.35,
+    "stock_remark": 0.25,
+    "product_code": 0.25,
+    "product_markup": 0.5,
+    "product_page": 0.15,
+    "article_markup": -0.3,
+}
+# Rows of like prices under a title may be a product's variants, or a price list.
+REPEATED_STRENGTH = 0.6
+# In shown lines from the title.
+NEAR_LINES = 25
+MAX_REMARK_LENGTH = 80
+# A price tag has no more other characters than this on its line, its label aside.
+MAX_TAG_WORDING = 40
+WEAK_ROLES = (Role.MENTION, Role.UNSIGNED)
+# A code alone, such as an ISBN in a review, offers nothing; these are a shop's own.
+SHOP_CODES = ("sku",)
+
+
+def judge_strength(subject: Subject) -> float:
+    """From 0 to 1."""
+    markup = read_markup(subject.around.layout.document)
+    price = subject.price
+    is_tagged = price is not None and _is_tag(subject, price)
+    signals = _remarks(subject) | {
+        "price_tag": is_tagged,
+        "some_price": bool(
+            price and not is_tagged and (subject.button or price.role not in WEAK_ROLES)
+        ),
+        "button": subject.button is not None,
+        "product_markup": bool(subject.stated),
+        "product_page": "product" in markup.open_graph.types,
+        "article_markup": markup.is_article and not subject.stated,
+    }
+    strength = min(max(sum(WEIGHTS[name] for name, holds in signals.items() if holds), 0.0), 1.0)
+    if price and not subject.stated and subject.around.is_repeated(price.element, subject.element):
+        return min(strength, REPEATED_STRENGTH)
+    return strength
+
+
+def _is_tag(subject: Subject, price: Price) -> bool:
+    """A price tag stands by itself, close to the title or to the button."""
+    around = subject.around
+    wording = len(price.before) * (not price.label) + len(price.after) * (
+        price.tax_included is None
+    )
+    is_near = abs(around.distance(subject.line, price.line)) <= NEAR_LINES
+    is_by_button = "near_the_button" in subject.candidates[0].signals
+    is_placed = is_by_button or (is_near and around.regions.is_content(price.element))
+    return price.role not in WEAK_ROLES and wording <= MAX_TAG_WORDING and is_placed
+
+
+def _remarks(subject: Subject) -> dict[str, bool]:
+    """Under its title an offer gives its code, its stock, or how to learn its price."""
+    around, place = subject.around, subject.line.index
+    signals = {}
+    for line in around.layout.lines[place + 1 : place + NEAR_LINES]:
+        name = None if line.hidden or len(line.text) > MAX_REMARK_LENGTH else _remark(line)
+        if (
+            name
+            and around.regions.is_content(line.runs[0].element)
+            and not subject.is_in_card(line)
+        ):
+            signals[name] = True
+    return signals
+
+
+def _remark(line: Line) -> str | None:
+    if phrases("prices", "on_request").search(line.folded):
+        return "price_on_request"
+    if read_stock(line.folded):
+        return "stock_remark"
+    label, colon, value = line.folded.partition(":")
+    if colon and any(map(str.isdigit, value)):
+        found = load_schema("product").terminology.exact(label)
+        return "product_code" if found and found.meaning.name in SHOP_CODES else None
+    return None

@@ -1,0 +1,89 @@
+"""Which of the pairs on a product's page are its attributes."""
+
+from collections.abc import Iterator
+
+from extraction.records import Attribute
+from extraction.sdom.pairs import Pair, find_pairs
+from extraction.sdom.product.draft import Draft
+from extraction.vocabulary import fold, phrases
+
+# As a line on its own, any other term's label is as likely a heading or a button.
+LONE_LABELS = frozenset({"sku", "gtin", "mpn", "brand", "color", "material", "availability"})
+CONTROLS = ("option", "button", "select", "input", "label")
+# Pairs no more than this many lines apart are one block; a group's heading may come between.
+MAX_GAP = 2
+# A block of this many pairs is the product's specification.
+SPECIFICATION_PAIRS = 8
+MIN_BLOCK_PAIRS = 3
+# A value of more words than this is a sentence.
+MAX_VALUE_WORDS = 10
+
+
+def read_attributes(draft: Draft) -> None:
+    """Find the product's pairs, and keep those that describe it, each once."""
+
+    def is_label(folded: str) -> bool:
+        found = draft.schema.terminology.exact(folded)
+        return found is not None and found.meaning.name in LONE_LABELS
+
+    name = draft.record.fields.get("name")
+    found = find_pairs(draft.view.layout, draft.lines, is_label)
+    draft.pairs = [pair for pair in found if _describes(pair, name)]
+    blocks = list(_blocks(draft.pairs))
+    has_specification = any(map(_is_specification, blocks))
+    kept = (
+        (pair.label, pair.value)
+        for block in blocks
+        for pair in _worth_keeping(draft, block, has_specification)
+    )
+    draft.record.attributes += [Attribute(*pair) for pair in dict.fromkeys(kept)]
+
+
+def _describes(pair: Pair, name: str | None) -> bool:
+    """A form's fields, a notice on delivery and a name with a colon in it describe nothing."""
+    if name and name in (pair.label, pair.line.text):
+        return False
+    first = pair.runs[0]
+    if first.element.tag in CONTROLS or (first.link and first.link.attrs["href"] in ("", "#")):
+        return False
+    folded = fold(pair.label)
+    return not any(phrases("offers", kind).is_all_of(folded) for kind in ("asides", "no_attribute"))
+
+
+def _blocks(pairs: list[Pair]) -> Iterator[list[Pair]]:
+    block: list[Pair] = []
+    for pair in pairs:
+        if block and pair.line.index - block[-1].runs[-1].line.index > MAX_GAP + pair.is_tabular:
+            yield block
+            block = []
+        block.append(pair)
+    if block:
+        yield block
+
+
+def _is_specification(block: list[Pair]) -> bool:
+    """Many pairs, each on a line of its own, and few of them sentences."""
+    terse = {pair.line for pair in block if not _is_sentence(pair)}
+    return len(terse) >= SPECIFICATION_PAIRS and 2 * len(terse) > len(block)
+
+
+def _is_sentence(pair: Pair) -> bool:
+    words = pair.value.count(" ") + 1
+    return words > MAX_VALUE_WORDS / (1 + pair.value.endswith((".", "!")))
+
+
+def _worth_keeping(draft: Draft, block: list[Pair], has_specification: bool) -> list[Pair]:
+    """Beside a full specification, a stray colon is a turn of phrase or a known label."""
+    if _is_specification(block):
+        return block
+    terse = {pair.line for pair in block if not _is_sentence(pair)}
+    is_list = len(terse) >= MIN_BLOCK_PAIRS and 2 * len(terse) > len(block)
+
+    def is_kept(pair: Pair) -> bool:
+        if is_list or draft.schema.term_for(pair.label):
+            return True
+        is_priced = any(price.runs[0] in pair.runs for price in draft.view.prices.among(pair.runs))
+        is_plain = pair.is_tabular and pair.line.area.element.tag in ("td", "th", "dt")
+        return not has_specification and not is_priced and (is_plain or not _is_sentence(pair))
+
+    return [pair for pair in block if is_kept(pair)]
