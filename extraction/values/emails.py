@@ -29,7 +29,9 @@ def find_email(text: str, expected: bool = False) -> Found | None:
         spelt = _spelt_dot().sub(".", f"{found['user']}@{found['host']}")
         if address := _checked(SPAM_TRAP.sub(_trap_filler, spelt)):
             return Found(address, *found.span())
-    return None
+    # Where the sign is a picture, the text has a gap in its place.
+    address = _checked(text.strip().replace(" ", "@", 1)) if expected else None
+    return Found(address, 0, len(text)) if address else None
 
 
 def email_in_link(href: str) -> str | None:

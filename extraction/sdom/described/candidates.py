@@ -28,14 +28,17 @@ class Signal(Enum):
     CONFIRMED = 1.0, "found in another way too"
     ECHOES_TITLE = 1.0, "repeated in the page's title"
     WELL_SHAPED = 1.2, "shaped like such values"
-    MAIN_PRICE = 2.0, "the page's main price"
+    MAIN_PRICE = 1.3, "the page's main price"
     # What speaks against it.
     ILL_SHAPED = -1.5, "not shaped like such values"
     PROSE = -2.5, "a paragraph"
     MENU_LIKE = -3.0, "its label is one of a row of like links or items"
     HIDDEN = -1.0, "hidden"
-    BESIDE_CONTENT = -1.0, "in a header or sidebar"
-    OUTSIDE_CONTENT = -4.5, "in a menu, footer or block of other things"
+    IN_SIDEBAR = -0.8, "in a sidebar"
+    IN_HEADER = -1.0, "in the header"
+    APART_FROM_TITLE = -4.0, "in the site's header, where the title is not"
+    IN_MENU = -2.5, "in a menu"
+    OUTSIDE_CONTENT = -5.0, "in a footer or a block of other things"
     # A title's own signals.
     TITLE = 0.0, "a short text"
     PAGE_TITLE = 4.0, "the page's title"
@@ -57,7 +60,7 @@ class Signal(Enum):
 
 
 # A candidate that scores less is no value.
-LEAST_SCORE = 0.6
+LEAST_SCORE = 0.5
 # What each doubling of the distance from the title costs, from so many lines on.
 DISTANCE_COST = 0.33
 NEAR_LINES = 4

@@ -45,12 +45,13 @@ def choose(candidates: Iterable[Candidate]) -> Choice:
     by_term: defaultdict[str, list[Candidate]] = defaultdict(list)
     for one in candidates:
         by_term[one.term.name].append(one)
-    titles = {name: _rank(ones, None) for name, ones in by_term.items() if ones[0].term.title}
+    titles = {name: _rank(ones) for name, ones in by_term.items() if ones[0].term.title}
     title = Choice(titles).title
     title_line = title and title.line
     if title and title_line is None:
         same = (one for one in by_term[title.term.name] if value_key(one) == value_key(title))
         title_line = next((one.line for one in same if one.line is not None), None)
+    in_header = title is not None and Signal.IN_HEADER in title.signals
     choice = Choice(titles)
     for name, ones in by_term.items():
         if name not in titles:
@@ -58,7 +59,7 @@ def choose(candidates: Iterable[Candidate]) -> Choice:
             others = [
                 one for one in ones if one.source not in WEAK_SOURCES or not _same(one, title)
             ]
-            choice.ranked[name] = _rank(others, title_line)
+            choice.ranked[name] = _rank(others, title_line, in_header)
     _part_shared_values(choice)
     return choice
 
@@ -67,8 +68,13 @@ def _same(candidate: Candidate, other: Candidate | None) -> bool:
     return other is not None and value_key(candidate) == value_key(other)
 
 
-def _rank(candidates: list[Candidate], title_line: int | None) -> list[tuple[float, Candidate]]:
-    scores = [one.score(title_line) for one in candidates]
+def _rank(
+    candidates: list[Candidate], title_line: int | None = None, may_be_in_header: bool = True
+) -> list[tuple[float, Candidate]]:
+    apart = 0 if may_be_in_header else Signal.APART_FROM_TITLE.weight
+    scores = [
+        one.score(title_line) + apart * (Signal.IN_HEADER in one.signals) for one in candidates
+    ]
     if len(candidates) > 1:
         sources = defaultdict(set)
         for one, score in zip(candidates, scores, strict=True):

@@ -8,9 +8,15 @@ from extraction.sdom.described.sheet import Sheet
 from extraction.sdom.described.stated import named_in_code
 from extraction.sdom.described.unlabelled import unlabelled
 from extraction.sdom.described.values import WORDED_TYPES
+from extraction.values.money import format_amount
 from extraction.vocabulary import fold
 
-BESIDE = frozenset({Region.HEADER, Region.SIDEBAR, Region.FEATURED})
+BY_REGION = {
+    Region.SIDEBAR: Signal.IN_SIDEBAR,
+    Region.FEATURED: Signal.IN_SIDEBAR,
+    Region.HEADER: Signal.IN_HEADER,
+    Region.MENU: Signal.IN_MENU,
+}
 # These are found by their shape, so it says nothing more for them.
 FOUND_BY_SHAPE = frozenset({Signal.RECOGNISED, Signal.MENTIONED})
 LONGEST_FACT = 100
@@ -30,7 +36,7 @@ def placement(sheet: Sheet, candidate: Candidate) -> list[Signal]:
     region = sheet.view.regions.of(candidate.element)
     signals = [Signal.HIDDEN] if sheet.layout.style(candidate.element).hidden else []
     if region is not Region.CONTENT:
-        signals.append(Signal.BESIDE_CONTENT if region in BESIDE else Signal.OUTSIDE_CONTENT)
+        signals.append(BY_REGION.get(region, Signal.OUTSIDE_CONTENT))
     return signals
 
 
@@ -44,6 +50,12 @@ def value_key(candidate: Candidate) -> str:
     return label_key(fold(first_text(candidate)))
 
 
+def _is_main_price(sheet: Sheet, candidate: Candidate) -> bool:
+    main = sheet.view.subject and sheet.view.subject.price
+    is_there = main and main.line.index == candidate.line
+    return bool(main and is_there and format_amount(main.amount) == first_text(candidate))
+
+
 def _shape(sheet: Sheet, candidate: Candidate) -> list[Signal]:
     term, text = candidate.term, first_text(candidate)
     signals = []
@@ -54,6 +66,8 @@ def _shape(sheet: Sheet, candidate: Candidate) -> list[Signal]:
         is_labelled = candidate.source is Signal.LABELLED
         if len(text) > LONGEST_FACT and not is_labelled and not term.title:
             signals.append(Signal.PROSE)
+    if term.type == "money" and _is_main_price(sheet, candidate):
+        signals.append(Signal.MAIN_PRICE)
     if candidate.source in FOUND_BY_SHAPE:
         return signals
     if term.looks_like or term.examples:

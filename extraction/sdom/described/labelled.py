@@ -10,7 +10,7 @@ from extraction.sdom.described.candidates import Candidate, Signal
 from extraction.sdom.described.labels import Label
 from extraction.sdom.described.sheet import Sheet
 from extraction.sdom.described.stretch import Stretch
-from extraction.sdom.described.values import WORDED_TYPES, candidate
+from extraction.sdom.described.values import WORDED_TYPES, candidate, linked_value
 from extraction.visual.areas import Area, Line
 from extraction.visual.tables import Table
 
@@ -45,10 +45,12 @@ def _after_label(sheet: Sheet, label: Label, match: LabelMatch[Term], end: int) 
     term, line = match.meaning, label.place.line
     if term.terms or term.name not in sheet.terms:
         return None
-    source = Signal.LABELLED if label.has_colon else Signal.HEADED
+    # A value of the right type shows that the word before it is a label.
+    is_sure = label.has_colon or term.type not in WORDED_TYPES
+    source = Signal.LABELLED if is_sure else Signal.HEADED
     source = source if match.closeness >= CLOSE else Signal.LOOSELY_LABELLED
     place = Stretch(line, label.place.end, end)
-    if term.type == "url" and not place.has_words and not label.has_colon and label.place.link:
+    if not place.has_words and _is_own_link(sheet, term, label):
         place, source = label.place, Signal.LED_IN
     elif not place.has_words:
         beneath = _value_line(sheet, line) if end == len(line.text) else None
@@ -56,6 +58,10 @@ def _after_label(sheet: Sheet, label: Label, match: LabelMatch[Term], end: int) 
             return None
         stop = [one.place.start for one in sheet.labels.get(beneath.index, []) if one.has_colon]
         place = Stretch(beneath, 0, next(filter(None, stop), len(beneath.text)))
+    if source is not Signal.LABELLED and term.looks_like:
+        # A heading stands above more than its value.
+        span = sheet.reader.searcher.search(term.looks_like, place.text)
+        place = place.part(*span) if span else place
     found = candidate(sheet, term, place, source)
     if found is None or _is_form_field(sheet, label.place.element, found.element):
         return None
@@ -63,6 +69,13 @@ def _after_label(sheet: Sheet, label: Label, match: LabelMatch[Term], end: int) 
     if not label.has_colon and term.type in WORDED_TYPES and _is_menu_like(label.place, place):
         found.signals.append(Signal.MENU_LIKE)
     return found
+
+
+def _is_own_link(sheet: Sheet, term: Term, label: Label) -> bool:
+    """Whether the label is a link to its value, as "Website" and "E-mail" often are."""
+    link = None if label.has_colon else label.place.link
+    value = linked_value(sheet, term, link) if link else None
+    return value is not None and not (term.type == "url" and sheet.is_own_site(value))
 
 
 def _value_line(sheet: Sheet, line: Line) -> Line | None:

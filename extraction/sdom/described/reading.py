@@ -1,8 +1,7 @@
 """One page's records for a schema: the thing that it is about, or the things that it lists."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import reduce
 
 from extraction.blocks.model import View
@@ -12,23 +11,21 @@ from extraction.schemas import Query, Schema
 from extraction.sdom.described import queried
 from extraction.sdom.described.candidates import Candidate, Signal
 from extraction.sdom.described.choosing import Choice, choose, make_record
+from extraction.sdom.described.entries import Entry, Shares, find_entries, own_page
 from extraction.sdom.described.nesting import gather_nested
 from extraction.sdom.described.overrides import merge_repeated, overridden, unmatched
-from extraction.sdom.described.repeats import repeated_series
-from extraction.sdom.described.scopes import Scope, Series, find_series
 from extraction.sdom.described.sheet import Sheet
 from extraction.sdom.described.stated import described_item, stated
-from extraction.sdom.described.support import is_enough, subject_words, value_support
-from extraction.sdom.described.titles import entry_titles, page_titles
+from extraction.sdom.described.support import is_enough, is_telling, subject_words, value_support
+from extraction.sdom.described.titles import page_titles
 from extraction.sdom.pairs import find_pairs
 from extraction.sdom.reading import Reading
 from extraction.visual.areas import Line
 
-FEWEST_ENTRIES = 2
-# The share of a series' entries that must be records, and of those that must share a term.
-ENTRY_SHARE = 0.5
-# A page that lists is about one thing when it says this much of it, or as much as of an entry.
+# A page with entries is still about one thing when it says this much of that thing.
 OWN_SUPPORT = 1.75
+# So few entries, with no pages of their own, may be the parts of one thing, such as its offices.
+MOST_PARTS = 3
 
 
 def read(view: View, schema: Schema) -> Reading:
@@ -38,130 +35,83 @@ def read(view: View, schema: Schema) -> Reading:
     return reading
 
 
-@dataclass(slots=True)
-class Entry:
-    scope: Scope
-    choice: Choice
-    block: Element
-
-
 class PageReader:
-    """Gathers a page's candidates once, and shares them out among its records."""
+    """Gathers a page's candidates once, and makes its records of them."""
 
     def __init__(self, sheet: Sheet, schema: Schema) -> None:
         self._sheet = sheet
         self._schema = schema
         self._candidates = [*gather_nested(sheet), *overridden(sheet, schema)]
-        self._by_line: defaultdict[int | None, list[Candidate]] = defaultdict(list)
-        for one in self._candidates:
-            self._by_line[one.line].append(one)
 
     def by_terms(self) -> Reading:
-        words = subject_words(self._sheet, self._schema)
-        entries = self._entries(words)
-        listed = {line.index for entry in entries for line in entry.scope.lines}
-        outside = [one for one in self._candidates if one.line not in listed]
-        page = self._page_choice(outside, listed)
-        is_detail = is_enough(self._schema, page, words) and self._outweighs(page, entries)
-        if is_detail or not entries:
-            record = self._page_record(page, listed)
-            return Reading(records=[record] * is_detail, fragment=self._fragment(record))
-        return Reading(records=[self._entry_record(entry) for entry in entries], listed=True)
+        sheet, schema = self._sheet, self._schema
+        words = subject_words(sheet, schema)
+        everything = self._with_page_wide()
+        page = choose(merge_repeated(everything))
+        heading = (
+            page.title.line if page.title and Signal.PAGE_TITLE in page.title.signals else None
+        )
+        entries = find_entries(sheet, schema, self._candidates, words, heading)
+        if entries:
+            outside = choose(merge_repeated(_outside(everything, entries)))
+            if not self._outweighs(outside, entries, words):
+                return Reading(records=[self._entry_record(one) for one in entries], listed=True)
+            if not _may_be_parts(entries):
+                page = outside
+        record = self._page_record(page, entries)
+        if not is_enough(schema, page, words):
+            return Reading(fragment=self._fragment(record))
+        if page.title and heading is None and (link := own_page(sheet, page.title)):
+            return Reading(records=[replace(record, url=link)], listed=True)
+        return Reading(records=[record], fragment=self._fragment(record))
 
     def by_query(self, query: Query) -> Reading:
         """The query alone gives its own terms. The others are read in each match's subtree."""
         sheet, schema = self._sheet, self._schema
         own = queried.captured_terms(query)
+        shares = Shares(
+            one
+            for one in self._candidates
+            if one.term.name not in own or one.source is Signal.OVERRIDDEN
+        )
         matches, anywhere = queried.query_page(sheet, schema, query)
         entries = []
         for match in matches:
             scope = queried.scope_of(sheet, match)
-            others = [
-                one
-                for one in self._within(scope)
-                if one.term.name not in own or one.source is Signal.OVERRIDDEN
-            ]
-            choice = choose([*queried.candidates_of(sheet, schema, match), *others])
-            entries.append(Entry(scope, choice, self._block(choice)))
-        listed = len(entries) > 1 or any(entry.scope.link for entry in entries)
-        records = [self._entry_record(entry, listed) for entry in entries]
+            choice = choose([*queried.candidates_of(sheet, schema, match), *shares.within(scope)])
+            entries.append(Entry(scope, choice, self._block(choice), scope.link))
         part = choose(queried.candidates_of(sheet, schema, anywhere) if anywhere else ())
-        fragment = make_record(sheet, schema, part, self._block(part))
-        return Reading(records=records, listed=listed, fragment=fragment)
-
-    def _entries(self, words: int) -> list[Entry]:
-        """The entries of each series that is one of such things, in page order."""
-        entries: list[Entry] = []
-        taken: set[Line] = set()
-        sheet = self._sheet
-        for series in (*find_series(sheet), *repeated_series(sheet, self._candidates)):
-            free = [scope for scope in series.scopes if taken.isdisjoint(scope.lines)]
-            found = self._records_of(Series(series.element, free), words)
-            taken.update(line for entry in found for line in entry.scope.lines)
-            entries += found
-        return sorted(entries, key=lambda entry: entry.scope.lines[0].index)
-
-    def _records_of(self, series: Series, words: int) -> list[Entry]:
-        title = self._schema.title
-        entries = []
-        for scope in series.scopes:
-            within = self._within(scope)
-            titles = entry_titles(self._sheet, title, scope.lines, within) if title else []
-            entries.append(Entry(scope, choose([*within, *titles]), series.element))
-        sure = [
-            one
-            for one in entries
-            if one.choice.values and is_enough(self._schema, one.choice, words)
-        ]
-        terms = Counter(value.term.name for one in sure for value in one.choice.values)
-        commonest = max(terms.values(), default=0)
-        names = (
-            {str(one.choice.title and one.choice.title.value) for one in sure} if title else sure
-        )
-        if min(commonest, len(names)) < FEWEST_ENTRIES or commonest < len(entries) * ENTRY_SHARE:
-            return []
-        # Among its like, an entry that shows little more than its name is a record too.
-        return [one for one in entries if (one.choice.title if title else one.choice.values)]
-
-    def _within(self, scope: Scope) -> list[Candidate]:
-        indexes = {line.index for line in scope.lines}
-        return merge_repeated(
-            [
-                one
-                for line in scope.lines
-                for one in self._by_line.get(line.index, ())
-                if one.label_line is None or one.label_line in indexes
-            ]
+        return Reading(
+            records=[self._entry_record(entry) for entry in entries],
+            listed=len(entries) > 1 or any(entry.link for entry in entries),
+            fragment=make_record(sheet, schema, part, self._block(part)),
         )
 
-    def _page_choice(self, candidates: list[Candidate], listed: set[int]) -> Choice:
+    def _with_page_wide(self) -> list[Candidate]:
+        """The candidates, and those that can only speak of the whole page: markup and titles."""
         sheet, schema = self._sheet, self._schema
-        candidates = merge_repeated(candidates)
-        if item := described_item(sheet, schema.markup):
-            candidates += stated(sheet, item)
-        if schema.title:
-            titles = page_titles(sheet, schema.title, choose(candidates).values)
-            candidates += [one for one in titles if one.line not in listed]
-        return choose(candidates)
+        item = described_item(sheet, schema.markup)
+        titles = page_titles(sheet, schema.title, self._candidates) if schema.title else []
+        return [*self._candidates, *(stated(sheet, item) if item else ()), *titles]
 
-    def _outweighs(self, page: Choice, entries: list[Entry]) -> bool:
-        """Whether the page says enough of its own subject for its entries to be other things."""
-        if not entries:
-            return True
+    def _outweighs(self, page: Choice, entries: list[Entry], words: int) -> bool:
+        """Whether the page says enough of its own subject for its entries not to be the point."""
         own = value_support(page)
+        if _may_be_parts(entries):
+            is_named_better = is_telling(page) and not any(
+                is_telling(one.choice) for one in entries
+            )
+            return is_named_better or (own > 0 and is_enough(self._schema, page, words))
         typical = sum(value_support(entry.choice) for entry in entries) / len(entries)
-        is_listing = self._sheet.view.kind in ("list", "table")
-        return own >= OWN_SUPPORT or own > typical or (own == typical and not is_listing)
+        is_listing = self._sheet.view.kind in ("list", "table") and not is_telling(page)
+        says_enough = own >= OWN_SUPPORT or own > typical or (own == typical and not is_listing)
+        return says_enough and is_enough(self._schema, page, words)
 
-    def _page_record(self, choice: Choice, listed: set[int]) -> Record:
+    def _page_record(self, choice: Choice, entries: list[Entry]) -> Record:
         sheet = self._sheet
+        listed = {line for entry in entries for line in entry.scope.lines}
         record = make_record(sheet, self._schema, choice, self._block(choice))
-        regions = sheet.view.regions
-        record.attributes = self._attributes(
-            line
-            for line in sheet.lines
-            if line.runs and line.index not in listed and regions.is_content(line.runs[0].element)
-        )
+        record.attributes = self._attributes(line for line in sheet.own_lines if line not in listed)
         return record
 
     def _fragment(self, record: Record) -> Record:
@@ -173,20 +123,28 @@ class PageReader:
             evidence={name: proof for name, proof in record.evidence.items() if name != title},
         )
 
-    def _entry_record(self, entry: Entry, listed: bool = True) -> Record:
+    def _entry_record(self, entry: Entry) -> Record:
         record = make_record(self._sheet, self._schema, entry.choice, entry.block)
-        scope, title = entry.scope, entry.choice.title
-        record.attributes = scope.attributes or self._attributes(scope.lines)
-        href = title.link.attrs.get("href", "#") if title and title.link else "#"
-        own_page = None if href.startswith("#") else self._sheet.document.resolve(href)
-        if listed:
-            record.url = own_page or scope.link or record.url
+        record.attributes = entry.scope.attributes or self._attributes(entry.scope.lines)
+        record.url = entry.link or record.url
         return record
 
     def _attributes(self, lines: Iterable[Line]) -> list[Attribute]:
-        pairs = find_pairs(self._sheet.layout, list(lines))
+        is_label = self._schema.terminology.exact
+        pairs = find_pairs(self._sheet.layout, list(lines), lambda text: bool(is_label(text)))
         return [Attribute(pair.label, pair.value) for pair in pairs]
 
     def _block(self, choice: Choice) -> Element:
         shown = [one.element for one in choice.winners.values() if one.line is not None]
         return reduce(Element.common_ancestor, shown) if shown else self._sheet.document.body
+
+
+def _outside(candidates: list[Candidate], entries: list[Entry]) -> list[Candidate]:
+    listed = {line.index for entry in entries for line in entry.scope.lines}
+    return [one for one in candidates if one.line not in listed]
+
+
+def _may_be_parts(entries: list[Entry]) -> bool:
+    """People and other things with telling names are never mere parts."""
+    are_things = any(one.link for one in entries) or all(is_telling(one.choice) for one in entries)
+    return len(entries) <= MOST_PARTS and not are_things

@@ -32,7 +32,7 @@ class Series:
 def find_series(sheet: Sheet) -> Iterator[Series]:
     view = sheet.view
     for table in view.tables:
-        if len(table.rows) > 1 and view.regions.is_content(table.element):
+        if view.regions.is_content(table.element):
             yield Series(table.element, [_row(sheet, table, row) for row in table.rows])
     for listing in view.listings:
         yield Series(listing.element, [Scope(one.lines, one.link) for one in listing.entries])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from urllib.parse import urlsplit
 
 from extraction.blocks.model import View
 from extraction.query.typed import ValueReader
@@ -37,6 +38,12 @@ class Sheet:
         return {line.index: labels for line, labels in found if labels}
 
     @cached_property
+    def own_lines(self) -> list[Line]:
+        """The lines of the page's own content."""
+        is_content = self.view.regions.is_content
+        return [line for line in self.lines if line.runs and is_content(line.runs[0].element)]
+
+    @cached_property
     def title_key(self) -> str:
         return label_key(fold(self.document.title))
 
@@ -53,6 +60,11 @@ class Sheet:
     def begins_with_label(self, line: Line) -> bool:
         first = self.labels.get(line.index, [])[:1]
         return any(not Stretch(line, 0, label.place.start).has_words for label in first)
+
+    def is_own_site(self, address: str) -> bool:
+        """Whether the address is merely another page of this site, and no redirect to elsewhere."""
+        host = (urlsplit(self.document.url or "").hostname or "").removeprefix("www.")
+        return bool(host) and host in address.lower() and address.count("http") == 1
 
     def is_well_shaped(self, term: Term, text: str) -> bool:
         """Whether the text holds one of the term's examples, or what its values look like."""

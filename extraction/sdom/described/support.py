@@ -1,6 +1,5 @@
 """Whether what was found is enough to say that a page, or an entry, is about such a thing."""
 
-from extraction.blocks.regions import Region
 from extraction.schemas import Schema
 from extraction.sdom.described.candidates import Signal
 from extraction.sdom.described.choosing import Choice
@@ -20,7 +19,8 @@ SUPPORT = {
     Signal.NAMED_IN_CODE: 0.5,
     Signal.MENTIONED: 0.5,
 }
-# A title adds this when it has the shape that the schema asks for, or a label.
+# A title adds this when it has the shape that the schema asks for.
+TELLING = frozenset({Signal.WELL_SHAPED, Signal.STATED, Signal.OVERRIDDEN})
 TELLING_TITLE = 1.0
 SUBJECT_WORD = 0.25
 MOST_SUBJECT_WORDS = 3
@@ -34,11 +34,7 @@ def subject_words(sheet: Sheet, schema: Schema) -> int:
     """How many of the schema's `about` words the page's own text uses, as far as they count."""
     if not schema.about:
         return 0
-    regions = sheet.view.regions
-    own = (
-        one for one in sheet.lines if one.runs and regions.of(one.runs[0].element) is Region.CONTENT
-    )
-    text = " | ".join([fold(sheet.document.title), *(line.folded for line in own)])
+    text = " | ".join([fold(sheet.document.title), *(line.folded for line in sheet.own_lines)])
     words: set[str] = set()
     while len(words) < MOST_SUBJECT_WORDS and (found := schema.subject_words.search(text)):
         words.add(found[0])
@@ -60,17 +56,16 @@ def is_enough(schema: Schema, choice: Choice, words: int) -> bool:
     if required and all(name in choice.winners for name in required):
         return True
     total = value_support(choice) + SUBJECT_WORD * words
-    if title and _is_telling(title.signals, title.term.type):
+    if is_telling(choice):
         total += TELLING_TITLE
     elif schema.about and not words:
         total += NO_SUBJECT_WORD
     return bool(choice.winners) and total >= min(ENOUGH, ENOUGH_PER_TERM * len(others))
 
 
-def _is_telling(signals: list[Signal], type: str) -> bool:
-    telling = (Signal.WELL_SHAPED, Signal.STATED, Signal.OVERRIDDEN)
-    return (
-        (type != "text"
-        and Signal.ILL_SHAPED not in signals)
-        or any(one in signals for one in telling)
-    )
+def is_telling(choice: Choice) -> bool:
+    """Whether the title itself shows what kind of thing it names, as a person's name does."""
+    title = choice.title
+    if title is None or Signal.ILL_SHAPED in title.signals:
+        return False
+    return title.term.type != "text" or not TELLING.isdisjoint(title.signals)

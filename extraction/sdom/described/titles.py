@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from extraction.schemas import Term
 from extraction.schemas.labels import label_key
-from extraction.sdom.described.candidates import Candidate, Signal
+from extraction.sdom.described.candidates import LEAST_SCORE, Candidate, Signal
 from extraction.sdom.described.gathering import first_text, placement
 from extraction.sdom.described.sheet import Sheet, is_furniture
 from extraction.sdom.described.stretch import Stretch
@@ -60,11 +60,16 @@ class PageTitle:
 
 
 def page_titles(sheet: Sheet, term: Term, values: Sequence[Candidate]) -> list[Candidate]:
-    """The texts that could name what the page is about. `values` are the other terms' best."""
+    """The texts that could name what the page is about. `values` are the other candidates."""
     title = PageTitle(sheet)
     lines = [line for line in sheet.lines if line.runs and len(line.text) <= LONGEST_TITLE]
     alone = {line.folded for line in lines}
-    value_lines = [one.line for one in values if one.line is not None]
+    above_values = {
+        one.line - distance
+        for one in values
+        if one.line is not None and not one.term.title and one.score() >= LEAST_SCORE
+        for distance in range(LEADING_LINES)
+    }
     found = []
     for line in lines:
         signals = _look(sheet, line)
@@ -72,7 +77,7 @@ def page_titles(sheet: Sheet, term: Term, values: Sequence[Candidate]) -> list[C
             continue
         if one := _title(sheet, term, _without_subtitle(term, line, alone), signals):
             one.signals += title.agreement(_key(str(one.value))) or title.agreement(_key(line.text))
-            if any(0 <= place - line.index <= LEADING_LINES for place in value_lines):
+            if line.index in above_values:
                 one.signals.append(Signal.LEADS_VALUES)
             if _links_elsewhere(sheet, one):
                 one.signals.append(Signal.LINKS_AWAY)

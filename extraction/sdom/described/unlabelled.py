@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from urllib.parse import urlsplit
 
 from extraction.query.typed import DISTINCTIVE
 from extraction.schemas import Term
@@ -93,6 +92,9 @@ def _beside_synonym(sheet: Sheet, term: Term, line: Line) -> Iterator[Candidate]
     label = term.labels.search(line.text.lower())
     if label is None or _is_ruled_out(term, Stretch(line, *label.span())):
         return
+    shape = _span(sheet, term, line.text, expected=False) if term.looks_like else None
+    if shape and shape[0] <= label.start() < shape[1]:
+        return  # The word is part of the value, as in "27 mpg".
     rest = Stretch(line, label.end(), _next_label(sheet, line, label.end()))
     found = None
     if term.type in ("integer", "number") and not rest.text.lstrip().startswith(":"):
@@ -142,7 +144,7 @@ def _recognised(sheet: Sheet, term: Term, line: Line) -> Iterator[Candidate]:
         is_list = term.repeated and stands_alone and term.type != "address"
         source = Signal.RECOGNISED if stands_alone else Signal.MENTIONED
         found = candidate(sheet, term, clause if is_list else place, source)
-        if found and not (term.type == "url" and _is_own_site(sheet, str(found.value))):
+        if found and not (term.type == "url" and sheet.is_own_site(str(found.value))):
             yield found
 
 
@@ -191,26 +193,19 @@ def _is_ruled_out(term: Term, place: Stretch) -> bool:
     return bool(term.false_friends.search(around))
 
 
-def _is_own_site(sheet: Sheet, address: str) -> bool:
-    host = (urlsplit(sheet.document.url or "").hostname or "").removeprefix("www.")
-    return bool(host) and host in address.lower()
-
-
 def _prices(sheet: Sheet, term: Term) -> Iterator[Candidate]:
     """The sums that something costs, and not those struck out, saved or paid for delivery."""
-    subject = sheet.view.subject
     for price in sheet.view.prices.all:
         if not price.is_asked or term.false_friends.search(fold(price.label or "")):
             continue
         amount = format_amount(price.amount)
-        is_main = subject is not None and subject.price is price
         yield Candidate(
             term=term,
             value=[amount] if term.repeated else amount,
             shown=price.text,
             element=price.element,
             line=price.line.index,
-            signals=[Signal.RECOGNISED, *[Signal.MAIN_PRICE] * is_main],
+            signals=[Signal.RECOGNISED],
             currency=price.currency,
         )
 

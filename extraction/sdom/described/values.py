@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Any
 
 from extraction.html.element import Element
@@ -82,6 +82,14 @@ def _places(sheet: Sheet, term: Term, stretch: Stretch) -> Iterator[Stretch]:
     elif term.type in WORDED_TYPES and not term.pattern:
         first = next(stretch.split(BAR), stretch)
         yield _until_other_link(first)
+    elif term.type == "money":
+        # What is struck out is a former price; the present one follows it.
+        struck = list(takewhile(lambda run: run.style.struck, stretch.runs))
+        yield (
+            stretch._replace(start=Stretch.of(struck[-1]).end)
+            if 0 < len(struck) < len(stretch.runs)
+            else stretch
+        )
     else:
         yield stretch
 

@@ -1,0 +1,99 @@
+"""The entries and rows of a page that are records of a schema."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from extraction.html.element import Element
+from extraction.schemas import Schema
+from extraction.sdom.described.candidates import Candidate
+from extraction.sdom.described.choosing import Choice, choose
+from extraction.sdom.described.gathering import value_key
+from extraction.sdom.described.overrides import merge_repeated
+from extraction.sdom.described.repeats import repeated_series
+from extraction.sdom.described.scopes import Scope, Series, find_series
+from extraction.sdom.described.sheet import Sheet
+from extraction.sdom.described.support import is_enough
+from extraction.sdom.described.titles import entry_titles
+from extraction.visual.areas import Line
+
+# The share of a series' entries that must be records with a term in common.
+ENTRY_SHARE = 0.5
+
+
+@dataclass(slots=True)
+class Entry:
+    """One of the records that a page lists. `link` leads to its own page."""
+
+    scope: Scope
+    choice: Choice
+    block: Element
+    link: str | None
+
+
+class Shares:
+    """A page's candidates, ready to be shared out among the parts of the page."""
+
+    def __init__(self, candidates: Iterable[Candidate]) -> None:
+        self._by_line: defaultdict[int | None, list[Candidate]] = defaultdict(list)
+        for one in candidates:
+            self._by_line[one.line].append(one)
+
+    def within(self, scope: Scope) -> list[Candidate]:
+        indexes = {line.index for line in scope.lines}
+        inside = (one for line in scope.lines for one in self._by_line.get(line.index, ()))
+        return merge_repeated(
+            [one for one in inside if one.label_line is None or one.label_line in indexes]
+        )
+
+
+def find_entries(
+    sheet: Sheet, schema: Schema, candidates: list[Candidate], words: int, heading: int | None
+) -> list[Entry]:
+    """In page order. What holds the line of the page's own `heading` is no entry."""
+    shares = Shares(candidates)
+    entries: list[Entry] = []
+    taken: set[Line] = set() if heading is None else {sheet.lines[heading]}
+    for series in (*find_series(sheet), *repeated_series(sheet, candidates)):
+        free = [scope for scope in series.scopes if scope.lines and taken.isdisjoint(scope.lines)]
+        found = [_entry(sheet, schema, series, scope, shares.within(scope)) for scope in free]
+        if _are_records(schema, found, words, is_whole=len(free) == len(series.scopes)):
+            # Among its like, an entry that shows little more than its name is a record too.
+            found = [
+                one for one in found if (one.choice.title if schema.title else one.choice.values)
+            ]
+            taken.update(line for entry in found for line in entry.scope.lines)
+            entries += found
+    return sorted(entries, key=lambda entry: entry.scope.lines[0].index)
+
+
+def own_page(sheet: Sheet, title: Candidate | None) -> str | None:
+    """Where a title's link leads, if to another page."""
+    href = title.link.attrs.get("href", "#") if title and title.link else "#"
+    address = None if href.startswith("#") else sheet.document.resolve(href)
+    return address if address != sheet.document.url else None
+
+
+def _entry(
+    sheet: Sheet, schema: Schema, series: Series, scope: Scope, within: list[Candidate]
+) -> Entry:
+    titles = entry_titles(sheet, schema.title, scope.lines, within) if schema.title else []
+    choice = choose([*within, *titles])
+    return Entry(scope, choice, series.element, own_page(sheet, choice.title) or scope.link)
+
+
+def _are_records(schema: Schema, entries: list[Entry], words: int, is_whole: bool) -> bool:
+    """Whether most are records with a term in common, and not one record said twice."""
+    sure = [one for one in entries if one.choice.values and is_enough(schema, one.choice, words)]
+    if len(entries) == 1:
+        # The last page of a list may have a single entry.
+        return bool(sure and is_whole and sure[0].link)
+    by_term: defaultdict[str, list[str]] = defaultdict(list)
+    for entry in sure:
+        for value in entry.choice.values:
+            by_term[value.term.name].append(value_key(value))
+    commonest = max(by_term.values(), key=len, default=[])
+    titles = {value_key(title) for one in sure if (title := one.choice.title)}
+    differ = any(len(set(keys)) > 1 for keys in by_term.values()) or any(one.link for one in sure)
+    are_named = len(titles) > 1 or schema.title is None
+    return are_named and differ and len(commonest) >= len(entries) * ENTRY_SHARE
