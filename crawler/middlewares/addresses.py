@@ -8,9 +8,6 @@ from enum import IntEnum
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import Any
 
-from twisted.internet.interfaces import IResolutionReceiver
-from zope.interface import implementer
-
 Address = IPv4Address | IPv6Address
 
 # IPv6 ranges whose last 32 bits are an IPv4 address: compatible, mapped and NAT64.
@@ -68,13 +65,14 @@ async def look_up(host: str) -> list[Address]:
     from twisted.internet import reactor
 
     receiver = _Receiver()
-    reactor.nameResolver.resolveHostName(receiver, host)  # type: ignore[attr-defined]
+    reactor.nameResolver.resolveHostName(receiver, host)
     await receiver.done.wait()
     return receiver.addresses
 
 
-@implementer(IResolutionReceiver)
 class _Receiver:
+    """Twisted's `IResolutionReceiver`."""
+
     def __init__(self) -> None:
         self.addresses: list[Address] = []
         self.done = asyncio.Event()

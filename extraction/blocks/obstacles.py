@@ -45,13 +45,13 @@ class _Page:
 
     @cached_property
     def headings(self) -> list[str]:
-        """The first lines that stand out, or else the first of all."""
+        """The first lines that stand out."""
         lines = self.glance.lines
         return [line.folded for line in filter(self._stands_out, lines)][:HEADLINES_READ]
 
     @cached_property
     def headlines(self) -> list[str]:
-        """The headings and the title, whole and in their parts."""
+        """The title and the headings, or else the first line: whole, and in their parts."""
         opening = self.headings or [line.folded for line in self.glance.lines[:1]]
         whole = [*opening, fold(self.glance.document.title)]
         parts = [part for text in whole for part in TITLE_PARTS.split(text)]
@@ -59,7 +59,7 @@ class _Page:
 
     @cached_property
     def prose(self) -> str:
-        """The text outside links, with the words for readers who have no scripts."""
+        """The text outside links."""
         lines = (line for line in self.glance.lines if not all(run.link for run in line.runs))
         return " ".join(line.folded for line in lines)
 
@@ -149,9 +149,11 @@ def anonymous(page: _Page, kind: ObstacleKind) -> bool:
 
 
 def shows_data(page: _Page, kind: ObstacleKind) -> bool:
-    """A listing or a table is content, under any banner. A notice may still suggest products."""
+    """Offers are content under any banner, though a "not found" page may suggest some."""
     view = page.glance.view
-    return view.kind in ("list", "table") and not announced(page, kind)
+    if view.kind not in ("list", "table"):
+        return False
+    return not announced(page, kind) or (kind != "not_found" and shows_price(view))
 
 
 def treats_its_topic(page: _Page, kind: ObstacleKind) -> bool:

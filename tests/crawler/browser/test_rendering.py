@@ -28,7 +28,8 @@ def test_a_button_is_pressed_until_nothing_more_comes():
 
 
 SCROLLING = {
-    "observer": """load().then(() => new IntersectionObserver(([seen]) => seen.isIntersecting && load())
+    "observer": """load().then(() =>
+                   new IntersectionObserver(([seen]) => seen.isIntersecting && load())
                    .observe(document.getElementById("end")))""",
     "event": """let busy = false; load();
                 addEventListener("scroll", async () => {
@@ -102,6 +103,7 @@ def test_a_challenge_is_not_run():
 
 
 def test_a_shell_whose_data_cannot_be_had_is_no_empty_shop():
-    with serve(listing("load()") | {"/api": Reply(status=500)}) as server:
-        with pytest.raises(HarvestError, match=r"could not load .*/api\?batch=0: it answered 500"):
-            rendered(server)
+    pages = listing("load()") | {"/api": Reply(status=500)}
+    cause = r"could not load .*/api\?batch=0: it answered 500"
+    with serve(pages) as server, pytest.raises(HarvestError, match=cause):
+        rendered(server)

@@ -146,8 +146,8 @@ OBSTACLES = {
         f"<title>Just a moment...</title><div id=content></div>{SCRIPT}",
         "<title>Access Denied</title><h1>Access Denied</h1>Reference 18.4f2",
         "<form><div class=g-recaptcha></div><input type=submit></form>",
-        f"<title>shop.example</title><p>Please enable JS</p><iframe src=/captcha/></iframe>{SCRIPT}",
-        f"<title>shop.example</title><noscript>Enable JavaScript and cookies to continue</noscript>{SCRIPT}",
+        f"<p>Please enable JS</p><iframe src=/captcha/></iframe>{SCRIPT}",
+        f"<noscript>Enable JavaScript and cookies to continue</noscript>{SCRIPT}",
         in_shop("<h1>Security check</h1><p>We noticed unusual traffic from your network."),
     ],
     "login": [
@@ -172,7 +172,7 @@ OBSTACLES = {
         f"<title>Shop</title><div id=root></div>{SCRIPT}",
         f"<body><shop-app></shop-app>{SCRIPT}",
         "<body><div class=x1></div><script>build()</script>",
-        f"<noscript>You need to enable JavaScript to run this app.</noscript><div id=q></div>{SCRIPT}",
+        f"<noscript>Enable JavaScript to run this app.</noscript><div id=q></div>{SCRIPT}",
         in_shop(f"<h1>Kettles</h1><ul id=product-list></ul>{SCRIPT}"),
         in_shop(f"<h1>Kettles</h1><div class=product-grid></div>{SCRIPT}"),
         in_shop(f"<h1>Kettles</h1><p>Loading products…</p>{SCRIPT}"),
@@ -206,9 +206,9 @@ CONTENT = {
     "a short chapter called Maintenance": "<h1>Maintenance</h1><p>Descale the kettle monthly.",
     "a short chapter called Login": "<h1>Login</h1><p>Each user has a name and a password.",
     "a manual on errors": in_shop("<h1>404 Not Found</h1><pre>raise NotFound()</pre>"),
-    "a manual's page in a sequence": "<link rel=next href=b><h1>Access denied</h1><p>See the roles.",
+    "a manual's page in a sequence": "<link rel=next href=b><h1>Access denied</h1><p>See roles.",
     "an article": in_shop("<h1>Are you a robot?</h1>" + "<p>Captchas have a long history." * 60),
-    "a contact form with a captcha": "<form><textarea></textarea><div class=g-recaptcha></div></form>",
+    "a contact form with a captcha": "<form><textarea></textarea><div class=g-recaptcha>",
     "an empty category": in_shop(f"<h1>Sale</h1><p>No products found.</p>{SCRIPT}"),
     "an empty category with its grid": in_shop(
         f"<h1>Sale</h1><p>There are no products here.</p><ul class=products></ul>{SCRIPT}"
