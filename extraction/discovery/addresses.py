@@ -80,6 +80,7 @@ def address(url: str) -> Address:
     return Address(host.removesuffix(":80").removesuffix(":443"), path, parameters)
 
 
+@lru_cache(maxsize=16384)
 def directory(url: str) -> Address:
     """The directory that the page stands in; an index page stands in its own."""
     return (

@@ -72,6 +72,11 @@ def label_of(text: str) -> str:
     return fold(text).strip(ORNAMENTS)
 
 
+def resembles(label: str, title: str) -> bool:
+    """Whether a link's label could be short for a page's title, or the title for the label."""
+    return bool(label and title) and (label in title or title in label)
+
+
 def names_of(element: Element) -> str:
     """The words by which the markup calls an element: weak hints."""
     attrs = element.attrs

@@ -2,16 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from itertools import pairwise
 
-from extraction.discovery.addresses import address
-from extraction.discovery.anchors import label_of
+from extraction.discovery.addresses import address, directory
+from extraction.discovery.anchors import label_of, resembles
 from extraction.discovery.evidence import NO_SIGN, Sign, weight_of
 from extraction.discovery.model import Link, LinkKind, Navigation, Role, Signal
 from extraction.discovery.numbering import Number, number_of
 from extraction.discovery.series import paging
 from extraction.discovery.site import Member, Site
 from extraction.discovery.territory import Standing
-from extraction.discovery.words import DIGITS
+from extraction.discovery.words import DIGITS, SPACED_WORD
 
 MAX_CANDIDATES = 5
 # What this share of the pages list is their template; a page that lists it is a site map.
@@ -78,6 +79,12 @@ class Candidates:
                 if target and target is not source and is_wanted(source, target):
                     self._note_nesting(source, choice.link, target)
                     offers[target] |= self._signs(source, page, choice.link, target, listing)
+            listed = [
+                target for target, signs in offers.items() if signs & (LISTED | Sign.LOOSE_LIST)
+            ]
+            for chapter, section in pairwise(listed):
+                if chapter.first_listed == section.url:
+                    offers[chapter] |= Sign.UNFOLDED
             for target, signs in offers.items():
                 self._offer(source, target, signs)
 
@@ -114,7 +121,8 @@ class Candidates:
         elif link.reason == Signal.ENTRY and source.role is Role.CATALOGUE:
             signs = Sign.OFFER
         elif signs is Sign.CONTENTS:
-            signs = Sign.LOOSE_LIST if link.under and link.reason != Signal.SUBMENU else listing
+            is_loose = link.reason != Signal.SUBMENU and (link.under or not _names(link, target))
+            signs = Sign.LOOSE_LIST if is_loose else listing
             signs |= Sign.ENTRY if link.reason == Signal.ENTRY else NO_SIGN
         elif signs is Sign.MENU and source is self._site.start and link.reason == Signal.MENU:
             signs = (
@@ -154,6 +162,10 @@ class Candidates:
         signs = Sign.DIRECTORY if self._heads.get(target) is source else NO_SIGN
         if (number := number_of(target.title)[:-1]) and number == number_of(source.title):
             signs |= Sign.NUMBERING
+        if target.links_to(source):
+            signs |= Sign.RETURN_LINK
+        if directory(source.url) == directory(target.url) != directory(self._site.start.url):
+            signs |= Sign.SAME_DIRECTORY
         return signs
 
     def _discount_template(self, member: Member) -> None:
@@ -199,12 +211,7 @@ class Candidates:
     def _grandparents(self, member: Member) -> list[Member]:
         listers = [one for one, signs in member.candidates.items() if signs & LISTED]
         return [
-            upper
-            for upper in listers
-            if any(
-                _is_just_above(upper, lower) and not _is_just_above(member, lower)
-                for lower in listers
-            )
+            upper for upper in listers if any(_is_just_above(upper, lower) for lower in listers)
         ]
 
     def _first_pages(self) -> dict[Member, Member]:
@@ -227,21 +234,27 @@ class Candidates:
                 candidates[one] = signs | candidates[first] & ~(Sign.BESIDE | Sign.GRANDPARENT)
 
 
+def _names(link: Link, target: Member) -> bool:
+    """Whether the link's text resembles the page's title, as that of a table of contents does."""
+    label, title = label_of(link.text), label_of(target.title)
+    if not label or not title or resembles(label, title):
+        return True
+    words = set(SPACED_WORD.findall(label))
+    return 2 * len(words.intersection(SPACED_WORD.findall(title))) > len(words)
+
+
 def _rank(member: Member) -> int:
     return member.rank
 
 
 def _continues(source: Member, target: Member) -> bool:
     """A book whose files are called `page1` and `page2` still changes its title between them."""
-    if source.role is target.role is Role.CATALOGUE:
+    if source.role is target.role is Role.CATALOGUE or source.title in target.title:
         return True
-    first, second = DIGITS.sub("", source.title), DIGITS.sub("", target.title)
-    is_paged = source.role is Role.LISTING and paging(address(target.url)).is_marked
-    return (
-        first.startswith(second)
-        or second.startswith(first)
-        or (is_paged and target.role is not Role.TEXT)
-    )
+    if not paging(address(target.url)).is_marked:
+        return False
+    is_listing = source.role is not Role.TEXT and not source.has_up
+    return is_listing or DIGITS.sub("", source.title) == DIGITS.sub("", target.title)
 
 
 def _share_a_name(titles: set[str]) -> bool:
@@ -251,8 +264,8 @@ def _share_a_name(titles: set[str]) -> bool:
 
 
 def _is_just_above(upper: Member, lower: Member) -> bool:
-    """Whether the one leads down to the other, which does not list it in turn."""
-    down, back = lower.candidates.get(upper, NO_SIGN), upper.candidates.get(lower, NO_SIGN)
-    return bool(down & (LISTED | Sign.MAIN_MENU | Sign.BREADCRUMB)) and not (
-        back & LISTED or down & CONTINUED
-    )
+    """Whether the lower page is a section whose items the upper one shows as well."""
+    down = lower.candidates.get(upper, NO_SIGN)
+    if lower.role is not Role.CATALOGUE:
+        return Sign.UNFOLDED in down
+    return bool(down) and not down & CONTINUED and not upper.candidates.get(lower, NO_SIGN) & LISTED

@@ -43,6 +43,12 @@ class Sign(IntFlag):
     MENTION = auto()
     # The link's text is the page's title.
     TITLE = auto()
+    # The page opens with a link to the parent.
+    RETURN_LINK = auto()
+    # Both lie in one directory, apart from the start page.
+    SAME_DIRECTORY = auto()
+    # The parent's contents go on with the page's own first item. It is no sign by itself.
+    UNFOLDED = auto()
     # The page comes straight after the parent in reading order.
     FIRST_CHILD = auto()
     # The page is the neighbour of one of the parent's children.
@@ -72,6 +78,9 @@ WEIGHTS = {
     Sign.LOOSE_LIST: 7,
     Sign.MENTION: 4,
     Sign.ENTRY: 3,
+    Sign.RETURN_LINK: 3,
+    Sign.SAME_DIRECTORY: 2,
+    Sign.UNFOLDED: 0,
     Sign.TITLE: 2,
     Sign.FIRST_CHILD: 2,
     Sign.BESIDE: 2,

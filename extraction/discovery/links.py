@@ -168,18 +168,24 @@ def is_listed(anchor: Anchor, page: Surroundings) -> bool:
     if page.role is Role.DETAIL:
         return False
     if not anchor.runs:
-        return (
-            anchor.url not in (page.turns.preceding, page.turns.following) and len(anchor.label) > 1
-        )
-    line, offset = anchor.runs[0].line, anchor.runs[0].offset
-    if len(line.runs) <= MAX_ROW_RUNS and all(
-        run.link or not run.text.strip(BETWEEN_LINKS) for run in line.runs
-    ):
+        return anchor.label[:1].isalnum()
+    shape = shape_of(anchor)
+    # A link into the middle of a page is a cross-reference, unless a list is made of such links.
+    if anchor.has_fragment and anchor.element.index not in page.outline.items:
+        return _fills_line(anchor) and page.line_shapes[shape] >= MIN_SERIES
+    if _fills_line(anchor):
         return True
+    line, offset = anchor.runs[0].line, anchor.runs[0].offset
     if offset > MAX_MARKER_LENGTH or not MARKER.fullmatch(line.text[: max(0, offset)]):
         return False
-    shape = shape_of(anchor)
     return not LIST_TAGS.isdisjoint(shape) or page.line_shapes[shape] >= MIN_SERIES
+
+
+def _fills_line(anchor: Anchor) -> bool:
+    """Whether its line has nothing but links."""
+    runs = anchor.runs[0].line.runs
+    words = (run for run in runs if run.link is None and run.text.strip(BETWEEN_LINKS))
+    return len(runs) <= MAX_ROW_RUNS and next(words, None) is None
 
 
 def turns_to_neighbour(anchor: Anchor, page: Surroundings) -> bool:

@@ -5,11 +5,12 @@ from heapq import merge
 from operator import attrgetter
 
 from extraction.discovery.addresses import Address
-from extraction.discovery.anchors import Anchor, label_of
+from extraction.discovery.anchors import Anchor, label_of, names_of, resembles
 from extraction.discovery.roles import HEADINGS
 from extraction.html.element import Element
 from extraction.visual.areas import Run
 from extraction.visual.layout import Layout
+from extraction.vocabulary import phrases
 
 LISTS = ("ul", "ol", "dl", "dir", "menu")
 ITEMS = ("li", "dt", "dd")
@@ -79,7 +80,7 @@ def read_outline(layout: Layout, anchors: list[Anchor], here: Address, title: st
         item = Item(element, lists[0], depth, None, open_items[-1] if open_items else None)
         open_items.append(item)
         if anchor:
-            item.url = anchor.url
+            item.url = None if anchor.address == here else anchor.url
             outline.items[anchor.element.index] = item
         if _stands_for(anchor, run, here, own_label):
             item.url = document.url
@@ -91,7 +92,11 @@ def _stands_for(anchor: Anchor | None, run: Run, here: Address, title: str) -> b
     """A menu shows the page that it is on as a link to itself, or as its name alone."""
     if anchor is None:
         return run.line.folded == title
-    return anchor.address == here and not anchor.element.attrs["href"].partition("#")[2]
+    _, mark, fragment = anchor.element.attrs["href"].partition("#")
+    if anchor.address != here or fragment:
+        return False
+    # A bare `#` is also what opens a drop-down menu.
+    return not mark or resembles(anchor.label, title) or "current" in names_of(anchor.element)
 
 
 def _opening_run(layout: Layout, item: Element) -> Run | None:
@@ -112,6 +117,8 @@ def _heading_item(layout: Layout, top: Element, by_element: dict[int, Anchor]) -
     link = layout.runs[start - 1].link if start else None
     anchor = by_element.get(link.index) if link else None
     heading = link.parent if link else None
-    if anchor and heading and heading.tag in HEADINGS and heading.parent is top.parent:
+    if anchor is None or anchor.label in phrases("navigation", "aid").all:
+        return []
+    if heading and heading.tag in HEADINGS and heading.parent is top.parent:
         return [Item(heading, top, 0, anchor.url, None)]
     return []

@@ -9,6 +9,7 @@ from extraction.blocks.model import View
 from extraction.discovery.addresses import Address, address
 from extraction.discovery.anchors import Anchor, label_of, names_of, read_anchors, target_of
 from extraction.discovery.model import Role
+from extraction.discovery.numbering import number_of
 from extraction.discovery.page_numbers import NumberRow, find_number_row
 from extraction.discovery.roles import role_of
 from extraction.discovery.series import differ_by_number, paging, same_series
@@ -21,6 +22,7 @@ ARROWS = frozenset(">›→▶►▸❯⟩〉➔➜⟶＞") | {"->", "-->"}
 DOUBLE_ARROWS = frozenset({"»", ">>", "≫", "》", "››", "⇒"})
 NAMED_NEXT = re.compile(r"next|load-?_?more")
 ADDRESS_ATTRIBUTE = re.compile(r"data-(?:.*-)?(?:url|href|next|link)(?:-.*)?|formaction")
+ENDS_IN_NUMBER = re.compile(r"/\d{1,3}$")
 MAX_LABEL_LENGTH = 40
 # How many elements may stand between a row of numbers and its arrow.
 ARROW_REACH = 12
@@ -71,11 +73,16 @@ def read_pager(view: View, anchors: list[Anchor], turns: Turns) -> Pager:
             return pager
     offers = sorted(_offers(view, anchors, here), key=lambda offer: offer[0])
     near = _urls_near(row, anchors) if row else set()
+    in_book = turns.is_book or bool(offers and number_of(view.layout.document.title))
+    shown = {anchor.url for anchor in anchors}
     for cue, url in offers:
+        if row and cue is Cue.RELATION and url not in shown:
+            # Some sites declare a next page even where their pager has ended.
+            continue
         place = address(url)
         if place == here or url in pager.earlier or _goes_back(place, here):
             continue
-        if (url in near and cue < Cue.ONWARD) or _continues(cue, place, here, role, turns.is_book):
+        if (url in near and cue < Cue.ONWARD) or _continues(cue, place, here, role, in_book):
             pager.next_url = url
             break
     return pager
@@ -176,7 +183,7 @@ def _continues(cue: Cue, place: Address, here: Address, role: Role, in_book: boo
         return True
     if cue is Cue.ONWARD:
         return is_paged or (role is not Role.TEXT and _extends_query(place, here))
-    if role is Role.CATALOGUE and cue <= Cue.RELATION:
+    if role is Role.CATALOGUE and (cue <= Cue.RELATION or differ_by_number(place, here)):
         return True
     if in_book:
         return False
@@ -191,4 +198,4 @@ def _extends_query(place: Address, here: Address) -> bool:
 
 
 def _ends_in_number(place: Address) -> bool:
-    return place.path.rpartition("/")[2].isdecimal()
+    return ENDS_IN_NUMBER.search(place.path) is not None

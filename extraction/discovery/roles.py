@@ -3,6 +3,7 @@
 import re
 
 from extraction.blocks.model import View
+from extraction.discovery.addresses import address
 from extraction.discovery.model import Role
 from extraction.discovery.turns import Turns
 from extraction.html.element import Element
@@ -23,7 +24,9 @@ def role_of(view: View, turns: Turns) -> Role:
     """A page of a book sells nothing, whatever sums its examples show, unless it has a button."""
     in_book = turns.is_book and not (view.subject and view.subject.button)
     if view.kind == "detail":
-        return Role.TEXT if in_book else Role.DETAIL
+        # A home page may show off one product, and still leads to all the others.
+        url = view.layout.document.url
+        return Role.TEXT if in_book or (url and address(url).is_root) else Role.DETAIL
     if view.price_tables or any(listing.sells for listing in view.listings):
         return Role.LISTING if in_book else Role.CATALOGUE
     return Role.TEXT if view.kind == "other" else Role.LISTING

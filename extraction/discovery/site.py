@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import islice
+from zlib import crc32
 
 from extraction.discovery.addresses import address, directory
 from extraction.discovery.evidence import Sign
-from extraction.discovery.model import Navigation, Role, Signal
+from extraction.discovery.model import LinkKind, Navigation, Role, Signal
 from extraction.discovery.scope import Scope
 from extraction.discovery.territory import Standing
 
@@ -15,6 +18,7 @@ Pages = Callable[[], Iterable[tuple[str, Navigation]]]
 Resolve = Callable[[str], str | None]
 
 MAX_REFRESHES = 5
+MAX_FIRST_LINKS = 6
 
 
 @dataclass(slots=True, eq=False)
@@ -31,9 +35,15 @@ class Member:
     rank: int = 0
     # The pages that it names as its parent itself.
     named: tuple[tuple[str, Sign], ...] = ()
+    # The first page that its content lists, and the hashes of the first that it links to at all.
+    first_listed: str | None = None
+    first_linked: array[int] = field(default_factory=lambda: array("I"))
     candidates: dict[Member, Sign] = field(default_factory=dict)
     # How many pages list it in their content.
     listers: int = 0
+
+    def links_to(self, other: Member) -> bool:
+        return _hash(other.url) in self.first_linked
 
 
 class Site:
@@ -48,6 +58,8 @@ class Site:
             is_chapter = bool(page.up or page.preceding or page.following or page.menu_trail)
             member = Member(url, page.title, page.role, standing, page.up is not None, is_chapter)
             member.named = self._named_parents(page)
+            if page.role is not Role.DETAIL:
+                self._note_first_links(member, page)
             self.members[url] = member
             if page.refresh and (target := resolve(page.refresh)):
                 self._refreshes[url] = target
@@ -82,6 +94,17 @@ class Site:
                 found[member] = heads[path]
         return found
 
+    def _note_first_links(self, member: Member, page: Navigation) -> None:
+        listed = (link.url for link in page.links if link.kind is LinkKind.DOWN)
+        member.first_listed = next(map(self._resolve, listed), None)
+        others = (
+            link.url
+            for link in page.links
+            if link.kind in (LinkKind.UP, LinkKind.MENU, LinkKind.RELATED)
+        )
+        stored = filter(None, map(self._resolve, islice(others, MAX_FIRST_LINKS)))
+        member.first_linked.extend(map(_hash, stored))
+
     def _named_parents(self, page: Navigation) -> tuple[tuple[str, Sign], ...]:
         named = [(page.up, Sign.UP_LINK), *((url, Sign.MENU_TRAIL) for url in page.menu_trail[-1:])]
         backs = [link.url for link in page.links if link.reason == Signal.BACK]
@@ -106,3 +129,7 @@ class Site:
     def _order(self, member: Member) -> tuple[bool, bool, int, str]:
         place = address(member.url)
         return member is not self.start, bool(place.parameters), place.path.count("/"), member.url
+
+
+def _hash(url: str) -> int:
+    return crc32(url.encode(errors="replace"))
