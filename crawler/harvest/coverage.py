@@ -20,14 +20,13 @@ CACHED_PAGES = 1024
 TABLES = """
 CREATE TABLE pages (page PRIMARY KEY, state, listing, parent, continues, head) WITHOUT ROWID;
 CREATE TABLE aliases (page PRIMARY KEY, target) WITHOUT ROWID;
-CREATE TABLE links (target, page, kind);
+CREATE TABLE links (target, page, is_next);
 """
 RESOLVE_ALIASES = """
 UPDATE links SET target = (SELECT target FROM aliases WHERE page = links.target)
 WHERE target IN (SELECT page FROM aliases)
 """
 DERIVE = """
-CREATE INDEX links_by_target ON links (target, page);
 CREATE INDEX pages_by_parent ON pages (parent) WHERE continues;
 INSERT OR IGNORE INTO pages SELECT target, 'unread', 0, NULL, 0, target FROM links;
 CREATE TABLE heads (page PRIMARY KEY, head) WITHOUT ROWID;
@@ -41,11 +40,7 @@ WHERE page IN (SELECT page FROM heads);
 CREATE TABLE torn (head PRIMARY KEY) WITHOUT ROWID;
 INSERT OR IGNORE INTO torn SELECT source.head FROM links
 JOIN pages AS target ON target.page = links.target JOIN pages AS source ON source.page = links.page
-WHERE links.kind = 'next' AND target.state = 'unread';
-CREATE TABLE incomplete (page PRIMARY KEY) WITHOUT ROWID;
-INSERT OR IGNORE INTO incomplete SELECT links.page FROM links
-JOIN pages AS target ON target.page = links.target JOIN pages AS source ON source.page = links.page
-WHERE links.kind = 'down' AND target.state IN ('unread', 'dead') AND NOT source.listing;
+WHERE links.is_next AND target.state = 'unread';
 """
 
 
@@ -100,14 +95,14 @@ class Coverage:
             # A redirect to https or to www changes no address.
             if (target := address(page.alias_of)) != here:
                 execute("INSERT OR IGNORE INTO aliases VALUES (?, ?)", [here, target])
-                execute("INSERT INTO links VALUES (?, ?, 'alias')", [target, here])
+                execute("INSERT INTO links VALUES (?, ?, 0)", [target, here])
             return
         parent = address(page.place.parent) if page.place and page.place.parent else None
         continues = page.place is not None and page.place.relation == "next"
         row = [here, _state(page, earlier), page.listing, parent, continues, here]
         on_conflict = "REPLACE" if page.state == "read" else "IGNORE"
         execute(f"INSERT OR {on_conflict} INTO pages VALUES (?, ?, ?, ?, ?, ?)", row)
-        links = [(address(want.url), here, str(want.kind)) for want in page.wants]
+        links = [(address(want.url), here, want.kind == "next") for want in page.wants]
         self._scratch.executemany("INSERT INTO links VALUES (?, ?, ?)", links)
 
     def _look_up(self, page: str) -> Seen | None:
@@ -131,25 +126,13 @@ class Coverage:
         seen = self._seen(address(url))
         return seen is not None and seen.state == "read" and not seen.listing
 
-    def lacks_a_part(self, url: str | None) -> bool:
-        """Whether a record's own page links down to one, such as its specifications, not read."""
-        query = "SELECT 1 FROM incomplete WHERE page = ?"
-        return self._scratch.execute(query, [address(url)]).fetchone() is not None
-
-    def sources(self, url: str | None, categories: list[str]) -> list[Source]:
-        """The listings that show the record at `url` in this harvest, or else its own page."""
-        page = address(url)
-        own = self._seen(page)
-        if own and own.state == "read" and own.listing:
-            listings = [page]
-        else:
-            rows = self._scratch.execute(
-                "SELECT DISTINCT page FROM links JOIN pages USING (page)"
-                " WHERE target = ? AND listing AND state = 'read' ORDER BY page LIMIT ?",
-                [page, MOST_LISTINGS],
-            )
-            listings = [listing for (listing,) in rows]
-        return [self._source(one, bool(listings), categories) for one in listings or [page]]
+    def sources(self, url: str | None, pages: list[str], categories: list[str]) -> list[Source]:
+        """Of the pages that the record at `url` rests on, its listings; or else its own page."""
+        seen = ((page, self._seen(page)) for page in sorted({*map(address, pages)}))
+        listings = [page for page, one in seen if one and one.state == "read" and one.listing]
+        if not listings:
+            return [self._source(address(url), False, categories)]
+        return [self._source(page, True, categories) for page in listings[:MOST_LISTINGS]]
 
     def _source(self, page: str, listed: bool, categories: list[str]) -> Source:
         heads: list[str] = []

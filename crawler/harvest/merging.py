@@ -2,7 +2,7 @@
 
 from crawler.harvest.coverage import Coverage, Source
 from crawler.store.models import Json
-from extraction.identity import Shape, amount
+from extraction.identity import Shape, address, amount
 
 # These are read from one place, with the prices.
 WITH_PRICES = ("currency", "unit", "tax_included")
@@ -12,26 +12,30 @@ PLACE = ("document", "path")
 def keep_unread(old: Json, new: Json, shape: Shape, coverage: Coverage, elsewhere: bool) -> None:
     """Put back into `new` what `old` had from pages that were not read this time.
 
-    `elsewhere` says that listings outside this harvest's sight show the record too.
+    `new` has the `pages` that it rests on, and those of them that are `unread`. `elsewhere` says
+    that listings outside this harvest's sight show the record too.
     """
-    own_page_read = coverage.state_of(new["url"]) == "read"
+    read = {*map(address, new["pages"])} - {*map(address, new["unread"])}
+    own_page_read = new["url"] not in new["unread"]
 
-    def is_unread(proof: Json) -> bool:
-        state = coverage.state_of(proof.get("page"))
-        # With the record's page read and all its listings seen, an unlinked page is really gone.
-        return state != "read" and (state is not None or elsewhere or not own_page_read)
+    def was_read(proof: Json) -> bool:
+        page = proof.get("page")
+        if address(page) in read or (state := coverage.state_of(page)) == "read":
+            return True
+        if page == old["url"]:
+            # The record has moved, and its new page speaks for it.
+            return own_page_read
+        # A page that nothing links to any more is gone, if nothing that might was missed.
+        return state is None and not (elsewhere or new["unread"])
 
-    unread = [term for term, proof in old["evidence"].items() if is_unread(proof)]
-    moved = own_page_read and coverage.state_of(old["url"]) in (None, "dead")
-    if moved:
-        unread = [term for term in unread if old["evidence"][term].get("page") != old["url"]]
     fresh = _fresh_terms(old, new, shape)
-    for term in unread:
-        reread = own_page_read and new["evidence"].get(term, {}).get("page") == new["url"]
-        if term in old["fields"] and term in shape.terms and term not in fresh and not reread:
-            new["fields"][term] = old["fields"][term]
-            new["evidence"][term] = old["evidence"][term]
-    if not own_page_read or coverage.lacks_a_part(new["url"]):
+    for term, proof in old["evidence"].items():
+        if term in fresh or term not in old["fields"] or term not in shape.terms or was_read(proof):
+            continue
+        # What the record's own page says now outweighs what any other said before.
+        if not (own_page_read and new["evidence"].get(term, {}).get("page") == new["url"]):
+            new["fields"][term], new["evidence"][term] = old["fields"][term], proof
+    if new["unread"]:
         _keep_attributes(old, new, prefer_old=not own_page_read)
     if not own_page_read and new["url"] == old["url"]:
         new |= {name: old[name] for name in (*PLACE, "block", "confidence")}

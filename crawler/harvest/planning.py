@@ -42,6 +42,7 @@ class Plan:
         self.counts = Counter({"records": 0, "new": 0, "changed": 0, "gone": 0, "back": 0})
 
     def take(self, records: Iterable[Json]) -> None:
+        """Each record comes with the `pages` that it rests on, and those that are `unread`."""
         for position, record in enumerate(records):
             try:
                 encoded = msgspec.json.encode(record)
@@ -86,15 +87,15 @@ class Plan:
     def _found(self, old: Json | None, new: Json, shape: Shape) -> Finding:
         active = old is not None and old["status"] == "active"
         unseen = self._unseen(old) if old else []
-        # What this harvest read says which categories its own listings stand for.
-        sources = self._coverage.sources(new["url"], list(new["fields"].get("categories", ())))
+        categories = list(new["fields"].get("categories", ()))
+        sources = self._coverage.sources(new["url"], new["pages"], categories)
         listed_elsewhere = [source for source in unseen if source.listing]
         if old:
             keep_unread(old, new, shape, self._coverage, bool(listed_elsewhere))
             keep_place(old, new, listed_elsewhere)
         shown_on = msgspec.to_builtins(_merged(sources, unseen))
         self._drift[shape.name].note(old["fields"] if old and active else None, new["fields"])
-        finding = Finding(record=new, shown_on=shown_on)
+        finding = Finding(record={name: new[name] for name in SHAPE}, shown_on=shown_on)
         if old is None:
             finding.change = "new"
         elif not active:

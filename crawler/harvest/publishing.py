@@ -5,7 +5,7 @@ untouched; after it, whoever next holds the site's lock completes the work from 
 """
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -42,7 +42,7 @@ def publish(
     if _current(store, harvest).state == "running":
         shapes = [Shape.of(schema) for schema in schemas]
         harvest = replace(harvest, shapes=shapes, budget_spent=budget_spent)
-        _stage_and_publish(store, harvest, (record.to_dict() for record in records), policy)
+        _stage_and_publish(store, harvest, map(_as_found, records), policy)
     else:
         with store.workers.holding(_lock(harvest)):
             _complete_publications(store, harvest)
@@ -55,7 +55,7 @@ def accept(store: Store, harvest: Harvest, policy: Policy) -> Harvest:
         return publish(store, harvest, (), (), policy)
     _check_acceptable(store, harvest)
     trusting = replace(policy, drift_tolerance=1)
-    _stage_and_publish(store, replace(harvest), store.records.of_harvest(harvest), trusting)
+    _stage_and_publish(store, replace(harvest), _as_held(store, harvest), trusting)
     return _conclude(store, _current(store, harvest), policy)
 
 
@@ -70,6 +70,16 @@ def fail(store: Store, harvest: Harvest, cause: str, policy: Policy) -> Harvest:
         if _current(store, harvest).state == "running":
             store.harvests.save(harvest)
     return _conclude(store, harvest, policy)
+
+
+def _as_found(record: Record) -> Json:
+    return record.to_dict() | {"pages": record.pages or [record.url], "unread": record.unread}
+
+
+def _as_held(store: Store, harvest: Harvest) -> Iterator[Json]:
+    for _, finding in store.findings.staged(harvest):
+        if finding and finding.found:
+            yield finding.record | {"pages": [s["page"] for s in finding.shown_on], "unread": []}
 
 
 def _stage_and_publish(

@@ -38,12 +38,15 @@ class Changes:
         site: str | None = None,
         harvest: str | None = None,
         record: str | None = None,
+        kinds: Sequence[str] = (),
     ) -> Iterator[Json]:
         """Changes in their order, from the one that follows the number `after`."""
         given = {"site": site, "harvest": harvest, "record": record}
         where: Row = {name: value for name, value in given.items() if value is not None}
         if since is not None:
             where["at"] = {"$gte": since}
+        if kinds:
+            where["change"] = {"$in": list(kinds)}
         if after:
             where["seq"] = {"$gt": after}
         return map(_change, self._backend.scan(CHANGES, where, ["seq"]))

@@ -67,6 +67,7 @@ class Walk:
     def _product(self, one, category, listing):
         url = f"{self.host}/p/{one['slug']}"
         if url in self._records:
+            self._records[url].pages.append(listing)
             fields = self._records[url].fields
             fields["categories"] = sorted([*fields["categories"], category])
             return
@@ -86,6 +87,8 @@ class Walk:
                 name: Evidence(text=str(value), page=page, xpath="/html/body", method="visual")
                 for name, value in fields.items()
             },
+            pages=[url, listing],
+            unread=[] if read else [url],
             confidence=0.9 if read else 0.6,
         )
 
