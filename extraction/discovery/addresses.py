@@ -62,6 +62,18 @@ class Address(NamedTuple):
         """Whether this address is in the directory that the other one names."""
         return not other.parameters and self.path.startswith(other.stem + "/")
 
+    def elaborates(self, other: "Address") -> bool:
+        """Whether this is the other address and more: `ann/cv`, `ann-cv.html`, `cv.php?id=7`."""
+        if other.parameters:
+            return other.parameters <= self.parameters and self != other
+        stem = other.stem
+        return (
+            bool(stem)
+            and self != other
+            and self.path.startswith(stem)
+            and self.path[len(stem) :][:1] in "/-_."
+        )
+
     def parameters_beyond(self, other: "Address") -> set[tuple[str, str]]:
         """The parameters that the other address lacks, changing tokens aside."""
         tokens = {name for name, value in other.parameters if TOKEN.fullmatch(value)}

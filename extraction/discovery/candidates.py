@@ -23,7 +23,7 @@ CONTINUED = Sign.NEXT_PAGE | Sign.PAGE_NUMBER
 # These make a page a member, whatever it says of itself.
 BINDING = CONTINUED | Sign.OFFER | Sign.FRAME
 # These do so too, unless the page is a chapter of something else.
-CLAIMING = Sign.ENTRY | Sign.SUB_PAGE
+CLAIMING = Sign.ENTRY | Sign.SUB_PAGE | Sign.DIRECTORY
 BY_SIGNAL = {
     Signal.REFRESH: Sign.FRAME,
     Signal.FRAME: Sign.FRAME,
@@ -121,13 +121,12 @@ class Candidates:
         elif link.reason == Signal.ENTRY and source.role is Role.CATALOGUE:
             signs = Sign.OFFER
         elif signs is Sign.CONTENTS:
-            is_loose = link.reason != Signal.SUBMENU and (link.under or not _names(link, target))
+            is_named = source is self._site.start or _names(link, target)
+            is_loose = link.reason != Signal.SUBMENU and (link.under or not is_named)
             signs = Sign.LOOSE_LIST if is_loose else listing
             signs |= Sign.ENTRY if link.reason == Signal.ENTRY else NO_SIGN
         elif signs is Sign.MENU and source is self._site.start and link.reason == Signal.MENU:
-            signs = (
-                Sign.MENU if link.under or not self._site.scope.territory.is_top else Sign.MAIN_MENU
-            )
+            signs = Sign.MENU if link.under else Sign.MAIN_MENU
         if signs & (Sign.BESIDE | Sign.MENU):
             return signs
         if link.url == page.following:
@@ -159,7 +158,8 @@ class Candidates:
             del candidates[min(candidates, key=lambda one: (weight_of(candidates[one]), -one.rank))]
 
     def _agreeing(self, source: Member, target: Member) -> Sign:
-        signs = Sign.DIRECTORY if self._heads.get(target) is source else NO_SIGN
+        is_head = self._heads.get(target) is source or self._is_named_after(source, target)
+        signs = Sign.DIRECTORY if is_head else NO_SIGN
         if (number := number_of(target.title)[:-1]) and number == number_of(source.title):
             signs |= Sign.NUMBERING
         if target.links_to(source):
@@ -167,6 +167,10 @@ class Candidates:
         if directory(source.url) == directory(target.url) != directory(self._site.start.url):
             signs |= Sign.SAME_DIRECTORY
         return signs
+
+    def _is_named_after(self, source: Member, target: Member) -> bool:
+        is_plain = source.role is not Role.CATALOGUE and source is not self._site.start
+        return is_plain and address(target.url).elaborates(address(source.url))
 
     def _discount_template(self, member: Member) -> None:
         """What many pages list, or several things call their sub-page, belongs to none of them."""

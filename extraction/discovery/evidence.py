@@ -88,6 +88,8 @@ WEIGHTS = {
     Sign.GRANDPARENT: -18,
 }
 NO_SIGN = Sign(0)
+# These only settle which of several links counts.
+SUPPORTING = Sign.RETURN_LINK | Sign.SAME_DIRECTORY | Sign.TITLE | Sign.FIRST_CHILD
 
 
 @cache
@@ -98,7 +100,7 @@ def weight_of(signs: Sign) -> int:
 @cache
 def reason_of(signs: Sign) -> str:
     """The name of the weightiest sign."""
-    return str(max(signs, key=WEIGHTS.__getitem__).name).lower()
+    return str(max(signs & ~SUPPORTING or signs, key=WEIGHTS.__getitem__).name).lower()
 
 
 def relation_of(signs: Sign) -> Relation:

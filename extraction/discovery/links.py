@@ -26,6 +26,7 @@ BETWEEN_LINKS = " |·•/-–—[]"
 MAX_ROW_RUNS = 200
 LIST_TAGS = frozenset({"li", "dt", "td", "th", "h2", "h3", "h4", "h5", "h6"})
 MIN_SERIES = 2
+MAX_SUB_PAGE_LABEL = 50
 # What stands before such a heading is not yet the page's own.
 TITLE_TAGS = ("h1", "h2")
 
@@ -109,19 +110,23 @@ def is_filter(anchor: Anchor, page: Surroundings) -> bool:
 
 def leads_back(anchor: Anchor, page: Surroundings) -> bool:
     """It says "Back to", or leads to the index of this page's directory."""
-    return bool(phrases("navigation", "back").starts(anchor.label)) or page.heads_own_directory(
-        anchor
-    )
+    says_so = phrases("navigation", "back").starts(anchor.label) and not anchor.has_fragment
+    return bool(says_so) or page.heads_own_directory(anchor)
 
 
 def is_sub_page(anchor: Anchor, page: Surroundings) -> bool:
     """It promises more about this page's one thing, by its words or by its address."""
     if anchor.region in SITE_WIDE or anchor.region is Region.RELATED or page.role is Role.CATALOGUE:
         return False
-    extends = anchor.address.stem.startswith(page.here.stem) and not page.here.is_root
-    if phrases("navigation", "sub_page").starts(anchor.label):
-        return extends or (anchor.region is Region.CONTENT and not is_furniture(anchor, page))
-    return page.role is Role.DETAIL and anchor.address.lies_beneath(page.here)
+    label, named = anchor.label, phrases("navigation", "sub_page")
+    if page.turns.is_book or len(label) > MAX_SUB_PAGE_LABEL:
+        return False
+    if anchor.address.elaborates(page.here):
+        if named.search(label) or phrases("navigation", "aspect").search(label):
+            return True
+        return page.role is Role.DETAIL and anchor.address.lies_beneath(page.here)
+    says_so = named.search(label) if page.role is Role.DETAIL else named.is_all_of(label)
+    return bool(says_so) and anchor.region is Region.CONTENT and not is_furniture(anchor, page)
 
 
 def is_in_submenu(anchor: Anchor, page: Surroundings) -> bool:
@@ -152,6 +157,8 @@ def is_variation(anchor: Anchor, page: Surroundings) -> bool:
 def is_furniture(anchor: Anchor, page: Surroundings) -> bool:
     """It stands where a site repeats its links on every page."""
     if anchor.element.index in page.menus or anchor.label in phrases("navigation", "aid").all:
+        return True
+    if anchor.element.index >= page.catalogue_end:
         return True
     title = page.title
     if title and title.tag in TITLE_TAGS and anchor.element.end <= title.index:

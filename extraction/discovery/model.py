@@ -37,8 +37,8 @@ class Signal(StrEnum):
     SUBMENU = "submenu"
     CONTENTS = "contents"
     VARIATION = "variation"
-    NEIGHBOUR = "neighbour"
     MENU = "menu"
+    NEIGHBOUR = "neighbour"
     RECOMMENDED = "recommended"
     MENTION = "mention"
 
@@ -53,6 +53,10 @@ class Role(StrEnum):
     # It shows one thing for sale.
     DETAIL = "detail"
     TEXT = "text"
+
+    @property
+    def sells(self) -> bool:
+        return self in (Role.CATALOGUE, Role.DETAIL)
 
 
 @dataclass(slots=True)

@@ -2,19 +2,28 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
 from typing import Literal
 
-from extraction.discovery.addresses import acts, address, is_file
+from extraction.discovery.addresses import Address, acts, address, is_file
 from extraction.discovery.model import Choice, Link, LinkKind, Navigation, Role, Signal
 from extraction.discovery.territory import Standing, Territory
 from extraction.errors import ExtractionError
 
 Mode = Literal["document", "site"]
 
-FOLLOW_PATTERN = "follow_pattern"
-DENY_PATTERN = "deny_pattern"
-IN_DIRECTORY = "in_directory"
-OUTSIDE_SCOPE = "outside_scope"
+
+class Ruling(StrEnum):
+    """The reasons for a choice that are not the link's own signal."""
+
+    FOLLOW_PATTERN = "follow_pattern"
+    DENY_PATTERN = "deny_pattern"
+    BENEATH = "beneath"
+    OUTSIDE_SCOPE = "outside_scope"
+
+
 # Under a budget, pagers and products come before side pages, and filters come last.
 PRIORITIES: dict[str, int] = {
     Signal.REFRESH: 95,
@@ -36,6 +45,8 @@ PARTS = frozenset({Signal.REFRESH, Signal.FRAME, Signal.SUB_PAGE})
 # These show nothing that the listing's own pages do not.
 REPEATS = frozenset({Signal.FILTER, Signal.EARLIER_PAGE})
 ASIDES = frozenset({Signal.RECOMMENDED, Signal.VARIATION})
+# One thing, such as a person, is spread over no more pages than this.
+MAX_ELABORATIONS = 6
 
 
 class PatternError(ExtractionError):
@@ -51,6 +62,38 @@ def compile_patterns(patterns: Sequence[str]) -> list[re.Pattern[str]]:
             message = f"The URL pattern {pattern!r} is not a regular expression: {error}."
             raise PatternError(message) from error
     return compiled
+
+
+@dataclass
+class Visited:
+    """The page whose links are being chosen."""
+
+    address: Address
+    navigation: Navigation
+    standing: Standing
+
+    @cached_property
+    def elaborations(self) -> set[str]:
+        """The few pages whose addresses are this one's and more."""
+        if self.navigation.role.sells:
+            return set()
+        links = (
+            link
+            for link in self.navigation.links
+            if link.reason in (Signal.CONTENTS, Signal.MENU, Signal.MENTION)
+        )
+        found = {link.url for link in links if address(link.url).elaborates(self.address)}
+        return found if len(found) <= MAX_ELABORATIONS else set()
+
+    @cached_property
+    def _unfolds(self) -> bool:
+        return any(link.reason == Signal.SUBMENU for link in self.navigation.links)
+
+    def leads_down(self, link: Link) -> bool:
+        """Where the menu unfolds a page's children, its other lists are cross-references."""
+        if link.reason == Signal.CONTENTS:
+            return not self._unfolds
+        return link.kind in (LinkKind.DOWN, LinkKind.NEXT)
 
 
 class Scope:
@@ -93,13 +136,10 @@ class Scope:
 
     def choose(self, url: str, navigation: Navigation) -> list[Choice]:
         """What to do with each of the page's links, and why."""
-        standing = self.standing(url, navigation)
-        unfolds = any(link.reason == Signal.SUBMENU for link in navigation.links)
+        page = Visited(address(url), navigation, self.standing(url, navigation))
         choices = []
         for link in navigation.links:
-            follow, reason = self._overruled(link) or self._judged(
-                link, url, navigation, standing, unfolds
-            )
+            follow, reason = self._overruled(link) or self._judged(link, page)
             choices.append(Choice(link, follow, reason, PRIORITIES.get(link.reason, SIDE_PRIORITY)))
         return choices
 
@@ -108,43 +148,48 @@ class Scope:
         if link.kind is LinkKind.ACTION or link.reason == Signal.FILE:
             return False, link.reason
         if self._is_denied(link.url):
-            return False, DENY_PATTERN
+            return False, Ruling.DENY_PATTERN
         if self._is_forced(link.url):
-            return True, FOLLOW_PATTERN
+            return True, Ruling.FOLLOW_PATTERN
         if address(link.url).host != self._host:
             return False, Signal.OTHER_SITE
         return (True, link.reason) if self.mode == "site" else None
 
-    def _judged(
-        self, link: Link, url: str, page: Navigation, standing: Standing, unfolds: bool
-    ) -> tuple[bool, str]:
-        territory, signal = self.territory, link.reason
-        if territory.is_above(link.url) or signal in REPEATS:
+    def _judged(self, link: Link, page: Visited) -> tuple[bool, str]:
+        """Whether the link lies on a standard navigation path beneath the start page."""
+        territory, signal, role = self.territory, link.reason, page.navigation.role
+        if signal in REPEATS or territory.is_above(link.url):
             return False, signal
-        if standing is Standing.OUTSIDE:
-            # An entry is wanted whatever category it claims, and so are its parts.
-            is_part = signal in PARTS and page.role is not Role.CATALOGUE
-            return (True, signal) if is_part else (False, OUTSIDE_SCOPE)
-        if signal in PARTS or (territory.is_top and territory.covers(link.url)):
-            return True, signal
-        if page.role is Role.DETAIL or signal in ASIDES:
-            return False, signal
-        # Where the menu unfolds a page's children, its other lists are cross-references.
-        if link.kind in (LinkKind.DOWN, LinkKind.NEXT) and not (
-            unfolds and signal == Signal.CONTENTS
+        if (
+            territory.is_top
+            and territory.covers(link.url)
+            and page.standing is not Standing.OUTSIDE
         ):
             return True, signal
+        # An entry is wanted whatever category it claims, and so are its parts.
+        if signal in PARTS and (
+            page.standing is not Standing.OUTSIDE or role is not Role.CATALOGUE
+        ):
+            return True, signal
+        if link.url in page.elaborations:
+            return True, Ruling.BENEATH
+        if page.standing is Standing.OUTSIDE:
+            return False, Ruling.OUTSIDE_SCOPE
+        if role is Role.DETAIL or signal in ASIDES:
+            return False, signal
+        if page.leads_down(link):
+            return True, signal
         if territory.covers(link.url):
-            return True, IN_DIRECTORY
-        return self._is_only_way_on(link, url, page, standing), signal
+            return True, Ruling.BENEATH
+        return self._is_only_way_on(link, page), signal
 
-    def _is_only_way_on(self, link: Link, url: str, page: Navigation, standing: Standing) -> bool:
-        """A start page with no list leads on by its prose, and by "Next" while that stays inside."""
-        if not self.territory.lists_nothing or page.role is Role.CATALOGUE:
+    def _is_only_way_on(self, link: Link, page: Visited) -> bool:
+        """A start page with no list leads on by its prose, and by "Next" as long as that holds."""
+        if not self.territory.lists_nothing or page.navigation.role is Role.CATALOGUE:
             return False
-        if link.url == page.following:
-            return standing is Standing.INSIDE
-        return link.reason == Signal.MENTION and address(url) == address(self.start_url)
+        if link.url == page.navigation.following:
+            return page.standing is Standing.INSIDE
+        return link.reason == Signal.MENTION and page.address == address(self.start_url)
 
     def _is_denied(self, url: str) -> bool:
         return any(pattern.search(url) for pattern in self._deny)

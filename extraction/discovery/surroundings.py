@@ -105,6 +105,15 @@ class Surroundings:
         return {link.index for part in parts for link in document.all("a", part)}
 
     @cached_property
+    def catalogue_end(self) -> int:
+        """Where the goods end. A category shows its subcategories before them, never after."""
+        ends = (
+            listing.entries[-1].elements[-1].end for listing in self.view.listings if listing.sells
+        )
+        whole = len(self.view.layout.document.elements)
+        return max(ends, default=whole) if self.role is Role.CATALOGUE else whole
+
+    @cached_property
     def count_beneath(self) -> int:
         """How many pages in this page's directory it links to, its entries aside."""
         listing = paging(self.here).series

@@ -3,7 +3,6 @@
 from enum import Enum
 
 from extraction.discovery.addresses import Address, address, directory, root
-from extraction.discovery.anchors import label_of
 from extraction.discovery.model import LinkKind, Navigation, Role, Signal
 from extraction.discovery.numbering import is_within, number_of
 from extraction.discovery.series import paging, same_series
@@ -11,6 +10,7 @@ from extraction.vocabulary import phrases
 
 # With these, a home page is still the home page.
 SETTING_PARAMETERS = frozenset({"lang", "language", "locale", "hl", "currency", "ref"})
+MIN_DIRECTORY_SHARE = 0.8
 
 
 class Standing(Enum):
@@ -31,16 +31,17 @@ class Territory:
         self._realm = _realm_of_top(url, start) if self.is_top else paging(self._here).series
         others = [start.refresh, *start.frames, _trusted_canonical(start)]
         self._heads = {self._here, *(address(other) for other in others if other)}
-        self._above = {root(url), *map(address, _ancestors(start))} - self._heads
-        self._above |= {address(link.url) for link in start.links if link.kind is LinkKind.UP}
+        ups = [link.url for link in start.links if link.kind is LinkKind.UP]
+        self._above = {root(url), *map(address, ups), *_ancestors(start)} - self._heads
         down = [link for link in start.links if link.kind is LinkKind.DOWN]
+        self.lists_nothing = not down
         self._listed = {address(link.url) for link in down}
         self._unfolded = {address(link.url) for link in down if link.reason == Signal.SUBMENU}
-        own_number = number_of(start.title)
-        self._numbers = (
-            {own_number, *(number_of(link.text) for link in down)} if own_number else set()
-        )
-        self.lists_nothing = not down
+        self._number = number_of(start.title)
+        self._listed_numbers = {number_of(link.text) for link in down}
+        own = directory(url)
+        inside = sum(place.lies_beneath(own) for place in self._listed)
+        self._directory = own if inside > MIN_DIRECTORY_SHARE * len(down) else root(url)
 
     def covers(self, url: str) -> bool:
         """Whether the address alone puts the page inside."""
@@ -57,50 +58,69 @@ class Territory:
             return Standing.INSIDE
         if self.is_above(url):
             return Standing.OUTSIDE
-        if self._claims_start(address(url), page):
+        place = address(url)
+        if any(
+            sign(place, page) for sign in (self._names_start, self._continues, self._is_section)
+        ):
             return Standing.INSIDE
-        return Standing.OUTSIDE if self._belongs_elsewhere(address(url), page) else Standing.UNSURE
+        signs = (self._names_another, self._is_top_level, self._strays, self._lists_start)
+        return Standing.OUTSIDE if any(sign(place, page) for sign in signs) else Standing.UNSURE
 
-    def _claims_start(self, place: Address, page: Navigation) -> bool:
-        if place in self._unfolded or not self._heads.isdisjoint(map(address, _ancestors(page))):
+    def _names_start(self, place: Address, page: Navigation) -> bool:
+        """Its "Up" link, menu or breadcrumb has the start page, be it only by name."""
+        if not self._heads.isdisjoint(_ancestors(page)):
             return True
+        level = len(self._start.breadcrumb)
+        return 0 < level < len(page.breadcrumb) and page.breadcrumb[level].text == self._start.title
+
+    def _continues(self, place: Address, page: Navigation) -> bool:
+        """It is a later page of the start page's listing, by its address or by its title."""
         if paging(place).is_marked and same_series(place, self._here):
             return True
-        if (
-            is_within(number_of(page.title), number_of(self._start.title))
-            and page.role is Role.TEXT
-        ):
-            return True
-        # A crumb may be no link, or lead to another of the start page's addresses.
-        level = len(self._start.breadcrumb)
-        names = [*(crumb.text for crumb in page.breadcrumb), page.title][level : level + 1]
-        return bool(level and self._start.title) and [*map(label_of, names)] == [
-            label_of(self._start.title)
-        ]
+        title, own = page.title, self._start.title
+        is_paged = self._start.next_url is not None and page.role is self._start.role
+        is_namesake = title == own or (title.startswith(own) and any(map(str.isdigit, title)))
+        return is_paged and is_namesake and _crumb_texts(page) == _crumb_texts(self._start)
 
-    def _belongs_elsewhere(self, place: Address, page: Navigation) -> bool:
+    def _is_section(self, place: Address, page: Navigation) -> bool:
+        """The start page's menu unfolds it, or its number is 2.3 and the start page's 2."""
+        is_numbered = not page.role.sells and is_within(number_of(page.title), self._number)
+        return is_numbered or place in self._unfolded
+
+    def _names_another(self, place: Address, page: Navigation) -> bool:
+        """It says where it belongs, and that is nothing that the start page leads to."""
         if page.up and address(page.up) in self._above:
             return True
         if len(page.breadcrumb) > 1 or page.menu_trail:
-            trail = [address(url) for url in _ancestors(page)]
-            return self._listed.isdisjoint(trail)
-        if page.breadcrumb and page.role is Role.CATALOGUE and self._start.role is Role.CATALOGUE:
-            return not (self._start.next_url or paging(place).is_marked) or place in self._listed
-        number = number_of(page.title) if page.role is Role.TEXT else ()
-        if number and self._numbers:
-            return not any(is_within(number, known) for known in self._numbers)
-        # Two pages that list each other are neighbours in a menu.
-        return any(
-            link.reason == Signal.CONTENTS
-            and address(link.url) in self._heads
-            and page.role is Role.CATALOGUE
-            for link in page.links
-        )
+            return self._listed.isdisjoint(_ancestors(page))
+        number = number_of(page.title) if self._number and not page.role.sells else ()
+        return bool(number) and not any(is_within(number, one) for one in self._listed_numbers)
+
+    def _is_top_level(self, place: Address, page: Navigation) -> bool:
+        """Its breadcrumb has the home page alone, on a site whose breadcrumbs can say more."""
+        if len(page.breadcrumb) != 1 or self._listed.intersection(_ancestors(page)):
+            return False
+        is_neighbour = page.role is self._start.role is Role.CATALOGUE and place in self._listed
+        return is_neighbour or (len(self._start.breadcrumb) > 1 and not page.role.sells)
+
+    def _strays(self, place: Address, page: Navigation) -> bool:
+        """The start page keeps what it lists in one directory, and this is neither."""
+        is_inside = self._directory.is_root or place.lies_beneath(self._directory)
+        return not (is_inside or place in self._listed or page.role.sells or page.up)
+
+    def _lists_start(self, place: Address, page: Navigation) -> bool:
+        """Two categories that list each other are neighbours in a menu."""
+        listed = (address(link.url) for link in page.links if link.reason == Signal.CONTENTS)
+        return page.role is Role.CATALOGUE and not self._heads.isdisjoint(listed)
 
 
-def _ancestors(page: Navigation) -> list[str]:
+def _ancestors(page: Navigation) -> list[Address]:
     named = [page.up, *(crumb.url for crumb in page.breadcrumb), *page.menu_trail]
-    return [url for url in named if url]
+    return [address(url) for url in named if url]
+
+
+def _crumb_texts(page: Navigation) -> list[str]:
+    return [crumb.text for crumb in page.breadcrumb]
 
 
 def _trusted_canonical(start: Navigation) -> str | None:

@@ -73,9 +73,7 @@ def says_home(anchor: Anchor) -> bool:
     attrs = anchor.element.attrs
     if attrs.get("rel") in ("home", "start", "top") or attrs.get("accesskey") == "h":
         return True
-    return anchor.label in phrases("navigation", "home").all and not anchor.element.attrs[
-        "href"
-    ].startswith("#")
+    return anchor.label in phrases("navigation", "home").all and not anchor.has_fragment
 
 
 def _direction_called(label: str) -> str | None:
