@@ -55,9 +55,8 @@ def accept_command(outer_location: str | None, harvest: str, location: str | Non
     with select(location or outer_location, harvest=harvest) as selection:
         [held] = selection.latest()
         counts = accept(selection.store, held, policy).counts
-    click.echo(
-        f"Published {held.id}: {counts['records']} records; {_changes(counts) or 'no changes'}."
-    )
+    records = f"{counts['records']} record{'s' * (counts['records'] != 1)}"
+    click.echo(f"Published {held.id}: {records}; {_changes(counts) or 'no changes'}.")
 
 
 def _row(store: Store, harvest: Harvest) -> Json:

@@ -1,0 +1,142 @@
+"""The report, opened and clicked in a real browser."""
+
+import pytest
+from click.testing import CliRunner
+
+from crawler.cli import main
+from crawler.report import contents
+from crawler.store import open_store
+from tests.support.harvesting import LOST, goods, night, product
+
+playwright = pytest.importorskip("playwright.sync_api")
+expect = playwright.expect
+expect.set_options(timeout=30_000)
+
+MARKUP = '</script><img src="x" onerror="window.ran=1"><!--'
+
+
+@pytest.fixture(scope="module")
+def browser(chromium):
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    """Opens a store's report. It must make no request and raise no error."""
+    page, requests, errors = browser.new_page(), [], []
+    page.on("request", lambda request: requests.append(request.url))
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("console", lambda message: errors.append(message.text))
+    file = tmp_path / "report.html"
+
+    def opened(location, *words):
+        result = CliRunner().invoke(main, ["report", "--store", location, "-o", str(file), *words])
+        assert result.exit_code == 0, result.output
+        page.goto(file.as_uri())
+        return page
+
+    yield opened
+    page.close()
+    assert (set(requests), errors) == ({file.as_uri()}, [])
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    location = str(tmp_path_factory.mktemp("report") / "store.db")
+    pans = [
+        product(f"pan-{n}", price=f"{n + 1}.50", brand="Fry" if n % 2 else None) for n in range(18)
+    ]
+    odd = product("odd", {MARKUP: MARKUP}, name=MARKUP, price=None)
+    with open_store(location) as store:
+        for price, gifts in [("55.00", ["toy"]), ("59.00", ["toy"]), ("49.00", ["candle"])]:
+            kettle = product("kettle", {"Capacity": "1.5 l"}, price=price)
+            categories = {"kitchen": [kettle, *pans], "gifts": [odd, *map(product, gifts)]}
+            night(store, categories, per_page=8, broken={"/p/pan-4": LOST})
+    return location
+
+
+def column(page, section, number=1):
+    return page.locator(f"{section} td:nth-child({number})")
+
+
+def test_the_outcome_fields_doubts_and_losses_are_shown(show, shop):
+    page = show(shop)
+    expect(page.locator("h1")).to_have_text("shop partial")
+    expect(page.locator("#reasons")).to_contain_text("1 of 26 pages could not be read")
+    expect(page.locator("#counts .records dd")).to_have_text("21")
+    expect(page.locator("#fields dt:text-is('brand') + dd")).to_have_text("43%")
+    expect(column(page, "#doubts").first).to_have_text("Pan-4")
+    expect(page.locator("#losses tbody tr")).to_contain_text(["/p/pan-4HTTP 500"])
+
+
+def test_records_are_searched_sorted_and_paged(show, shop):
+    page = show(shop)
+    by_price = page.locator("#records th button", has_text="price")
+    by_price.click()
+    assert column(page, "#records", 2).all_inner_texts()[:3] == ["1.50", "2.50", "3.50"]
+    by_price.click()
+    expect(column(page, "#records").first).to_have_text("Kettle")
+    page.click("#records button:text('Next')")
+    expect(page.locator("#records footer span")).to_have_text("16–21 of 21")
+    expect(column(page, "#records").last).to_have_text(MARKUP)
+    page.fill("#records input", "capacity KETT")
+    expect(column(page, "#records")).to_have_text(["Kettle"])
+    page.fill("#records input", "no such thing")
+    expect(page.locator("#records footer")).to_have_text("No record matches.")
+
+
+def test_a_change_opens_its_record_with_the_price_history(show, shop):
+    page = show(shop)
+    expect(column(page, "#changes", 2)).to_have_text(["Kettle", "Candle", "Toy"])
+    expect(page.locator("#changes del, #changes ins")).to_have_text(["59.00", "49.00"])
+    column(page, "#changes", 2).first.click()
+    expect(page.locator("dialog .plot")).to_have_attribute(
+        "aria-label", "Prices: 55.00, 59.00, 49.00"
+    )
+    expect(page.locator("dialog")).to_contain_text("1.5 l")
+    page.click("dialog button")
+    page.click("#kinds button:text('gone')")
+    column(page, "#changes", 2).click()
+    expect(page.locator("dialog h2 span")).to_have_text("Toy")
+
+
+def test_the_hierarchy_unfolds(show, shop):
+    page = show(shop)
+    expect(page.locator("#hierarchy a")).to_have_text(["/", "/gifts/", "/kitchen/"])
+    page.click("#hierarchy summary:has-text('/kitchen/') .faint")
+    expect(page.locator("#hierarchy a:text('?page=')")).to_have_count(2)
+    expect(page.locator("#documents td")).to_have_text(["/", "25"])
+
+
+def test_harvested_markup_stays_text(show, shop):
+    page = show(shop)
+    page.fill("#records input", "onerror")
+    column(page, "#records").click()
+    expect(page.locator("dialog dd").last).to_have_text(MARKUP)
+    assert page.evaluate("[window.ran, document.images.length]") == [None, 0]
+
+
+def test_held_pruned_and_empty_harvests_have_reports(show, store, location):
+    first = night(store, {"all": goods(5)})
+    night(store, {"all": goods(5)})
+    night(store, {"all": []})
+    expect(show(location).locator("#reasons")).to_contain_text("records fell from 5 to 0")
+    expect(show(location, "--harvest", first.id).locator("#reasons")).to_contain_text("pruned")
+
+
+def test_of_50000_records_only_a_page_is_laid_out(show, shop, monkeypatch):
+    whole = contents.contents
+
+    def multiplied(store, harvest):
+        lists = whole(store, harvest)
+        [record, *_] = lists["records"]
+        copies = ({**record, "id": str(n), "fields": {"name": f"Pot {n}"}} for n in range(50_000))
+        return lists | {"records": copies}
+
+    monkeypatch.setattr("crawler.report.writing.contents", multiplied)
+    page = show(shop)
+    expect(page.locator("#records footer span")).to_have_text("1–15 of 50,000")
+    page.fill("#records input", "pot 49999")
+    expect(column(page, "#records")).to_have_text(["Pot 49999"])
+    assert page.locator("main *").count() < 1000
