@@ -10,7 +10,7 @@ from extraction.schemas.checking import Table, nearest
 from extraction.schemas.model import TYPES, Override, Query, Schema, Term, Tolerances
 
 SCHEMA_KEYS = ("name", "extends", "about", "markup", "terms", "query", "overrides")
-FLAGS = ("required", "repeated", "title", "identity", "labelled")
+FLAGS = ("required", "repeated", "title", "identity", "labelled", "byline")
 WORD_LISTS = ("synonyms", "after", "unlike", "examples", "markup")
 PATTERNS = ("pattern", "looks_like")
 TERM_KEYS = ("type", *WORD_LISTS, *FLAGS, *PATTERNS, "choices", "terms")

@@ -35,6 +35,7 @@ class Term:
     examples: tuple[str, ...] = ()
     looks_like: str | None = None
     labelled: bool = False
+    byline: bool = False
     markup: tuple[str, ...] = ()
     terms: dict[str, Term] = field(default_factory=dict)
 

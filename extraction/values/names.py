@@ -16,6 +16,7 @@ LONGEST_UNSPACED_NAME = 5
 POSSESSIVE = re.compile(r"(?:['’]s|(?<=s)['’])(?= |$)", re.IGNORECASE)
 # What sets a name off from the degrees, post or employer after it.
 BREAK = re.compile(r",|[;:|/（]| [-–—·•] |--| \((?![^\W\d]+\) \w)")
+NUMBERING = "#0123456789.)| "
 SURNAME_FIRST = re.compile(r"[^\W\d]+(?:[-' ][^\W\d]+)?, [^\W\d]+\.?(?: [^\W\d]+\.?)?")
 
 
@@ -42,7 +43,8 @@ def has_honorific(text: str) -> bool:
 
 
 def _after_preamble(text: str) -> int:
-    lowered, place = text.lower(), 0
+    lowered = text.lower()
+    place = len(lowered) - len(lowered.lstrip(NUMBERING))
     concepts = (phrases("described", "name_preambles"), phrases("described", "honorifics"))
     while found := next(filter(None, (one.starts(lowered[place:]) for one in concepts)), None):
         place = len(lowered) - len(lowered[place + found.end() :].lstrip(" .,:-!"))

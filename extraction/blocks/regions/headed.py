@@ -41,6 +41,8 @@ def _announced(layout: Layout, line: Line) -> Region | None:
         return region if marked or (region is Region.RELATED and " " in line.folded) else None
     if run.link is None and not line.folded.endswith(".") and _says_related(line.folded):
         return Region.RELATED
+    if marked and run.link is None and phrases("regions", "related_opening").starts(line.folded):
+        return Region.RELATED
     return None
 
 

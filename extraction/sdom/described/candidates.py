@@ -24,6 +24,7 @@ class Signal(Enum):
     NAMED_IN_CODE = 2.0, "in an element or link named after the term"
     RECOGNISED = 2.0, "recognised without a label"
     MENTIONED = 1.2, "mentioned in a longer text"
+    BYLINE = 1.0, "just beneath the title"
     # What speaks for it.
     CONFIRMED = 1.0, "found in another way too"
     ECHOES_TITLE = 1.0, "repeated in the page's title"
@@ -31,8 +32,10 @@ class Signal(Enum):
     MAIN_PRICE = 1.3, "the page's main price"
     # What speaks against it.
     ILL_SHAPED = -1.5, "not shaped like such values"
+    IN_PARAGRAPH = -0.3, "in a paragraph"
     PROSE = -2.5, "a paragraph"
     MENU_LIKE = -3.0, "its label is one of a row of like links or items"
+    ONE_OF_MANY = -3.5, "one of a column's many cells"
     HIDDEN = -1.0, "hidden"
     IN_SIDEBAR = -0.8, "in a sidebar"
     IN_HEADER = -1.0, "in the header"
@@ -49,9 +52,10 @@ class Signal(Enum):
     LARGEST = 1.5, "the largest text"
     MARKED = 0.7, "marked out"
     LEADS_VALUES = 1.5, "just above the other values"
-    LEADS_ENTRY = 1.4, "the entry's first text"
+    LEADS_ENTRY = 1.6, "the entry's first text"
     LINKED = 1.5, "the entry's link"
     LINKS_AWAY = -1.5, "a link to another page"
+    SECTION_NAME = -3.0, "the name of a part of the site"
     SITE_NAME = -4.4, "the site's own name"
 
     def __init__(self, weight: float, wording: str) -> None:
@@ -87,7 +91,8 @@ class Candidate:
     label_line: int | None = None
     rank: int = 0
     currency: str | None = None
-    # The page that it links to.
+    # Whether it is a cell of a table with several rows.
+    is_in_column: bool = False
     link: Element | None = field(default=None, repr=False)
 
     @property

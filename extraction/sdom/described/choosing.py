@@ -16,7 +16,7 @@ SURE_SCORE = 6.5
 LEAST_CONFIDENCE = 0.4
 MOST_CONFIDENCE = 0.97
 MOST_RIVALS = 4
-WEAK_SOURCES = frozenset({Signal.RECOGNISED, Signal.MENTIONED, Signal.NAMED_IN_CODE})
+WEAK_SOURCES = frozenset({Signal.RECOGNISED, Signal.MENTIONED, Signal.NAMED_IN_CODE, Signal.BYLINE})
 
 
 @dataclass(slots=True)
@@ -55,13 +55,17 @@ def choose(candidates: Iterable[Candidate]) -> Choice:
     choice = Choice(titles)
     for name, ones in by_term.items():
         if name not in titles:
-            # The title is no other term's value, unless a label says so.
-            others = [
-                one for one in ones if one.source not in WEAK_SOURCES or not _same(one, title)
-            ]
+            others = [one for one in ones if _may_be_value(one, title, title_line)]
             choice.ranked[name] = _rank(others, title_line, in_header)
     _part_shared_values(choice)
     return choice
+
+
+def _may_be_value(candidate: Candidate, title: Candidate | None, title_line: int | None) -> bool:
+    """The title is no other term's value, unless a label says so; a byline is its title's."""
+    if candidate.source is Signal.BYLINE:
+        return candidate.label_line == title_line
+    return candidate.source not in WEAK_SOURCES or not _same(candidate, title)
 
 
 def _same(candidate: Candidate, other: Candidate | None) -> bool:
@@ -86,19 +90,17 @@ def _rank(
 
 
 def _part_shared_values(choice: Choice) -> None:
-    """A text with one term's label is not also the unlabelled value of another."""
-    claimed = {
-        (one.line, value_key(one)): name
-        for name, scored in choice.ranked.items()
-        for _, one in scored
-        if one.source in (Signal.LABELLED, Signal.HEADED)
-    }
+    """A text that is plainly one term's value is not also a guess for another."""
+    claims: dict[tuple[int | None, str], tuple[float, str]] = {}
+    for name, scored in choice.ranked.items():
+        for score, one in scored:
+            place = (one.line, value_key(one))
+            claims[place] = max((score, name), claims.get(place, (score, name)))
     for name, scored in choice.ranked.items():
         scored[:] = [
             (score, one)
             for score, one in scored
-            if one.source not in WEAK_SOURCES
-            or claimed.get((one.line, value_key(one)), name) == name
+            if one.source not in WEAK_SOURCES or claims[one.line, value_key(one)][1] == name
         ]
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from extraction.html.element import Element
 from extraction.schemas import Schema
-from extraction.sdom.described.candidates import Candidate
+from extraction.sdom.described.candidates import Candidate, Signal
 from extraction.sdom.described.choosing import Choice, choose
 from extraction.sdom.described.gathering import value_key
 from extraction.sdom.described.overrides import merge_repeated
@@ -19,6 +19,7 @@ from extraction.visual.areas import Line
 
 # The share of a series' entries that must be records with a term in common.
 ENTRY_SHARE = 0.5
+MOST_LONE_LINES = 8
 
 
 @dataclass(slots=True)
@@ -87,13 +88,23 @@ def _are_records(schema: Schema, entries: list[Entry], words: int, is_whole: boo
     sure = [one for one in entries if one.choice.values and is_enough(schema, one.choice, words)]
     if len(entries) == 1:
         # The last page of a list may have a single entry.
-        return bool(sure and is_whole and sure[0].link)
+        return is_whole and any(_is_plainly_an_entry(one) for one in sure)
     by_term: defaultdict[str, list[str]] = defaultdict(list)
     for entry in sure:
         for value in entry.choice.values:
             by_term[value.term.name].append(value_key(value))
-    commonest = max(by_term.values(), key=len, default=[])
+    commonest = max(map(len, by_term.values()), default=0)
     titles = {value_key(title) for one in sure if (title := one.choice.title)}
     differ = any(len(set(keys)) > 1 for keys in by_term.values()) or any(one.link for one in sure)
     are_named = len(titles) > 1 or schema.title is None
-    return are_named and differ and len(commonest) >= len(entries) * ENTRY_SHARE
+    return are_named and differ and commonest >= max(len(entries) * ENTRY_SHARE, 2)
+
+
+def _is_plainly_an_entry(entry: Entry) -> bool:
+    """Whether it is short, and its title links to its own page and leads it or is labelled."""
+    title = entry.choice.title
+    if title is None or title.link is None or len(entry.scope.lines) > MOST_LONE_LINES:
+        return False
+    return bool(
+        entry.link and (title.label or (entry.scope.link and Signal.LEADS_ENTRY in title.signals))
+    )

@@ -2,11 +2,13 @@
 
 from extraction.blocks.regions import Region
 from extraction.schemas.labels import label_key
+from extraction.sdom.described.announced import announced
 from extraction.sdom.described.candidates import Candidate, Signal
 from extraction.sdom.described.labelled import labelled
+from extraction.sdom.described.recognised import recognised
+from extraction.sdom.described.shapes import LONGEST_FACT_LINE
 from extraction.sdom.described.sheet import Sheet
 from extraction.sdom.described.stated import named_in_code
-from extraction.sdom.described.unlabelled import unlabelled
 from extraction.sdom.described.values import WORDED_TYPES
 from extraction.values.money import format_amount
 from extraction.vocabulary import fold
@@ -20,15 +22,31 @@ BY_REGION = {
 # These are found by their shape, so it says nothing more for them.
 FOUND_BY_SHAPE = frozenset({Signal.RECOGNISED, Signal.MENTIONED})
 LONGEST_FACT = 100
-SHORTEST_ECHO = 4
 
 
 def gather(sheet: Sheet) -> list[Candidate]:
     """In reading order."""
-    found = [*labelled(sheet), *unlabelled(sheet), *named_in_code(sheet)]
+    found = [*labelled(sheet), *named_in_code(sheet)]
+    for term in sheet.terms.values():
+        if not term.terms and not term.title:
+            found += announced(sheet, term)
+            found += () if term.labelled else recognised(sheet, term)
+    # The choices of a form say nothing of the page's subject.
+    found = _with_neighbours_joined([one for one in found if one.element.tag != "option"])
     for one in found:
         one.signals += [*placement(sheet, one), *_shape(sheet, one)]
     return sorted(found, key=lambda one: one.line or 0)
+
+
+def _with_neighbours_joined(candidates: list[Candidate]) -> list[Candidate]:
+    """In "Crime | Drama", a repeated term has one value of two items."""
+    firsts: dict[object, Candidate] = {}
+    for one in candidates:
+        is_item = one.term.repeated and one.label is None
+        first = firsts.setdefault((one.term.name, one.source, one.line) if is_item else one, one)
+        if first is not one:
+            first.value = list(dict.fromkeys([*first.value, *one.value]))
+    return list(firsts.values())
 
 
 def placement(sheet: Sheet, candidate: Candidate) -> list[Signal]:
@@ -60,12 +78,20 @@ def _shape(sheet: Sheet, candidate: Candidate) -> list[Signal]:
     term, text = candidate.term, first_text(candidate)
     signals = []
     if term.type in WORDED_TYPES:
-        key = value_key(candidate)
-        if len(key) >= SHORTEST_ECHO and key in sheet.title_key:
+        # A known word that leads the title was found there, which is no second witness.
+        is_from_title = candidate.source is Signal.MENTIONED and term.known_values.search(
+            fold(text)
+        )
+        if sheet.echoes_title(text) and not is_from_title:
             signals.append(Signal.ECHOES_TITLE)
         is_labelled = candidate.source is Signal.LABELLED
         if len(text) > LONGEST_FACT and not is_labelled and not term.title:
             signals.append(Signal.PROSE)
+    if (
+        candidate.source is Signal.MENTIONED
+        and len(sheet.lines[candidate.line or 0].text) > LONGEST_FACT_LINE
+    ):
+        signals.append(Signal.IN_PARAGRAPH)
     if term.type == "money" and _is_main_price(sheet, candidate):
         signals.append(Signal.MAIN_PRICE)
     if candidate.source in FOUND_BY_SHAPE:
@@ -76,4 +102,7 @@ def _shape(sheet: Sheet, candidate: Candidate) -> list[Signal]:
         fits = sheet.reader.read_type(term.type, text, expected=False) is not None
     else:
         return signals
-    return [*signals, Signal.WELL_SHAPED if fits else Signal.ILL_SHAPED]
+    if fits:
+        return [*signals, Signal.WELL_SHAPED]
+    # A byline is a proper name by how it is found, and names come in every shape.
+    return signals if term.byline and term.type == "text" else [*signals, Signal.ILL_SHAPED]

@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 from extraction.html.element import Element
 from extraction.schemas import CLOSE, Term
-from extraction.schemas.labels import LabelMatch
+from extraction.schemas.labels import LONGEST_LABEL, LabelMatch
 from extraction.sdom.described.candidates import Candidate, Signal
 from extraction.sdom.described.labels import Label
 from extraction.sdom.described.sheet import Sheet
@@ -28,6 +28,7 @@ def labelled(sheet: Sheet) -> Iterator[Candidate]:
         for table in sheet.view.tables
         for stack in table.headers
         for cell in stack
+        if len(cell.text) <= LONGEST_LABEL
         for line in sheet.layout.lines_in(cell.element)
     }
     for index, labels in sheet.labels.items():
@@ -52,6 +53,8 @@ def _after_label(sheet: Sheet, label: Label, match: LabelMatch[Term], end: int) 
     place = Stretch(line, label.place.end, end)
     if not place.has_words and _is_own_link(sheet, term, label):
         place, source = label.place, Signal.LED_IN
+    elif _is_bracketed(label):
+        place = Stretch.whole(line) if term.repeated else Stretch(line, 0, label.place.start)
     elif not place.has_words:
         beneath = _value_line(sheet, line) if end == len(line.text) else None
         if beneath is None:
@@ -69,6 +72,14 @@ def _after_label(sheet: Sheet, label: Label, match: LabelMatch[Term], end: int) 
     if not label.has_colon and term.type in WORDED_TYPES and _is_menu_like(label.place, place):
         found.signals.append(Signal.MENU_LIKE)
     return found
+
+
+def _is_bracketed(label: Label) -> bool:
+    """Whether the label follows its value, as in "Ann Lee (Author)"."""
+    place = label.place
+    before = Stretch(place.line, 0, place.start)
+    opens = place.text.startswith("(") or before.text.rstrip().endswith("(")
+    return opens and before.has_words and not label.has_colon
 
 
 def _is_own_link(sheet: Sheet, term: Term, label: Label) -> bool:
@@ -139,8 +150,6 @@ def _holds_only_labels(sheet: Sheet, area: Area) -> bool:
 
 def _is_form_field(sheet: Sheet, label: Element, value: Element) -> bool:
     """A label before a box to fill in asks for a value; it gives none."""
-    if value.closest("select", "button"):
-        return True
     between = sheet.document.elements[label.index : value.index][:ELEMENTS_TO_FIELD]
     return any(one.tag in FORM_FIELDS and one.attrs.get("type") not in BUTTONS for one in between)
 
@@ -165,6 +174,7 @@ def _in_columns(sheet: Sheet, table: Table) -> Iterator[Candidate]:
             line = next((one for one in sheet.layout.lines_in(cell.element) if one.runs), None)
             if line and (found := candidate(sheet, match.meaning, Stretch.whole(line), source)):
                 found.label, found.rank = label, match.rank
+                found.is_in_column = len(table.rows) > 1
                 if match.meaning.type == "money":
                     found.currency = sheet.reader.currency(line.text, header=label)
                 yield found

@@ -62,14 +62,17 @@ def _before_colon(reach: Stretch, terminology: Terminology[Term]) -> Label | Non
     if is_bounded and len(words) <= MOST_LABEL_WORDS:
         place = Stretch(line, words[0], reach.end)
         return Label(place, terminology.closest(place.text.rstrip(" :：")), has_colon=True)
-    # The label runs on from the value before it, so only a synonym tells where it begins.
-    for start in words[-MOST_LABEL_WORDS:]:
+    # The label runs on from the value before it, so only a synonym or a capital shows its start.
+    words = words[-MOST_LABEL_WORDS:]
+    capitals = [start for start in words[-2:] if line.text[start].isupper()]
+    for start in words:
         match = terminology.closest(line.text[start : reach.end - 1])
         if match and match.closeness >= CLOSE:
-            before = line.text[words[max(words.index(start) - 1, 0)] : start].lower()
-            is_other = match.meaning.false_friends.search(before)
-            return Label(Stretch(line, start, reach.end), None if is_other else match, True)
-    return Label(Stretch(line, words[-1], reach.end), None, has_colon=True)
+            earlier = max((one for one in words if one < start), default=start)
+            if match.meaning.false_friends.search(line.text[earlier:start].lower()):
+                return Label(Stretch(line, earlier, reach.end), None, has_colon=True)
+            return Label(Stretch(line, start, reach.end), match, has_colon=True)
+    return Label(Stretch(line, (capitals or words)[-1], reach.end), None, has_colon=True)
 
 
 def _clause_start(reach: Stretch) -> tuple[int, bool]:

@@ -6,7 +6,7 @@ from functools import reduce
 
 from extraction.blocks.model import View
 from extraction.html.element import Element
-from extraction.records import Attribute, Record
+from extraction.records import Attribute, Record, Rival
 from extraction.schemas import Query, Schema
 from extraction.sdom.described import queried
 from extraction.sdom.described.candidates import Candidate, Signal
@@ -92,7 +92,11 @@ class PageReader:
         sheet, schema = self._sheet, self._schema
         item = described_item(sheet, schema.markup)
         titles = page_titles(sheet, schema.title, self._candidates) if schema.title else []
-        return [*self._candidates, *(stated(sheet, item) if item else ()), *titles]
+        shown = (
+            replace(one, signals=[*one.signals, Signal.ONE_OF_MANY]) if one.is_in_column else one
+            for one in self._candidates
+        )
+        return [*shown, *(stated(sheet, item) if item else ()), *titles]
 
     def _outweighs(self, page: Choice, entries: list[Entry], words: int) -> bool:
         """Whether the page says enough of its own subject for its entries not to be the point."""
@@ -116,9 +120,15 @@ class PageReader:
 
     def _fragment(self, record: Record) -> Record:
         """A sub-page's heading, such as "Contact", is not its parent's title."""
-        title = self._schema.title.name if self._schema.title else None
+        title = self._schema.title.name if self._schema.title else ""
+        rivals = record.rivals
+        if title in record.evidence and self._sheet.view.options.explain:
+            proof = record.evidence[title]
+            reason = "the title, were the page a record"
+            rivals = [Rival(term=title, text=proof.text, xpath=proof.xpath, reason=reason), *rivals]
         return replace(
             record,
+            rivals=rivals,
             fields={name: value for name, value in record.fields.items() if name != title},
             evidence={name: proof for name, proof in record.evidence.items() if name != title},
         )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from extraction.html.element import Element
-from extraction.sdom.described.candidates import LEAST_SCORE, Candidate
+from extraction.sdom.described.candidates import LEAST_SCORE, Candidate, Signal
 from extraction.sdom.described.scopes import Scope, Series
 from extraction.sdom.described.sheet import Sheet
 from extraction.visual.areas import Line
@@ -19,7 +19,12 @@ def repeated_series(sheet: Sheet, candidates: Iterable[Candidate]) -> Iterator[S
     rows: defaultdict[tuple[object, ...], dict[int, Element]] = defaultdict(dict)
     for one in candidates:
         is_own = sheet.view.regions.is_content(one.element)
-        if one.line is not None and is_own and one.score() >= LEAST_SCORE:
+        if (
+            one.line is not None
+            and is_own
+            and one.source is not Signal.BYLINE
+            and one.score() >= LEAST_SCORE
+        ):
             block = sheet.lines[one.line].area.element
             kind = (one.term.name, one.source, one.label, block.tag, block.attrs.get("class"))
             rows[kind].setdefault(one.line, one.element)

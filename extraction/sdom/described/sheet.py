@@ -13,6 +13,8 @@ from extraction.sdom.described.stretch import Stretch
 from extraction.visual.areas import Line
 from extraction.vocabulary import fold, phrases
 
+SHORTEST_ECHO = 4
+
 
 class Sheet:
     """A page, the terms wanted from it, and its labels by line."""
@@ -44,7 +46,7 @@ class Sheet:
         return [line for line in self.lines if line.runs and is_content(line.runs[0].element)]
 
     @cached_property
-    def title_key(self) -> str:
+    def _title_key(self) -> str:
         return label_key(fold(self.document.title))
 
     def nested(self, term: Term) -> "Sheet":
@@ -60,6 +62,21 @@ class Sheet:
     def begins_with_label(self, line: Line) -> bool:
         first = self.labels.get(line.index, [])[:1]
         return any(not Stretch(line, 0, label.place.start).has_words for label in first)
+
+    def until_label(self, line: Line, start: int) -> Stretch:
+        """The line from a place up to its next label."""
+        starts = (label.place.start for label in self.labels.get(line.index, ()))
+        return Stretch(line, start, next((one for one in starts if one >= start), len(line.text)))
+
+    def may_be_title(self, line: Line) -> bool:
+        """Whether the line begins with something marked out, or with a link."""
+        run = line.runs[0]
+        return bool(run.link) or run.style.bold or run.style.size > self.layout.default.size
+
+    def echoes_title(self, text: str) -> bool:
+        """Whether the page's own title holds the text."""
+        key = label_key(fold(text))
+        return len(key) >= SHORTEST_ECHO and key in self._title_key
 
     def is_own_site(self, address: str) -> bool:
         """Whether the address is merely another page of this site, and no redirect to elsewhere."""

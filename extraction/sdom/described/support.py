@@ -18,6 +18,7 @@ SUPPORT = {
     Signal.LOOSELY_LABELLED: 0.5,
     Signal.NAMED_IN_CODE: 0.5,
     Signal.MENTIONED: 0.5,
+    Signal.BYLINE: 0.25,
 }
 # A title adds this when it has the shape that the schema asks for.
 TELLING = frozenset({Signal.WELL_SHAPED, Signal.STATED, Signal.OVERRIDDEN})
@@ -26,7 +27,7 @@ SUBJECT_WORD = 0.25
 MOST_SUBJECT_WORDS = 3
 NO_SUBJECT_WORD = -0.75
 ENOUGH = 1.5
-# A schema of few terms cannot show as much.
+# A schema of few terms, and no `about` words, cannot show as much.
 ENOUGH_PER_TERM = 0.5
 
 
@@ -60,7 +61,8 @@ def is_enough(schema: Schema, choice: Choice, words: int) -> bool:
         total += TELLING_TITLE
     elif schema.about and not words:
         total += NO_SUBJECT_WORD
-    return bool(choice.winners) and total >= min(ENOUGH, ENOUGH_PER_TERM * len(others))
+    enough = ENOUGH if schema.about else min(ENOUGH, ENOUGH_PER_TERM * len(others))
+    return bool(choice.winners) and total >= enough
 
 
 def is_telling(choice: Choice) -> bool:

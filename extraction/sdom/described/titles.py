@@ -22,6 +22,7 @@ SHORTEST_KEY = 2
 # A text that is this much of a part of the page's title is what that part speaks of.
 TITLE_SHARE = 0.25
 LEADING_LINES = 12
+MOST_SECTION_WORDS = 2
 HEADINGS = ("h1", "h2", "h3", "h4")
 DOMAIN = re.compile(r"\w\.(?:com|net|org)\b", re.IGNORECASE)
 
@@ -35,15 +36,22 @@ class PageTitle:
         self.site_keys = {*host.split(".")[:-1], label_key(host.removeprefix("www."))} - {"www"}
         self.site_keys.add(_key(document.meta.get("og:site_name", "")))
         parts = [part.strip() for part in TITLE_BREAK.split(document.title)]
+        # A home page is about whoever has the site: a person, a restaurant, a university.
+        if not urlsplit(document.url or "").path.strip("/") and "?" not in (document.url or ""):
+            self.site_keys.clear()
+        self._sections = {_key(part) for part in parts if len(parts) > 1 and _names_section(part)}
         self.parts = [part for part in parts if _key(part) and not self._names_site(part)]
         social = TITLE_BREAK.split(document.meta.get("og:title", ""))[0]
         self._keys = [key for key in map(_key, (*self.parts, social)) if key]
         self._whole = "".join(map(_key, self.parts))
 
     def _names_site(self, part: str) -> bool:
-        return _key(part) in self.site_keys or bool(DOMAIN.search(part) and len(part.split()) <= 2)
+        is_domain = DOMAIN.search(part) and len(part.split()) <= MOST_SECTION_WORDS
+        return bool(is_domain) or _key(part) in self.site_keys | self._sections
 
     def agreement(self, key: str) -> list[Signal]:
+        if key in self._sections:
+            return [Signal.SECTION_NAME]
         if key in self._keys or key == self._whole:
             return [Signal.PAGE_TITLE]
         if key in self.site_keys:
@@ -75,10 +83,12 @@ def page_titles(sheet: Sheet, term: Term, values: Sequence[Candidate]) -> list[C
         signals = _look(sheet, line)
         if not signals and not title.agreement(_key(line.runs[0].text)):
             continue
-        if one := _title(sheet, term, _without_subtitle(term, line, alone), signals):
+        if one := _title(sheet, term, _without_subtitle(sheet, line, alone), signals):
             one.signals += title.agreement(_key(str(one.value))) or title.agreement(_key(line.text))
             if line.index in above_values:
                 one.signals.append(Signal.LEADS_VALUES)
+            if term.looks_like and Signal.WELL_SHAPED not in one.signals:
+                one.signals.append(Signal.ILL_SHAPED)
             if _links_elsewhere(sheet, one):
                 one.signals.append(Signal.LINKS_AWAY)
             one.signals += placement(sheet, one)
@@ -107,6 +117,13 @@ def entry_titles(
     return found
 
 
+def _names_section(part: str) -> bool:
+    """Whether a part of the page's title is like "College Search" or "Job Details"."""
+    words = fold(part).split()
+    ends_so = phrases("described", "section_words").is_all_of(words[-1]) if words else False
+    return ends_so and len(words) <= MOST_SECTION_WORDS
+
+
 def _key(text: str) -> str:
     return label_key(fold(text))
 
@@ -130,6 +147,11 @@ def _title(sheet: Sheet, term: Term, place: Stretch, signals: list[Signal]) -> C
     found = sheet.reader.read(term, place.text, expected=False)
     if found is None or len(_key(str(found.value))) < SHORTEST_KEY or is_furniture(place.text):
         return None
+    folded = fold(str(found.value))
+    if any(
+        other.known_values.is_all_of(folded) for other in sheet.terms.values() if other is not term
+    ):
+        signals = [*signals, Signal.ILL_SHAPED]
     if term.looks_like and sheet.is_well_shaped(term, place.text):
         signals = [*signals, Signal.WELL_SHAPED]
     value = place.part(found.start, found.end)
@@ -144,14 +166,17 @@ def _title(sheet: Sheet, term: Term, place: Stretch, signals: list[Signal]) -> C
     )
 
 
-def _without_subtitle(term: Term, line: Line, alone: set[str]) -> Stretch:
+def _without_subtitle(sheet: Sheet, line: Line, alone: set[str]) -> Stretch:
     """A heading less what is plainly an addition: smaller, bracketed, or after a known name."""
     first = line.runs[0]
     for run in line.runs[1:]:
         head = Stretch(line, 0, run.offset)
         is_lesser = run.style.size < first.style.size or (first.style.bold and not run.style.bold)
         is_known = " " in head.text.strip() and fold(head.text) in alone
-        is_addition = is_lesser or is_known or run.text.startswith(("(", "[", "|", "- "))
+        leads_in = any(term.lead_ins.starts(run.text.lower()) for term in sheet.terms.values())
+        is_addition = (
+            is_lesser or leads_in or is_known or run.text.startswith(("(", "[", "|", "- "))
+        )
         if head.has_words and is_addition and not run.style.raised:
             return head
     return Stretch.whole(line)

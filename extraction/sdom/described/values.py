@@ -22,7 +22,7 @@ LONGEST_ADDRESS_LINE = 60
 MOST_ITEM_LINES = 30
 # "(Author)" and "(see all)" after an item.
 ASIDE = re.compile(r"\([^()]*\)?")
-BAR = re.compile(r"[|•｜»]")
+BAR = re.compile(r"[|•｜»]| · ")
 # The commas of "1,200" and "May 3, 2010" part nothing.
 TYPED_ITEM_BREAK = re.compile(r"[;|•、，]|(?<!\d),|, (?!\d{4}\b)| / ")
 

@@ -51,7 +51,7 @@ PAGES = {
     ),
     "job/one line of facts, and similar jobs": (
         "Data Analyst | Findly",
-        f"""<h2>Data Analyst</h2><p>Northwind Labs · Leeds, England · 3 March 2024</p>{PROSE}
+        f"""<h2>Data Analyst</h2><p>Northwind Labs · Leeds, England · 3 March 2024</p>Full time{PROSE}
         <h3>Similar jobs</h3><ul><li><a href=/1>BI Analyst</a><br>Company: Acme<br>Location: York
         <li><a href=/2>Statistician</a><br>Company: Orbit<br>Location: Hull</ul>""",
         {"title": "Data Analyst", "company": "Northwind Labs", "location": "Leeds, England"}

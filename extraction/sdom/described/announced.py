@@ -1,0 +1,113 @@
+"""Candidates that words or a place announce without a label: "by Ann Lee", "320 pages"."""
+
+import re
+from collections.abc import Iterator
+
+from extraction.schemas import Term
+from extraction.sdom.described.candidates import Candidate, Signal
+from extraction.sdom.described.shapes import CLAUSE, LONGEST_FACT_LINE, is_ruled_out, shape_in
+from extraction.sdom.described.sheet import Sheet
+from extraction.sdom.described.stretch import Stretch
+from extraction.sdom.described.values import WORDED_TYPES, candidate
+from extraction.visual.areas import Line
+from extraction.vocabulary import phrases
+
+# How many characters may stand between a label with no colon and its value.
+LABEL_GAP = 3
+MOST_WORDS_BEFORE_LEAD_IN = 1
+LONGEST_ABBREVIATION = len("Corp.")
+LONGEST_BYLINE = 60
+BYLINE_LINES = 2
+WORD = re.compile(r"\S+")
+NUMBER_AT_END = re.compile(r"\d[\d.,]{0,12} ?$")
+
+
+def announced(sheet: Sheet, term: Term) -> Iterator[Candidate]:
+    has_shape = term.type not in ("text", "person") or term.looks_like or term.examples
+    for line in sheet.lines:
+        if not line.runs:
+            continue
+        if term.after:
+            yield from _led_in(sheet, term, line)
+        if has_shape and len(line.text) <= LONGEST_FACT_LINE:
+            yield from _beside_synonym(sheet, term, line)
+        if term.byline and sheet.may_be_title(line):
+            yield from _bylines(sheet, term, line)
+
+
+def _led_in(sheet: Sheet, term: Term, line: Line) -> Iterator[Candidate]:
+    """What follows words such as "by" or "posted on"."""
+    lead = term.lead_ins.search(line.text.lower())
+    if lead is None or is_ruled_out(term, Stretch(line, *lead.span())):
+        return
+    rest = sheet.until_label(line, lead.end())
+    if not rest.has_words and lead.start() == 0 and rest.end == len(line.text):
+        rest = next(map(Stretch.whole, sheet.lines_after(line, 1)), rest)
+    if term.type in WORDED_TYPES:
+        rest = _proper_name(rest)
+    elif not _begins_at_once(sheet, term, rest):
+        return
+    if rest.has_words and (found := candidate(sheet, term, rest, Signal.LED_IN)):
+        words_before = CLAUSE.split(line.text[: lead.start()])[-1].split()
+        begins_run = any(run.offset == lead.start() for run in line.runs)
+        is_set_apart = len(line.text) <= LONGEST_FACT_LINE and (begins_run or found.link)
+        if len(words_before) > MOST_WORDS_BEFORE_LEAD_IN and not is_set_apart:
+            found.signals[0] = Signal.MENTIONED
+        found.label = line.text[lead.start() : lead.end()]
+        yield found
+
+
+def _proper_name(stretch: Stretch) -> Stretch:
+    """The capitalised words with which the stretch begins, and the small words between them."""
+    first = next(stretch.split(CLAUSE), stretch)
+    small = phrases("described", "minor_words").all | phrases("described", "and").all
+    end = 0
+    for word in WORD.finditer(first.text):
+        if word[0] in small or not any(map(str.isalnum, word[0])):
+            continue
+        if word[0][0].islower() or word[0][0].isdigit():
+            break
+        end = word.end()
+        if word[0].endswith(".") and len(word[0]) > LONGEST_ABBREVIATION:
+            return first.part(0, end - 1)
+    return first.part(0, end)
+
+
+def _beside_synonym(sheet: Sheet, term: Term, line: Line) -> Iterator[Candidate]:
+    """A label with no colon in the value's own text: "Tel 555 0100", "320 pages"."""
+    label = term.labels.search(line.text.lower())
+    if label is None or is_ruled_out(term, Stretch(line, *label.span())):
+        return
+    shape = shape_in(sheet, term, line.text, expected=False) if term.looks_like else None
+    if shape and shape[0] <= label.start() < shape[1]:
+        return  # The word is part of the value, as in "27 mpg".
+    rest = sheet.until_label(line, label.end())
+    number = NUMBER_AT_END.search(line.text, 0, label.start())
+    labels = sheet.labels.get(line.index, ())
+    is_labelled = any(one.place.start < label.end() <= one.place.end for one in labels)
+    if number and term.type in ("integer", "number") and not rest.text.lstrip().startswith(":"):
+        rest = Stretch(line, *number.span())
+    elif is_labelled or not _begins_at_once(sheet, term, rest):
+        return
+    if found := candidate(sheet, term, rest, Signal.LED_IN):
+        found.label = line.text[label.start() : label.end()]
+        yield found
+
+
+def _begins_at_once(sheet: Sheet, term: Term, rest: Stretch) -> bool:
+    span = shape_in(sheet, term, rest.text, expected=True)
+    return span is not None and span[0] <= LABEL_GAP
+
+
+def _bylines(sheet: Sheet, term: Term, title: Line) -> Iterator[Candidate]:
+    """The name that stands alone just beneath a title. It counts if that title is the record's."""
+    for line in sheet.lines_after(title, BYLINE_LINES):
+        first = next(sheet.until_label(line, 0).split(CLAUSE), None)
+        if first is None or len(first.text) > LONGEST_BYLINE:
+            continue
+        if len(first.runs) > 1 and not term.repeated:
+            first = Stretch.of(first.runs[0])
+        is_name = _proper_name(first).text.strip(" ,.") == first.text.strip(" ,.")
+        if is_name and (found := candidate(sheet, term, first, Signal.BYLINE, expected=False)):
+            found.label_line = title.index
+            yield found

@@ -1,0 +1,145 @@
+"""Candidates that tell what they are: a telephone number, a known genre, an address block."""
+
+import re
+from collections.abc import Iterator
+
+from extraction.query.typed import DISTINCTIVE
+from extraction.schemas import Term
+from extraction.sdom.described.candidates import Candidate, Signal
+from extraction.sdom.described.shapes import CLAUSE, LONGEST_FACT_LINE, is_ruled_out, shape_in
+from extraction.sdom.described.sheet import Sheet
+from extraction.sdom.described.stretch import Stretch
+from extraction.sdom.described.values import BAR, candidate, linked_value
+from extraction.values.addresses import may_be_street, names_town
+from extraction.values.money import format_amount
+from extraction.visual.areas import Line
+from extraction.vocabulary import fold
+
+LONGEST_PARAGRAPH = 2000
+# A value that makes up this much of its text stands on its own.
+OWN_SHARE = 0.6
+COMMA_OR_CLAUSE = re.compile(f",|{CLAUSE.pattern}")
+LIST_ITEM = re.compile(r"[,/&()]|\band\b")
+# These are never a passing mention, in a line of facts.
+CONTACT_TYPES = ("email", "phone", "address")
+
+
+def recognised(sheet: Sheet, term: Term) -> Iterator[Candidate]:
+    if term.type == "money":
+        yield from _prices(sheet, term)
+    elif _has_shape(term) or term.examples:
+        for line in sheet.lines:
+            if line.runs and len(line.text) <= LONGEST_PARAGRAPH:
+                yield from _in_line(sheet, term, line)
+    if term.type in ("email", "phone") and sheet.lines:
+        yield from _in_links(sheet, term)
+
+
+def _has_shape(term: Term) -> bool:
+    return term.type in DISTINCTIVE or term.looks_like is not None
+
+
+def _in_line(sheet: Sheet, term: Term, line: Line) -> Iterator[Candidate]:
+    if term.type == "address" and _precedes_town(sheet, line):
+        yield from filter(None, [candidate(sheet, term, Stretch.whole(line), Signal.RECOGNISED)])
+        return
+    # A shape may be anchored to a part of the line; anything else shows in the whole.
+    if not term.looks_like and shape_in(sheet, term, line.text, expected=False) is None:
+        return
+    for clause in _clauses(sheet, term, line):
+        span = shape_in(sheet, term, clause.text, expected=False)
+        if span is None or is_ruled_out(term, place := clause.part(*span)):
+            continue
+        if _stands_alone(term, place, clause):
+            is_list = term.repeated and term.type != "address"
+            found = candidate(sheet, term, clause if is_list else place, Signal.RECOGNISED)
+        elif _is_worth_mention(sheet, term, place, clause):
+            found = candidate(sheet, term, place, Signal.MENTIONED)
+        else:
+            continue
+        if found and not (term.type == "url" and sheet.is_own_site(str(found.value))):
+            yield found
+
+
+def _clauses(sheet: Sheet, term: Term, line: Line) -> Iterator[Stretch]:
+    """The parts of a line that could each be a value: those between its labels and separators."""
+    start = 0
+    for label in (*sheet.labels.get(line.index, ()), None):
+        end = label.place.start if label else len(line.text)
+        # A shape may hold a lesser separator, as "27 city / 36 highway" does.
+        for clause in Stretch(line, start, end).split(BAR if _has_shape(term) else CLAUSE):
+            yield clause.part(clause.text.startswith(" "), len(clause.text.rstrip()))
+        start = label.place.end if label else end
+
+
+def _stands_alone(term: Term, place: Stretch, clause: Stretch) -> bool:
+    """Whether the value is most of its text or its own element, or one of a list of its like."""
+    is_fact_line = len(clause.text) <= LONGEST_FACT_LINE
+    if term.type in CONTACT_TYPES and is_fact_line:
+        return True
+    length = place.end - place.start
+    is_shape = term.looks_like and not term.known_values.is_all_of(fold(place.text))
+    parts = clause.split(COMMA_OR_CLAUSE if is_shape and is_fact_line else CLAUSE)
+    around = next((one for one in parts if one.end >= place.end), clause)
+    if length >= OWN_SHARE * len(around.text.strip()):
+        return True
+    if is_fact_line and length >= OWN_SHARE * sum(len(run.text) for run in place.runs):
+        return (
+            bool(is_shape or term.type in DISTINCTIVE)
+            or len(clause.runs) > len(clause.text.split()) * OWN_SHARE
+        )
+    items = [fold(one.text) for one in clause.split(LIST_ITEM)]
+    return sum(map(term.known_values.is_all_of, items)) * 2 >= len(items) > 1
+
+
+def _is_worth_mention(sheet: Sheet, term: Term, place: Stretch, clause: Stretch) -> bool:
+    """A known word turns up in any prose. It counts in "Thai cuisine", and leading the title."""
+    if term.type == "choice" or term.known_values.is_all_of(fold(place.text)):
+        rest = fold(Stretch(place.line, place.end, clause.end).text)
+        is_labelled_after = sheet.terminology.exact(rest) is not None
+        leads_title = sheet.may_be_title(place.line) and sheet.echoes_title(clause.text)
+        return place.start == clause.start and (is_labelled_after or leads_title)
+    return True
+
+
+def _precedes_town(sheet: Sheet, line: Line) -> bool:
+    following = next(sheet.lines_after(line, 1), None) if may_be_street(line.text) else None
+    return following is not None and names_town(following.text) and not names_town(line.text)
+
+
+def _prices(sheet: Sheet, term: Term) -> Iterator[Candidate]:
+    """The sums that something costs, and not those struck out, saved or paid for delivery."""
+    for price in sheet.view.prices.all:
+        if price.is_asked and not term.false_friends.search(fold(price.label or "")):
+            amount = format_amount(price.amount)
+            yield Candidate(
+                term=term,
+                value=[amount] if term.repeated else amount,
+                shown=price.text,
+                element=price.element,
+                line=price.line.index,
+                signals=[Signal.RECOGNISED],
+                currency=price.currency,
+            )
+
+
+def _in_links(sheet: Sheet, term: Term) -> Iterator[Candidate]:
+    """`mailto:` and `tel:` links that show something else than their address."""
+    layout = sheet.layout
+    for link in sheet.document.all("a"):
+        value = linked_value(sheet, term, link)
+        if value is None:
+            continue
+        shown = layout.text(link)
+        is_written_out = sheet.reader.read(term, shown, expected=False)
+        if not is_written_out and not term.false_friends.search(f"{shown.lower()} {value}"):
+            # An icon belongs with the text before it.
+            run = layout.runs[max(layout.run_starts[link.index] - (not shown), 0)]
+            yield Candidate(
+                term=term,
+                value=[value] if term.repeated else value,
+                shown=shown or value,
+                element=link,
+                line=run.line.index,
+                signals=[Signal.RECOGNISED],
+            )

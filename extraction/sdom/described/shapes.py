@@ -1,0 +1,42 @@
+"""Where a text holds something that looks like a term's value."""
+
+import re
+
+from extraction.schemas import Term
+from extraction.sdom.described.sheet import Sheet
+from extraction.sdom.described.stretch import Stretch
+from extraction.values.addresses import may_be_street
+
+# Longer lines are paragraphs, in which only an unmistakable value counts.
+LONGEST_FACT_LINE = 160
+CLAUSE = re.compile(r"[|•·｜»›;]|\s[/>–—-]\s")
+# How far before a value a word like "fax" still speaks of it, and what ends its reach.
+REACH_BEFORE = 24
+EARLIER_FACT = re.compile(r"\d\)?[ ,;]|\)|[|•]")
+ASIDE_AFTER = re.compile(r" ?\([^()]{1,24}\)| ?[^\W\d]{3,9}(?=$|[,;|])")
+
+
+def shape_in(sheet: Sheet, term: Term, text: str, expected: bool) -> tuple[int, int] | None:
+    """The span of the term's shape, of one of its examples, or of a value of its type."""
+    if term.looks_like and (span := sheet.reader.searcher.search(term.looks_like, text)):
+        return span
+    if term.examples and (example := term.known_values.search(text.lower())):
+        return example.span()
+    if term.looks_like or term.type in ("text", "person"):
+        return None
+    if term.type == "address":
+        expected = expected and may_be_street(text.strip())
+    found = sheet.reader.read(term, text, expected)
+    return found and (found.start, found.end)
+
+
+def is_ruled_out(term: Term, place: Stretch) -> bool:
+    """Whether a word such as "fax" stands just before the place, or alone just after it."""
+    if not term.unlike:
+        return False
+    text = place.line.text.lower()
+    before = EARLIER_FACT.split(text[max(place.start - REACH_BEFORE, 0) : place.start])[-1]
+    after = ASIDE_AFTER.match(text, place.end)
+    return bool(
+        term.false_friends.search(before + place.text.lower() + (after[0] if after else ""))
+    )
