@@ -7,6 +7,7 @@ from extraction.blocks.prices import Price
 from extraction.blocks.regions import Region, Regions
 from extraction.blocks.subject import Subject
 from extraction.blocks.subject.model import OFFERED
+from extraction.schemas import load_schema
 from extraction.visual.layout import Layout
 from extraction.visual.tables import Table
 from extraction.vocabulary import fold, phrases
@@ -18,6 +19,7 @@ MIN_TABLE_SHARE = 0.4
 MIN_TABLE_ROWS = 2
 # With nothing but a price to show for it, a product has no more neighbours than this.
 MAX_NEIGHBOURS = 8
+OPTION_TERMS = ("size", "color", "min_quantity")
 CODES = ("sku", "mpn", "gtin", "gtin13", "isbn", "productid")
 
 
@@ -32,30 +34,46 @@ def is_detail(view: View, listings: list[Listing], price_tables: list[PriceTable
     if subject is None or not subject.is_offer:
         return False
     price = subject.price
-    goods = [one.table.element for one in price_tables if one.names_goods]
-    if goods and not subject.stated and (not price or any(price.element in one for one in goods)):
+    if not subject.stated and any(_holds_the_offers(subject, one) for one in price_tables):
         return False
     entries = [entry for listing in listings if listing.sells for entry in listing.entries]
     if len(entries) > 1 and _is_titled_by_an_entry(layout, subject, entries):
         return False
     if subject.strength >= SURE:
         return True
-    if price and not subject.stated and not _could_be_own(view, price, price_tables):
+    if price and not subject.stated and not _could_be_own(view, subject, price):
         return False
     if not entries:
         return True
     return _has_a_code(subject) or _offers_before(layout, subject, entries)
 
 
-def _could_be_own(view: View, price: Price, price_tables: list[PriceTable]) -> bool:
+def _holds_the_offers(subject: Subject, priced: PriceTable) -> bool:
+    """The only prices are those of its rows, and no one button buys whichever row is chosen."""
+    table = priced.table.element
+    if subject.price and subject.price.element not in table:
+        return False
+    has_one_button = subject.button is not None and subject.button not in table
+    return priced.names_goods or not (has_one_button or _lists_options(priced.table))
+
+
+def _could_be_own(view: View, subject: Subject, price: Price) -> bool:
     """A sum in a sentence, in the basket or in a table of other figures offers nothing."""
     if not is_price_tag(price) or view.regions.of(price.element) is Region.BASKET:
         return False
-    priced = {one.table.element for one in price_tables}
-    return not any(
-        price.element in table.element and table.element not in priced
+    return subject.button is not None or not any(
+        price.element in table.element and not _lists_options(table)
         for table in view.tables
         if table.has_headers and len(table.rows) >= MIN_TABLE_ROWS
+    )
+
+
+def _lists_options(table: Table) -> bool:
+    """Its rows are the sizes, colours or quantities of one thing."""
+    schema, quantity = load_schema("product"), phrases("tables", "quantity")
+    return any(
+        quantity.search(fold(label)) or ((term := schema.term_for(label)) and term.name in OPTION_TERMS)
+        for label in table.labels[:1]
     )
 
 

@@ -92,6 +92,7 @@ def _as_price_table(table: Table, prices: Prices) -> PriceTable | None:
     if not is_called_price or (table.transposed and len(table.rows) < 2):
         return None
     name = next((terms[term] for term in NAMING_TERMS if term in terms), None)
+    names_goods = name is not None
     if name is None:
         name = next((column for column in free[:2] if columns.holds_words(column)), None)
         if any(phrases("tables", "not_goods").search(label) for label in labels[: (name or 0) + 1]):
@@ -100,9 +101,7 @@ def _as_price_table(table: Table, prices: Prices) -> PriceTable | None:
         name = next((terms[term] for term in LAST_NAMING_TERMS if term in terms), None)
         if name is None:
             return None
-    return PriceTable(
-        table, {**terms, "name": name} if name is not None else terms, "name" in terms
-    )
+    return PriceTable(table, terms if name is None else terms | {"name": name}, names_goods)
 
 
 def _is_an_account(labels: list[str]) -> bool:

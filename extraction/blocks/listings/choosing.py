@@ -7,7 +7,7 @@ from extraction.blocks.listings.groups import FEW, Group, find_groups
 from extraction.blocks.listings.lone import find_lone_card
 from extraction.blocks.listings.selling import sells, without_strays
 from extraction.blocks.listings.standing import REGION_WEIGHTS, Standing, is_home
-from extraction.blocks.listings.stretches import LINK, PICTURE, TITLE, Stretch, Survey
+from extraction.blocks.listings.stretches import LINK, PICTURE, TITLE, Stretch, Survey, look_of
 from extraction.blocks.model import Entry, Listing, View
 from extraction.blocks.regions import Region, Regions
 from extraction.html.element import Element
@@ -50,9 +50,18 @@ def find_listings(view: View) -> list[Listing]:
 def _by_region(group: Group, regions: Regions) -> list[Group]:
     """A carousel's cards may look just like those of the listing beside it."""
     parts: dict[Region, list[Stretch]] = {}
+    shelves = {look_of(_shelf(one)) for one in group.members if regions.is_content(one.elements[0])}
     for member in group.members:
-        parts.setdefault(regions.of(member.elements[0]), []).append(member)
+        region, shelf = regions.of(member.elements[0]), _shelf(member)
+        # A shop sets the products that it promotes on a shelf just like the listing's own.
+        if regions.of(shelf) is Region.ADVERT and look_of(shelf) in shelves and look_of(shelf)[1]:
+            region = Region.CONTENT
+        parts.setdefault(region, []).append(member)
     return [Group(members) for region, members in parts.items() if region in REGION_WEIGHTS]
+
+
+def _shelf(member: Stretch) -> Element:
+    return member.elements[0].parent or member.elements[0]
 
 
 def _lone_cards(standing: Standing, found: list[Group], selling: list[Group]) -> Iterator[Group]:

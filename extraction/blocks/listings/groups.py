@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from extraction.blocks.listings.repeats import MAX_KINDS, alike_children, runs_of_siblings
 from extraction.blocks.listings.stretches import (
@@ -168,7 +169,7 @@ def _is_complete(survey: Survey, inner: Group, outer: Group) -> bool:
         return False
     if not inner.traits & (PICTURE | PRICE) and outer.traits & TITLE > inner.traits & TITLE:
         return inner.words >= MIN_COVERAGE * outer.words
-    return _varies(_addresses(survey, inner)) and _varies(_texts(survey, inner))
+    return _lead_apart(survey, inner) and _varies(_texts(survey, inner))
 
 
 def _texts(survey: Survey, group: Group) -> list[str]:
@@ -183,19 +184,16 @@ def _texts(survey: Survey, group: Group) -> list[str]:
     ]
 
 
-def _addresses(survey: Survey, group: Group) -> list[str]:
-    """The links of each member that has any."""
+def _lead_apart(survey: Survey, group: Group) -> bool:
+    """Whether neighbours lead to different pages, as the two halves of one card do not."""
     document = survey.layout.document
-    links = (
-        [
-            a.attrs["href"]
-            for one in member.elements
-            for a in document.all("a", one)[:FEW]
-            if leads_on(a)
-        ]
+    links = [
+        {a.attrs["href"] for one in member.elements for a in document.all("a", one)[:SAMPLE] if leads_on(a)}
         for member in group.members[:SAMPLE]
-    )
-    return [" ".join(sorted(set(addresses))) for addresses in links if addresses]
+    ]
+    pairs = [(one, other) for one, other in pairwise(links) if one and other]
+    apart = sum(not (one <= other or other <= one) for one, other in pairs)
+    return apart >= MIN_VARIETY * len(pairs)
 
 
 def _varies(values: list[str]) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Set
 from decimal import Decimal
 
 from extraction.blocks.prices.model import Price, Prices, Role
+from extraction.vocabulary import fold, phrases
 
 # A price is seldom cut to less than this share of what it was.
 DEEPEST_CUT = Decimal("0.1")
@@ -38,7 +39,9 @@ def plain_partner(prices: Prices, price: Price) -> Price | None:
             if one.role is Role.CURRENT and not one.hidden
         }
         is_adjacent = second.line.index - first.runs[-1].line.index <= 1
-        is_wordless = not any(map(str.isalpha, first.after + second.before + second.after))
+        # "You save" after the two is the label of a third sum.
+        remark = "" if phrases("prices", "saving").starts(fold(second.after)) else second.after
+        is_wordless = not any(map(str.isalpha, first.after + second.before + remark))
         if is_adjacent and is_wordless and len(asked) == 2 and first.unit == second.unit:
             return other
     return None

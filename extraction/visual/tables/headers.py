@@ -1,6 +1,7 @@
 """Telling headers from data: by tag, by look, and by what the cells beneath them hold."""
 
 from collections.abc import Sequence
+from itertools import dropwhile
 
 from extraction.html.element import Element
 from extraction.schemas import load_schema
@@ -80,7 +81,11 @@ def _is_top_header(layout: Layout, row: Line, below: Sequence[Line], declared: b
 def _stands_out(layout: Layout, row: Line, below: Sequence[Line]) -> bool:
     """Bold, or of another colour, or styled as a head, where the rows beneath are not."""
     for trait in (_is_bold, _is_named_a_head, _is_tinted):
-        if trait(layout, row) and sum(trait(layout, other) for other in below) <= len(below) / 4:
+        if not trait(layout, row):
+            continue
+        # Further rows of headers may follow.
+        data = list(dropwhile(bool, (trait(layout, other) for other in below)))
+        if len(data) > len(below) / 2 and sum(data) <= len(data) / 4:
             return trait is _is_bold or not any(_is_figure(one.cell.text) for one in row[1:2])
     return False
 

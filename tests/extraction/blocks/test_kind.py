@@ -22,6 +22,8 @@ DETAILS = {
     "<tr><td>50+<td>$45.00</table>",
     "sizes in a table": "<button>Add to cart</button><table><tr><th>Size<th>SKU<th>Price<tr><td>1 l<td>K-1<td>$55.00"
     "<tr><td>2 l<td>K-2<td>$65.00</table>",
+    "only quantity prices": "<table><tr><th>Quantity<th>Price<tr><td>1+<td>$55.00"
+    "<tr><td>50+<td>$45.00</table>",
     "sizes in a list": "<ul><li><label><input type=radio> Small $55.00</label><li><label>"
     "<input type=radio> Large $65.00</label></ul><button>Add to cart</button>",
     "price among the facts": "<table><tr><th>Brand<td>Acme<tr><th>Price<td>$55.00"

@@ -1,0 +1,128 @@
+"""Products from the rows of tables, and from offers in free text."""
+
+import pytest
+
+from tests.support.listings import GOODS, cards, fields, kind, offers, page
+
+ROW = "<tr><td>{name}<td>${price}"
+TABLES = {
+    "plain": "<tr><th>Product<th>Price" + cards(ROW),
+    "bare numbers": "<tr><th>Item<th>Price (USD)" + cards("<tr><td>{name}<td>{price}"),
+    "a currency for a header": "<tr><th>Item<th>$" + cards("<tr><td>{name}<td>{price}"),
+    "an unknown name for the goods": "<tr><th>Woodware<th>Price" + cards(ROW),
+    "a description for a name": "<tr><th>Code<th>Description<th>Price"
+    + cards("<tr><td>W-{n}<td>{name}<td>${price}"),
+    "plain headers": "<tr><td>Product<td>Price" + cards(ROW),
+    "German": "<tr><th>Bezeichnung<th>Preis in €" + cards("<tr><td>{name}<td>{price}"),
+    "a total": f"<tr><th>Product<th>Price{cards(ROW)}<tr><td><b>Total for the set</b><td>$132.45",
+    "former prices": "<tr><th>Product<th>List price<th>Our price"
+    + cards("<tr><td>{name}<td>$99.00<td>${price}"),
+    "a struck price in the cell": "<tr><th>Product<th>Price"
+    + cards("<tr><td>{name}<td><s>$99.00</s> ${price}"),
+    "stacked": "<tr><th rowspan=2>Product<th colspan=2>Price<tr><th>Net<th>Gross"
+    + cards("<tr><td>{name}<td>$5.00<td>${price}"),
+    "an order form": "<tr><th><th>Product<th>Price<th>Qty<th>"
+    + cards(
+        '<tr><td><img src="{n}.jpg"><td><a href="/p/{n}">{name}</a><br>Oiled by hand.<td>${price}'
+        "<td><input><td><button>Add to cart</button>"
+    ),
+    "compared side by side": f"<tr><th>{cards('<th>{name}')}<tr><th>Weight{cards('<td>{n} kg')}"
+    f"<tr><th>Price{cards('<td>${price}')}",
+    "compared with plain labels": f"<tr><td>Model{cards('<td>{name}')}"
+    f"<tr><td>Weight{cards('<td>{n} kg')}<tr><td>Price{cards('<td>${price}')}",
+}
+
+
+def table(rows):
+    return page(f"<table>{rows}</table>", title="<h1>Price list</h1>")
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_each_row_is_a_product(name):
+    assert offers(table(TABLES[name])) == GOODS
+    assert kind(table(TABLES[name])) == "table"
+
+
+def test_a_table_of_one_row_is_still_a_table():
+    assert offers(table("<tr><th>Product<th>Price" + cards(ROW, GOODS[:1]))) == GOODS[:1]
+
+
+def test_a_header_s_unit_and_currency_apply_to_its_column():
+    html = table(
+        "<tr><th>Product<th>Grade<th>Price (EUR/t)<th>Remark"
+        "<tr><td>Rebar<td>B500<td>640<td>--<tr><td>Wire rod<td>SAE1008<td>on request<td>Coils"
+    )
+    assert fields(html) == [
+        {"name": "Rebar", "price": "640", "currency": "EUR", "unit": "t", "material": "B500"},
+        {"name": "Wire rod", "material": "SAE1008", "remark": "Coils"},
+    ]
+
+
+def test_a_group_row_gives_the_category():
+    html = table(
+        f"<tr><th>Product<th>Price<tr><th colspan=2>Serving{cards(ROW, GOODS[:2])}"
+        f"<tr><th colspan=2>Cooking{cards(ROW, GOODS[2:])}"
+    )
+    assert [one["category"] for one in fields(html)] == ["Serving"] * 2 + ["Cooking"] * 3
+
+
+def test_a_group_row_names_rows_that_have_no_name():
+    html = table(
+        "<tr><th>规格<th>材质<th>价格(元/吨)<tr><td colspan=3>螺纹钢"
+        "<tr><td>Φ18<td>HRB400<td>3860<tr><td>Φ25<td>HRB400<td>3910"
+    )
+    assert offers(html) == [("螺纹钢", "3860"), ("螺纹钢", "3910")]
+
+
+def test_total_may_begin_a_name():
+    goods = [*GOODS, ("Total Care wood oil", "8.00")]
+    assert offers(table("<tr><th>Product<th>Price" + cards(ROW, goods))) == goods
+
+
+def test_columns_of_quantities_are_tiers():
+    html = table("<tr><th>Product<th>1-9<th>10+" + cards("<tr><td>{name}<td>${price}<td>$5.00"))
+    first = fields(html)[0]
+    assert first["price"] == "32.00"
+    assert first["price_tiers"] == [
+        {"min_quantity": 1, "price": "32.00"},
+        {"min_quantity": 10, "price": "5.00"},
+    ]
+
+
+def test_a_row_links_to_its_product():
+    first = fields(table(TABLES["an order form"]))[0]
+    assert (first["url"], first["image"]) == (
+        "https://shop.example/p/1",
+        "https://shop.example/kitchen/1.jpg",
+    )
+
+
+def test_an_invoice_offers_nothing():
+    rows = cards("<tr><td>{name}<td>${price}<td>1<td>${price}")
+    assert offers(table(f"<tr><th>Product<th>Price<th>Quantity<th>Total{rows}")) == []
+
+
+def test_a_crowded_cell_is_split():
+    html = table(
+        "<tr><th>Product<th>Offer"
+        + cards("<tr><td>{name}<td>Material: oak Origin: Wales Tax-inclusive price {price} GBP")
+    )
+    assert offers(html) == GOODS
+    assert (fields(html)[0]["material"], fields(html)[0]["origin"]) == ("oak", "Wales")
+
+
+@pytest.mark.parametrize(
+    "offer",
+    [
+        "<li>Name: {name} Material: oak Price: ${price} Origin: __</li>",
+        "<p>{name}, material: oak, price {price} USD, origin: --</p>",
+        "<p>品名：{name} 材质：oak 产地：__ 含税价{price}元</p>",
+        "<p>Artikel: {name}; Material: oak; Preis: {price} EUR</p>",
+        "Name: {name}<br>Material: oak<br>Price: ${price}<br>Origin: __<hr>",
+        "<div><b>Name:</b> {name} <b>Material:</b> oak <b>Price:</b> ${price}</div>",
+    ],
+)
+def test_offers_in_free_text(offer):
+    html = page(f"<div>{cards(offer)}</div>")
+    assert offers(html) == GOODS
+    assert {(one.get("material"), one.get("origin")) for one in fields(html)} == {("oak", None)}
