@@ -72,7 +72,8 @@ def _lists_options(table: Table) -> bool:
     """Its rows are the sizes, colours or quantities of one thing."""
     schema, quantity = load_schema("product"), phrases("tables", "quantity")
     return any(
-        quantity.search(fold(label)) or ((term := schema.term_for(label)) and term.name in OPTION_TERMS)
+        quantity.search(fold(label))
+        or ((term := schema.term_for(label)) and term.name in OPTION_TERMS)
         for label in table.labels[:1]
     )
 

@@ -188,7 +188,12 @@ def _lead_apart(survey: Survey, group: Group) -> bool:
     """Whether neighbours lead to different pages, as the two halves of one card do not."""
     document = survey.layout.document
     links = [
-        {a.attrs["href"] for one in member.elements for a in document.all("a", one)[:SAMPLE] if leads_on(a)}
+        {
+            a.attrs["href"]
+            for one in member.elements
+            for a in document.all("a", one)[:SAMPLE]
+            if leads_on(a)
+        }
         for member in group.members[:SAMPLE]
     ]
     pairs = [(one, other) for one, other in pairwise(links) if one and other]

@@ -1,6 +1,7 @@
 """The listing of one: a small category or a last page, where nothing repeats."""
 
 from extraction.blocks.listings.groups import Group
+from extraction.blocks.listings.pieces import names_nothing
 from extraction.blocks.listings.stretches import PICTURE, Survey, leads_on
 from extraction.blocks.prices import Price
 from extraction.html.element import HEADINGS, Element
@@ -51,6 +52,8 @@ def _is_named_by_a_link(survey: Survey, block: Element, links: list[Element]) ->
     }
     is_item = block.tag in ITEM_TAGS or document.first("img", block) is not None
     for link in links:
+        if names_nothing(layout.text(link)):
+            continue
         runs = layout.runs_in(link)
         is_heading = any(run.element.closest(*HEADINGS) for run in runs)
         opens = runs[0].index == layout.run_starts[block.index]

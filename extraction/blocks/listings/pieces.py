@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from extraction.blocks.listings.tags import is_price_tag
+from extraction.blocks.listings.tags import is_price_label, is_price_tag, words_beside
 from extraction.blocks.prices import Price, Prices, Role
 from extraction.html.element import HEADINGS, Element
 from extraction.visual.areas import Run
@@ -12,7 +12,6 @@ from extraction.vocabulary import fold, phrases
 
 CONTROLS = frozenset({"button", "input", "option", "select", "label"})
 EMPHASES = frozenset({"b", "strong", "em", "i", "font", "span", "mark", "sup", "sub", "u"})
-LEADERS = " .…·-–—:：|,，=(@*•"
 # How far above its text a heading or a button may stand.
 MAX_DEPTH = 4
 MAX_TRIMMING_LENGTH = 30
@@ -45,7 +44,7 @@ def find_pieces(runs: Sequence[Run], prices: Prices) -> list[Piece]:
         if run.style.hidden or (holder and holder.tag in CONTROLS):
             continue
         if run in priced and not _is_in_name(run, priced[run], holder, len(priced) == 1):
-            if words := _words_beside(run, priced[run]):
+            if words := words_beside(run, priced[run]):
                 pieces.append(Piece([run], holder, words))
             is_open = False
         elif is_open and _continues(pieces[-1], run, holder):
@@ -75,23 +74,15 @@ def _is_in_name(run: Run, price: Price, heading: Element | None, is_last: bool) 
     )
 
 
-def _words_beside(run: Run, price: Price) -> str:
-    """The name in "Pine board ... $7.50", or in "$7.50 - Pine board"."""
-    before, found, after = run.text.partition(price.text)
-    if not found:
-        return ""
-    if price.label:
-        before = before.rpartition(price.label)[0] if price.label in before else before
-    remarked = price.unit or price.tax_included is not None or price.label
-    return (before if before or remarked else after).strip(LEADERS)
-
-
 def names_nothing(text: str) -> bool:
     """Buttons, badges and "More details" are on every card."""
     if len(text) > MAX_TRIMMING_LENGTH:
         return False
     folded = fold(text).strip("»›>→+ ")
-    return any(phrases("listings", name).is_all_of(folded) for name in ("trimming", "onward"))
+    is_trimming = any(
+        phrases("listings", name).is_all_of(folded) for name in ("trimming", "onward")
+    )
+    return is_trimming or (text.endswith((":", "：")) and is_price_label(text))
 
 
 def _is_badge(run: Run) -> bool:

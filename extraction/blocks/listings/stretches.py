@@ -4,7 +4,7 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from itertools import accumulate
 
-from extraction.blocks.listings.tags import is_price_tag
+from extraction.blocks.listings.tags import is_price_label, is_price_tag, words_beside
 from extraction.blocks.prices import Prices
 from extraction.html.element import Element
 from extraction.visual.layout import Layout
@@ -106,15 +106,18 @@ class Survey:
         return bisect_left(self._tag_runs, end) - bisect_left(self._tag_runs, start)
 
     def _word_counts(self) -> list[int]:
-        counts = [0 if run.style.hidden else len(run.text) for run in self.layout.runs]
+        runs = self.layout.runs
+        counts = [0 if run.style.hidden else len(run.text) for run in runs]
         for price in self.tags:
             for run in price.runs:
-                counts[run.index] = 0
-            first = price.runs[0]
-            if len(first.text) > len(price.text):
-                remark = price.unit or price.tax_included is not None
-                beside = len(price.before) + (0 if remark else len(price.after))
-                counts[first.index] = min(len(first.text), max(0, beside - len(price.label or "")))
+                counts[run.index] = min(counts[run.index], len(words_beside(run, price)))
+            before = price.runs[0].index - 1
+            if (
+                price.label
+                and runs[before].text.rstrip(":： ") == price.label
+                and is_price_label(price.label)
+            ):
+                counts[before] = 0
         return counts
 
 

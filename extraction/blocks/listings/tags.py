@@ -1,6 +1,10 @@
 """Price tags: the sums that stand beside a thing to say what it costs."""
 
+import re
+
 from extraction.blocks.prices import Price, Role
+from extraction.blocks.prices.wording import ends_with
+from extraction.visual.areas import Run
 from extraction.vocabulary import fold, phrases
 
 TAG_ROLES = frozenset(
@@ -10,6 +14,11 @@ TAG_ROLES = frozenset(
 MAX_WORDS_BESIDE = 14
 SEPARATORS = (":", "：", "-", "–", "—", "…", "..", "|", "=", "(", ",", "，", "@", "·")
 REACH = 30
+LEADERS = " .…·-–—:：|,，=(@*•"
+COLON = re.compile("[:：]")
+LABEL_CONCEPTS = ("price", "former", "tax_excluded", "tax_included", "restricted")
+SUM_CONCEPTS = (*LABEL_CONCEPTS, "saving", "delivery", "total")
+MAX_LABEL_WORDS = 3
 # With this many characters round it, even "costs $5" is told in passing.
 PROSE = 120
 
@@ -20,6 +29,29 @@ def is_price_tag(price: Price) -> bool:
     if not price.before and not price.after:
         return True
     return not _is_pay(price) and not _is_part_of_a_phrase(price)
+
+
+def words_beside(run: Run, price: Price) -> str:
+    """What a run says besides its price and that price's label: "Pine board ... only $7.50"."""
+    before, found, after = run.text.partition(price.text)
+    if not found:
+        return ""
+    if not before:
+        is_remark = price.unit or price.tax_included is not None or price.label
+        return "" if is_remark else after.strip(LEADERS)
+    words = before.strip(LEADERS)
+    if not price.label and price.tax_included is None:
+        return words
+    if len(words.split()) <= MAX_LABEL_WORDS and COLON.findall(before) == [before.rstrip()[-1:]]:
+        return ""
+    label = max(ends_with(concept, words.lower()) for concept in LABEL_CONCEPTS)
+    return words[: len(words) - label].strip(LEADERS)
+
+
+def is_price_label(text: str) -> bool:
+    """Whether the text only says what a sum is for: "List price", "You save", "Shipping"."""
+    folded = fold(text)
+    return any(phrases("prices", concept).is_all_of(folded) for concept in SUM_CONCEPTS)
 
 
 def _is_pay(price: Price) -> bool:

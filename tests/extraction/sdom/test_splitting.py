@@ -25,7 +25,11 @@ EXAMPLES = {
     "Opens: 10:30 at https://example.com/a": {"Opens": "10:30 at https://example.com/a"},
     "Name: Model car 1:18 Price:25": {"Name": "Model car 1:18", "Price": "25"},
     "Remark: price 10 lower for members": {"Remark": "price 10 lower for members"},
-    "名称：晨光 C200 数码变焦：4倍 含税价1580元": {"名称": "晨光 C200", "数码变焦": "4倍", "含税价": "1580元"},
+    "名称：晨光 C200 数码变焦：4倍 含税价1580元": {
+        "名称": "晨光 C200",
+        "数码变焦": "4倍",
+        "含税价": "1580元",
+    },
     "品名：螺纹钢产地：唐山规格：Φ18": {"品名": "螺纹钢", "产地": "唐山", "规格": "Φ18"},
     "品名：相机 镜头规格：35mm": {"品名": "相机", "镜头规格": "35mm"},
     "品 名：螺纹钢，产地：＿＿": {"品 名": "螺纹钢", "产地": ""},
@@ -34,7 +38,22 @@ EXAMPLES = {
     "": {},
 }
 # Marks, letters whose folded form has another length, and what else a split might trip on.
-ATOMS = [*KNOWN, *":：;,，|。()_-/ \n\t", "  ", "://", "12", "1,5", "$", "Abc", "钢", "가", "İ", "ﬁ", "㎡", "\u0301"]
+ATOMS = [
+    *KNOWN,
+    *":：;,，|。()_-/ \n\t",
+    "  ",
+    "://",
+    "12",
+    "1,5",
+    "$",
+    "Abc",
+    "钢",
+    "가",
+    "İ",
+    "ﬁ",
+    "㎡",
+    "\u0301",
+]
 
 
 def split(text):
@@ -68,6 +87,9 @@ def test_known_labels_and_plain_values_come_back():
     values = ["oak", "12 mm", "Q235B", "3,860", "唐山", "hot rolled coil"]
     for _ in range(500):
         pairs = [(label, chance.choice(values)) for label in chance.sample(KNOWN, 4)]
-        colon, gap = chance.choice([":", ": ", "：", " : "]), chance.choice([" ", "; ", ", ", " | "])
+        colon, gap = (
+            chance.choice([":", ": ", "：", " : "]),
+            chance.choice([" ", "; ", ", ", " | "]),
+        )
         text = gap.join(colon.join(pair) for pair in pairs)
         assert [(part.label, part.value) for part in split(text)] == pairs, text

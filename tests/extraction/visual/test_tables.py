@@ -43,17 +43,22 @@ WRITINGS = {
     "plain headers over figures": table(f"<tr><td>Wood<td>Length<td>Stock{BODY}"),
     "row headers": table(HEAD + BODY.replace("<tr><td>", "<tr><th>")),
     "a title row": table(f"<tr><th colspan=3>Timber in stock{HEAD}{BODY}"),
-    "group rows": table(f"{HEAD}<tr><th colspan=3>Pale{PINE}{BIRCH}<tr><td><b>Red</b><td><td>{CEDAR}"),
+    "group rows": table(
+        f"{HEAD}<tr><th colspan=3>Pale{PINE}{BIRCH}<tr><td><b>Red</b><td><td>{CEDAR}"
+    ),
     "repeated headers": table(HEAD + PINE + HEAD + BIRCH + CEDAR + HEAD),
     "a total": table(f"{HEAD}{BODY}<tr><td>Total<td><td>29"),
     "a foot written first": table(f"<thead>{HEAD}<tfoot><tr><td colspan=3>As of May<tbody>{BODY}"),
-    "spacers": table((HEAD + "<tr><td>" + BODY).replace("<td>", "<td>&nbsp;<td>").replace("<th>", "<th><th>")),
+    "spacers": table(
+        (HEAD + "<tr><td>" + BODY).replace("<td>", "<td>&nbsp;<td>").replace("<th>", "<th><th>")
+    ),
     "sort keys and arrows": table(
         HEAD.replace("Stock", "Stock <span>▼</span>")
         + BODY.replace("<td>", '<td><span style="display:none">007</span>')
     ),
     "a hidden row and column": table(
-        f"{HEAD}<th hidden>Id<tr hidden><td>Oak<td>1 m<td>0" + BODY.replace("<tr>", "<tr><td hidden>7")
+        f"{HEAD}<th hidden>Id<tr hidden><td>Oak<td>1 m<td>0"
+        + BODY.replace("<tr>", "<tr><td hidden>7")
     ),
     "a filter in a header": table(
         HEAD.replace("Wood", "Wood<select><option>All<option>Pine</select>") + BODY
@@ -67,7 +72,11 @@ WRITINGS = {
         "<tr><th>Stock<td>14<td>6<td>9"
     ),
     "roles": "<div role=table><div role=rowgroup>{}</div><div role=rowgroup>{}</div></div>".format(
-        *blocks("<div role=row>{}</div>", "<span role=cell>{}</span>", "<span role=columnheader>{}</span>")
+        *blocks(
+            "<div role=row>{}</div>",
+            "<span role=cell>{}</span>",
+            "<span role=columnheader>{}</span>",
+        )
     ),
     "divs displayed as a table": "<style>.t{display:table}.r{display:table-row}"
     ".r div{display:table-cell}</style><div class=t>"
@@ -98,7 +107,9 @@ def test_one_table_in_many_writings(writing):
 @pytest.mark.parametrize("cell", ["th", "td"])
 def test_stacked_headers_are_joined_and_spans_fill_their_places(cell):
     html = table(
-        "<tr><th rowspan=2><b>Route</b><th colspan=2><b>Fare</b><tr><th><b>Adult</b><th><b>Child</b>".replace("th", cell)
+        "<tr><th rowspan=2><b>Route</b><th colspan=2><b>Fare</b><tr><th><b>Adult</b><th><b>Child</b>".replace(
+            "th", cell
+        )
         + "<tr><td rowspan=2>North<td>18<td>9<tr><td colspan=2>7"
     )
     assert rows(html) == [
@@ -126,7 +137,9 @@ def test_a_row_s_group_is_its_path():
 
 def test_each_table_is_a_block():
     records = extraction.extract(table(HEAD + BODY) * 2, schema="any")
-    assert [record.block for record in records] == ["/html/body/table[1]"] * 3 + ["/html/body/table[2]"] * 3
+    assert [record.block for record in records] == ["/html/body/table[1]"] * 3 + [
+        "/html/body/table[2]"
+    ] * 3
 
 
 def test_entries_give_their_labels_and_values():
