@@ -87,5 +87,7 @@ def test_the_evidence_leads_to_its_text(html):
         for name, proof in record.evidence.items():
             (element,) = root.xpath(proof.xpath)
             held = iter(letters(element.text_content() + "".join(element.attrib.values())))
+            # An address is given resolved, and only its end is in the page.
+            text = proof.text.rpartition("/")[2] if name in ("url", "image") else proof.text
             # Hidden text may stand between the parts that show.
-            assert all(letter in held for letter in letters(proof.text)), name
+            assert all(letter in held for letter in letters(text)), name

@@ -1,0 +1,98 @@
+"""A whole harvest beside a hand-written spider, and beside itself on a shop ten times the size."""
+
+import statistics
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+import psutil
+
+from demo.server import Server
+from demo.shop import Shop, shop_of
+from tests.support.commands import ROOT, TOOLS, Running, fast_and_local, start_crawl
+from tests.support.shop import expected, found
+
+SAMPLE_SECONDS = 0.1
+SAMPLES_A_WEIGHING = 5
+GROWTH = 10
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:6.1f} s {self.megabytes:5.0f} MB"
+
+
+def ours(url: str, folder: Path) -> Running:
+    return start_crawl(url, folder, settings={"LOG_LEVEL": "WARNING"})
+
+
+def handwritten(url: str, folder: Path) -> Running:
+    feed = folder / "records.jsonl"
+    command = [TOOLS / "scrapy", "runspider", ROOT / "benchmarks" / "handwritten.py", "-O", feed]
+    options = ["-a", f"url={url}", "-L", "WARNING", "-s", "ROBOTSTXT_OBEY=1", *fast_and_local()]
+    # Outside the checkout, so that it has Scrapy's own settings and none of our components.
+    return Running([*command, *options], cwd=folder, feed=feed)
+
+
+def measure(shop: Shop, start: Callable[[str, Path], Running]) -> Cost:
+    """Wall time, and the peak memory of all the harvest's processes together."""
+    with Server(shop) as server, tempfile.TemporaryDirectory() as folder:
+        began, peak, samples = time.perf_counter(), 0, 0
+        with start(server.url, Path(folder)) as running:
+            while running.process.poll() is None:
+                time.sleep(SAMPLE_SECONDS)
+                samples += 1
+                if samples % SAMPLES_A_WEIGHING == 0:
+                    peak = max(peak, _memory(running.process.pid))
+            seconds = time.perf_counter() - began
+            result = running.wait()
+        if result.status or found(result.records) != expected(shop):
+            raise click.ClickException(f"{start.__name__} gave wrong records.\n{result.output}")
+    return Cost(seconds, peak / 1e6)
+
+
+def _memory(pid: int) -> int:
+    try:
+        family = [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]
+        return sum(process.memory_info().rss for process in family)
+    except psutil.NoSuchProcess:
+        return 0
+
+
+def _median(costs: list[Cost]) -> Cost:
+    return Cost(
+        statistics.median(cost.seconds for cost in costs),
+        statistics.median(cost.megabytes for cost in costs),
+    )
+
+
+@click.command()
+@click.option("--pages", type=click.IntRange(min=50), default=3000, show_default=True)
+@click.option("--runs", type=click.IntRange(min=1), default=3, show_default=True)
+@click.option("--growth/--no-growth", default=True, help="Also harvest ten times the shop, once.")
+def main(pages: int, runs: int, growth: bool) -> None:
+    """Take turns on a generated shop on loopback, and check every record of every run."""
+    shop = shop_of(pages)
+    turns = [(measure(shop, handwritten), measure(shop, ours)) for _ in range(runs)]
+    theirs, mine = (_median(list(costs)) for costs in zip(*turns, strict=True))
+    click.echo(f"hand-written, {pages:6,} pages {theirs}")
+    click.echo(
+        f"logicaldoc,   {pages:6,} pages {mine}  {mine.seconds / theirs.seconds:.2f}× the time"
+    )
+    if growth:
+        large = measure(shop_of(pages * GROWTH), ours)
+        click.echo(
+            f"logicaldoc,   {pages * GROWTH:6,} pages {large}  {large.seconds / mine.seconds:.1f}× "
+            f"our time, {large.megabytes / mine.megabytes:.2f}× our memory"
+        )
+
+
+if __name__ == "__main__":
+    main()
