@@ -53,7 +53,7 @@ def only_headed(glance: Glance) -> bool:
         return False
     mounts = phrases("shells", "mount").all
     return any(
-        "id" in box.attrs or not mounts.isdisjoint(_names(box, "class"))
+        box.tag == "main" or "id" in box.attrs or not mounts.isdisjoint(_names(box, "class"))
         for box in _in_content(glance.view)
         if box.tag in CONTAINERS and _is_unfilled(box, glance.view)
     )
@@ -140,7 +140,7 @@ def _is_named_as_mount(element: Element) -> bool:
         return False
     # Every word must fit: `product-list` is a mount, and `cart-items` or `fb-root` is not.
     names = _names(element, "id")
-    return element.tag == "main" or (bool(names) and mounts.issuperset(names))
+    return bool(names) and mounts.issuperset(names)
 
 
 def _is_price_slot(element: Element, view: View) -> bool:

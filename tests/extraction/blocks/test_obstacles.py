@@ -213,6 +213,9 @@ CONTENT = {
     "an empty category with its grid": in_shop(
         f"<h1>Sale</h1><p>There are no products here.</p><ul class=products></ul>{SCRIPT}"
     ),
+    "a category with nothing in it": in_shop(
+        f"<p>Home / Sale<h1>Sale</h1><div id=content></div>{SCRIPT}"
+    ),
     "a search page": in_shop(f"<h1>Search</h1><form><input></form><div id=results></div>{SCRIPT}"),
     "a picture": f"<img src=large.jpg>{SCRIPT}",
     "frames": f"{SCRIPT}<frameset><frame src=a.html></frameset>",
