@@ -1,0 +1,1 @@
+"""Page analysis, in this process or in a pool of others."""

@@ -1,0 +1,138 @@
+"""One page in, its encoded summary out. Nothing here touches the network or the store."""
+
+import traceback
+from collections import OrderedDict
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from crawler.store.models import Json, StoredPage, content_hash
+from extraction.css.sheets import missing_stylesheets
+from extraction.discovery.model import Role
+from extraction.errors import ExtractionError
+from extraction.html.document import Document
+from extraction.html.parsing import parse
+from extraction.limits import Limits
+from extraction.schemas import Schema
+from extraction.summary import PageSummary, decode, encode, summarise
+from extraction.values.context import Options
+from extraction.version import VERSION
+
+SHEETS_KEPT = 128
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """All that decides a page's summary, besides the page and its stylesheets."""
+
+    schemas: tuple[Schema, ...]
+    options: Options
+    limits: Limits
+    render: str = "never"
+
+    @cached_property
+    def key(self) -> str:
+        """Summaries made under the same key are interchangeable."""
+        return content_hash(repr((self.arguments(), self.limits)).encode())
+
+    def arguments(self) -> Json:
+        """What the workers of a harvest must agree on, by the names that the user knows."""
+        return {
+            "schema": sorted(f"{schema.name} {schema.fingerprint}" for schema in self.schemas),
+            "locale": self.options.locale,
+            "currency": self.options.currency,
+            "render": self.render,
+            "version": VERSION,
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A page as it was sent, with the stylesheets that an analyser has asked for."""
+
+    url: str
+    body: bytes
+    encoding: str | None
+    sheets: dict[str, bytes] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    summary: bytes
+    sheets: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class NeedsSheets:
+    urls: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Unreadable:
+    """`trace` is set when the fault is ours, not the page's."""
+
+    cause: str
+    trace: str = ""
+
+
+Answer = Analysis | NeedsSheets | Unreadable
+
+
+class Analyser:
+    """Keeps the latest stylesheets, so that they need not travel with each page."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        self._recipe = recipe
+        self._sheets: OrderedDict[str, bytes] = OrderedDict()
+
+    def analyse(self, source: Source) -> Answer:
+        try:
+            return self._summarise(source)
+        except ExtractionError as error:
+            return Unreadable(str(error))
+        except Exception as error:
+            return Unreadable(our_fault(error), traceback.format_exc())
+
+    def _summarise(self, source: Source) -> Analysis | NeedsSheets:
+        recipe = self._recipe
+        document = parse(source.body, source.url, source.encoding, recipe.limits)
+        held, lacking = self._gather(document, source.sheets)
+        if lacking:
+            return NeedsSheets(lacking)
+        summary = summarise(document, held, recipe.schemas, recipe.options)
+        return Analysis(encode(summary), list(held))
+
+    def _gather(
+        self, document: Document, given: dict[str, bytes]
+    ) -> tuple[dict[str, bytes], list[str]]:
+        """The page's sheets that are at hand, and the next ones that are not."""
+        held: dict[str, bytes] = {}
+        while wanted := missing_stylesheets(document, held):
+            at_hand = {url: given.get(url, self._sheets.get(url)) for url in wanted}
+            held |= {url: sheet for url, sheet in at_hand.items() if sheet is not None}
+            if lacking := [url for url in wanted if url not in held]:
+                return held, lacking
+        self._remember(held)
+        return held, []
+
+    def _remember(self, sheets: dict[str, bytes]) -> None:
+        for url, sheet in sheets.items():
+            self._sheets[url] = sheet
+            self._sheets.move_to_end(url)
+        while len(self._sheets) > SHEETS_KEPT:
+            self._sheets.popitem(last=False)
+
+
+def note_summary(page: StoredPage, encoded: bytes, recipe: Recipe) -> PageSummary:
+    """Put a summary into its page, with what the store's readers need to know of it."""
+    summary = decode(encoded)
+    page.summary, page.analysis_key = encoded, recipe.key
+    page.kind, page.title = summary.kind, summary.title
+    page.listing = summary.navigation.role in (Role.CATALOGUE, Role.LISTING) or any(
+        reading.listed and reading.records for reading in summary.readings.values()
+    )
+    page.notes["warnings"] = summary.warnings
+    return summary
+
+
+def our_fault(error: BaseException) -> str:
+    return f"a fault in logicaldoc ({type(error).__name__}: {error})"

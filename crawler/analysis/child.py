@@ -1,0 +1,45 @@
+"""The program that a pool process runs: it answers pages over a socket until that closes."""
+
+import gc
+import os
+import signal
+import sys
+import threading
+import time
+from contextlib import suppress
+from multiprocessing.connection import Connection
+
+from crawler.analysis.analyser import Analyser
+
+PARENT_CHECK_SECONDS = 0.2
+# A page's tree is many small objects that die together; collecting sooner only walks them.
+ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
+
+
+def serve(connection: Connection) -> None:
+    recipe, timeout = connection.recv()
+    analyser = Analyser(recipe)
+    gc.freeze()
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
+    connection.send(None)
+    while True:
+        source = connection.recv()
+        # The parent enforces the timeout. The alarm ends an orphan that is stuck in C code.
+        signal.alarm(2 * int(timeout) + 1)
+        answer = analyser.analyse(source)
+        signal.alarm(0)
+        connection.send(answer)
+
+
+def exit_with(parent: int) -> None:
+    """A killed parent cannot stop us, and a busy child does not notice its socket closing."""
+    while os.getppid() == parent:
+        time.sleep(PARENT_CHECK_SECONDS)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    socket_number, parent_id = map(int, sys.argv[1:])
+    threading.Thread(target=exit_with, args=(parent_id,), daemon=True).start()
+    with suppress(EOFError, ConnectionError):
+        serve(Connection(socket_number))

@@ -1,0 +1,113 @@
+"""Decides where each page is analysed: here while the harvest is small, then in other processes."""
+
+import asyncio
+import os
+import time
+from collections.abc import Awaitable, Callable
+from operator import attrgetter
+
+from crawler.analysis.analyser import (
+    Analyser,
+    Analysis,
+    Answer,
+    NeedsSheets,
+    Recipe,
+    Source,
+    Unreadable,
+)
+from crawler.analysis.process import AnalysisProcess, ProcessEnded
+from extraction.limits import MIB
+
+# Starting a process costs about this much, so a harvest that needs less does without.
+SECONDS_BEFORE_POOL = 0.6
+# A larger page may take long enough to stall the downloads.
+LARGEST_PAGE_HERE = MIB // 2
+# A larger page may take hundreds of megabytes, so such pages take turns in a process of their own.
+LARGEST_POOLED_PAGE = 3 * MIB
+# One spider cannot feed more.
+MOST_PROCESSES = 8
+PAGES_A_PROCESS = 4
+# The first end of a process may have another cause than the page, such as a lack of memory.
+CRASHES_A_PAGE = 2
+
+SheetSupplier = Callable[[str], Awaitable[bytes]]
+
+
+def default_size() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, MOST_PROCESSES)
+
+
+class AnalysisPool:
+    """A page that crashes or hangs a process is `Unreadable`; the pages beside it are not."""
+
+    def __init__(self, recipe: Recipe, size: int, timeout: float) -> None:
+        self.recipe = recipe
+        self.capacity = max(size, 1) * PAGES_A_PROCESS
+        self._size = size
+        self._timeout = timeout
+        self._analyser = Analyser(recipe)
+        self._seconds_here = 0.0
+        self._isolated = False
+        self._processes: list[AnalysisProcess] = []
+        self._places = asyncio.Semaphore(self.capacity)
+        self._large_page = asyncio.Lock()
+
+    def isolate(self) -> None:
+        """Analyse nothing more in this process."""
+        self._isolated = True
+
+    async def analyse(self, source: Source, sheet_at: SheetSupplier) -> Analysis | Unreadable:
+        while isinstance(answer := await self._ask(source), NeedsSheets):
+            sheets = await asyncio.gather(*map(sheet_at, answer.urls))
+            source.sheets.update(zip(answer.urls, sheets, strict=True))
+        return answer
+
+    def close(self) -> None:
+        for process in self._processes:
+            process.close()
+
+    async def _ask(self, source: Source) -> Answer:
+        if self._belongs_here(source):
+            return self._analyse_here(source)
+        ask = self._ask_alone if len(source.body) > LARGEST_POOLED_PAGE else self._ask_pool
+        crashes = 0
+        while crashes < CRASHES_A_PAGE:
+            try:
+                return await ask(source)
+            except ProcessEnded as ending:
+                crashes += ending.reached
+        return Unreadable("it crashed the process that analysed it")
+
+    def _belongs_here(self, source: Source) -> bool:
+        if not self._size:
+            return True
+        self._isolated = self._isolated or any(process.ready for process in self._processes)
+        return not self._isolated and len(source.body) <= LARGEST_PAGE_HERE
+
+    def _analyse_here(self, source: Source) -> Answer:
+        started = time.thread_time()
+        answer = self._analyser.analyse(source)
+        self._seconds_here += time.thread_time() - started
+        if self._size and self._seconds_here > SECONDS_BEFORE_POOL and not self._processes:
+            self._processes.append(AnalysisProcess(self.recipe, self._timeout))
+        return answer
+
+    async def _ask_pool(self, source: Source) -> Answer:
+        async with self._places:
+            return await self._least_busy().ask(source)
+
+    def _least_busy(self) -> AnalysisProcess:
+        """A further process is started only when all have work waiting."""
+        self._processes = [process for process in self._processes if process.alive]
+        if len(self._processes) < self._size and all(one.load > 1 for one in self._processes):
+            self._processes.append(AnalysisProcess(self.recipe, self._timeout))
+        return min(self._processes, key=attrgetter("load"))
+
+    async def _ask_alone(self, source: Source) -> Answer:
+        async with self._large_page:
+            process = AnalysisProcess(self.recipe, self._timeout)
+            try:
+                return await process.ask(source)
+            finally:
+                process.close()

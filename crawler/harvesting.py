@@ -1,0 +1,148 @@
+"""One process's part in a harvest: it opens what the walk needs, and closes it all again."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from dataclasses import asdict
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from scrapy.crawler import Crawler
+
+from crawler.arguments import Arguments
+from crawler.configuration import open_pool, store_location
+from crawler.export import rows
+from crawler.harvest import publishing
+from crawler.harvest.policy import Policy
+from crawler.pipelines.joining import WalkedSite
+from crawler.progress import ending
+from crawler.progress.meter import Progress, is_live, show_progress
+from crawler.store import open_store
+from crawler.store.models import UNFINISHED, Harvest, Json
+from crawler.walk.agenda import Agenda, SoleAgenda
+from crawler.walk.ledger import Ledger
+from crawler.walk.reader import Reader
+from crawler.walk.survey import StartError
+from crawler.walk.visitor import Visitor
+from crawler.walk.walk import Walk
+from crawler.workers.sharing import Sharing
+
+if TYPE_CHECKING:
+    from crawler.browser import Renderer
+
+logger = logging.getLogger(__name__)
+
+RECORDS_AT_A_TIME = 200
+# What the store keeps of this process's figures, by their names in Scrapy's stats.
+KEPT_STATS = {
+    "downloaded": "pages/downloaded",
+    "not_modified": "pages/not_modified",
+    "analysed": "pages/analysed",
+    "reused": "pages/reused",
+    "bytes": "downloader/response_bytes",
+}
+
+
+class Harvesting:
+    """Making one begins, resumes or joins the harvest in the store."""
+
+    def __init__(
+        self,
+        crawler: Crawler,
+        arguments: Arguments,
+        policy: Policy,
+        renderer: "Renderer | None",
+        sharing: Sharing | None,
+    ) -> None:
+        self._crawler = crawler
+        self._arguments = arguments
+        self._policy = policy
+        self._location = store_location(crawler.settings)
+        self._database = crawler.settings["MONGO_DATABASE"]
+        self._ledger = self._begin(shared=sharing is not None)
+        self._pool = open_pool(arguments.recipe, crawler.settings)
+        budget = arguments.max_pages
+        agenda: Agenda = sharing.agenda(self._ledger, budget) if sharing else SoleAgenda(budget)
+        self._walk = Walk(crawler, self._ledger, agenda, self._pool.capacity)
+        reader = Reader(crawler, self._ledger, self._pool, renderer)
+        self._visitor = Visitor(crawler, self._walk, self._ledger, reader, budget)
+        self._joining = False
+        progress = show_progress(self._measure, live=is_live(crawler.settings))
+        self._meter = asyncio.create_task(progress)
+
+    @property
+    def harvest(self) -> Harvest:
+        return self._ledger.harvest
+
+    async def walk(self) -> bool:
+        """True when it falls to this process to finish the harvest."""
+        store, harvest = self._ledger.store, self.harvest
+        stored = store.pages.count(harvest)
+        doing = f"Going on, after {stored:,} pages, with" if stored else "Beginning"
+        logger.info("%s harvest %s of %s", doing, harvest.id, harvest.job.start)
+        if stored:
+            # Whatever killed the last process may have been a page.
+            self._pool.isolate()
+        revisiting = any(one.id != harvest.id for one in store.harvests.find(site=harvest.job.site))
+        try:
+            return await self._walk.run(self._visitor.send, revisiting=revisiting)
+        except StartError as error:
+            self._ledger.harvest = publishing.fail(store, harvest, str(error), self._policy)
+            raise
+
+    def walked_site(self) -> WalkedSite:
+        self._joining = True
+        self._pool.close()
+        if self.harvest.state == "running":
+            stats = self._crawler.stats
+            self.harvest.budget_spent = self._walk.agenda.waiting > 0
+            self.harvest.stats = {name: stats.get_value(key, 0) for name, key in KEPT_STATS.items()}
+        return WalkedSite(self._ledger, self._arguments.recipe.schemas, self._policy)
+
+    async def columns(self) -> list[str]:
+        """The columns of a CSV feed."""
+        schemas, records = self._arguments.recipe.schemas, self._ledger.store.records
+        found = await self._ledger.call(rows.columns, records.of_harvest(self.harvest))
+        return list(dict.fromkeys([*rows.declared_columns(schemas), *found]))
+
+    async def records(self) -> AsyncIterator[Json]:
+        records = self._ledger.store.records.of_harvest(self.harvest)
+        while batch := await self._ledger.call(list, islice(records, RECORDS_AT_A_TIME)):
+            for record in batch:
+                yield record
+
+    async def close(self) -> ending.Ending:
+        self._meter.cancel()
+        self._pool.close()
+        await self._ledger.flush()
+        ended = self.harvest.state not in UNFINISHED
+        self._walk.agenda.close(ended=ended)
+        await self._ledger.close()
+        if ended:
+            return ending.after_harvest(self.harvest, self._location, self._database)
+        if self._walk.failure:
+            return ending.after_error(self._walk.failure)
+        return ending.after_interruption()
+
+    def _begin(self, *, shared: bool) -> Ledger:
+        store = open_store(self._location, self._database, patience=self._policy.patience)
+        try:
+            harvest = store.harvests.begin(
+                self._arguments.job,
+                name=self._arguments.harvest_name,
+                shared=shared,
+                resume_within=self._policy.resume_within,
+            )
+            if harvest.state == "running" and not shared:
+                # They may have been lost to the same trouble that stopped the last run.
+                store.pages.forget(harvest, "lost")
+        except BaseException:
+            store.close()
+            raise
+        return Ledger(store, harvest)
+
+    def _measure(self) -> Progress:
+        states, queued = self._walk.states, self._walk.agenda.waiting
+        progress = Progress(states["read"], queued, states["lost"], self._joining)
+        self._ledger.store.workers.report(asdict(progress))
+        return progress

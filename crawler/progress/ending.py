@@ -1,0 +1,96 @@
+"""The few lines, and the exit status, with which a harvest ends."""
+
+import shlex
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from crawler.analysis.analyser import our_fault
+from crawler.cli.output import printable
+from crawler.errors import CrawlerError, Status
+from crawler.redaction import redact
+from crawler.store import DEFAULT_DATABASE, DEFAULT_PATH, is_mongo
+from crawler.store.models import Harvest
+
+LOSSES_SHOWN = 10
+WARNINGS_SHOWN = 5
+CHANGES = ("new", "changed", "gone", "back")
+HEADLINES = {
+    "complete": "is complete",
+    "partial": "is stored, but is not whole",
+    "drift": "has drifted, so the earlier records were kept",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    status: Status
+    lines: list[str]
+
+    def __str__(self) -> str:
+        return "\n".join(printable(redact(line)) for line in self.lines)
+
+
+def after_error(error: BaseException) -> Ending:
+    if isinstance(error, CrawlerError):
+        return Ending(error.status, [f"Error: {error}"])
+    cause = our_fault(error)
+    return Ending(Status.FAILED, [f"Error: The harvest met {cause}; LOG_LEVEL=DEBUG shows where."])
+
+
+def after_interruption() -> Ending:
+    return Ending(Status.PARTIAL, ["Stopped before the end; the same command resumes the harvest."])
+
+
+def after_harvest(harvest: Harvest, location: str, database: str) -> Ending:
+    if harvest.outcome not in HEADLINES:
+        return Ending(harvest.status, [f"Error: {' '.join(harvest.reasons)}"])
+    counts = Counter(harvest.counts)
+    totals = (_count(counts[f"{noun}s"], noun) for noun in ("page", "document", "record"))
+    changes = ", ".join(f"{counts[change]:,} {change}" for change in CHANGES if counts[change])
+    headline = f"The harvest of {harvest.job.site} {HEADLINES[harvest.outcome]}"
+    lines = [
+        f"{headline}: {', '.join(totals)} ({changes or 'no changes'}).",
+        *harvest.reasons,
+        *_losses(harvest),
+        *_remarks(harvest),
+        *_whereabouts(harvest, location, database),
+    ]
+    return Ending(harvest.status, lines)
+
+
+def _losses(harvest: Harvest) -> Iterator[str]:
+    lost = harvest.counts.get("lost", 0)
+    if not lost:
+        return
+    yield f"Lost {_count(lost, 'page')}:"
+    shown = sorted(harvest.lost, key=lambda loss: not loss.listing)[:LOSSES_SHOWN]
+    yield from (f"  {loss.url}: {loss.cause}" for loss in shown)
+    if lost > len(shown):
+        yield f"  and {lost - len(shown):,} more, which `logicaldoc report` lists"
+
+
+def _remarks(harvest: Harvest) -> Iterator[str]:
+    if dead := harvest.counts.get("dead"):
+        yield f"Met {_count(dead, 'broken link')}."
+    if traps := harvest.stats.get("traps"):
+        kinds = ", ".join(f"{kind} ({_count(links, 'link')})" for kind, links in traps)
+        yield f"Left these traps: {kinds}."
+    for warning, pages in harvest.stats.get("warnings", [])[:WARNINGS_SHOWN]:
+        yield f"Warning, on {_count(pages, 'page')}: {warning}"
+
+
+def _whereabouts(harvest: Harvest, location: str, database: str) -> Iterator[str]:
+    place, command = location, "logicaldoc export"
+    if location != DEFAULT_PATH:
+        command += f" --store {shlex.quote(redact(location))}"
+    if is_mongo(location):
+        place = f"the database {database} at {location}"
+        if database != DEFAULT_DATABASE:
+            command = f"MONGO_DATABASE={shlex.quote(database)} {command}"
+    yield f"The records are in {place}. To see them:"
+    yield f"  {command} --site {shlex.quote(harvest.job.site)}"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

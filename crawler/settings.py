@@ -1,0 +1,36 @@
+"""The project's defaults. docs/settings.md explains each."""
+
+from crawler.configuration import own_settings
+from extraction.version import VERSION
+
+BOT_NAME = "logicaldoc"
+USER_AGENT = f"logicaldoc/{VERSION} (Scrapy; a crawler that obeys robots.txt)"
+SPIDER_MODULES = ["crawler.spiders"]
+COMMANDS_MODULE = "crawler.commands"
+ADDONS = {"crawler.middlewares.NetworkAddon": 0}
+
+AUTOTHROTTLE_ENABLED = True
+AUTOTHROTTLE_START_DELAY = 0.5
+AUTOTHROTTLE_TARGET_CONCURRENCY = 2.0
+DOWNLOAD_TIMEOUT = 60
+TELNETCONSOLE_ENABLED = False
+REMOTE_CONTROL_ENABLED = False
+
+# Any language is welcome: asking for English would change what a shop shows.
+DEFAULT_REQUEST_HEADERS = {"Accept-Language": None}
+# A page's `<meta>` refresh is one of its links.
+METAREFRESH_ENABLED = False
+# The scheduler holds only the next few requests, already in order.
+SCHEDULER_PRIORITY_QUEUE = "scrapy.pqueues.ScrapyPriorityQueue"
+SCHEDULER_MEMORY_QUEUE = "scrapy.squeues.FifoMemoryQueue"
+# Scrapy starts this many tasks for each response, whether or not it gives items.
+CONCURRENT_ITEMS = 1
+
+FEED_EXPORT_ENCODING = "utf-8"
+FEED_EXPORTERS = {"csv": "crawler.feeds.CsvRecordExporter"}
+LOG_LEVEL = "INFO"
+LOG_VERSIONS: list[str] = []
+LOGSTATS_INTERVAL = 0
+
+# The store, the limits and the rest of ours, which the environment may set too.
+globals().update(own_settings())

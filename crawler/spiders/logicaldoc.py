@@ -1,0 +1,114 @@
+"""The one spider: it walks a site into the store, and then gives its records as items."""
+
+import logging
+from collections.abc import AsyncIterator
+from typing import TYPE_CHECKING, Any, Self
+
+from scrapy import Request, Spider
+from scrapy.crawler import Crawler
+from scrapy.exceptions import CloseSpider
+from scrapy.http import Response
+from scrapy.settings import BaseSettings
+
+from crawler.arguments import read_arguments
+from crawler.configuration import check_settings, limits_of
+from crawler.feeds import check_feeds, wants_columns
+from crawler.harvest.policy import Policy
+from crawler.harvesting import Harvesting
+from crawler.progress.ending import Ending, after_error
+from crawler.progress.logs import guard_logs
+from crawler.workers.sharing import Sharing
+
+if TYPE_CHECKING:
+    from crawler.browser import Renderer
+
+logger = logging.getLogger(__name__)
+
+
+class LogicalDocSpider(Spider):
+    """Wrong arguments or settings raise `UsageError`. All else is in `ending` once it closes."""
+
+    name = "logicaldoc"
+
+    def __init__(self, start: str = "", **arguments: Any) -> None:
+        # Scrapy makes each argument an attribute, and `start` is the name of a method.
+        super().__init__(**arguments)
+        self._given = {"start": start, **arguments}
+        self._harvesting: Harvesting | None = None
+        self._renderer: Renderer | None = None
+        self.ending: Ending | None = None
+        # For the feeds.
+        self.gives_records = False
+        self.columns: list[str] = []
+
+    @classmethod
+    def update_settings(cls, settings: BaseSettings) -> None:
+        """Ours go beside Scrapy's own components, so that a user's do not replace them."""
+        settings["ITEM_PIPELINES_BASE"]["crawler.pipelines.joining.JoiningPipeline"] = 0
+        settings["EXTENSIONS_BASE"]["scrapy.extensions.feedexport.FeedExporter"] = None
+        settings["EXTENSIONS_BASE"]["crawler.feeds.RecordFeeds"] = 0
+        # A harvest resumes from its store, and saved requests would be fetched twice.
+        settings.set("JOBDIR", None, "cmdline")
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        guard_logs()
+        spider = super().from_crawler(crawler, *args, **kwargs)
+        spider._configure(crawler.settings)
+        return spider
+
+    @property
+    def redis_namespace(self) -> str | None:
+        return self._sharing and self._sharing.namespace
+
+    async def start(self) -> AsyncIterator[Request]:
+        try:
+            self._harvesting = Harvesting(
+                self.crawler, self._arguments, self._policy, self._renderer, self._sharing
+            )
+            finishing = await self._harvesting.walk()
+        except Exception as error:
+            self._fail(error)
+            raise CloseSpider("failed") from error
+        if finishing:
+            # Scrapy lets a callback end before it closes, even after Ctrl-C.
+            meta = {"allow_offsite": True, "dont_obey_robotstxt": True, "dont_cache": True}
+            yield Request("data:,", self._finish, meta=meta, dont_filter=True)
+
+    async def closed(self, reason: str) -> None:
+        if self._harvesting:
+            ending = await self._harvesting.close()
+            self.ending = self.ending or ending
+
+    def _configure(self, settings: BaseSettings) -> None:
+        check_settings(settings)
+        self._arguments = read_arguments(self._given, limits_of(settings))
+        self._policy = Policy.from_settings(settings)
+        check_feeds(settings.getdict("FEEDS"))
+        self.start_url = self._arguments.job.start
+        self.given_url = self._arguments.given_url
+        if (mode := self._arguments.recipe.render) != "never":
+            from crawler.browser import Renderer
+
+            self._renderer = Renderer(self.crawler, mode)
+        self._sharing = Sharing.if_asked(self, settings, self._arguments.harvest_name)
+
+    async def _finish(self, response: Response) -> AsyncIterator[object]:
+        assert self._harvesting is not None
+        try:
+            site = self._harvesting.walked_site()
+            yield site
+            await site.published
+            self.gives_records = True
+            if wants_columns(self.settings):
+                self.columns = await self._harvesting.columns()
+            async for record in self._harvesting.records():
+                yield record
+        except Exception as error:
+            self._fail(error)
+
+    def _fail(self, error: Exception) -> None:
+        logger.debug("The harvest failed", exc_info=error)
+        # The cause is all that there is to tell.
+        logging.getLogger("scrapy.statscollectors").setLevel(logging.WARNING)
+        self.ending = after_error(error)

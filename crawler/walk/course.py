@@ -1,0 +1,70 @@
+"""Which of the links and redirects that a walk meets go on its agenda."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+
+from scrapy.crawler import Crawler
+
+from crawler.frontier import Frontier
+from crawler.store.models import Job, StoredPage, Want
+from crawler.walk.errand import without_credentials
+from crawler.walk.sitemaps import pages_in_sitemaps
+from crawler.walk.survey import Survey, scope_of
+from extraction.discovery.scope import Scope
+from extraction.summary import PageSummary
+
+
+class Course:
+    """The scope and the frontier, which both begin with the start page, and Scrapy's limits."""
+
+    def __init__(self, crawler: Crawler, scope: Scope, frontier: Frontier) -> None:
+        self.scope = scope
+        self.frontier = frontier
+        self._crawler = crawler
+        self._deepest = crawler.settings.getint("DEPTH_LIMIT")
+        self._longest = crawler.settings.getint("URLLENGTH_LIMIT")
+
+    @classmethod
+    def from_start(cls, crawler: Crawler, job: Job, start: PageSummary) -> "Course":
+        scope = scope_of(job, start)
+        return cls(crawler, scope, Frontier(scope))
+
+    @classmethod
+    def from_survey(cls, crawler: Crawler, found: Survey) -> "Course | None":
+        return cls(crawler, found.scope, found.frontier) if found.scope and found.frontier else None
+
+    def choose(self, page: StoredPage, summary: PageSummary, depth: int) -> None:
+        """Note in the page what it wants followed, and the reason for each link's fate."""
+        visit = self.frontier.visit(page.url, summary)
+        page.wants = self._within_limits(visit.wants, depth + 1)
+        links = [(one.link.url, one.link.kind, one.follow, one.reason) for one in visit.choices]
+        page.reasons = {"links": links}
+        if visit.traps:
+            page.notes["traps"] = list(visit.traps.items())
+        for (follow, reason), count in Counter(link[2:] for link in links).items():
+            self._crawler.stats.inc_value(
+                f"links/{'followed' if follow else 'left'}/{reason}", count
+            )
+
+    async def add_sitemaps(self, start: StoredPage, budget: int) -> None:
+        """The start page wants what they list, so that the store knows of those pages too."""
+        listed = await pages_in_sitemaps(self._crawler, start.url, budget)
+        start.wants += self._within_limits(self.frontier.admit(listed, start.url), 1)
+
+    def keyed(self, wants: Iterable[Want]) -> list[tuple[str, Want]]:
+        return [(self.frontier.key(want.url), want) for want in wants]
+
+    def _within_limits(self, wants: list[Want], depth: int) -> list[Want]:
+        if self._deepest:
+            if depth > self._deepest:
+                self._crawler.stats.inc_value("links/left/too_deep", len(wants))
+                return []
+            wants = [replace(want, depth=depth) for want in wants]
+        kept = [want for want in wants if not 0 < self._longest < len(want.url)]
+        if len(kept) < len(wants):
+            self._crawler.stats.inc_value("links/left/too_long", len(wants) - len(kept))
+        return [
+            replace(want, url=without_credentials(want.url)) if "@" in want.url else want
+            for want in kept
+        ]

@@ -1,0 +1,89 @@
+"""One wanted page on its way from the agenda to the store, and the requests that it takes."""
+
+from dataclasses import dataclass
+from http import HTTPStatus
+
+from scrapy.http import Response
+from w3lib.url import safe_url_string
+
+from crawler.store.models import StoredPage, StoredSheet, Want
+from extraction.html.urls import resolve
+
+REDIRECTS = frozenset({301, 302, 303, 307, 308})
+GONE = frozenset({HTTPStatus.NOT_FOUND, HTTPStatus.GONE})
+
+
+@dataclass(slots=True)
+class Errand:
+    want: Want
+    # The wanted address, then each one that it has been redirected to.
+    trail: list[str]
+    # The page at the last of them, as an earlier harvest had it.
+    previous: StoredPage | None = None
+    # Whether an earlier harvest had content at any of them.
+    was_content: bool = False
+
+    @property
+    def url(self) -> str:
+        return self.trail[-1]
+
+    @property
+    def is_start(self) -> bool:
+        return self.want.referrer is None
+
+    def hops(self, end: str) -> list[StoredPage]:
+        """The addresses that led to the page at `end`."""
+        passed = (url for url in dict.fromkeys(self.trail) if url != end)
+        return [
+            StoredPage(
+                url=url,
+                state="alias",
+                alias_of=end,
+                referrer=self.want.referrer,
+                notes={"link": self.want.kind},
+            )
+            for url in passed
+        ]
+
+
+def conditions(known: StoredPage | StoredSheet | None) -> dict[str, str]:
+    """The headers that ask a server to send nothing if it still has what we have."""
+    if known is None:
+        return {}
+    headers = {"If-None-Match": known.etag, "If-Modified-Since": known.last_modified}
+    return {name: value for name, value in headers.items() if value}
+
+
+def validators(
+    response: Response, known: StoredPage | StoredSheet | None
+) -> tuple[str | None, str | None]:
+    """The ETag and Last-Modified to ask with next time. A 304 need not repeat them."""
+    etag, modified = header(response, "ETag"), header(response, "Last-Modified")
+    if known and response.status == HTTPStatus.NOT_MODIFIED:
+        return etag or known.etag, modified or known.last_modified
+    return etag, modified
+
+
+def header(response: Response, name: str) -> str | None:
+    value = response.headers.get(name)
+    return value.decode("latin-1") if value else None
+
+
+def redirect_target(response: Response) -> str | None:
+    """The http(s) address that a redirect names, less any fragment and password."""
+    location = response.headers.get("Location")
+    if response.status not in REDIRECTS or not location:
+        return None
+    try:
+        target = resolve(response.url, safe_url_string(location))
+    except ValueError:
+        return None
+    return target and without_credentials(target.partition("#")[0])
+
+
+def without_credentials(url: str) -> str:
+    if "@" not in url:
+        return url
+    scheme, _, rest = url.partition("://")
+    authority, slash, path = rest.partition("/")
+    return f"{scheme}://{authority.rpartition('@')[2]}{slash}{path}"

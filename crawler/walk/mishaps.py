@@ -1,0 +1,61 @@
+"""What to call a page that was not read: lost, a dead link, or left by choice."""
+
+from http import HTTPStatus
+
+from crawler.middlewares.errors import PageRefused, describe_failure
+from crawler.store.models import PageState, StoredPage
+from crawler.walk.errand import GONE, REDIRECTS, Errand
+from extraction.blocks.obstacles import Obstacle
+from extraction.discovery.model import LinkKind
+
+# A site's own account page sits in its menu; what these links lead to should be content.
+LINKS_TO_CONTENT = (LinkKind.DOWN, LinkKind.NEXT)
+# The server finds fault with the address itself.
+BAD_ADDRESS = frozenset({HTTPStatus.BAD_REQUEST, HTTPStatus.REQUEST_URI_TOO_LONG})
+EXCUSABLE_OBSTACLES: dict[str, PageState] = {"login": "left", "not_found": "dead"}
+
+
+def unread(errand: Errand, state: PageState, cause: str, status: int | None = None) -> StoredPage:
+    was_listing = errand.previous is not None and errand.previous.listing
+    return StoredPage(
+        url=errand.url,
+        state=state,
+        cause=cause,
+        status=status,
+        referrer=errand.want.referrer,
+        listing=was_listing or errand.want.kind == LinkKind.NEXT,
+        notes={"link": errand.want.kind, "was_content": errand.was_content},
+    )
+
+
+def after_error(errand: Errand, error: BaseException) -> StoredPage:
+    if isinstance(error, PageRefused):
+        return unread(errand, "lost" if error.lost else "left", error.cause)
+    return unread(errand, "lost", describe_failure(error))
+
+
+def after_status(errand: Errand, status: int) -> StoredPage:
+    cause = f"the server answered {status}"
+    if status in GONE:
+        return unread(errand, "dead", cause, status)
+    if status in BAD_ADDRESS or status in REDIRECTS:
+        return unless_it_was_content(errand, "dead", cause, status)
+    if status == HTTPStatus.UNAUTHORIZED and not _content_expected(errand):
+        return unread(errand, "left", cause, status)
+    return unread(errand, "lost", cause, status)
+
+
+def after_obstacle(errand: Errand, obstacle: Obstacle, status: int) -> StoredPage:
+    excuse = None if _content_expected(errand) else EXCUSABLE_OBSTACLES.get(obstacle.kind)
+    page = unread(errand, excuse or "lost", obstacle.reason, status)
+    page.notes["obstacle"] = obstacle.kind
+    return page
+
+
+def unless_it_was_content(errand: Errand, state: PageState, cause: str, status: int) -> StoredPage:
+    """What is harmless on a new address is a loss on one that we have read before."""
+    return unread(errand, "lost" if errand.was_content else state, cause, status)
+
+
+def _content_expected(errand: Errand) -> bool:
+    return errand.was_content or errand.want.kind in LINKS_TO_CONTENT

@@ -1,0 +1,113 @@
+"""Turns a server's answer into a page and its summary, doing no work that was done before."""
+
+import logging
+from dataclasses import dataclass
+from functools import partial
+from http import HTTPStatus
+from typing import TYPE_CHECKING
+
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from crawler.analysis.analyser import Source, Unreadable, note_summary
+from crawler.analysis.pool import AnalysisPool
+from crawler.middlewares.bodies import declared_encoding
+from crawler.middlewares.errors import PageRefused
+from crawler.store.models import StoredPage, content_hash
+from crawler.walk.errand import Errand, validators
+from crawler.walk.ledger import Ledger
+from crawler.walk.stylesheets import Stylesheets
+from extraction.summary import PageSummary
+
+if TYPE_CHECKING:
+    from crawler.browser import Renderer
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(slots=True)
+class Read:
+    page: StoredPage
+    summary: PageSummary
+    # None when the store has it already.
+    source: bytes | None
+    # Why a rendered listing may go on beyond what was loaded.
+    cut: str | None = None
+
+
+class Reader:
+    """Raises `PageRefused` for a page that cannot be analysed."""
+
+    def __init__(
+        self, crawler: Crawler, ledger: Ledger, pool: AnalysisPool, renderer: "Renderer | None"
+    ) -> None:
+        self._stats = crawler.stats
+        self._ledger = ledger
+        self._pool = pool
+        self._renderer = renderer
+        self._sheets = Stylesheets(crawler, ledger)
+
+    def comparable(self, previous: StoredPage | None) -> StoredPage | None:
+        """An earlier page, if the same source would still mean the same content."""
+        if previous is None or previous.rendered:
+            return None
+        # Only the renderer can tell whether a page needs it, and only from a fresh download.
+        if self._renderer and previous.analysis_key != self._pool.recipe.key:
+            return None
+        return previous
+
+    async def read(self, errand: Errand, response: Response) -> Read:
+        known = self.comparable(errand.previous)
+        page = StoredPage(url=errand.url, status=response.status, referrer=errand.want.referrer)
+        page.etag, page.last_modified = validators(response, known)
+        if response.status == HTTPStatus.NOT_MODIFIED:
+            if known is None:
+                raise PageRefused("the server answered 304 unasked")
+            self._stats.inc_value("pages/not_modified")
+            page.content_hash, page.encoding, source = known.content_hash, known.encoding, None
+        else:
+            self._stats.inc_value("pages/downloaded")
+            source = _note_source(page, response)
+        if known and await self._is_unchanged(page, known):
+            self._stats.inc_value("pages/reused")
+            page.sheets = known.sheets
+            return Read(page, note_summary(page, known.summary, self._pool.recipe), None)
+        if self._renderer and source is not None:
+            return await self._render(self._renderer, page, response)
+        if source is None:
+            source = await self._ledger.call(self._ledger.store.sources.get, page.content_hash)
+        return Read(page, await self._analyse(page, source or b""), source)
+
+    async def _is_unchanged(self, page: StoredPage, known: StoredPage) -> bool:
+        ours = (page.content_hash, page.encoding, self._pool.recipe.key)
+        if ours != (known.content_hash, known.encoding, known.analysis_key):
+            return False
+        return await self._digests(page, list(known.sheets)) == known.sheets
+
+    async def _render(self, renderer: "Renderer", page: StoredPage, response: Response) -> Read:
+        async def analyse(shown: Response) -> PageSummary:
+            return await self._analyse(page, _note_source(page, shown))
+
+        outcome = await renderer.read(response, analyse)
+        page.rendered = outcome.rendered
+        return Read(page, outcome.summary, outcome.response.body, outcome.cut)
+
+    async def _analyse(self, page: StoredPage, body: bytes) -> PageSummary:
+        source = Source(page.url, body, page.encoding)
+        analysis = await self._pool.analyse(source, partial(self._sheets.content, page.url))
+        self._stats.inc_value("pages/analysed")
+        if isinstance(analysis, Unreadable):
+            if analysis.trace:
+                logger.debug("Analysing %s:\n%s", page.url, analysis.trace)
+            raise PageRefused(analysis.cause)
+        page.sheets = await self._digests(page, analysis.sheets)
+        return note_summary(page, analysis.summary, self._pool.recipe)
+
+    async def _digests(self, page: StoredPage, urls: list[str]) -> dict[str, str]:
+        return {url: await self._sheets.digest(page.url, url) for url in urls}
+
+
+def _note_source(page: StoredPage, response: Response) -> bytes:
+    page.content_hash = content_hash(response.body)
+    page.encoding = declared_encoding(response.headers)
+    return response.body

@@ -1,0 +1,161 @@
+"""Keeps Scrapy supplied with requests until the store lacks no page that is wanted."""
+
+import asyncio
+import logging
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from scrapy.crawler import Crawler
+
+from crawler.store.models import StoredPage, Want
+from crawler.walk.agenda import Agenda, Lull
+from crawler.walk.course import Course
+from crawler.walk.errand import Errand
+from crawler.walk.ledger import Ledger
+from crawler.walk.mishaps import unread
+from crawler.walk.survey import Survey, costs_a_page, survey
+
+logger = logging.getLogger(__name__)
+
+# Requests that wait in the downloader, so that a connection never waits for us.
+SPARE_REQUESTS = 4
+
+
+class Walk:
+    """Only a few requests exist at a time. The rest of the site waits on the agenda as addresses,
+    and stays there while analysis or the store is behind."""
+
+    def __init__(self, crawler: Crawler, ledger: Ledger, agenda: Agenda, backlog: int) -> None:
+        self.agenda = agenda
+        self.course: Course | None = None
+        self.states: Counter[str] = Counter()
+        self.failure: Exception | None = None
+        self._crawler = crawler
+        self._ledger = ledger
+        self._window = _concurrency(crawler) + SPARE_REQUESTS
+        self._most_in_hand = self._window + backlog
+        self._downloading = 0
+        self._in_hand = 0
+        self._changed = asyncio.Event()
+        ledger.on_written = self._written
+        ledger.on_failure = self.fail
+
+    async def run(self, send: Callable[[Errand], None], *, revisiting: bool) -> bool:
+        """Walk to the end. True when it falls to this process to finish the harvest."""
+        while self.failure is None:
+            self._changed.clear()
+            if errands := self._take():
+                await self._prepare(errands, revisiting=revisiting)
+                for errand in errands:
+                    send(errand)
+            elif self._in_hand or self._ledger.behind:
+                await self._pause()
+            elif (lull := await self._lull()) is Lull.WAIT:
+                await self._pause()
+            elif lull is not Lull.GO_ON:
+                return lull is Lull.FINISH
+        raise self.failure
+
+    def fail(self, error: Exception) -> None:
+        self.failure = self.failure or error
+        self._changed.set()
+
+    def departed(self) -> None:
+        """An errand has gone to the downloader again."""
+        self._downloading += 1
+
+    def arrived(self) -> None:
+        """The downloader is done with an errand."""
+        self._downloading -= 1
+        self._changed.set()
+
+    def settle(self, pages: Sequence[StoredPage], source: bytes | None = None) -> None:
+        """An errand has ended in these pages; with none, there is nothing to write."""
+        self._in_hand -= 1
+        self._changed.set()
+        if pages:
+            self._record(pages, source)
+            if not any(map(costs_a_page, pages)):
+                self.agenda.refund()
+
+    async def begin(self, course: Course, pages: list[StoredPage], source: bytes | None) -> None:
+        """Settle the start page. It is written before its links are queued, since no other worker
+        can judge a page without it."""
+        self.course = course
+        self._record(pages, source)
+        await self._ledger.flush()
+        for page in pages:
+            self.agenda.claim(course.frontier.key(page.url))
+        self.agenda.add(course.keyed(pages[0].wants))
+        self.settle([])
+
+    async def recall(self, errands: Sequence[Errand]) -> None:
+        """Give the errands what earlier harvests had at their addresses."""
+        ledger, urls = self._ledger, [errand.url for errand in errands]
+        known = await ledger.call(ledger.store.pages.previous, ledger.harvest, urls, ["summary"])
+        for errand in errands:
+            errand.previous = known.get(errand.url)
+            errand.was_content |= errand.previous is not None
+
+    def _take(self) -> list[Errand]:
+        errands = []
+        while (
+            self._downloading < self._window
+            and self._in_hand < self._most_in_hand
+            and not self._ledger.behind
+            and (want := self.agenda.take(self._is_wanted))
+        ):
+            self._downloading += 1
+            self._in_hand += 1
+            errands.append(Errand(want, [want.url]))
+        return errands
+
+    def _is_wanted(self, want: Want) -> bool:
+        reason = self.course.frontier.still_wanted(want.url) if self.course else None
+        if reason:
+            page = unread(Errand(want, [want.url]), "left", reason)
+            page.notes["dropped"] = True
+            self._crawler.stats.inc_value(f"links/left/{reason}")
+            self._record([page])
+        return not reason
+
+    async def _prepare(self, errands: list[Errand], *, revisiting: bool) -> None:
+        if self.course is None and not errands[0].is_start:
+            # This worker has joined a harvest that another began.
+            await self._survey()
+        if revisiting:
+            await self.recall(errands)
+
+    def _record(self, pages: Sequence[StoredPage], source: bytes | None = None) -> None:
+        self._ledger.add(pages, source)
+        for page in pages:
+            self.states[page.state] += 1
+            self._crawler.stats.inc_value(f"pages/{page.state}")
+            if page.state != "read" and page.cause:
+                level = logging.WARNING if page.state == "lost" else logging.DEBUG
+                logger.log(level, "%s %s: %s", page.state.capitalize(), page.url, page.cause)
+
+    def _written(self, pages: Sequence[StoredPage]) -> None:
+        self.agenda.written(pages)
+        self._changed.set()
+
+    async def _lull(self) -> Lull:
+        await self._ledger.flush()
+        return Lull.GO_ON if self.failure else await self.agenda.lull(self._survey)
+
+    async def _survey(self) -> Survey:
+        found = await self._ledger.call(survey, self._ledger.store, self._ledger.harvest)
+        self.course = Course.from_survey(self._crawler, found)
+        return found
+
+    async def _pause(self) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(self.agenda.poll_seconds):
+                await self._changed.wait()
+
+
+def _concurrency(crawler: Crawler) -> int:
+    """How many requests Scrapy's settings let one site have at a time. To them, 0 is no limit."""
+    names = ("CONCURRENT_REQUESTS", "CONCURRENT_REQUESTS_PER_DOMAIN")
+    return min(filter(None, map(crawler.settings.getint, names)), default=1)

@@ -1,0 +1,1 @@
+"""One harvest shared by many workers, through Redis."""

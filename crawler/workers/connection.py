@@ -1,0 +1,62 @@
+"""Reaching Redis, and doing without it for a while."""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from redis import Redis, RedisError
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
+from crawler.errors import HarvestError, UsageError
+from crawler.redaction import redact
+
+logger = logging.getLogger(__name__)
+
+TIMEOUT_SECONDS = 5
+
+
+class Connection:
+    def __init__(self, url: str, patience: float) -> None:
+        self._shown = redact(url)
+        self._patience = patience
+        self._away_since: float | None = None
+        try:
+            self.redis = Redis.from_url(
+                url,
+                socket_timeout=TIMEOUT_SECONDS,
+                socket_connect_timeout=TIMEOUT_SECONDS,
+                retry=Retry(NoBackoff(), retries=0),
+            )
+            self.redis.ping()
+        except (ValueError, TypeError):
+            raise UsageError("REDIS_URL must be written like redis://host:6379/0.") from None
+        except RedisError as error:
+            raise HarvestError(
+                f"Redis at {self._shown} cannot be reached: {_cause(error)}."
+            ) from None
+
+    @contextmanager
+    def best_effort(self) -> Iterator[None]:
+        """Skip the rest of the block when Redis fails. The store makes up for it later."""
+        try:
+            yield
+        except RedisError as error:
+            if self._away_since is None:
+                logger.warning("Waiting for Redis at %s: %s", self._shown, _cause(error))
+                self._away_since = time.monotonic()
+
+    def is_back(self) -> None:
+        self._away_since = None
+
+    def check_patience(self) -> None:
+        if self._away_since is not None and time.monotonic() - self._away_since > self._patience:
+            raise HarvestError(
+                f"Redis at {self._shown} has failed for {self._patience:g} s (REDIS_PATIENCE); "
+                "the same command resumes the harvest."
+            )
+
+
+def _cause(error: RedisError) -> str:
+    return str(error).rstrip(".").rpartition(". ")[2]

@@ -1,0 +1,46 @@
+"""Whether a harvest is shared. The Redis client is imported only when it is."""
+
+import logging
+from importlib.util import find_spec
+from typing import Self
+
+from scrapy import Spider
+from scrapy.settings import BaseSettings
+
+from crawler.errors import UsageError
+from crawler.walk.agenda import Agenda
+from crawler.walk.ledger import Ledger
+
+logger = logging.getLogger(__name__)
+
+
+class Sharing:
+    def __init__(self, spider: Spider, settings: BaseSettings, name: str) -> None:
+        from crawler.workers.connection import Connection
+
+        self._spider = spider
+        self._name = name
+        self._connection = Connection(settings["REDIS_URL"], settings.getfloat("REDIS_PATIENCE"))
+        # What the harvest's keys in Redis begin with, once it has an id.
+        self.namespace: str | None = None
+
+    @classmethod
+    def if_asked(cls, spider: Spider, settings: BaseSettings, name: str | None) -> Self | None:
+        if not settings["REDIS_URL"]:
+            return None
+        if not settings["MONGO_URI"]:
+            raise UsageError("REDIS_URL needs MONGO_URI too: workers share their store in MongoDB.")
+        if name is None:
+            logger.warning("Harvesting alone: REDIS_URL is used only with -a harvest=NAME")
+            return None
+        if find_spec("scrapy_redis") is None:
+            raise UsageError("REDIS_URL needs an extra: pip install 'logicaldoc[workers]'.")
+        return cls(spider, settings, name)
+
+    def agenda(self, ledger: Ledger, budget: int) -> Agenda:
+        from crawler.workers.agenda import SharedAgenda
+        from crawler.workers.board import Board
+
+        board = Board(self._connection.redis, self._spider, self._name, ledger.harvest.id)
+        self.namespace = board.namespace
+        return SharedAgenda(self._connection, board, ledger, budget)
