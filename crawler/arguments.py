@@ -1,7 +1,7 @@
 """The spider's `-a` arguments, checked before any request is made."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
@@ -16,7 +16,6 @@ from crawler.walk.errand import without_credentials
 from extraction.discovery.scope import compile_patterns
 from extraction.errors import ExtractionError
 from extraction.limits import Limits
-from extraction.schemas import Schema, load_schema
 from extraction.values.context import Options
 
 DEFAULTS = {
@@ -66,15 +65,14 @@ def read_arguments(given: Mapping[str, object], limits: Limits) -> Arguments:
     follow, deny = (tuple(PATTERN.findall(values[name])) for name in ("follow", "deny"))
     try:
         compile_patterns([*follow, *deny])
-        schemas = load_schemas(_split_schemas(values["schema"]))
         options = Options(values["locale"] or None, values["currency"] or None)
+        recipe = Recipe.load(_split_schemas(values["schema"]), options, limits, values["render"])
     except ExtractionError as error:
         raise UsageError(str(error)) from error
-    recipe = Recipe(schemas, options, limits, values["render"])
     job = Job(
         site=values["site"] or urlsplit(start).hostname or "",
         start=start,
-        schemas=tuple(schema.name for schema in schemas),
+        schemas=tuple(schema.name for schema in recipe.schemas),
         scope=values["scope"],
         follow=follow,
         deny=deny,
@@ -87,15 +85,6 @@ def read_arguments(given: Mapping[str, object], limits: Limits) -> Arguments:
         given_url=given_url,
         harvest_name=values["harvest"] or None,
     )
-
-
-def load_schemas(names: Sequence[str]) -> tuple[Schema, ...]:
-    """The schemas of one harvest, whose records are told apart by their names."""
-    schemas: dict[str, Schema] = {}
-    for schema in map(load_schema, names):
-        if schemas.setdefault(schema.name, schema).fingerprint != schema.fingerprint:
-            raise UsageError(f"Two of the schemas are named {schema.name!r}; rename one of them.")
-    return tuple(schemas.values())
 
 
 def _split_schemas(text: str) -> list[str]:

@@ -97,6 +97,7 @@ class Harvesting:
             stats = self._crawler.stats
             self.harvest.budget_spent = self._walk.agenda.waiting > 0
             self.harvest.stats = {name: stats.get_value(key, 0) for name, key in KEPT_STATS.items()}
+            self.harvest.stats["schema_sources"] = self._arguments.recipe.sources
         return WalkedSite(self._ledger, self._arguments.recipe.schemas, self._policy)
 
     async def columns(self) -> list[str]:

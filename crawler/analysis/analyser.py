@@ -2,17 +2,20 @@
 
 import traceback
 from collections import OrderedDict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
+from typing import Self
 
 from crawler.store.models import Json, StoredPage, content_hash
 from extraction.css.sheets import missing_stylesheets
 from extraction.discovery.model import Role
-from extraction.errors import ExtractionError
+from extraction.errors import ExtractionError, SchemaError
 from extraction.html.document import Document
 from extraction.html.parsing import parse
 from extraction.limits import Limits
-from extraction.schemas import Schema
+from extraction.schemas import BUILT_IN, Schema, load_schema
 from extraction.summary import PageSummary, decode, encode, summarise
 from extraction.values.context import Options
 from extraction.version import VERSION
@@ -28,6 +31,17 @@ class Recipe:
     options: Options
     limits: Limits
     render: str = "never"
+    # The schemas' names or absolute paths, by which `reextract` finds them again.
+    sources: tuple[str, ...] = ()
+
+    @classmethod
+    def load(cls, names: Sequence[str], options: Options, limits: Limits, render: str) -> Self:
+        schemas: dict[str, Schema] = {}
+        for schema in map(load_schema, names):
+            if schemas.setdefault(schema.name, schema).fingerprint != schema.fingerprint:
+                raise SchemaError(f"Two of the schemas are named {schema.name!r}; rename one.")
+        sources = (name if name in BUILT_IN else str(Path(name).absolute()) for name in names)
+        return cls(tuple(schemas.values()), options, limits, render, tuple(sources))
 
     @cached_property
     def key(self) -> str:

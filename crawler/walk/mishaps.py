@@ -3,9 +3,10 @@
 from http import HTTPStatus
 
 from crawler.middlewares.errors import PageRefused, describe_failure
-from crawler.store.models import PageState, StoredPage
+from crawler.store.models import PageState, StoredPage, Want
 from crawler.walk.errand import GONE, REDIRECTS, Errand
 from extraction.blocks.obstacles import Obstacle
+from extraction.discovery.addresses import acts
 from extraction.discovery.model import LinkKind
 
 # A site's own account page sits in its menu; what these links lead to should be content.
@@ -50,6 +51,21 @@ def after_obstacle(errand: Errand, obstacle: Obstacle, status: int) -> StoredPag
     page = unread(errand, excuse or "lost", obstacle.reason, status)
     page.notes["obstacle"] = obstacle.kind
     return page
+
+
+def after_stray_redirect(errand: Errand, target: str, status: int) -> StoredPage:
+    """A redirect that is not followed. One to the likes of /login hides what was asked for."""
+    cause = f"it redirects out of the scope, to {target}"
+    if acts(target) and _content_expected(errand):
+        return unread(errand, "lost", cause, status)
+    return unless_it_was_content(errand, "left", cause, status)
+
+
+def cut_short(listing: StoredPage, cause: str) -> StoredPage:
+    """What a rendered listing did not get to show stands as a next page of it that was lost."""
+    rest = Want(f"{listing.url}#more", referrer=listing.url, kind=LinkKind.NEXT.value)
+    listing.wants.append(rest)
+    return unread(Errand(rest, [rest.url]), "lost", cause)
 
 
 def unless_it_was_content(errand: Errand, state: PageState, cause: str, status: int) -> StoredPage:

@@ -106,8 +106,7 @@ class Visitor:
             cause = "it redirects too often (REDIRECT_MAX_TIMES)"
             self._give_up(errand, mishaps.unless_it_was_content(errand, "dead", cause, status))
         elif course and not course.scope.allows(target):
-            cause = f"it redirects out of the scope, to {target}"
-            self._give_up(errand, mishaps.unless_it_was_content(errand, "left", cause, status))
+            self._give_up(errand, mishaps.after_stray_redirect(errand, target, status))
         elif course and self._is_anothers(course, errand, target):
             hops = errand.hops(target)
             hops[0].status = status
@@ -129,14 +128,12 @@ class Visitor:
         if obstacle := read.summary.obstacle:
             self._give_up(errand, mishaps.after_obstacle(errand, obstacle, response.status))
             return
-        if read.cut:
-            read.page.notes["cut"] = read.cut
         if errand.is_start or self._walk.course is None:
             await self._begin(errand, read)
             return
         self._walk.course.choose(read.page, read.summary, errand.want.depth)
         self._walk.agenda.add(self._walk.course.keyed(read.page.wants))
-        self._walk.settle([read.page, *errand.hops(errand.url)], read.source)
+        self._walk.settle(_pages_of(errand, read), read.source)
 
     async def _begin(self, errand: Errand, read: Read) -> None:
         job = self._ledger.harvest.job
@@ -144,10 +141,15 @@ class Visitor:
         course.choose(read.page, read.summary, 0)
         if job.scope == "site":
             await course.add_sitemaps(read.page, self._budget)
-        await self._walk.begin(course, [read.page, *errand.hops(errand.url)], read.source)
+        await self._walk.begin(course, _pages_of(errand, read), read.source)
 
     def _give_up(self, errand: Errand, page: StoredPage) -> None:
         if errand.is_start:
             self._walk.fail(StartError(page))
         else:
             self._walk.settle([page, *errand.hops(page.url)])
+
+
+def _pages_of(errand: Errand, read: Read) -> list[StoredPage]:
+    rest = [mishaps.cut_short(read.page, read.cut)] if read.cut else []
+    return [read.page, *rest, *errand.hops(errand.url)]
