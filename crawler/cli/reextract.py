@@ -14,7 +14,7 @@ from crawler.cli.options import (
     store_location,
 )
 from crawler.configuration import check_settings, limits_of, open_pool, own_settings
-from crawler.errors import Status, UsageError, worst
+from crawler.errors import Status, UsageError
 from crawler.harvest.policy import Policy
 from crawler.progress.ending import after_harvest
 from crawler.reextraction import reextract
@@ -57,7 +57,7 @@ def command(
             made = reextract(store, earlier, open_pool(recipe, settings), policy)
         click.echo(after_harvest(made, location, database_name()), err=True)
         statuses.append(made.status)
-    click.get_current_context().exit(worst(statuses))
+    click.get_current_context().exit(max(statuses))
 
 
 def _settings(pairs: Sequence[str]) -> Settings:
