@@ -3,6 +3,7 @@
 import logging
 import math
 import os
+from collections.abc import Callable
 from dataclasses import asdict
 
 from scrapy.settings import BaseSettings, default_settings
@@ -41,7 +42,7 @@ def check_settings(settings: BaseSettings) -> None:
     """Refuse a value of the wrong type now, with its name, rather than fail on it later."""
     examples = vars(default_settings) | NETWORK_DEFAULTS | DEFAULTS
     for name, example in examples.items():
-        given = settings.get(name) if name.isupper() else None
+        given = settings.get(name) if isinstance(example, int | float) else None
         if isinstance(given, str) and (expected := _expected(settings, name, example)):
             raise UsageError(f"The setting {name} must be {expected}, not {given!r}.")
     level = settings["LOG_LEVEL"]
@@ -51,14 +52,13 @@ def check_settings(settings: BaseSettings) -> None:
 
 def _expected(settings: BaseSettings, name: str, example: object) -> str | None:
     """What the setting should have been, if it is not."""
+    read: Callable[[str], float]
     if isinstance(example, bool) or name.endswith("_ENABLED"):
         read, wording = settings.getbool, "1 or 0"
     elif isinstance(example, float) or (isinstance(example, int) and name.endswith(FRACTIONAL)):
-        read, wording = settings.getfloat, "a number from 0 up"  # type: ignore[assignment]
-    elif isinstance(example, int):
-        read, wording = settings.getint, "a whole number from 0 up"  # type: ignore[assignment]
+        read, wording = settings.getfloat, "a number from 0 up"
     else:
-        return None
+        read, wording = settings.getint, "a whole number from 0 up"
     try:
         return None if 0 <= read(name) < math.inf or name.endswith(SIGNED) else wording
     except ValueError:

@@ -35,8 +35,8 @@ class Command(crawl.Command):
             ending = after_error(UsageError(str(error)))
             print(ending, file=sys.stderr)
             sys.exit(ending.status)
-        # Scrapy introduces itself before `run`, and resets its logger's level as it does.
-        logging.getLogger("scrapy.utils.log").setLevel(logging.WARNING)
+        # Scrapy introduces itself before `run`, and resets its loggers' levels as it does.
+        logging.getLogger("scrapy.utils.log").addFilter(lambda line: line.levelno > logging.INFO)
 
     def run(self, args: list[str], opts: Namespace) -> None:
         if args != [LogicalDocSpider.name]:

@@ -27,7 +27,7 @@ class WalkedSite:
     ledger: Ledger
     schemas: Sequence[Schema]
     policy: Policy
-    published: asyncio.Future[Harvest] = field(default_factory=asyncio.Future)
+    published: asyncio.Future[None] = field(default_factory=asyncio.Future)
 
 
 class JoiningPipeline:
@@ -39,7 +39,8 @@ class JoiningPipeline:
         ledger = item.ledger
         try:
             arguments = (ledger.store, ledger.harvest, item.schemas, item.policy)
-            item.published.set_result(await ledger.call(join_and_publish, *arguments))
+            ledger.harvest = await ledger.call(join_and_publish, *arguments)
+            item.published.set_result(None)
         except Exception as error:
             item.published.set_exception(error)
         raise DropItem("joined into records", log_level="DEBUG")

@@ -24,6 +24,14 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
+COMPONENTS: dict[str, dict[str, int | None]] = {
+    "ITEM_PIPELINES_BASE": {"crawler.pipelines.joining.JoiningPipeline": 0},
+    "EXTENSIONS_BASE": {
+        "scrapy.extensions.feedexport.FeedExporter": None,
+        "crawler.feeds.RecordFeeds": 0,
+    },
+}
+
 
 class LogicalDocSpider(Spider):
     """Wrong arguments or settings raise `UsageError`. All else is in `ending` once it closes."""
@@ -44,9 +52,8 @@ class LogicalDocSpider(Spider):
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
         """Ours go beside Scrapy's own components, so that a user's do not replace them."""
-        settings["ITEM_PIPELINES_BASE"]["crawler.pipelines.joining.JoiningPipeline"] = 0
-        settings["EXTENSIONS_BASE"]["scrapy.extensions.feedexport.FeedExporter"] = None
-        settings["EXTENSIONS_BASE"]["crawler.feeds.RecordFeeds"] = 0
+        for name, components in COMPONENTS.items():
+            settings.set(name, {**settings.getdict(name), **components}, "spider")
         # A harvest resumes from its store, and saved requests would be fetched twice.
         settings.set("JOBDIR", None, "cmdline")
 
