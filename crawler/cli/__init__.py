@@ -3,7 +3,7 @@
 import os
 import sys
 from importlib import import_module
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
@@ -30,14 +30,11 @@ COMMANDS = {
 }
 
 
-class Failure(click.ClickException):
-    """An error's one sentence, on its way to the terminal."""
+def _stop(error: Exception, status: Status) -> NoReturn:
+    from crawler.cli.output import printable
 
-    def __init__(self, error: Exception, status: Status) -> None:
-        from crawler.cli.output import printable
-
-        super().__init__(printable(redact(str(error))))
-        self.exit_code = int(status)
+    click.echo(f"Error: {printable(redact(str(error)))}", err=True)
+    sys.exit(int(status))
 
 
 class Commands(click.Group):
@@ -59,15 +56,15 @@ class Commands(click.Group):
             result = super().invoke(ctx)
             sys.stdout.flush()
         except CrawlerError as error:
-            raise Failure(error, error.status) from error
+            _stop(error, error.status)
         except SchemaError as error:
-            raise Failure(error, Status.USAGE) from error
+            _stop(error, Status.USAGE)
         except BrokenPipeError:
             # The reader, such as `head`, has had enough. Keep Python from flushing to it at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return None
         except (ExtractionError, OSError) as error:
-            raise Failure(error, Status.FAILED) from error
+            _stop(error, Status.FAILED)
         return result
 
 

@@ -68,7 +68,7 @@ def summary(change: Row) -> str:
 
 def _step(term: str, before: object, after: object) -> str:
     if isinstance(before, list) and isinstance(after, list) and term == "attributes":
-        before, after = _only_in(before, after), _only_in(after, before)
+        return f"{_short(_only_in(before, after))} → {_short(_only_in(after, before))}"
     return f"{term}: {_short(before)} → {_short(after)}"
 
 

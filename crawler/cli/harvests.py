@@ -60,7 +60,7 @@ def accept_command(outer_location: str | None, harvest: str, location: str | Non
 
 
 def _row(store: Store, harvest: Harvest) -> Json:
-    row = describe(harvest) | {"workers": []}
+    row: Json = describe(harvest) | {"workers": []}
     if harvest.state in UNFINISHED:
         row["workers"] = [
             {"host": w.host, "pid": w.pid, "since": time_text(w.since), "progress": w.progress}

@@ -73,7 +73,7 @@ def fail(store: Store, harvest: Harvest, cause: str, policy: Policy) -> Harvest:
 
 
 def _as_found(record: Record) -> Json:
-    return record.to_dict() | {"pages": record.pages or [record.url], "unread": record.unread}
+    return record.to_dict() | {"pages": record.pages or [record.url or ""], "unread": record.unread}
 
 
 def _as_held(store: Store, harvest: Harvest) -> Iterator[Json]:

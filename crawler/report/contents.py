@@ -1,6 +1,6 @@
 """What the report shows of a harvest, as lists that are read from the store as they are written."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from crawler.harvest.outcome import describe
@@ -65,7 +65,7 @@ def _change(change: Json) -> Json:
     }
 
 
-def _price_changes(store: Store, harvest: Harvest) -> Iterator[list[object]]:
+def _price_changes(store: Store, harvest: Harvest) -> Iterator[Sequence[object]]:
     """Each step of a price up to this harvest: the record, the time, and the two prices."""
     chief = {shape.name: shape.prices[0] for shape in harvest.shapes if shape.prices}
     for change in store.changes.find(site=harvest.job.site, kinds=["changed", "back"]):
@@ -75,13 +75,13 @@ def _price_changes(store: Store, harvest: Harvest) -> Iterator[list[object]]:
             yield [change["_id"], change["at"], before, after]
 
 
-def _pages(store: Store, harvest: Harvest) -> Iterator[list[object]]:
+def _pages(store: Store, harvest: Harvest) -> Iterator[Sequence[object]]:
     for page in store.pages.scan(harvest, state="read", heavy=()):
         if place := page.place:
             yield [page.url, place.parent, _short(page.title), page.kind, place.relation]
 
 
-def _losses(store: Store, harvest: Harvest) -> Iterator[list[object]]:
+def _losses(store: Store, harvest: Harvest) -> Iterator[Sequence[object]]:
     if harvest.pruned:
         yield from ([loss.url, "lost", loss.cause, None, loss.listing] for loss in harvest.lost)
     for state in ("lost", "dead"):
