@@ -28,7 +28,8 @@ class AddressGuardMiddleware(Component):
             raise UsageError(f"ALLOWED_NETWORKS is wrong: {error}.") from None
         self._lookups: dict[str, asyncio.Task[list[Address]]] = {}
         self._zones: dict[str, Zone] = {}
-        self._start_host = _host(self.start_url)
+        self._judged_by_name: set[str] = set()
+        self._start_zone: Zone | None = None
 
     async def process_request(self, request: Request) -> None:
         if request.url.startswith("data:"):
@@ -36,7 +37,11 @@ class AddressGuardMiddleware(Component):
         if not request.url.startswith(WEB_SCHEMES):
             raise PageRefused("only http and https addresses are fetched", lost=False)
         host = urlparse_cached(request).hostname or ""
-        self._check(request, await self._zone(host, proxied=bool(request.meta.get("proxy"))))
+        proxied = bool(request.meta.get("proxy"))
+        if self._start_zone is None:
+            # A resumed harvest, or a late worker, need not begin with the start page.
+            self._start_zone = await self._zone(_host(self.start_url), proxied=proxied)
+        self._check(request, await self._zone(host, proxied=proxied))
 
     def process_response(self, request: Request, response: Response) -> Response:
         # Without Scrapy's DNS cache, a name can change its address after it was checked.
@@ -52,7 +57,7 @@ class AddressGuardMiddleware(Component):
         redirects = request.meta.get("redirect_urls", [])
         referrer = (request.headers.get("Referer") or b"").decode("latin-1")
         leaders = [self._zones.get(_host(url)) for url in (*redirects, referrer) if url]
-        leaders.append(self._zones.get(self._start_host, Zone.PUBLIC))
+        leaders.append(self._start_zone or Zone.PUBLIC)
         if any(leader is not None and leader < zone for leader in leaders):
             self.crawler.stats.inc_value("guard/refused")
             raise PageRefused(
@@ -62,15 +67,14 @@ class AddressGuardMiddleware(Component):
             )
 
     async def _zone(self, host: str, *, proxied: bool) -> Zone:
-        """The host's zone when it was first found, so that it cannot move inwards later."""
-        if self._start_host not in self._zones and host != self._start_host:
-            # A resumed harvest, or a late worker, need not begin with the start page.
-            await self._zone(self._start_host, proxied=proxied)
-        if host not in self._zones:
+        """The host's zone. A name is looked up once, as it is for the downloads."""
+        if host not in self._zones or (host in self._judged_by_name and not proxied):
             if addresses := await self._addresses(host):
                 self._zones[host] = self._zone_of(addresses)
+                self._judged_by_name.discard(host)
             elif proxied:
                 self._zones[host] = zone_of_name(host)
+                self._judged_by_name.add(host)
             else:
                 raise CannotResolveHostError(host)
         return self._zones[host]

@@ -93,21 +93,21 @@ class PacedDownloadHandler(HTTP11DownloadHandler):
 
     async def _take_turn(self, server: _Server, crawl_delay: float) -> None:
         async with server.queue:
+            _refuse_if_given_up(server)
             while wait := await self._time_to_turn(server, max(crawl_delay, server.back_off.gap)):
                 await self._sleep(server, wait)
             server.last_sent = monotonic()
 
     async def _time_to_turn(self, server: _Server, gap: float) -> float:
         wait = max(server.paused_until, server.last_sent + gap) - monotonic()
-        if wait > 0 or server.back_off.given_up:
+        if wait > 0:
             return wait
         return await self._shared.take(server.name, gap) if self._shared else 0
 
     async def _sleep(self, server: _Server, seconds: float) -> None:
         if not self._crawler.crawling:
             raise Interrupted("the harvest is stopping")
-        if server.back_off.given_up:
-            raise PageRefused(f"{server.name} keeps answering 429 or 503 (BACKOFF_GIVE_UP)")
+        _refuse_if_given_up(server)
         await asyncio.sleep(min(seconds, WAKING_SECONDS))
 
     async def _back_off(
@@ -134,3 +134,8 @@ class PacedDownloadHandler(HTTP11DownloadHandler):
             meta.setdefault("max_retry_times", 1 if beyond_ceiling else usual + EXTRA_RETRIES)
         if not asked:
             meta["retry_at"] = time() + back_off.pause_before_retry(meta.get("retry_times", 0))
+
+
+def _refuse_if_given_up(server: _Server) -> None:
+    if server.back_off.given_up:
+        raise PageRefused(f"{server.name} keeps answering 429 or 503 (BACKOFF_GIVE_UP)")

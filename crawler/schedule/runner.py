@@ -36,7 +36,7 @@ class Runner:
         self._stopping = threading.Event()
         self._children: set[subprocess.Popen[bytes]] = set()
         self._said: dict[str, str] = {}
-        # A harvest that fails early leaves no trace in the store, and would be due again at once.
+        # When the store is next worth asking.
         self._not_before: dict[str, datetime] = {}
 
     def once(self) -> Status:
@@ -72,12 +72,16 @@ class Runner:
             return error.status
         if standing.state not in self._states:
             self._tell(site, f"not run; {standing.reason}")
+            # Another machine may begin a shared harvest at any time.
+            if standing.due and not site.shared:
+                self._not_before[site.name] = standing.due
             return Status.COMPLETE
         self._tell(site, f"harvesting {site.job.start}; {standing.reason}")
         began = now()
         status = self._harvest(site)
         self._tell(site, f"{OUTCOMES[status]} (status {status:d})")
         if status in (Status.FAILED, Status.USAGE):
+            # One that fails early leaves no trace in the store, and would be due again at once.
             self._not_before[site.name] = next_try(site, began, failed=True)
         return status
 

@@ -18,6 +18,8 @@ class Standing:
     # "joinable" is a running harvest that takes more workers.
     state: Literal["due", "waiting", "running", "joinable"]
     reason: str
+    # When a waiting site falls due.
+    due: datetime | None = None
 
 
 def standing_of(site: Site, now: datetime) -> Standing:
@@ -37,7 +39,7 @@ def standing_of(site: Site, now: datetime) -> Standing:
     due = next_try(site, last.started, failed=last.outcome == "failed")
     if due <= now:
         return Standing("due", f"it has been due since {due:%Y-%m-%d %H:%M} UTC")
-    return Standing("waiting", f"it is next due at {due:%Y-%m-%d %H:%M} UTC")
+    return Standing("waiting", f"it is next due at {due:%Y-%m-%d %H:%M} UTC", due)
 
 
 def next_try(site: Site, last: datetime, *, failed: bool) -> datetime:
