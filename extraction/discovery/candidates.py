@@ -23,7 +23,7 @@ CONTINUED = Sign.NEXT_PAGE | Sign.PAGE_NUMBER
 # These make a page a member, whatever it says of itself.
 BINDING = CONTINUED | Sign.OFFER | Sign.FRAME
 # These do so too, unless the page is a chapter of something else.
-CLAIMING = Sign.ENTRY | Sign.SUB_PAGE | Sign.DIRECTORY
+CLAIMING = Sign.ENTRY | Sign.SUB_PAGE | Sign.NAMESAKE
 BY_SIGNAL = {
     Signal.REFRESH: Sign.FRAME,
     Signal.FRAME: Sign.FRAME,
@@ -33,6 +33,7 @@ BY_SIGNAL = {
     Signal.SUB_PAGE: Sign.SUB_PAGE,
     Signal.SUBMENU: Sign.CONTENTS,
     Signal.CONTENTS: Sign.CONTENTS,
+    Signal.BENEATH: Sign.MENTION,
     Signal.MENTION: Sign.MENTION,
     Signal.MENU: Sign.MENU,
     Signal.VARIATION: Sign.MENU,
@@ -158,19 +159,16 @@ class Candidates:
             del candidates[min(candidates, key=lambda one: (weight_of(candidates[one]), -one.rank))]
 
     def _agreeing(self, source: Member, target: Member) -> Sign:
-        is_head = self._heads.get(target) is source or self._is_named_after(source, target)
-        signs = Sign.DIRECTORY if is_head else NO_SIGN
-        if (number := number_of(target.title)[:-1]) and number == number_of(source.title):
-            signs |= Sign.NUMBERING
-        if target.links_to(source):
-            signs |= Sign.RETURN_LINK
-        if directory(source.url) == directory(target.url) != directory(self._site.start.url):
-            signs |= Sign.SAME_DIRECTORY
-        return signs
-
-    def _is_named_after(self, source: Member, target: Member) -> bool:
-        is_plain = source.role is not Role.CATALOGUE and source is not self._site.start
-        return is_plain and address(target.url).elaborates(address(source.url))
+        """The signs that the two pages give by their addresses, titles and links."""
+        number, own = number_of(target.title)[:-1], directory(target.url)
+        holds = {
+            Sign.DIRECTORY: self._heads.get(target) is source,
+            Sign.NAMESAKE: address(target.url).elaborates(address(source.url)),
+            Sign.NUMBERING: bool(number) and number == number_of(source.title),
+            Sign.RETURN_LINK: target.links_to(source),
+            Sign.SAME_DIRECTORY: directory(source.url) == own != directory(self._site.start.url),
+        }
+        return Sign(sum(sign for sign, is_so in holds.items() if is_so))
 
     def _discount_template(self, member: Member) -> None:
         """What many pages list, or several things call their sub-page, belongs to none of them."""

@@ -18,16 +18,15 @@ MIN_PAGES = 3
 MAX_ENTRY_PAGES = 5
 # A document begins no deeper than this in the one that links to it.
 MAX_DEPTH = 6
-# A branch is cut when its likeness to the rest falls below these shares of...
-# ...the likeness between the rest's own chapters,
-DROP_FROM_CHAPTERS = 0.35
-# ...or of the likeness among its own pages.
-DROP_FROM_ITSELF = 0.08
-# On a shelf of books, each in its own directory, a slighter drop will do.
-DROP_ON_A_SHELF = 0.95
+# A branch is cut when it is less like the rest than this share of how alike the rest's chapters
+# are. Chapters of real books stay above a half, and books on other subjects below 0.4.
+MAX_SHARE_OF_USUAL = 0.42
+# On a shelf of books, each in its own directory, any drop from a book's own likeness will do.
 MIN_BOOKS_ON_A_SHELF = 3
-# Below this, likeness is chance.
-MIN_LIKENESS = 0.03
+# Below this, a likeness is too slight to measure another by.
+MIN_LIKENESS = 0.015
+# Pages as unlike as this share no subject at all, and pages as alike as that plainly do.
+UNRELATED, RELATED = 0.005, 0.08
 # By these the author says that a page is a part of its parent.
 DECLARED = Sign.UP_LINK | Sign.NUMBERING
 
@@ -114,14 +113,12 @@ class Cutter:
         if likeness is None:
             return False
         if member in self._shelf:
-            return likeness.across < DROP_ON_A_SHELF * likeness.within
+            return likeness.across < likeness.within
         if self._tree[member][1] & DECLARED or not likeness.heads_it:
             return False
-        if likeness.within < MIN_LIKENESS:
-            return False
         usual = min(likeness.between_chapters, likeness.within)
-        is_stranger = usual >= MIN_LIKENESS and likeness.across < DROP_FROM_CHAPTERS * usual
-        return is_stranger or likeness.across < DROP_FROM_ITSELF * likeness.within
+        is_stranger = usual >= MIN_LIKENESS and likeness.across < MAX_SHARE_OF_USUAL * usual
+        return is_stranger or (likeness.across < UNRELATED and likeness.within > RELATED)
 
     def _sum(self, top: Member) -> Sum:
         pages = [top]

@@ -45,6 +45,8 @@ class Sign(IntFlag):
     TITLE = auto()
     # The page opens with a link to the parent.
     RETURN_LINK = auto()
+    # The page's address is the parent's and more.
+    NAMESAKE = auto()
     # Both lie in one directory, apart from the start page.
     SAME_DIRECTORY = auto()
     # The parent's contents go on with the page's own first item. It is no sign by itself.
@@ -79,6 +81,7 @@ WEIGHTS = {
     Sign.MENTION: 4,
     Sign.ENTRY: 3,
     Sign.RETURN_LINK: 3,
+    Sign.NAMESAKE: 2,
     Sign.SAME_DIRECTORY: 2,
     Sign.UNFOLDED: 0,
     Sign.TITLE: 2,
@@ -89,7 +92,7 @@ WEIGHTS = {
 }
 NO_SIGN = Sign(0)
 # These only settle which of several links counts.
-SUPPORTING = Sign.RETURN_LINK | Sign.SAME_DIRECTORY | Sign.TITLE | Sign.FIRST_CHILD
+SUPPORTING = Sign.NAMESAKE | Sign.RETURN_LINK | Sign.SAME_DIRECTORY | Sign.TITLE | Sign.FIRST_CHILD
 
 
 @cache

@@ -195,6 +195,12 @@ def _fills_line(anchor: Anchor) -> bool:
     return len(runs) <= MAX_ROW_RUNS and next(words, None) is None
 
 
+def is_named_after_page(anchor: Anchor, page: Surroundings) -> bool:
+    """Even in a sentence, a link from `ann.html` to `ann-cv.html` leads down."""
+    is_chapter = page.turns.preceding or page.turns.following
+    return not (page.role.sells or is_chapter) and anchor.address.elaborates(page.here)
+
+
 def turns_to_neighbour(anchor: Anchor, page: Surroundings) -> bool:
     """A book's "Next" and "Previous" move between siblings."""
     is_turn = anchor.url in (page.turns.preceding, page.turns.following)
@@ -223,6 +229,7 @@ SIGNALS: tuple[tuple[Signal, LinkKind, Callable[[Anchor, Surroundings], bool]], 
     (Signal.VARIATION, LinkKind.SIBLING, is_variation),
     (Signal.MENU, LinkKind.MENU, is_furniture),
     (Signal.CONTENTS, LinkKind.DOWN, is_listed),
+    (Signal.BENEATH, LinkKind.DOWN, is_named_after_page),
 )
 PRECEDENCE = {signal: place for place, signal in enumerate(Signal)}
 

@@ -36,6 +36,7 @@ class Signal(StrEnum):
     SUB_PAGE = "sub_page"
     SUBMENU = "submenu"
     CONTENTS = "contents"
+    BENEATH = "beneath"
     VARIATION = "variation"
     MENU = "menu"
     NEIGHBOUR = "neighbour"

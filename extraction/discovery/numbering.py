@@ -1,6 +1,7 @@
 """Chapter and section numbers: 2.3 belongs to 2."""
 
 import re
+from functools import lru_cache
 
 from extraction.vocabulary import fold, phrases
 
@@ -10,6 +11,7 @@ NUMBER = re.compile(r"(\d{1,3}|[a-z](?=\.))((?:\.\d{1,3})*)(?![\d.]*\d)(?:[.:)\s
 NAMED_NUMBER = re.compile(r"\s*(\d{1,3}|[a-z](?![a-z]))((?:\.\d{1,3})*)(?!\d)")
 
 
+@lru_cache(maxsize=4096)
 def number_of(title: str) -> Number:
     """The number with which a title begins, or nothing."""
     folded = fold(title)

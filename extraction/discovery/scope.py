@@ -20,7 +20,7 @@ class Ruling(StrEnum):
 
     FOLLOW_PATTERN = "follow_pattern"
     DENY_PATTERN = "deny_pattern"
-    BENEATH = "beneath"
+    IN_DIRECTORY = "in_directory"
     OUTSIDE_SCOPE = "outside_scope"
 
 
@@ -71,6 +71,7 @@ class Visited:
     address: Address
     navigation: Navigation
     standing: Standing
+    reads_depth_first: bool
 
     @cached_property
     def elaborations(self) -> set[str]:
@@ -80,20 +81,30 @@ class Visited:
         links = (
             link
             for link in self.navigation.links
-            if link.reason in (Signal.CONTENTS, Signal.MENU, Signal.MENTION)
+            if link.reason in (Signal.CONTENTS, Signal.MENU, Signal.BENEATH)
         )
         found = {link.url for link in links if address(link.url).elaborates(self.address)}
         return found if len(found) <= MAX_ELABORATIONS else set()
 
     @cached_property
-    def _unfolds(self) -> bool:
-        return any(link.reason == Signal.SUBMENU for link in self.navigation.links)
+    def _has_contents(self) -> bool:
+        """A page's lists are cross-references if its menu unfolds its children, or if they lack
+        the next page in a book whose chapters begin with their first section."""
+        page = self.navigation
+        down = [link for link in page.links if link.kind is LinkKind.DOWN]
+        if any(link.reason == Signal.SUBMENU for link in down):
+            return False
+        if not self.reads_depth_first or page.following is None:
+            return True
+        return any(link.url == page.following for link in down)
 
     def leads_down(self, link: Link) -> bool:
-        """Where the menu unfolds a page's children, its other lists are cross-references."""
-        if link.reason == Signal.CONTENTS:
-            return not self._unfolds
-        return link.kind in (LinkKind.DOWN, LinkKind.NEXT)
+        is_listed = link.reason == Signal.CONTENTS or (
+            link.reason == Signal.ENTRY
+            and self.navigation.role is not Role.CATALOGUE
+            and self.reads_depth_first
+        )
+        return self._has_contents if is_listed else link.kind in (LinkKind.DOWN, LinkKind.NEXT)
 
 
 class Scope:
@@ -136,7 +147,8 @@ class Scope:
 
     def choose(self, url: str, navigation: Navigation) -> list[Choice]:
         """What to do with each of the page's links, and why."""
-        page = Visited(address(url), navigation, self.standing(url, navigation))
+        standing = self.standing(url, navigation)
+        page = Visited(address(url), navigation, standing, self.territory.reads_depth_first)
         choices = []
         for link in navigation.links:
             follow, reason = self._overruled(link) or self._judged(link, page)
@@ -172,7 +184,7 @@ class Scope:
         ):
             return True, signal
         if link.url in page.elaborations:
-            return True, Ruling.BENEATH
+            return True, Ruling.IN_DIRECTORY
         if page.standing is Standing.OUTSIDE:
             return False, Ruling.OUTSIDE_SCOPE
         if role is Role.DETAIL or signal in ASIDES:
@@ -180,7 +192,7 @@ class Scope:
         if page.leads_down(link):
             return True, signal
         if territory.covers(link.url):
-            return True, Ruling.BENEATH
+            return True, Ruling.IN_DIRECTORY
         return self._is_only_way_on(link, page), signal
 
     def _is_only_way_on(self, link: Link, page: Visited) -> bool:

@@ -128,7 +128,9 @@ class Surroundings:
     def _marks_a_menu(self, anchor: Anchor) -> bool:
         if anchor.address == self.here:
             return not anchor.has_fragment
-        return (anchor.address.is_root or says_home(anchor)) and anchor.url not in self.crumbs
+        if anchor.url in self.crumbs:
+            return self.role is Role.CATALOGUE
+        return anchor.address.is_root or says_home(anchor)
 
     def _bar_round(self, anchor: Anchor) -> Element:
         """The largest holder of the link that is mostly links, and lacks the page's title."""

@@ -36,6 +36,8 @@ class Territory:
         down = [link for link in start.links if link.kind is LinkKind.DOWN]
         self.lists_nothing = not down
         self._listed = {address(link.url) for link in down}
+        # In most books a chapter's next page is its first section.
+        self.reads_depth_first = any(link.url == start.following for link in down)
         self._unfolded = {address(link.url) for link in down if link.reason == Signal.SUBMENU}
         self._number = number_of(start.title)
         self._listed_numbers = {number_of(link.text) for link in down}

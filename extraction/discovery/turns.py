@@ -56,8 +56,9 @@ def direction_of(layout: Layout, anchor: Anchor) -> str | None:
         ]
         if way := next(iter(relations), BY_ACCESS_KEY.get(attrs.get("accesskey", "").lower())):
             return way
+    # An index may have an entry called "next"; it leads into the middle of a page.
     if way := _direction_called(anchor.label.partition(":")[0]):
-        return way
+        return None if anchor.has_fragment and anchor.runs else way
     if not anchor.runs:
         return None
     first = anchor.runs[0]
