@@ -99,7 +99,7 @@ def _offers_before(layout: Layout, subject: Subject, entries: list[Entry]) -> bo
         return any(phrases("prices", "on_request").search(line.folded) for line in between)
     if is_home(layout) and not subject.stated:
         return False
-    if price.figure.index >= first.index:
+    if any(entry.runs[0].index <= price.figure.index <= entry.runs[-1].index for entry in entries):
         return _are_options(subject, entries)
     # Over a listing, a range is its filter and "Gifts under $20" is its banner.
     if price.high or (price.before and not price.label):

@@ -61,9 +61,8 @@ class Group:
         return member if member.start <= run < member.end else None
 
     def resembles(self, other: "Group") -> bool:
-        same_kind = self.traits & PRICE == other.traits & PRICE
         pairs = ((self.usual, other.usual), (self.members[0], other.members[0]))
-        return same_kind and any(are_alike(*pair) for pair in pairs)
+        return any(are_alike(*pair) for pair in pairs)
 
 
 def find_groups(survey: Survey, is_searched: Callable[[Element], bool]) -> list[Group]:
@@ -112,7 +111,10 @@ def _contend(survey: Survey, outer: Group, parent: Element, found: list[Group]) 
     if not winners:
         found.append(outer)
         return
-    found += [_with_strays(survey, one, outer) if one in winners else one for one in families]
+    hosts = {outer.holder_of(member.start) for one in winners for member in one.members}
+    bare = [row for row in outer.members if row not in hosts]
+    largest = max(winners, key=lambda one: len(one.members))
+    found += [_with_strays(survey, one, bare) if one is largest else one for one in families]
 
 
 def _could_be_entries(survey: Survey, group: Group) -> bool:
@@ -131,7 +133,10 @@ def _merged(groups: Iterable[Group]) -> list[Group]:
     """Groups of like look as one: the cards of each row of a grid."""
     families: list[list[Group]] = []
     for group in groups:
-        kin = next((kin for kin in families[-MAX_KINDS:] if kin[0].resembles(group)), None)
+        akin = (
+            kin for kin in families[-MAX_KINDS:] if kin[0].traits & PRICE == group.traits & PRICE
+        )
+        kin = next((kin for kin in akin if kin[0].resembles(group)), None)
         if kin:
             kin.append(group)
         else:
@@ -151,7 +156,7 @@ def _outranks(survey: Survey, inner: Group, outer: Group) -> bool:
     several = len(inner.members) > len(hosts)
     if _is_complete(survey, inner, outer):
         return several or inner.traits | outer.traits == inner.traits
-    if not several or not _varies(_texts(survey, inner)):
+    if not (several and _varies(_texts(survey, inner)) and _lead_apart(survey, inner)):
         return False
     if len(outer.members) <= FEW and 2 * len(hosts) <= len(outer.members):
         return len(inner.members) > 2 and (inner.traits & PRICE > 0 or coverage >= MIN_COVERAGE)
@@ -205,20 +210,15 @@ def _varies(values: list[str]) -> bool:
     return len(set(values)) >= MIN_VARIETY * len(values)
 
 
-def _with_strays(survey: Survey, inner: Group, outer: Group) -> Group:
+def _with_strays(survey: Survey, group: Group, rows: list[Stretch]) -> Group:
     """The group with the cards that stand alone in their row, and so repeated nothing."""
-    hosts = {outer.holder_of(member.start) for member in inner.members}
-    if len(inner.usual.elements) > 1:
-        return inner
-    strays = [
-        stray
-        for row in outer.members
-        if row not in hosts and (stray := find_like(survey, row.elements, inner))
-    ]
-    return Group(sorted(inner.members + strays, key=_start)) if strays else inner
+    if len(group.usual.elements) > 1:
+        return group
+    strays = [stray for row in rows if (stray := _find_like(survey, row.elements, group))]
+    return Group(sorted(group.members + strays, key=_start)) if strays else group
 
 
-def find_like(survey: Survey, elements: list[Element], group: Group) -> Stretch | None:
+def _find_like(survey: Survey, elements: list[Element], group: Group) -> Stretch | None:
     """The one block in or among the elements that could be a member of the group."""
     layout, usual = survey.layout, group.usual
     best, closest = None, 0

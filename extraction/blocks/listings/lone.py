@@ -10,6 +10,7 @@ from extraction.vocabulary import fold, phrases
 # A page with one card has few price tags, and a card is small.
 MAX_TAGS = 6
 MAX_CARD_RUNS = 40
+MAX_PLAIN_CARD_LINES = 6
 ITEM_TAGS = ("li", "article", "tr")
 
 
@@ -50,7 +51,8 @@ def _is_named_by_a_link(survey: Survey, block: Element, links: list[Element]) ->
     pictured = {
         one.attrs.get("href") for one in document.all("a", block) if document.first("img", one)
     }
-    is_item = block.tag in ITEM_TAGS or document.first("img", block) is not None
+    is_small = len(layout.lines_in(block)) <= MAX_PLAIN_CARD_LINES
+    is_item = is_small and (block.tag in ITEM_TAGS or document.first("img", block) is not None)
     for link in links:
         if names_nothing(layout.text(link)):
             continue

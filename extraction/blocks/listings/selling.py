@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from extraction.blocks.listings.groups import SAMPLE, Group
+from extraction.blocks.listings.groups import FEW, SAMPLE, Group
 from extraction.blocks.listings.stretches import LINK, PICTURE, PRICE, Stretch, Survey
+from extraction.blocks.listings.tags import is_price_label
 from extraction.blocks.model import Entry
 from extraction.schemas import load_schema
 from extraction.visual.areas import Run
@@ -16,6 +17,8 @@ MIN_PRICED = 0.5
 MIN_PRICED_CARDS = 0.3
 MAX_SIGN_LENGTH = 50
 MAX_RUNS_READ = 40
+MAX_CARD_LINES = 30
+MAX_UNEVENNESS = 3
 # Labels that only goods bear, and how many of them make an offer.
 GOODS_TERMS = frozenset({"sku", "mpn", "brand", "spec", "material", "origin", "vendor", "price"})
 MIN_GOODS_LABELS = 2
@@ -28,6 +31,8 @@ def sells(survey: Survey, group: Group) -> bool:
     sample = group.members[:SAMPLE]
     if 2 * sum(_counts_products(_runs(survey, member)) for member in sample) > len(sample):
         return False
+    if len(sample) < FEW and _are_page_parts(survey, sample):
+        return False
     is_cards = group.traits & (PICTURE | LINK) == PICTURE | LINK
     if group.share(PRICE) >= (MIN_PRICED_CARDS if is_cards else MIN_PRICED):
         return True
@@ -39,15 +44,27 @@ def without_strays(survey: Survey, entries: Sequence[Entry]) -> list[Entry]:
     priced = [survey.count_tags(one.runs[0].index, one.runs[-1].index + 1) > 0 for one in entries]
     places = Counter(_place(one) for one, has in zip(entries, priced, strict=True) if has)
     usual = next(iter(places)) if len(places) == 1 else None
-    return [
+    kept = [
         entry
         for entry, has_price in zip(entries, priced, strict=True)
         if entry.name
         and not _is_advert(entry, has_price, places)
-        and (
-            has_price or not _is_tile(entry, usual, is_rare=2 * sum(places.values()) > len(entries))
-        )
+        and (has_price or not _is_tile(entry, usual))
     ]
+    # Rows that mostly label sums are the lines of one price box.
+    nameless = sum(not entry.name or is_price_label(entry.name) for entry in entries)
+    return (
+        kept if nameless < MIN_PRICED_CARDS * len(entries) or all(one.link for one in kept) else []
+    )
+
+
+def _are_page_parts(survey: Survey, members: Sequence[Stretch]) -> bool:
+    """Two or three blocks that are long, or far apart in length, are columns and not cards."""
+    lines = [
+        len({run.line for run in survey.layout.runs[one.start : one.end] if not run.style.hidden})
+        for one in members
+    ]
+    return max(lines) > MAX_CARD_LINES or max(lines) > MAX_UNEVENNESS * min(lines) + 2
 
 
 def _runs(survey: Survey, member: Stretch) -> list[Run]:
@@ -112,11 +129,11 @@ def _is_advert(entry: Entry, has_price: bool, places: Counter[tuple[str, str]]) 
     return is_marked or (is_foreign and not has_price and not _speaks_of_buying(entry.runs))
 
 
-def _is_tile(entry: Entry, usual: tuple[str, str] | None, is_rare: bool) -> bool:
+def _is_tile(entry: Entry, usual: tuple[str, str] | None) -> bool:
     """Among priced products, one with no price that counts things or leads elsewhere is none."""
     runs = entry.runs[:MAX_RUNS_READ]
     if _speaks_of_buying(runs):
         return False
     if _counts_products(runs) or COUNT_IN_BRACKETS.search((entry.name or "")[-8:]):
         return True
-    return is_rare and usual is not None and _place(entry) != usual
+    return usual is not None and _place(entry) != usual

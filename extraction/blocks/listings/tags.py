@@ -66,10 +66,9 @@ def _is_part_of_a_phrase(price: Price) -> bool:
     if len(run.text) - len(price.text) <= MAX_WORDS_BESIDE:
         return False
     if price.label:
-        is_labelled_text = ":" in price.line.text or "：" in price.line.text
-        return len(run.text) > (2 * PROSE if is_labelled_text else PROSE) or (
-            not is_labelled_text and len(price.after) > REACH
-        )
+        if COLON.search(price.before[-PROSE:]):
+            return len(run.text) > 2 * PROSE and len(price.after) > REACH
+        return len(price.line.text) > PROSE or len(price.after) > REACH
     before = run.text.partition(price.text)[0].rstrip()
     if not before:
         return price.after[:1].islower() and not price.unit and price.tax_included is None
