@@ -7,11 +7,16 @@ import click
 
 from crawler.cli.options import Selection, select, selection_options
 from crawler.cli.output import printable
-from crawler.errors import StoreError, UsageError
+from crawler.errors import UsageError
+from crawler.fetching import Fetched, load_page
+from crawler.fetching.stored import load_stored
+from crawler.frontier import Atlas
 from crawler.store import Store
 from crawler.store.models import Harvest
 from extraction.discovery.model import Placement, Relation
+from extraction.joining import join_trees
 from extraction.page import Page, analyze
+from extraction.structure.drawing import draw
 
 
 @click.command()
@@ -27,21 +32,13 @@ def command(
     of the pages beneath it in its document. Without a URL, every document is printed.
     """
     if target and not (location or site or harvest):
-        lines = _page_lines(target, render)
+        lines = draw(_analysed(load_page(target, render=render)).tree)
     elif render:
         raise UsageError("--render loads a page from a URL, and cannot be used with a store.")
     else:
         lines = _stored_lines(target, location, site, harvest)
     for line in lines:
         print(printable(line))
-
-
-def _page_lines(target: str, render: bool) -> Iterator[str]:
-    from crawler.fetching import load_page
-
-    fetched = load_page(target, render=render)
-    page = analyze(fetched.body, fetched.url, fetched.encoding, stylesheets=fetched.stylesheets)
-    yield from str(page.tree).split("\n")
 
 
 def _stored_lines(
@@ -58,9 +55,6 @@ def _stored_lines(
 
 
 def _documents(selection: Selection, url: str | None) -> Iterator[Iterator[str]]:
-    from crawler.frontier import Atlas
-    from extraction.joining import join_trees
-
     store = selection.store
     for harvest in selection.latest():
         placements = {
@@ -82,13 +76,12 @@ def _documents(selection: Selection, url: str | None) -> Iterator[Iterator[str]]
         for index in [atlas.resolve(url)] if url else [start, *documents]:
             if index in placements:
                 analyse = partial(_stored_page, store, harvest)
-                yield join_trees(index, placements, analyse, atlas.resolve).lines()
+                yield draw(join_trees(index, placements, analyse, atlas.resolve))
 
 
 def _stored_page(store: Store, harvest: Harvest, url: str) -> Page:
-    page = store.pages.get(harvest, url, heavy=())
-    source = store.sources.get(page.content_hash) if page and page.content_hash else None
-    if page is None or source is None:
-        raise StoreError(f"The store no longer holds the source of {url}; harvest the site again.")
-    sheets = {name: store.sources.get(digest) or b"" for name, digest in page.sheets.items()}
-    return analyze(source, url, page.encoding, stylesheets=sheets)
+    return _analysed(load_stored(store, harvest, url))
+
+
+def _analysed(page: Fetched) -> Page:
+    return analyze(page.body, page.url, page.encoding, stylesheets=page.stylesheets)

@@ -1,13 +1,14 @@
 """One key for all the addresses of a page, from what is usual and from what the site shows."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
 from crawler.frontier.content import entries, is_detail, record_digest, records_digest
-from crawler.frontier.idle import PAGES_TO_CONVINCE, IdleParameters
+from crawler.frontier.idle import IdleParameters
 from crawler.frontier.parameters import SESSION_IN_PATH, is_baggage
 from crawler.frontier.sessions import MOST_LINKS_AN_ADDRESS, Sessions, Slot, slots_of, without
+from crawler.frontier.shortcuts import Shortcuts
 from crawler.frontier.url import Url, split
 from extraction.discovery.model import Navigation
 from extraction.discovery.scope import Scope
@@ -27,8 +28,7 @@ class Addresses:
         # What tells a listing's entries or pages apart is never dropped, whatever its name.
         self._meaningful: set[Slot] = set()
         self._page_numbers: set[str] = set()
-        # Directories that canonical links cut longer paths down to, with the length of the cut.
-        self._shortcuts: Counter[tuple[str, int]] = Counter()
+        self._shortcuts = Shortcuts()
         self._forms: dict[str, tuple[str, str]] = {}
         self._state: object = None
         # Grows whenever keys given earlier may have changed.
@@ -44,6 +44,10 @@ class Addresses:
 
     def key(self, url: str) -> str:
         return (self._forms.get(url) or self._form(url))[1]
+
+    def is_roundabout(self, url: str) -> bool:
+        """Whether the address is one of several ways to its page, any of which may be fetched."""
+        return self._shortcuts.leads_to(split(url))
 
     def plain_navigation(self, navigation: Navigation) -> Navigation:
         """The navigation with plain addresses, and its links still in their places."""
@@ -87,7 +91,7 @@ class Addresses:
         self._note_content(page, summary)
         state = (
             (frozenset(self._sessions.slots), len(self._meaningful), len(self._page_numbers)),
-            (self._idle.lessons, self._learnt_shortcuts()),
+            (self._idle.lessons, self._shortcuts.directories),
         )
         if state != self._state:
             self._state = state
@@ -111,7 +115,7 @@ class Addresses:
                 parts = parts.without((parameter.name,))
         if len(self._forms) >= FORMS_REMEMBERED:
             self._forms.clear()
-        form = self._forms[url] = (str(parts), self._shortened(parts).normal)
+        form = self._forms[url] = (str(parts), self._shortcuts.shorten(parts).normal)
         return form
 
     def _note_entries(self, summary: PageSummary) -> None:
@@ -146,29 +150,15 @@ class Addresses:
     def _note_content(self, page: Url, summary: PageSummary) -> None:
         content = hash((summary.title, records_digest(summary) or summary.navigation.fingerprint))
         self._idle.observe(page, content)
-        if not summary.navigation.canonical or not is_detail(summary):
+        if not is_detail(summary):
             return
-        claimed = self._sessionless(split(summary.navigation.canonical))
+        self._shortcuts.observe(page, content)
+        # A canonical link says what another address would show; pages that differ refute it.
+        claimed = self._sessionless(split(summary.navigation.canonical or str(page)))
         if claimed.path == page.path and set(claimed.query) < set(page.query):
             self._idle.observe(claimed, content)
-        elif page.path.endswith(claimed.path) and len(claimed.segments) > 1:
-            self._note_shortcut(page, claimed)
-
-    def _note_shortcut(self, page: Url, claimed: Url) -> None:
-        """As when /collections/sale/products/kettle says that it is /products/kettle."""
-        cut = len(page.segments) - len(claimed.segments)
-        if cut and page.host == claimed.host:
-            self._shortcuts[claimed.segments[0], cut] += 1
-
-    def _learnt_shortcuts(self) -> list[tuple[str, int]]:
-        return [one for one, pages in self._shortcuts.items() if pages >= PAGES_TO_CONVINCE]
-
-    def _shortened(self, url: Url) -> Url:
-        for directory, cut in self._learnt_shortcuts():
-            rest = url.path.split("/")[cut + 1 :]
-            if len(rest) > 1 and rest[0] == directory and rest[1]:
-                return url._replace(path="/" + "/".join(rest))
-        return url
+        elif claimed.path != page.path and page.path.endswith(claimed.path):
+            self._shortcuts.observe(claimed, content)
 
 
 def _telling_slots(links: Iterable[tuple[Url, object]], least: int) -> list[tuple[Slot, Url]]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from crawler.frontier.addresses import Addresses
+from crawler.frontier.content import entries
 from crawler.frontier.copies import Copies
 from crawler.store.models import StoredPage
 from extraction.discovery.hierarchy import arrange
@@ -33,6 +34,7 @@ class Atlas:
             self._addresses.observe(url, summary)
         self._copies = Copies(self._addresses.key, start)
         self._redirects: dict[str, str] = {}
+        self._listed_as: dict[str, str] = {}
         for stored in pages():
             self._enter(stored)
         self._copies.settle()
@@ -96,7 +98,7 @@ class Atlas:
         plain = self._addresses.plain
         for record in join_records(placements, self.load, self.resolve, schema):
             if record.url:
-                record.url = plain(self._copies.canonical_of(record.url))
+                record.url = plain(self._own_address(record.url))
                 if "url" in record.fields:
                     record.fields["url"] = record.url
             record.document = record.document and plain(record.document)
@@ -106,6 +108,16 @@ class Atlas:
                     record.evidence[term] = replace(proof, page=plain(proof.page))
             yield record
 
+    def _own_address(self, url: str) -> str:
+        """Which copy was fetched depends on the order of arrival; what the site says does not."""
+        return self._copies.canonical_of(url) or self._listed_as.get(self._addresses.key(url), url)
+
+    def _note_entries(self, summary: PageSummary) -> None:
+        for entry in entries(summary):
+            if entry.url and self._addresses.is_roundabout(entry.url):
+                key, url = self._addresses.key(entry.url), self._addresses.plain(entry.url)
+                self._listed_as[key] = min(url, self._listed_as.get(key, url))
+
     def _summaries(self) -> Iterator[tuple[str, PageSummary]]:
         return ((one.url, decode(one.summary)) for one in self._pages() if _was_read(one))
 
@@ -114,6 +126,7 @@ class Atlas:
         if _was_read(stored):
             summary = decode(stored.summary)
             self._copies.add(stored.url, summary, stored.content_hash)
+            self._note_entries(summary)
             target = summary.navigation.refresh
         elif stored.state == "dead":
             self._copies.add_dead(stored.url)

@@ -30,6 +30,7 @@ class Copies:
         self._start = start
         self._by_key: dict[int, str] = {}
         self._by_content: dict[int, str] = {}
+        self._twins: list[tuple[str, str]] = []
         self._subjects: dict[str, int] = {}
         self._claims: dict[str, list[_Claim]] = defaultdict(list)
         self._dead: set[str] = set()
@@ -38,22 +39,29 @@ class Copies:
 
     def add(self, url: str, summary: PageSummary, source: str | None) -> None:
         key = self._key(url)
-        self._merge(url, self._by_key.setdefault(hash(key), url))
-        self._merge(url, self._by_content.setdefault(self._content(key, summary), url))
+        twins = [
+            self._by_key.setdefault(hash(key), url),
+            self._by_content.setdefault(self._content(key, summary), url),
+        ]
         if source:
             # In one directory, the same bytes have the same links too.
             same_file = hash((source, split(url).directory))
-            self._merge(url, self._by_content.setdefault(same_file, url))
+            twins.append(self._by_content.setdefault(same_file, url))
+        self._twins += [(url, twin) for twin in twins if twin != url]
         subject = self._subjects[url] = _subject(summary)
         canonical = summary.navigation.canonical
         if canonical and self._key(canonical) != key:
             self._claims[self._key(canonical)].append(_Claim(url, canonical, subject))
+        elif canonical and split(canonical).directory != split(url).directory:
+            self._canonicals[url] = canonical
 
     def add_dead(self, url: str) -> None:
         self._dead.add(self._key(url))
 
     def settle(self) -> None:
         """Weigh the canonical links, now that all pages are known."""
+        for one, other in self._twins:
+            self._merge(one, other)
         trusted = [(key, claims) for key in sorted(self._claims) if (claims := self._trusted(key))]
         for key, claims in trusted:
             for claim in claims:
@@ -64,15 +72,15 @@ class Copies:
             self._by_key.setdefault(hash(key), page)
             if split(named).host == split(page).host and key not in self._dead:
                 self._canonicals.setdefault(page, named)
-        for working in (self._by_content, self._subjects, self._claims, self._dead):
+        for working in (self._by_content, self._twins, self._subjects, self._claims, self._dead):
             working.clear()
 
     def page_at(self, key: str) -> str | None:
         page = self._by_key.get(hash(key))
         return page and self._representative(page)
 
-    def canonical_of(self, page: str) -> str:
-        return self._canonicals.get(page, page)
+    def canonical_of(self, page: str) -> str | None:
+        return self._canonicals.get(page)
 
     def _trusted(self, key: str) -> list[_Claim]:
         """A canonical link is wrong when the pages that share it are about different things."""

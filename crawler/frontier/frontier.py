@@ -61,7 +61,9 @@ class Frontier:
                 wants[key] = Want(target, choice.priority, url, choice.link.kind.value)
         wants.pop(self.key(url), None)
         self._offered.update(map(hash, wants))
-        traps = Counter(one.reason for one in choices if not one.follow and one.reason in TRAPS)
+        traps = Counter(
+            str(one.reason) for one in choices if not one.follow and one.reason in TRAPS
+        )
         return Visit(list(wants.values()), choices, traps)
 
     def replay(self, url: str, summary: PageSummary) -> None:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from extraction.blocks.regions import Region
 from extraction.discovery.addresses import address
 from extraction.discovery.hierarchy import Resolve, arrange
-from extraction.discovery.model import Placement, Relation
+from extraction.discovery.model import Placement, Relation, Signal
 from extraction.discovery.navigation import read_navigation
 from extraction.discovery.scope import Scope
 from extraction.errors import ExtractionError
@@ -19,6 +19,11 @@ from extraction.page import Page
 from extraction.structure.node import Node
 
 NUMBER = re.compile(r"\d{1,9}")
+# These work the site, and say nothing of its subject.
+CONTROLS = frozenset(
+    {Signal.NEXT_PAGE, Signal.PAGE_NUMBER, Signal.EARLIER_PAGE, Signal.FILTER, Signal.BACK}
+    | {Signal.BREADCRUMB, Signal.ACTING_ADDRESS, Signal.ACTING_LABEL}
+)
 OWN_REGIONS = frozenset({Region.CONTENT, Region.FEATURED})
 
 
@@ -27,6 +32,10 @@ class Branch(NamedTuple):
 
     node: Node
     children: Iterator["Branch"]
+
+    @property
+    def text(self) -> str:
+        return self.node.text
 
     def grown(self) -> Node:
         """The whole tree at once."""
@@ -38,19 +47,6 @@ class Branch(NamedTuple):
                 parent.children.append(replace(child.node, children=[]))
                 waiting.append((parent.children[-1], child.children))
         return root
-
-    def lines(self) -> Iterator[str]:
-        """The tree drawn as `str(node)` draws it, a line at a time."""
-        yield self.node.text
-        waiting = [("", next(self.children, None), self.children)]
-        while waiting:
-            indent, branch, siblings = waiting.pop()
-            if branch is not None:
-                following = next(siblings, None)
-                fork, rail = ("├─ ", "│  ") if following else ("└─ ", "   ")
-                yield indent + fork + branch.node.text
-                waiting.append((indent, following, siblings))
-                waiting.append((indent + rail, next(branch.children, None), branch.children))
 
 
 def join_trees(
@@ -112,11 +108,13 @@ def join_pages(pages: Sequence[Page]) -> Node:
 def _own_tree(page: Page) -> Node:
     """A copy of the page's tree in which what the template held has risen to take its place."""
     regions = page.view.regions
+    navigation = read_navigation(page.view)
+    controls = {link.url for link in navigation.links if link.reason in CONTROLS}
     top = replace(page.tree, children=[])
     waiting = [(child, top) for child in reversed(page.tree.children)]
     while waiting:
         node, parent = waiting.pop()
-        if regions.of(node.element) in OWN_REGIONS:
+        if regions.of(node.element) in OWN_REGIONS and node.link not in controls:
             kept = replace(node, children=[])
             parent.children.append(kept)
             parent = kept

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from extraction.html.element import Element
+from extraction.structure.drawing import draw
 
 
 @dataclass(slots=True, eq=False)
@@ -35,12 +36,4 @@ class Node:
 
     def __str__(self) -> str:
         """The tree drawn as text, one node a line."""
-        drawn = []
-        waiting = [(self, "", "")]
-        while waiting:
-            node, branch, indent = waiting.pop()
-            drawn.append(branch + node.text)
-            for place, child in enumerate(reversed(node.children)):
-                fork, rail = ("├─ ", "│  ") if place else ("└─ ", "   ")
-                waiting.append((child, indent + fork, indent + rail))
-        return "\n".join(drawn)
+        return "\n".join(draw(self))

@@ -91,7 +91,7 @@ def sorted_listings(site):
     return above_listings(site, lambda r: [(f"{r.path}?sort={by}", f"By {by}") for by in orders])
 
 
-def filtered(site, facets=FACETS, values=50):
+def filtered(site, facets=FACETS, values=35):
     """Hundreds of filter links, each adding to the filters already chosen."""
 
     def links(request):

@@ -16,7 +16,7 @@ from extraction.summary import encode, summarise
 from extraction.values.context import Options
 
 ORIGIN = "http://shop.test"
-MOST_REQUESTS = 1500
+MOST_REQUESTS = 400
 
 
 class Walk:

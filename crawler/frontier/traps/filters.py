@@ -3,15 +3,14 @@
 The choice of links leaves those that it can tell at sight. These are told by trying a few.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from extraction.discovery.addresses import Address
-from extraction.discovery.refinements import names_a_filter, refining_names
-
-from crawler.frontier.content import entries, record_digest
+from crawler.frontier.content import entries, is_detail, record_digest
 from crawler.frontier.traps.model import Trap, series_of
-from extraction.discovery.model import Link
+from extraction.discovery.addresses import Address
+from extraction.discovery.model import Link, LinkKind
+from extraction.discovery.refinements import names_a_filter, refining_names
 from extraction.summary import PageSummary
 
 STALE_VIEWS_TO_CONVINCE = 3
@@ -19,12 +18,13 @@ STALE_VIEWS_TO_CONVINCE = 3
 
 class Filters:
     def __init__(self) -> None:
-        self._entries: set[int] = set()
+        self._shown: set[int] = set()
         self._titles: dict[Address, str] = {}
         self._fruitful: set[Address] = set()
         self._stale_views: Counter[str] = Counter()
-        # By the listing's path, the parameters that have only ever narrowed it.
-        self._names: dict[str, set[str]] = defaultdict(set)
+        # The paths of the listings that have had enough stale views, and what narrowed those.
+        self._spent_paths: set[str] = set()
+        self._names: set[str] = set()
 
     def judge(self, url: str, summary: PageSummary, fresh: Sequence[Link]) -> dict[str, Trap]:
         view = series_of(url)
@@ -36,23 +36,21 @@ class Filters:
         }
 
     def covers(self, url: str) -> bool:
-        """Whether the address narrows a listing whose views have proved to show nothing new."""
-        if not self._names or "?" not in url:
+        """Whether the address narrows a listing in a way that has proved to show nothing new."""
+        if not self._names or "?" not in url or (view := series_of(url)) in self._fruitful:
             return False
-        view = series_of(url)
-        if view.path not in self._names or view in self._fruitful:
-            return False
-        known = self._names[view.path]
-        names = {name for name, _ in view.parameters if name in known or names_a_filter(name)}
-        return bool(names) and _less(view, names) in self._titles
+        is_spent = view.path in self._spent_paths
+        names = {name for name, _ in view.parameters}
+        narrowing = names & self._names | set(filter(names_a_filter, names) if is_spent else ())
+        return bool(narrowing) and _less(view, narrowing) in self._titles
 
     def _is_stale(self, view: Address, summary: PageSummary) -> bool:
-        shown = {record_digest(entry) for entry in entries(summary)}
-        if shown:
-            self._titles.setdefault(view, summary.title)
-        if shown <= self._entries:
+        if is_detail(summary) or not (shown := _shown(view, summary)):
+            return False
+        self._titles.setdefault(view, summary.title)
+        if shown <= self._shown:
             return view not in self._fruitful
-        self._entries |= shown
+        self._shown |= shown
         self._fruitful.add(view)
         return False
 
@@ -61,12 +59,12 @@ class Filters:
         listing = next((one for one in _wider(view) if self._is_view_of(view, title, one)), None)
         if listing is None:
             return False
-        self._titles.setdefault(view, title)
         heading = self._titles[listing]
         self._stale_views[heading] += 1
         if self._stale_views[heading] < STALE_VIEWS_TO_CONVINCE:
             return False
-        self._names[view.path] |= refining_names(view, listing)
+        self._spent_paths.add(view.path)
+        self._names |= refining_names(view, listing)
         return True
 
     def _is_view_of(self, view: Address, title: str, listing: Address) -> bool:
@@ -77,6 +75,17 @@ class Filters:
             return title == self._titles[listing]
         names = refining_names(view, listing)
         return bool(names) and (self._titles[listing] in title or all(map(names_a_filter, names)))
+
+
+def _shown(view: Address, summary: PageSummary) -> set[int]:
+    """A page's entries. Where none were read, its links down and its words stand for them."""
+    if listed := {record_digest(entry) for entry in entries(summary)}:
+        return listed
+    links = [(link.kind, series_of(link.url)) for link in summary.navigation.links]
+    if not view.parameters and not any(to.path == view.path and to != view for _, to in links):
+        return set()
+    down = (to for kind, to in links if kind is LinkKind.DOWN and not refining_names(to, view))
+    return {hash(summary.title), *map(hash, down), *map(hash, summary.navigation.words)}
 
 
 def _wider(view: Address) -> Iterator[Address]:

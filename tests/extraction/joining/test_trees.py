@@ -30,7 +30,7 @@ def test_links_give_way_to_their_pages_and_later_pages_extend_the_listing():
             "/kettles/cedar": '<h1>Cedar Kettle</h1><p>Like the <a href="alder">Alder</a></p>',
         }
     )
-    assert str(tree).splitlines()[:8] == [
+    assert str(tree).splitlines()[:7] == [
         "Kettles",
         "├─ Alder Kettle",
         "│  └─ Data",
@@ -38,7 +38,6 @@ def test_links_give_way_to_their_pages_and_later_pages_extend_the_listing():
         "│        └─ 1.5 l",
         "├─ Birch",
         "├─ Cedar Kettle",
-        "│  └─ Like the",
     ]
     pages = {node.text: node.page for _, node in tree.walk()}
     assert pages["1.5 l"] == "http://shop.test/kettles/alder/data"
