@@ -22,7 +22,7 @@ WEIGHTS = {
     "name_confirmed": 0.6,
     # One entry or row.
     "listed": 1.6,
-    "several_prices": -1.2,
+    "several_prices": -1.8,
     "unpriced": -1.2,
     "nameless": -3.0,
     "name_repeated": -0.8,

@@ -49,7 +49,7 @@ def all_signs() -> dict[str, Sign]:
         is_doubtful = written in doubtful
         is_caseless = len(written) >= CASELESS_LENGTH and not is_doubtful
         cases = (written.upper(), written.capitalize()) if is_caseless else ()
-        for spelling in (*cases, written):
+        for spelling in (written, *(case for case in cases if case not in meanings)):
             signs[spelling] = Sign(spelling, tuple(dict.fromkeys(codes)), is_doubtful)
     return signs
 

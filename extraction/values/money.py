@@ -7,7 +7,7 @@ from functools import cache
 
 from extraction.values import locales
 from extraction.values.context import Conventions
-from extraction.values.currencies import Sign, sign_from, sign_until
+from extraction.values.currencies import Sign, all_signs, sign_from, sign_until
 from extraction.values.numbers import NUMBER, lone_mark, plain, scaled, to_decimal
 from extraction.vocabulary import phrases, topic
 from extraction.vocabulary.matching import FIRST_UNSPACED
@@ -18,6 +18,8 @@ NO_CENTS = re.compile(r"[.,:] ?[-–—]{1,2}(?![ ]?[0-9])")
 CENTS_AFTER_SIGN = re.compile(r"[0-9]{2}(?![0-9%]|[.,][0-9]|[a-zA-Z])")
 WRITTEN_AS_MONEY = re.compile(r"[.,][0-9]{2}$|[ ,.'][0-9]{3}")
 WORD = re.compile(r" ?([^\W\d]+)\.?")
+PREFIX = re.compile(r"\b([A-Z]{2,3}) ?$")
+PREFIX_LENGTH = 4
 DINAR_DECIMALS = 3
 
 
@@ -124,7 +126,20 @@ def _sign_before(text: str, place: int, taken: int) -> tuple[Sign | None, int]:
         sign = sign_until(text, end)
     if not sign or end - len(sign.text) < taken or sign.text in _trailing_only():
         return None, place
-    return sign, end - len(sign.text)
+    return _qualified(text, sign, end - len(sign.text), taken)
+
+
+def _qualified(text: str, sign: Sign, start: int, taken: int) -> tuple[Sign, int]:
+    """The sign with the country or code that stands before it, as in `AU $5` and `CAD $5`."""
+    prefix = (
+        PREFIX.search(text, max(start - PREFIX_LENGTH, taken), start)
+        if sign.currencies[1:]
+        else None
+    )
+    clearer = prefix and (all_signs().get(prefix[1] + sign.text) or all_signs().get(prefix[1]))
+    if prefix and clearer and clearer.currencies[0] in sign.currencies:
+        return clearer, prefix.start()
+    return sign, start
 
 
 def _sign_after(text: str, place: int) -> tuple[Sign | None, int]:

@@ -23,6 +23,7 @@ GROUP_SIZE = 3
 # Numerals that scale the digits before them, as in 1.5万.
 SCALES = {"千": 10**3, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
 SCALES |= {"천": 10**3, "만": 10**4, "억": 10**8}
+SPACED_REST = re.compile(r" [\d,]+[만천원]")
 MINUS_SIGNS = ("-", "−", "–")
 
 FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
@@ -64,7 +65,7 @@ def scaled(value: Decimal, text: str, end: int) -> tuple[Decimal, int]:
     total, previous = Decimal(0), None
     while (scale := SCALES.get(text[end : end + 1])) and (previous is None or scale < previous):
         total, value, previous, end = total + value * scale, Decimal(0), scale, end + 1
-        if rest := NUMBER.match(text, end):
+        if rest := NUMBER.match(text, end + bool(SPACED_REST.match(text, end))):
             value, end = to_decimal(rest[0], None), rest.end()
     if previous is None:
         return value, end

@@ -37,13 +37,15 @@ def find_rating(folded: str) -> float | None:
     if len(folded) > MAX_REMARK_LENGTH:
         return None
     word = phrases("offers", "rating").search(folded)
-    is_about_rating = word or phrases("offers", "reviews").search(folded)
+    # An "energy rating" is a specification.
+    if word and folded[: word.start()].rstrip()[-1:].isalpha() and ":" in folded[word.end() :]:
+        return None
     for number in SCORE.finditer(folded):
         score, rest = Decimal(number[0].replace(",", ".")), folded[number.end() :].lstrip()
         joint = phrases("offers", "out_of").starts(rest)
         if scale := joint and SCALE.match(rest, joint.end()):
-            is_alone = number.start() == 0 and scale.end() == len(rest) and scale[1] == str(BEST)
-            if is_about_rating or (is_alone and not number[0].isdigit()) or "out of" in rest:
+            is_plain = number.start() == 0 and (not number[0].isdigit() or "out of" in rest)
+            if word or phrases("offers", "reviews").search(folded) or is_plain:
                 return out_of_five(score, int(scale[1]))
         elif word and _is_beside(folded, number, word) and find_review_count(folded) != score:
             return out_of_five(score)

@@ -97,7 +97,8 @@ def _is_terse(folded: str, found: re.Match[str], concept: str) -> bool:
     if concept == "unavailable" and any(map(str.isdigit, folded)):
         return False
     if _is_negated(folded, found):
-        return len(after) <= 1
+        is_about_delivery = phrases("prices", "delivery").search(folded[: found.start()])
+        return len(after) <= 1 and not is_about_delivery
     counts = any(word[0].isdigit() for word in before + after)
     if counts:
         return _counted(folded, found) is not None
@@ -112,16 +113,14 @@ def _is_negated(folded: str, found: re.Match[str]) -> bool:
 
 def _counted(folded: str, found: re.Match[str]) -> Stock | None:
     """The number beside the wording, when it counts pieces and not days or colours."""
-    pieces = phrases("prices", "piece").all
-    for count in (
-        COUNT_BEFORE.search(folded[: found.start()]),
-        COUNT_AFTER.match(folded, found.end()),
-    ):
-        noun = count[2] if count else ""
-        is_pieces = not noun or not pieces.isdisjoint(
-            (noun, noun[:-1], noun[:-2], noun[0] * (noun > "⺀"))
-        )
-        if count and (is_pieces or _any_wording().starts(folded[count.start(2) :])):
+    before = COUNT_BEFORE.search(folded[: found.start()])
+    for count in filter(None, (before, COUNT_AFTER.match(folded, found.end()))):
+        if not count[2] or _is_piece(count[2]) or _any_wording().starts(folded[count.start(2) :]):
             quantity = parse_count(count[1])
             return Stock(IN_STOCK if quantity else OUT_OF_STOCK, quantity)
     return None
+
+
+def _is_piece(noun: str) -> bool:
+    pieces = phrases("prices", "piece")
+    return bool(pieces.starts(noun) or pieces.starts(noun.removesuffix("s")))

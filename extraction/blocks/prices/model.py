@@ -76,6 +76,12 @@ class Price:
         return next((run for run in self.runs if any(map(str.isdigit, run.text))), self.runs[0])
 
     @property
+    def wording(self) -> int:
+        """How many characters on its line are neither its label nor its tax or unit."""
+        is_remark = self.tax_included is not None or self.unit is not None
+        return (0 if self.label else len(self.before)) + (0 if is_remark else len(self.after))
+
+    @property
     def is_asked(self) -> bool:
         """Whether it is shown, and could be what something costs."""
         return self.role in ASKING_ROLES and not self.hidden

@@ -13,6 +13,7 @@ TIMES = re.compile(r"(?<![\d.,])\d{1,2} ?[x×](?: de| of| di)?$")
 TIMES_AFTER = re.compile(r"[x×] ?\d{1,2}(?![\d.,])")
 QUANTITY = re.compile(r" ?(\d[\d.,]* ?)?")
 EQUATION = re.compile(r"\d ?([^\W\d]+\d?) ?=$")
+POWERS = {"m2": "m²", "m3": "m³", "м2": "м²", "м3": "м³"}
 CACHED = 2048
 # In the order in which they are tried, each against the last words before the sum.
 CLOSING_CUES = (
@@ -55,7 +56,7 @@ def role_before(folded: str) -> Role | None:
         return Role.INSTALMENT
     if _is_about_delivery(cue) or ends_with("threshold", cue):
         return Role.DELIVERY
-    if words("total").is_all_of(cue.lstrip("0123456789 ")):
+    if words("total").is_all_of(cue.partition(":")[0].lstrip("0123456789 ")):
         return Role.TOTAL
     return _closing_role(cue) or (Role.UNIT if unit_before(folded) else None)
 
@@ -112,10 +113,10 @@ def unit_after(folded: str) -> tuple[str, bool] | None:
     quantity = QUANTITY.match(text, per.end()) if per else None
     if not quantity:
         return (text, False) if text in ("each", "ea") else None
-    for concept in ("measure", "piece"):
+    for concept in ("measure", "piece", "period"):
         if unit := words(concept).starts(text[quantity.end() :]):
             count = quantity[1] if quantity[1] and quantity[1].strip() != "1" else ""
-            return count + unit[0], concept == "measure"
+            return count + POWERS.get(unit[0], unit[0]), concept == "measure"
     return None
 
 

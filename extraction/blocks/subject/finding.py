@@ -10,6 +10,7 @@ from extraction.blocks.subject.surroundings import Surroundings
 from extraction.blocks.subject.title import NEAR_LINES, Title, find_title, likeness
 from extraction.html.markup import Item, Markup, read_markup
 from extraction.html.markup.offers import stated_prices
+from extraction.html.markup.state import read_state
 from extraction.visual.layout import Layout
 from extraction.vocabulary import fold
 
@@ -30,6 +31,9 @@ def find_subject(layout: Layout, prices: Prices, regions: Regions) -> Subject | 
     markup = read_markup(layout.document)
     stated = _stated_products(markup, title)
     button = _own_button(around, title, buttons)
+    if button or stated or prices.all:
+        shown = {price.amount for price in prices.all}
+        stated += read_state(layout.document, title.text, shown)
     amounts = {one.amount for one in stated_prices([*stated, *markup.strays, markup.open_graph])}
     candidates = weigh_prices(around, title, button, amounts)
     price = choose_price(prices, candidates, amounts, button is not None)
@@ -47,7 +51,7 @@ def find_subject(layout: Layout, prices: Prices, regions: Regions) -> Subject | 
         stated=stated,
         around=around,
     )
-    subject.strength = judge_strength(subject)
+    subject.strength = judge_strength(subject, len(buttons))
     return subject
 
 

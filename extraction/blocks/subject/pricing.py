@@ -97,7 +97,7 @@ def choose_price(
 
 def _is_first_offer(around: Surroundings, price: Price, title: Title) -> bool:
     """Of several offers, the price is that of the one shown first."""
-    is_plain = price.role is Role.CURRENT and not price.hidden and len(price.after) <= WORDY
+    is_plain = price.role is Role.CURRENT and not price.hidden and price.wording <= WORDY / 2
     is_near = around.distance(title.line, price.line) <= 2 * NEAR_LINES
     return is_plain and is_near and around.regions.is_content(price.element)
 
@@ -119,7 +119,7 @@ def _look(around: Surroundings, price: Price) -> dict[str, float]:
         and any(one.is_asked and one.amount < price.amount for one in beside),
         "beside_a_former_price": price.role is Role.CURRENT
         and any(one.role is Role.FORMER and one.amount > price.amount for one in beside[:1]),
-        "among_words": min((len(price.before) * (not price.label) + len(price.after)) / WORDY, 1),
+        "among_words": min(price.wording / WORDY, 1),
         "struck_out": price.struck,
     }
 

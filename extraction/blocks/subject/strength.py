@@ -4,6 +4,7 @@ from extraction.blocks.prices import Price, Role
 from extraction.blocks.subject.model import Subject
 from extraction.html.markup import read_markup
 from extraction.schemas import load_schema
+from extraction.values.ratings import find_review_count
 from extraction.values.stock import read_stock
 from extraction.visual.areas import Line
 from extraction.vocabulary import phrases
@@ -13,6 +14,8 @@ WEIGHTS = {
     "some_price": 0.25,
     "price_on_request": 0.5,
     "button": 0.35,
+    "order_form": 0.15,
+    "reviews": 0.1,
     "stock_remark": 0.25,
     "product_code": 0.25,
     "product_markup": 0.5,
@@ -31,8 +34,8 @@ WEAK_ROLES = (Role.MENTION, Role.UNSIGNED)
 SHOP_CODES = ("sku",)
 
 
-def judge_strength(subject: Subject) -> float:
-    """From 0 to 1."""
+def judge_strength(subject: Subject, buttons: int) -> float:
+    """From 0 to 1. `buttons` is how many buy buttons the page has."""
     markup = read_markup(subject.around.layout.document)
     price = subject.price
     is_tagged = price is not None and _is_tag(subject, price)
@@ -42,12 +45,14 @@ def judge_strength(subject: Subject) -> float:
             price and not is_tagged and (subject.button or price.role not in WEAK_ROLES)
         ),
         "button": subject.button is not None,
+        "order_form": price is None and buttons == 1 and _has_order_form(subject),
         "product_markup": bool(subject.stated),
         "product_page": "product" in markup.open_graph.types,
         "article_markup": markup.is_article and not subject.stated,
     }
     strength = min(max(sum(WEIGHTS[name] for name, holds in signals.items() if holds), 0.0), 1.0)
-    if price and not subject.stated and subject.around.is_repeated(price.element, subject.element):
+    is_one_offer = subject.stated or (subject.button and buttons == 1)
+    if price and not is_one_offer and subject.around.is_repeated(price.element, subject.element):
         return min(strength, REPEATED_STRENGTH)
     return strength
 
@@ -55,13 +60,16 @@ def judge_strength(subject: Subject) -> float:
 def _is_tag(subject: Subject, price: Price) -> bool:
     """A price tag stands by itself, close to the title or to the button."""
     around = subject.around
-    wording = len(price.before) * (not price.label) + len(price.after) * (
-        price.tax_included is None
-    )
     is_near = abs(around.distance(subject.line, price.line)) <= NEAR_LINES
     is_by_button = "near_the_button" in subject.candidates[0].signals
     is_placed = is_by_button or (is_near and around.regions.is_content(price.element))
-    return price.role not in WEAK_ROLES and wording <= MAX_TAG_WORDING and is_placed
+    return price.role not in WEAK_ROLES and price.wording <= MAX_TAG_WORDING and is_placed
+
+
+def _has_order_form(subject: Subject) -> bool:
+    """A real button just under a title sells that thing, even when no price is given."""
+    button = subject.button
+    return bool(button and button.tag != "a" and subject.around.size(subject.block) <= NEAR_LINES)
 
 
 def _remarks(subject: Subject) -> dict[str, bool]:
@@ -84,6 +92,8 @@ def _remark(line: Line) -> str | None:
         return "price_on_request"
     if read_stock(line.folded):
         return "stock_remark"
+    if find_review_count(line.folded) is not None:
+        return "reviews"
     label, colon, value = line.folded.partition(":")
     if colon and any(map(str.isdigit, value)):
         found = load_schema("product").terminology.exact(label)

@@ -99,11 +99,13 @@ class Surroundings:
         if parent not in self._twins:
             groups: dict[tuple[str, ...], list[Element]] = {}
             for child in parent.children:
-                if self.prices.count(child) and self._has_more_than_prices(child):
+                if self._is_priced_box(child):
                     names = child.attrs.get("class", "").split()[:1]
                     groups.setdefault((child.tag, *names), []).append(child)
             self._twins[parent] = {one for alike in groups.values() if alike[1:] for one in alike}
         return self._twins[parent]
 
-    def _has_more_than_prices(self, box: Element) -> bool:
+    def _is_priced_box(self, box: Element) -> bool:
+        if not self.prices.count(box) or not any(one.is_asked for one in self.prices.within(box)):
+            return False
         return self.size(box) > 1 or self.layout.document.first("a", box) is not None

@@ -19,6 +19,7 @@ WEIGHTS = {
     "h2": 1.5,
     "h3": 0.75,
     "named_by_page": 4.0,
+    "named_by_markup": 3.0,
     "large": 2.0,
     "bold": 0.5,
     "price_follows": 1.5,
@@ -59,12 +60,19 @@ def likeness(one: str, other: str) -> float:
 def find_title(around: Surroundings, buttons: list[Button]) -> Title | None:
     layout = around.layout
     names = _stated_names(layout)
+    products = read_markup(layout.document).products
+    sold = (
+        [fold(name.text) for item in products[:1] if (name := item.value("name"))]
+        if len(products) <= 2
+        else []
+    )
     asked = [price.line for price in around.prices.all if price.is_asked]
     pressed = [button.line for button in buttons]
     best, best_score = None, MIN_SCORE
     for line, heading in _candidates(layout, names).items():
         signals = _look(layout, line, heading) | _place(around, line)
         signals["named_by_page"] = _likeness_to(line, names)
+        signals["named_by_markup"] = max((likeness(line.folded, one) for one in sold), default=0)
         signals["site_name"] = _is_site_name(layout, line)
         signals["price_follows"] = _follows(around, line, asked)
         signals["button_follows"] = _follows(around, line, pressed)

@@ -47,15 +47,20 @@ def to_item(data: dict[str, Any], script: Element) -> Item:
             named.setdefault(identifier, item)
         for name, one in _members(source):
             if isinstance(one, str) and one.strip():
-                item.add(name, Value(" ".join(unescape(one).split()), script))
+                item.add(name, stated(unescape(one), script))
             elif isinstance(one, dict) and one.keys() == {"@id"}:
                 references.append((item, name, str(one["@id"])))
             elif isinstance(one, dict):
                 item.add(name, inner := Item(_types(one), script))
                 waiting.append((inner, one))
     for item, name, identifier in references:
-        item.add(name, named.get(identifier) or Value(identifier, script))
+        item.add(name, named.get(identifier) or stated(identifier, script))
     return root
+
+
+def stated(text: str, script: Element) -> Value:
+    """JSON can spell half a character, which no store or feed could encode."""
+    return Value(" ".join(text.encode(errors="ignore").decode().split()), script)
 
 
 def _members(source: dict[str, Any]) -> Iterator[tuple[str, Any]]:
@@ -66,6 +71,6 @@ def _members(source: dict[str, Any]) -> Iterator[tuple[str, Any]]:
 
 
 def _types(source: dict[str, Any]) -> frozenset[str]:
-    stated = source.get("@type")
-    names = stated if isinstance(stated, list) else [stated]
+    written = source.get("@type")
+    names = written if isinstance(written, list) else [written]
     return frozenset(short_name(name) for name in names if isinstance(name, str))

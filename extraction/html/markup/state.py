@@ -7,8 +7,8 @@ from typing import Any
 
 from extraction.html.document import Document
 from extraction.html.element import Element
-from extraction.html.markup.items import Item, Value
-from extraction.html.markup.jsonld import decode_json
+from extraction.html.markup.items import Item
+from extraction.html.markup.jsonld import decode_json, stated
 from extraction.vocabulary import fold
 
 Json = dict[str, Any]
@@ -23,6 +23,7 @@ KEYS = {
     "pricecurrency": ("currency", "currencycode", "pricecurrency"),
     "availability": ("availability", "available", "instock", "isinstock", "isavailable"),
 }
+OFFER_NAMES = ("price", "priceincents", "sku", "hasvariant")
 INNER_KEYS = ("amount", "value", "current", "name")
 NAME_KEY = re.compile(
     r'"(?:name|title|product_?[nN]ame|product_?[tT]itle|displayName)"\s*:\s*(?=")'
@@ -36,8 +37,8 @@ MAX_OPTIONS = 3
 CENTS = 100
 
 
-def read_state(document: Document, title: str, shown: Decimal | None) -> list[Item]:
-    """The objects that bear the title as their name. `shown` tells whether prices are in cents."""
+def read_state(document: Document, title: str, shown: set[Decimal]) -> list[Item]:
+    """The offers that bear the title as their name. The shown sums tell if theirs are cents."""
     items = []
     for data, element in _named_objects(document, title):
         variants = [one for one in _listed(data.get("variants")) if isinstance(one, dict)]
@@ -57,7 +58,8 @@ def read_state(document: Document, title: str, shown: Decimal | None) -> list[It
             )
         if len(variants) == 1:
             item.properties = item.items("hasvariant")[0].properties | item.properties
-        items.append(item)
+        if not item.properties.keys().isdisjoint(OFFER_NAMES):
+            items.append(item)
     return items + list(_form_variants(document))
 
 
@@ -109,7 +111,7 @@ def _listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else []
 
 
-def _stated(data: Json, name: str) -> str | None:
+def _look_up(data: Json, name: str) -> str | None:
     known = {key.lower().replace("_", ""): value for key, value in data.items()}
     for key in KEYS[name]:
         value = known.get(key)
@@ -120,27 +122,28 @@ def _stated(data: Json, name: str) -> str | None:
         if isinstance(value, str) and value.strip():
             return value.strip()
     if name == "pricecurrency" and isinstance(inner := known.get("price"), dict):
-        return _stated({key: one for key, one in inner.items() if key != "price"}, name)
+        return _look_up({key: one for key, one in inner.items() if key != "price"}, name)
     return None
 
 
-def _scale(objects: list[Json], shown: Decimal | None) -> int:
+def _scale(objects: list[Json], shown: set[Decimal]) -> int:
     """Whole numbers are cents when the shown price says so, or in the usual form of variants."""
-    prices = [price for one in objects if (price := _stated(one, "price"))]
+    prices = [price for one in objects if (price := _look_up(one, "price"))]
     if not prices or not all(AMOUNT.fullmatch(price) and price.isdigit() for price in prices):
         return 1
-    if shown is not None and shown in map(Decimal, prices):
+    if any(Decimal(price) in shown for price in prices):
         return 1
-    is_cents = shown is not None and shown * CENTS in map(Decimal, prices)
+    is_cents = any(Decimal(price) / CENTS in shown for price in prices)
     return CENTS if is_cents or any("option1" in one for one in objects) else 1
 
 
 def _item(data: Json, element: Element, scale: int) -> Item:
     item = Item(frozenset({"product"}), element)
     for name in KEYS:
-        if text := _stated(data, name):
+        if text := _look_up(data, name):
             item.add(
-                "priceincents" if name == "price" and scale == CENTS else name, Value(text, element)
+                "priceincents" if name == "price" and scale == CENTS else name,
+                stated(text, element),
             )
     return item
 
@@ -149,6 +152,6 @@ def _add_options(member: Item, options: Iterable[tuple[Any, Any]]) -> None:
     for name, value in options:
         if isinstance(name, str) and isinstance(value, str) and value:
             option = Item(frozenset({"propertyvalue"}), member.element)
-            option.add("name", Value(name, member.element))
-            option.add("value", Value(value, member.element))
+            option.add("name", stated(name, member.element))
+            option.add("value", stated(value, member.element))
             member.add("additionalproperty", option)

@@ -11,6 +11,7 @@ Part = Area | Line
 MAX_VALUE_LINES = 20
 MAX_ROW_CELLS = 6
 SAMPLE_ROWS = 20
+MAX_SMALL_TABLE_ELEMENTS = 100
 # Boxes that only look like rows are taken for rows when there are this many alike.
 MIN_LIKE_ROWS = 2
 MIN_ALTERNATING_ROWS = 3
@@ -25,7 +26,7 @@ def block_pairs(layout: Layout, area: Area) -> Iterator[Pair | None]:
     if "dt" in tags:
         yield from _definitions(layout, parts, tags)
     elif layout.style(area.element).display == "table-row" or area.element.tag == "tr":
-        yield from _cells(layout, parts)
+        yield from _under_headers(layout, area) or _cells(layout, parts)
     elif len(parts) >= MIN_LIKE_ROWS:
         yield from _like_rows(layout, parts)
         yield from _alternating(layout, parts)
@@ -75,6 +76,23 @@ def _definitions(layout: Layout, parts: list[Part], tags: list[str]) -> Iterator
             while end < len(tags) and tags[end] == "dd":
                 end += 1
             yield pair_of(layout, parts[place], parts[place + 1 : end])
+
+
+def _under_headers(layout: Layout, row: Area) -> list[Pair | None]:
+    """A table of one row under a row of headers is a pair for each column."""
+    table = row.element.closest("table")
+    if table is None or table.end - table.index > MAX_SMALL_TABLE_ELEMENTS:
+        return []
+    rows = layout.document.all("tr", table)
+    headers = rows[0].children if rows[1:] == [row.element] else []
+    if len(headers) != len(row.children) or not all(
+        layout.has_text(one) and one.tag == "th" for one in headers
+    ):
+        return []
+    labels = (layout.lines_in(header)[0] for header in headers)
+    return [
+        pair_of(layout, label, [cell]) for label, cell in zip(labels, row.children, strict=True)
+    ]
 
 
 def _cells(layout: Layout, parts: list[Part]) -> Iterator[Pair | None]:
@@ -182,13 +200,15 @@ def _may_label(layout: Layout, part: Part) -> bool:
 def _alternating(layout: Layout, parts: list[Part]) -> Iterator[Pair | None]:
     """Labels and values as one row of siblings, told apart by their look."""
     parts = parts[len(parts) % 2 :]
-    if len(parts) < 2 * MIN_ALTERNATING_ROWS:
+    if len(parts) < 2 * MIN_LIKE_ROWS:
         return
 
     def look(part: Part) -> tuple[object, ...]:
         return *_look(part), lines_of(layout, part)[0].runs[0].style.bold
 
     label, value = look(parts[0]), look(parts[1])
+    if len(parts) < 2 * MIN_ALTERNATING_ROWS and _tag(parts[0]) != _tag(parts[1]):
+        return
     if label == value or not all(
         look(part) == label and _may_label(layout, part) for part in parts[::2]
     ):

@@ -34,8 +34,15 @@ def read_image(draft: Draft, subject: Subject) -> None:
         ]
         if pictures:
             picture, source = max(pictures, key=lambda one: _score(one[0], subject))
-            draft.put("image", source, source, picture)
+            put_picture(draft, source, picture)
             return
+
+
+def put_picture(draft: Draft, address: str, picture: Element) -> None:
+    """The evidence is the address as the page writes it."""
+    file = address.rpartition("/")[2]
+    written = next((text for text in picture.attrs.values() if file in text), address)
+    draft.put("image", address, written, picture)
 
 
 def _is_photo(source: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from decimal import Decimal
 
+from extraction.html.element import Element
 from extraction.html.markup import Item
 from extraction.sdom.product.draft import Draft
 from extraction.values.numbers import NUMBER, parse_count, to_decimal
@@ -42,7 +43,16 @@ def _read_described(draft: Draft, name: str) -> None:
             folded = fold(text) if HAS_FIGURE.search(text) else name
             if folded != name and (rating := find_rating(folded)):
                 draft.put("rating", rating, text, element, method="markup")
+                _read_count_after(draft, element)
                 return
+
+
+def _read_count_after(draft: Draft, stars: Element) -> None:
+    layout = draft.view.layout
+    place = layout.run_ends[stars.index]
+    for run in layout.runs[place : place + 1]:
+        if count := BRACKETED_COUNT.fullmatch(run.text):
+            draft.put("review_count", parse_count(count[1]), run.text, run.element)
 
 
 def _read_stated(draft: Draft, summary: Item) -> None:

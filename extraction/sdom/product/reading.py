@@ -7,14 +7,13 @@ from extraction.blocks.subject.title import SAME_NAME, likeness
 from extraction.html.element import Element
 from extraction.html.markup import read_markup
 from extraction.html.markup.offers import stated_prices
-from extraction.html.markup.state import read_state
 from extraction.records import Record
 from extraction.schemas import Schema
 from extraction.sdom.confidence import confidence
 from extraction.sdom.product import codes, labelled, pricing, quantities, scope, texts
 from extraction.sdom.product.attributes import read_attributes
 from extraction.sdom.product.draft import Draft
-from extraction.sdom.product.image import read_image
+from extraction.sdom.product.image import put_picture, read_image
 from extraction.sdom.product.ratings import read_rating
 from extraction.sdom.product.stock import read_availability
 from extraction.sdom.product.variants import read_variants
@@ -37,8 +36,7 @@ def read_detail(view: View, schema: Schema) -> Record | None:
     )
     document = view.layout.document
     markup = read_markup(document)
-    state = read_state(document, subject.title, subject.price.amount if subject.price else None)
-    draft.stated = [*subject.stated, *markup.strays[:1], *state, markup.open_graph]
+    draft.stated = [*subject.stated, *markup.strays[:1], markup.open_graph]
     draft.put("name", subject.title, subject.title, subject.element)
     draft.put_beside("url", document.url, "name")
     _read_offer(draft, subject)
@@ -54,6 +52,7 @@ def read_detail(view: View, schema: Schema) -> Record | None:
     read_rating(draft)
     texts.read_category(draft, subject)
     texts.read_stated_texts(draft)
+    texts.read_brand_link(draft)
     texts.read_description(draft, subject)
     read_image(draft, subject)
     draft.record.confidence = confidence(_detail_signals(draft, subject))
@@ -114,9 +113,14 @@ def read_entry(view: View, entry: Entry, schema: Schema) -> Record | None:
     draft.put("name", entry.name, entry.name, entry.name_element or first)
     if entry.link and entry.anchor:
         draft.record.url = entry.link
-        draft.put("url", entry.link, entry.anchor.attrs.get("href", entry.link), entry.anchor)
+        draft.put(
+            "url",
+            entry.link,
+            view.layout.text(entry.anchor) or entry.anchor.attrs.get("href", ""),
+            entry.anchor,
+        )
     if entry.image and entry.image_element:
-        draft.put("image", entry.image, entry.image, entry.image_element)
+        put_picture(draft, entry.image, entry.image_element)
     sums = view.prices.among(entry.runs)
     if price := pricing.choose_entry_price(draft, sums, entry.name):
         pricing.read_price(draft, price, sums)

@@ -1,16 +1,20 @@
 """Availability: from a remark near the price, from the buy button, or from markup."""
 
+import re
+
 from extraction.blocks.subject.buttons import control_of, is_disabled
 from extraction.html.element import Element
 from extraction.html.markup import Value
 from extraction.html.markup.offers import offers_of
+from extraction.schemas.labels import LOOSE
 from extraction.sdom.product.draft import Draft
 from extraction.values.numbers import parse_count
 from extraction.values.stock import IN_STOCK, OUT_OF_STOCK, Stock, read_stock, stock_from_markup
 from extraction.visual.areas import Line
-from extraction.vocabulary import fold
+from extraction.vocabulary import fold, phrases
 
 Remark = tuple[Stock, str, Element]
+PART_AND_REMARK = re.compile(r"(\S+(?: \S+)?)(?: [-–—] | \()")
 
 
 def read_availability(draft: Draft, button: Element | None, variant_lines: set[Line]) -> None:
@@ -21,6 +25,7 @@ def read_availability(draft: Draft, button: Element | None, variant_lines: set[L
         for line in draft.near
         if not line.hidden and line not in variant_lines and (remark := _remark(line, name))
     ]
+    remarks = [one for one in remarks if one[0].availability == IN_STOCK or _is_general(draft, one)]
     stated = _stated(draft)
     if remark := _most_credible(draft, remarks, stated, button):
         stock, text, element = remark
@@ -52,6 +57,26 @@ def _remark(line: Line, name: str) -> Remark | None:
         if stands_apart and folded not in name and (stock := read_stock(folded)):
             return stock, run.text, run.element
     return None
+
+
+def _is_general(draft: Draft, remark: Remark) -> bool:
+    """A remark that names a size, or stands under another label than stock, is about a part."""
+    _, text, element = remark
+    folded = fold(text)
+    opening = PART_AND_REMARK.match(folded) if element.closest("li", "td", "label") else None
+    labels = [
+        fold(pair.label)
+        for pair in draft.pairs
+        if pair.element in element or element in pair.element
+    ]
+    labels += [opening[1]] if opening else []
+    is_other = (not (_is_stock_label(draft, label) or read_stock(label)) for label in labels)
+    return not any(is_other) and not phrases("offers", "variant").search(folded)
+
+
+def _is_stock_label(draft: Draft, label: str) -> bool:
+    term = draft.schema.term_for(label, LOOSE)
+    return term is not None and term.name in ("availability", "stock_quantity")
 
 
 def _most_credible(

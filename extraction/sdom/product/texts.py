@@ -3,7 +3,7 @@
 import re
 
 from extraction.blocks.subject import Subject
-from extraction.blocks.subject.title import likeness
+from extraction.blocks.subject.title import SAME_NAME, likeness
 from extraction.discovery.breadcrumb import read_breadcrumb
 from extraction.html.element import HEADINGS, Element
 from extraction.html.markup import read_markup
@@ -38,6 +38,18 @@ def read_stated_texts(draft: Draft) -> None:
                 steps = CATEGORY_BREAK.split(stated.text) if term == "category" else [stated.text]
                 value = steps[-1].rpartition(": ")[2]
                 draft.put_stated(term, value, stated)
+
+
+def read_brand_link(draft: Draft) -> None:
+    """By the title, a link into the shop's folder of brands names the maker."""
+    folders = phrases("offers", "brand_folder").all
+    for run in (run for line in draft.near if not line.hidden for run in line.runs if run.link):
+        steps = run.link.attrs["href"].lower().rstrip("/").split("/") if run.link else []
+        if (
+            not folders.isdisjoint(steps[-2:-1])
+            and likeness(fold(run.text), steps[-1]) >= SAME_NAME
+        ):
+            draft.put("brand", run.text, run.text, run.element)
 
 
 def read_description(draft: Draft, subject: Subject) -> None:

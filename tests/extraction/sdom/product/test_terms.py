@@ -1,0 +1,172 @@
+import pytest
+
+import extraction
+from tests.support.products import URL, fields, json_ld, page, product
+
+PRICE = "<p>£55.00</p>"
+STOCKED = json_ld(offers={"price": "55.00", "availability": "https://schema.org/InStock"})
+
+
+@pytest.mark.parametrize(
+    ("body", "button", "state"),
+    [
+        ("<p>Not in stock</p>", "", "OutOfStock"),
+        ("<p>Availability: <b>Out of stock</b></p>", "<button>Buy now</button>", "OutOfStock"),
+        ("<dl><dt>Stock</dt><dd>7</dd></dl>", "", "InStock"),
+        ("", "<button disabled>Add to basket</button>", "OutOfStock"),
+        ("", '<input type="submit" value="Sold out" disabled>', "OutOfStock"),
+        ("", "<button>Pre-order</button>", "PreOrder"),
+        ("<p hidden>Sold out</p><p>In stock</p>", "", "InStock"),
+        ("", "<button>Add to basket</button>", None),
+        (STOCKED, "", "InStock"),
+        (STOCKED + "<p>Sold out</p>", "", "OutOfStock"),
+        (STOCKED, "<button disabled>Add to basket</button>", "OutOfStock"),
+    ],
+)
+def test_availability(body, button, state):
+    assert fields(PRICE + body, button=button).get("availability") == state
+
+
+def test_a_related_product_lends_no_values():
+    related = "".join(
+        f'<li><a href="/p/{n}">Mug {n}</a><p>£{n}.00</p><p>SKU: M{n}</p><p>Sold out</p></li>'
+        for n in (5, 6)
+    )
+    record = product(PRICE, after=f"<h2>Customers also bought</h2><ul>{related}</ul>")
+    assert record.fields.keys() == {"name", "url", "price", "currency"}
+    assert record.attributes == []
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("<p>SKU: 00417</p>", {"sku": "00417"}),
+        ("<p>Item #4471</p>", {"sku": "4471"}),
+        ("<p>Art.-Nr. 12-A</p>", {"sku": "12-A"}),
+        ("<p>商品编号：Ｋ100</p>", {"sku": "Ｋ100"}),
+        ("<p>SKU: K1 | EAN: 4006381333931</p>", {"sku": "K1", "gtin": "4006381333931"}),
+        ("<p>EAN: 4006381333932</p>", {"gtin": None}),
+        ("<p>SKU: N/A</p>", {"sku": None}),
+        ("<p>Use code SAVE10 at checkout</p>", {"sku": None}),
+        ("<p>Manufacturer part number: KP-9</p>", {"mpn": "KP-9", "brand": None}),
+        ('<p>Brand: <a href="/b">Hearth</a></p>', {"brand": "Hearth"}),
+        ('<p>by <a href="/brands/hearth">Hearth</a></p>', {"brand": "Hearth"}),
+        (
+            '<p><span>SKU: <i>K1</i></span> <span>Categories: <a href="/k">Kettles</a>, '
+            '<a href="/s">Sale</a></span></p>',
+            {"sku": "K1", "category": "Kettles"},
+        ),
+        ("<p>Colour: Red</p><p>Size: 1.5 l</p>", {"color": "Red", "size": "1.5 l"}),
+        ("<p>材质：304</p><p>产地：宁波</p>", {"material": "304", "origin": "宁波"}),
+        ("<p>Sold by: Eastgate</p>", {"vendor": "Eastgate"}),
+        ("<p>Only 3 left in stock</p>", {"availability": "InStock", "stock_quantity": 3}),
+        ("<p>4.5 out of 5 (128 reviews)</p>", {"rating": 4.5, "review_count": 128}),
+        ("<p>Rating: 8.4/10</p>", {"rating": 4.2}),
+        ('<p><i aria-label="4 out of 5 stars"></i> (7)</p>', {"rating": 4.0, "review_count": 7}),
+        ("<p>Power rating: 3 kW</p>", {"rating": None}),
+        (
+            "<p>Boils a full jug in two minutes.</p>",
+            {"description": "Boils a full jug in two minutes."},
+        ),
+        (
+            "<h2>Description</h2><p>Quick to boil</p><p>and quiet</p>",
+            {"description": "Quick to boil and quiet"},
+        ),
+        (
+            '<img src="/logo.png"><img src="data:," data-src="/k.jpg" alt="Kettle Pro">',
+            {"image": "https://shop.example/k.jpg"},
+        ),
+    ],
+)
+def test_terms(body, expected):
+    found = fields(PRICE + body)
+    assert {term: found.get(term) for term in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("path", "sku"),
+    [
+        ("/kettle?sku=K-17", "K-17"),
+        ("/product_info.php?products_id=6686", "6686"),
+        ("/kettle-pro-p4781720.html", "4781720"),
+        ("/2024/kettle-3000", None),
+        ("/p/7", None),
+    ],
+)
+def test_a_code_in_the_address(path, sku):
+    assert fields(PRICE, url=f"https://shop.example{path}").get("sku") == sku
+
+
+def test_the_category_is_the_last_step_of_the_breadcrumb():
+    steps = '<a href="/">Home</a> › <a href="/k/">Kitchen</a> › <a href="/k/k/">Kettles</a>'
+    assert fields(PRICE, before=f"<p>{steps} › Kettle Pro</p>")["category"] == "Kettles"
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "<h1>Kettle Pro <small>K-17</small></h1>",
+        "<h1><span>New</span> Kettle Pro</h1>",
+        "<h1>Kettle Pro – £55.00</h1>",
+        '<h1><a href="/">Hearth</a></h1><h2>Kettle Pro</h2>',
+        '<table><tr><td><font size="5">Kettle Pro</font></td></tr></table>',
+        json_ld() + "<h1>Kettles</h1><div>Kettle Pro</div>",
+    ],
+)
+def test_the_name(heading):
+    html = page(PRICE).replace("<h1>Kettle Pro</h1>", heading)
+    assert [record.fields["name"] for record in extraction.extract(html, URL)] == ["Kettle Pro"]
+
+
+SPECIFICATIONS = {
+    "a table": "<table><tr><th>{}</th><td>{}</td></tr><tr><th>{}</th><td>{}</td></tr></table>",
+    "plain cells": "<table><tr><td>{}</td><td>{}</td></tr><tr><td>{}</td><td>{}</td></tr></table>",
+    "two pairs a row": "<table><tr><th>{}</th><td>{}</td><th>{}</th><td>{}</td></tr></table>",
+    "columns": "<table><tr><th>{0}</th><th>{2}</th></tr><tr><td>{1}</td><td>{3}</td></tr></table>",
+    "a dl": "<dl><dt>{}</dt><dd>{}</dd><dt>{}</dt><dd>{}</dd></dl>",
+    "a dl of divs": "<dl><div><dt>{}:</dt><dd>{}</dd></div><div><dt>{}:</dt><dd>{}</dd></div></dl>",
+    "a list": "<ul><li>{}: {}</li><li>{}：{}</li></ul>",
+    "spans": "<ul><li><span>{}</span><span>{}</span></li><li><span>{}</span><span>{}</span></ul>",
+    "bold labels": "<ul><li><b>{}</b> {}</li><li><b>{}</b> {}</li></ul>",
+    "paired divs": "<div><div><p>{}</p><p>{}</p></div><div><p>{}</p><p>{}</p></div></div>",
+    "a grid": '<div><p class="k">{}</p><p class="v">{}</p><p class="k">{}</p><p class="v">{}</div>',
+    "lines": "<p><b>{}:</b> {}<br><b>{}</b>: {}</p>",
+    "one line": "<p>{}: {}; {}: {}</p>",
+    "a closed tab": '<div style="display:none"><p>{}: {}</p><p>{}: {}</p></div>',
+    "details": "<details><summary>Specs</summary><dl><dt>{}<dd>{}<dt>{}<dd>{}</dl></details>",
+}
+
+
+@pytest.mark.parametrize("shape", SPECIFICATIONS.values(), ids=SPECIFICATIONS)
+def test_specifications_as_attributes(shape):
+    record = product(PRICE + shape.format("Capacity", "1.5 l", "Mix ratio", "16:9"))
+    pairs = [(one.name, one.value) for one in record.attributes]
+    assert pairs == [("Capacity", "1.5 l"), ("Mix ratio", "16:9")]
+
+
+def test_reviews_and_forms_give_no_attributes():
+    body = (
+        "<p>Quantity: <select><option>1</option></select></p><p>Capacity: 1.5 l</p>"
+        "<section><h2>Reviews</h2><p>Ann: boils fast</p><p>Colour: awful</p></section>"
+    )
+    assert [one.name for one in product(PRICE + body).attributes] == ["Capacity"]
+
+
+def test_an_entry_has_its_sale_stock_rating_and_code():
+    cards = "".join(
+        f'<li><h3><a href="/p/{n}">Mug {n}</a></h3><p><s>£9.00</s> £{n}.00</p><p>Save £1</p>'
+        f"<p>Item no. M-{n}</p><p>★★★★☆ ({n})</p><p>Sold out</p></li>"
+        for n in (5, 6, 7)
+    )
+    records = extraction.extract(f"<h1>Mugs</h1><ul>{cards}</ul>", URL)
+    assert records[1].fields == {
+        "name": "Mug 6",
+        "url": "https://shop.example/p/6",
+        "price": "6.00",
+        "currency": "GBP",
+        "regular_price": "9.00",
+        "sku": "M-6",
+        "rating": 4.0,
+        "review_count": 6,
+        "availability": "OutOfStock",
+    }
