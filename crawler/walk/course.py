@@ -47,10 +47,14 @@ class Course:
                 f"links/{'followed' if follow else 'left'}/{reason}", count
             )
 
-    async def add_sitemaps(self, start: StoredPage, budget: int) -> None:
-        """The start page wants what they list, so that the store knows of those pages too."""
-        listed = await pages_in_sitemaps(self._crawler, start.url, budget)
+    async def add_sitemaps(self, start: StoredPage, budget: int) -> list[StoredPage]:
+        """The start page wants what they list, so that the store knows of those pages too.
+
+        Gives the sitemaps that were lost.
+        """
+        listed, lost = await pages_in_sitemaps(self._crawler, start.url, budget)
         start.wants += self._within_limits(self.frontier.admit(listed, start.url), 1)
+        return lost
 
     def keyed(self, wants: Iterable[Want]) -> list[tuple[str, Want]]:
         return [(self.frontier.key(want.url), want) for want in wants]

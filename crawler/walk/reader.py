@@ -76,7 +76,9 @@ class Reader:
             return await self._render(self._renderer, page, response)
         if source is None:
             source = await self._ledger.call(self._ledger.store.sources.get, page.content_hash)
-        return Read(page, await self._analyse(page, source or b""), source)
+        if source is None:
+            raise PageRefused("the server says it is unchanged, but our copy has just been pruned")
+        return Read(page, await self._analyse(page, source), source)
 
     async def _is_unchanged(self, page: StoredPage, known: StoredPage) -> bool:
         ours = (page.content_hash, page.encoding, self._pool.recipe.key)

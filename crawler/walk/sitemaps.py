@@ -2,6 +2,7 @@
 
 import logging
 from collections import deque
+from contextlib import suppress
 from http import HTTPStatus
 from urllib.parse import urljoin
 
@@ -11,8 +12,8 @@ from scrapy.http.request import NO_CALLBACK
 
 from crawler.frontier import SitemapError, read_sitemap, sitemaps_of
 from crawler.frontier.sitemaps import MAX_SITEMAP_BYTES
-from crawler.middlewares.errors import Interrupted, describe_failure
-from crawler.walk.errand import GONE
+from crawler.middlewares.errors import Interrupted, PageRefused, describe_failure
+from crawler.store.models import StoredPage
 
 logger = logging.getLogger(__name__)
 
@@ -20,41 +21,47 @@ logger = logging.getLogger(__name__)
 MOST_SITEMAPS = 1000
 
 
-async def pages_in_sitemaps(crawler: Crawler, start: str, enough: int) -> list[str]:
-    """The addresses that the site's sitemaps give, read until there are more than enough."""
-    robots = await _download(crawler, urljoin(start, "/robots.txt"))
+async def pages_in_sitemaps(
+    crawler: Crawler, start: str, enough: int
+) -> tuple[list[str], list[StoredPage]]:
+    """The addresses in the site's sitemaps, up to more than enough; and the sitemaps lost."""
+    robots = b""
+    with suppress(PageRefused):
+        robots = await _download(crawler, urljoin(start, "/robots.txt"))
     unread = deque(sitemaps_of(robots.decode(errors="replace"), start))
     seen: set[str] = set()
     pages: list[str] = []
-    while unread and len(pages) <= enough:
+    lost: list[StoredPage] = []
+    while unread and len(pages) <= enough and len(seen) < MOST_SITEMAPS:
         if (url := unread.popleft()) in seen:
             continue
-        if len(seen) == MOST_SITEMAPS:
-            logger.warning("Read only the first %d sitemaps", MOST_SITEMAPS)
-            break
         seen.add(url)
         try:
             if body := await _download(crawler, url):
                 sitemap = read_sitemap(body, url)
                 pages += sitemap.pages
                 unread += sitemap.sitemaps
+        except PageRefused as refusal:
+            lost.append(StoredPage(url=url, state="lost", cause=refusal.cause, listing=True))
         except SitemapError as error:
             logger.warning("Skipped the sitemap %s: %s", url, error)
-    return pages
+    if unread:
+        logger.warning("Read only the first %d sitemaps", len(seen))
+    return pages, lost
 
 
 async def _download(crawler: Crawler, url: str) -> bytes:
-    """Empty when the file cannot be had."""
+    """Empty when there is no such file for us. Raises `PageRefused` when it is lost."""
     meta = {"purpose": "sitemap", "download_maxsize": MAX_SITEMAP_BYTES}
     try:
         response = await crawler.engine.download_async(Request(url, NO_CALLBACK, meta=meta))
     except Interrupted:
         raise
     except Exception as error:
-        logger.warning("Skipped %s: %s", url, describe_failure(error))
-        return b""
-    if response.status == HTTPStatus.OK:
-        return response.body
-    if response.status not in GONE:
-        logger.warning("Skipped %s: the server answered %d", url, response.status)
-    return b""
+        if isinstance(error, PageRefused) and not error.lost:
+            return b""
+        raise PageRefused(describe_failure(error)) from error
+    status = response.status
+    if status >= HTTPStatus.INTERNAL_SERVER_ERROR or status == HTTPStatus.TOO_MANY_REQUESTS:
+        raise PageRefused(f"the server answered {status}")
+    return response.body if status == HTTPStatus.OK else b""

@@ -139,9 +139,8 @@ class Visitor:
         job = self._ledger.harvest.job
         course = Course.from_start(self._crawler, job, read.summary)
         course.choose(read.page, read.summary, 0)
-        if job.scope == "site":
-            await course.add_sitemaps(read.page, self._budget)
-        await self._walk.begin(course, _pages_of(errand, read), read.source)
+        lost = await course.add_sitemaps(read.page, self._budget) if job.scope == "site" else []
+        await self._walk.begin(course, [*_pages_of(errand, read), *lost], read.source)
 
     def _give_up(self, errand: Errand, page: StoredPage) -> None:
         if errand.is_start:
