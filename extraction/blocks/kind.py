@@ -4,6 +4,7 @@ from extraction.blocks.listings.standing import is_home, own_lines
 from extraction.blocks.listings.tags import is_price_tag
 from extraction.blocks.model import Entry, Kind, Listing, PriceTable, View
 from extraction.blocks.prices import Price
+from extraction.blocks.prices.sales import neighbours
 from extraction.blocks.regions import Region, Regions
 from extraction.blocks.subject import Subject
 from extraction.blocks.subject.model import OFFERED
@@ -19,6 +20,8 @@ MIN_TABLE_SHARE = 0.4
 MIN_TABLE_ROWS = 2
 # With nothing but a price to show for it, a product has no more neighbours than this.
 MAX_NEIGHBOURS = 8
+# The ends of a slider stand this close, and differ more than a sale price from the former one.
+SLIDER_RUNS, SLIDER_RATIO = 2, 2
 OPTION_TERMS = ("size", "color", "min_quantity")
 CODES = ("sku", "mpn", "gtin", "gtin13", "isbn", "productid")
 
@@ -28,24 +31,31 @@ def is_basket(subject: Subject | None) -> bool:
     return subject is not None and phrases("regions", "basket").is_all_of(fold(subject.title))
 
 
-def is_detail(view: View, listings: list[Listing], price_tables: list[PriceTable]) -> bool:
+def is_plainly_detail(view: View, price_tables: list[PriceTable]) -> bool:
+    """A sure offer under the page's own main heading: no listing could outweigh it."""
+    subject = view.subject
+    if subject is None or subject.strength < SURE or _is_a_price_list(subject, price_tables):
+        return False
+    return subject.element.closest("h1") is not None and len(view.layout.document.all("h1")) == 1
+
+
+def is_detail(view: View, goods: list[Listing], price_tables: list[PriceTable]) -> bool:
     """One thing is on offer, and whatever else is priced is its options or its neighbours."""
-    layout, subject = view.layout, view.subject
-    if subject is None or not subject.is_offer:
+    subject = view.subject
+    if subject is None or not subject.is_offer or _is_a_price_list(subject, price_tables):
         return False
-    price = subject.price
-    if not subject.stated and any(_holds_the_offers(subject, one) for one in price_tables):
-        return False
-    entries = [entry for listing in listings if listing.sells for entry in listing.entries]
-    if len(entries) > 1 and _is_titled_by_an_entry(layout, subject, entries):
+    entries = [entry for listing in goods for entry in listing.entries]
+    if len(entries) > 1 and _is_titled_by_an_entry(view.layout, subject, entries):
         return False
     if subject.strength >= SURE:
         return True
-    if price and not subject.stated and not _could_be_own(view, subject, price):
+    if subject.price and not subject.stated and not _could_be_own(view, subject, subject.price):
         return False
-    if not entries:
-        return True
-    return _has_a_code(subject) or _offers_before(layout, subject, entries)
+    return not entries or _has_a_code(subject) or _offers_apart(view, subject, entries)
+
+
+def _is_a_price_list(subject: Subject, price_tables: list[PriceTable]) -> bool:
+    return not subject.stated and any(_holds_the_offers(subject, one) for one in price_tables)
 
 
 def _holds_the_offers(subject: Subject, priced: PriceTable) -> bool:
@@ -89,22 +99,32 @@ def _has_a_code(subject: Subject) -> bool:
     return any(item.value(code) for item in subject.stated for code in CODES)
 
 
-def _offers_before(layout: Layout, subject: Subject, entries: list[Entry]) -> bool:
-    """The subject's own offer is made before the listing begins."""
-    first, price = entries[0].runs[0], subject.price
+def _offers_apart(view: View, subject: Subject, entries: list[Entry]) -> bool:
+    """The subject makes an offer of its own, outside the listing."""
+    layout, price = view.layout, subject.price
     if subject.button and subject.button.index < entries[0].elements[0].index:
         return True
     if price is None:
-        between = layout.lines[subject.line.index : first.line.index]
+        between = layout.lines[subject.line.index : entries[0].runs[0].line.index]
         return any(phrases("prices", "on_request").search(line.folded) for line in between)
-    if is_home(layout) and not subject.stated:
-        return False
     if any(entry.runs[0].index <= price.figure.index <= entry.runs[-1].index for entry in entries):
         return _are_options(subject, entries)
-    # Over a listing, a range is its filter and "Gifts under $20" is its banner.
-    if price.high or (price.before and not price.label):
+    if not subject.stated and (is_home(layout) or _is_a_listing_s_own(view, price)):
         return False
-    return subject.strength > OFFERED or len(entries) <= MAX_NEIGHBOURS
+    style = price.figure.style
+    stands_out = style.bold or style.size > layout.default.size
+    return subject.strength > OFFERED or stands_out or len(entries) <= MAX_NEIGHBOURS
+
+
+def _is_a_listing_s_own(view: View, price: Price) -> bool:
+    """A range, a link or the ends of a slider filter a listing; "Gifts under $20" heads one."""
+    if price.high or price.figure.link or (price.before and not price.label):
+        return True
+    others = [one.amount for one in neighbours(view.prices, price, SLIDER_RUNS) if one.is_asked or not one.amount]
+    is_far_apart = any(
+        max(one, price.amount) > SLIDER_RATIO * min(one, price.amount) for one in others
+    )
+    return is_far_apart or not view.regions.is_content(price.element)
 
 
 def _are_options(subject: Subject, entries: list[Entry]) -> bool:

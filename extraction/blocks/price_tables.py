@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from extraction.blocks.listings.tags import is_price_tag
 from extraction.blocks.model import PriceTable
 from extraction.blocks.prices import Prices
-from extraction.blocks.regions import Regions
+from extraction.blocks.regions import Region, Regions
 from extraction.schemas import LOOSE, Schema, load_schema
 from extraction.values.currencies import find_currency
 from extraction.visual.tables import Cell, Table
@@ -24,7 +24,7 @@ def find_price_tables(tables: list[Table], prices: Prices, regions: Regions) -> 
     for table in tables:
         if (
             table.rows
-            and regions.is_content(table.element)
+            and regions.of(table.element) in (Region.CONTENT, Region.FEATURED)
             and not prices.layout.style(table.element).hidden
         ):
             reading = _as_price_table(table, prices) if table.has_headers else None

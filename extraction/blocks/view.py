@@ -1,7 +1,7 @@
 """Taking a page in: its tables, prices, regions, subject, listings and kind."""
 
-from extraction.blocks.kind import is_basket, is_detail, kind_of
-from extraction.blocks.listings import find_listings
+from extraction.blocks.kind import is_basket, is_detail, is_plainly_detail, kind_of
+from extraction.blocks.listings import Listings
 from extraction.blocks.model import Listing, PriceTable, View
 from extraction.blocks.price_tables import find_price_tables
 from extraction.blocks.prices import find_prices
@@ -20,12 +20,18 @@ def view_page(layout: Layout, options: Options) -> View:
     view = View(layout, options, tables, prices, regions, subject)
     if is_basket(subject):
         return view
-    listings = find_listings(view)
     price_tables = find_price_tables(tables, prices, regions)
-    if is_detail(view, listings, price_tables):
+    if is_plainly_detail(view, price_tables):
         view.kind = "detail"
         return view
-    view.listings, view.price_tables = _settle(listings, price_tables)
+    listings = Listings(view)
+    goods = listings.of_goods()
+    if is_detail(view, goods, price_tables):
+        view.kind = "detail"
+        return view
+    view.listings, view.price_tables = _settle(goods, price_tables)
+    if not goods and not price_tables:
+        view.listings = listings.of_other_things()
     view.kind = kind_of(view)
     return view
 
@@ -37,7 +43,7 @@ def _settle(
     apart = [
         listing
         for listing in listings
-        if listing.sells and not any(listing.element in one.table.element for one in price_tables)
+        if not any(listing.element in one.table.element for one in price_tables)
     ]
     rows = sum(len(one.table.rows) for one in price_tables)
     if not price_tables:

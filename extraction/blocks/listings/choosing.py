@@ -19,32 +19,38 @@ MAX_FIELD_LENGTH = 80
 MAX_ENTRY_LENGTH = 1500
 
 
-def find_listings(view: View) -> list[Listing]:
-    """The listings of the page's own content, in order; those that sell, if any do."""
-    regions = view.regions
-    survey = Survey(view.layout, view.prices)
-    standing = Standing(survey, regions, view.subject.element if view.subject else None)
-    found = find_groups(survey, lambda element: regions.of(element) in REGION_WEIGHTS)
-    rows = {row.element for table in view.tables if table.has_headers for row in table.rows}
-    groups = [
-        part
-        for group in found
-        for part in _by_region(group, regions)
-        if not _is_tabular(part, rows, survey)
-    ]
-    selling = [group for group in groups if sells(survey, group)]
-    selling = _main([*selling, *_lone_cards(standing, found, selling)], standing)
-    if selling and not standing.is_beside_the_point(max(selling, key=standing.weigh)):
-        listings = [_listing(view, group, sells=True) for group in selling]
+class Listings:
+    """What repeats in a page's own content. Each answer is in page order."""
+
+    def __init__(self, view: View) -> None:
+        self._view, regions = view, view.regions
+        self._survey = Survey(view.layout, view.prices)
+        self._standing = Standing(self._survey, regions, view.subject.element if view.subject else None)
+        self._found = find_groups(self._survey, lambda element: regions.of(element) in REGION_WEIGHTS)
+        rows = {row.element for table in view.tables if table.has_headers for row in table.rows}
+        parts = (part for group in self._found for part in _by_region(group, regions))
+        self._groups = [part for part in parts if not _is_tabular(part, rows, self._survey)]
+
+    def of_goods(self) -> list[Listing]:
+        """The main listings of things for sale."""
+        standing = self._standing
+        selling = [group for group in self._groups if sells(self._survey, group)]
+        main = _main([*selling, *_lone_cards(standing, self._found, selling)], standing)
+        if not main or standing.is_beside_the_point(max(main, key=standing.weigh)):
+            return []
+        listings = [_listing(self._view, group, sells=True) for group in main]
         for listing in listings:
-            listing.entries = without_strays(survey, listing.entries)
-        if listings := [listing for listing in listings if listing.entries]:
-            return listings
-    own = (group for group in groups if standing.region_of(group) is Region.CONTENT)
-    main = _main([group for group in own if _lists_things(view.layout, group)], standing)
-    if sum(group.words for group in main) < MIN_TEXT_SHARE * standing.own_words:
-        return []
-    return [_listing(view, group, sells=False) for group in main]
+            listing.entries = without_strays(self._survey, listing.entries)
+        return [listing for listing in listings if listing.entries]
+
+    def of_other_things(self) -> list[Listing]:
+        """The main listings of a page that sells nothing: people, articles, categories."""
+        standing, layout = self._standing, self._view.layout
+        own = (group for group in self._groups if standing.region_of(group) is Region.CONTENT)
+        main = _main([group for group in own if _lists_things(layout, group)], standing)
+        if sum(group.words for group in main) < MIN_TEXT_SHARE * standing.own_words:
+            return []
+        return [_listing(self._view, group, sells=False) for group in main]
 
 
 def _by_region(group: Group, regions: Regions) -> list[Group]:
@@ -108,6 +114,9 @@ def _lists_things(layout: Layout, group: Group) -> bool:
         return False
     runs = layout.runs[usual.start : usual.end]
     lines = {run.line for run in runs}
+    if not group.traits & PICTURE and all(run.link for run in runs if any(map(str.isalpha, run.text))):
+        # Several links and nothing else are a menu; one link may hold a whole entry.
+        return len({run.link for run in runs} - {None}) == 1 and len(lines) > 1
     is_titled = group.traits & TITLE or any(run.link and run.offset == 0 for run in runs)
     if group.traits & PICTURE or (group.traits & LINK and is_titled):
         return True

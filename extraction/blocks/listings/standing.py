@@ -26,6 +26,7 @@ FULL_ENTRY = 200
 # A line this long is prose; this much of it before a few products makes them an article's aside.
 PROSE_LINE = 150
 ARTICLE_PROSE = 1200
+INTRODUCTION_WEIGHT = 0.4
 MAX_ASIDE_ENTRIES = 8
 
 
@@ -56,21 +57,31 @@ class Standing:
     def is_beside_the_point(self, group: Group) -> bool:
         """Products in a side box, or after an article, are not what the page is for."""
         region = self.region_of(group)
-        if is_home(self.survey.layout) and region in (Region.CONTENT, Region.FEATURED):
+        if region in (Region.CONTENT, Region.FEATURED) and is_home(self.survey.layout):
             return False
         is_few = len(group.members) <= MAX_ASIDE_ENTRIES
+        if region is Region.FEATURED:
+            is_titled = self.title is not None and self.regions.of(self.title) is region
+            return not is_titled and group.words < self.own_words
         if region is not Region.CONTENT:
-            return group.words < self.own_words or (is_few and region is not Region.FEATURED)
-        before = (line for line in self._own_lines if line.runs[0].index < group.members[0].start)
-        prose = sum(len(line.text) for line in before if len(line.text) > PROSE_LINE)
-        return is_few and prose > max(ARTICLE_PROSE, 2 * group.words)
+            return is_few or group.words < self.own_words
+        return is_few and self._prose_before(group) > ARTICLE_PROSE
 
     @cached_property
     def own_words(self) -> int:
-        """How much text the page has, its furniture and its plain links aside."""
-        return sum(
-            len(line.text) for line in self._own_lines if line.runs[1:] or not line.runs[0].link
-        )
+        """How much text the page has, its furniture and its links aside."""
+        return sum(map(_unlinked_length, self._own_lines))
+
+    def _prose_before(self, group: Group) -> float:
+        """A category may be introduced at length too, but not in an `<article>`."""
+        prose = 0.0
+        for line in self._own_lines:
+            if line.runs[0].index >= group.members[0].start:
+                break
+            if len(line.text) > PROSE_LINE:
+                in_article = line.area.element.closest("article") is not None
+                prose += _unlinked_length(line) * (1 if in_article else INTRODUCTION_WEIGHT)
+        return prose
 
     @cached_property
     def _own_lines(self) -> list[Line]:
@@ -86,6 +97,10 @@ class Standing:
         while column.parent and not self.survey.count_tags(start, layout.run_ends[column.index]):
             column = column.parent
         return column.end
+
+
+def _unlinked_length(line: Line) -> int:
+    return sum(len(run.text) for run in line.runs if run.link is None)
 
 
 def own_lines(layout: Layout, regions: Regions) -> list[Line]:

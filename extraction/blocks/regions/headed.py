@@ -16,6 +16,8 @@ MAX_RUNS_BEFORE_HEADING = 2
 MAX_CLIMB = 6
 # A page with more such headings repeats them in each entry.
 MAX_HEADINGS = 40
+# These headings rule a row of cards; the others, one box.
+SHELVES = (Region.RELATED, Region.FEATURED)
 
 
 def headed_extents(layout: Layout) -> Iterator[Extent]:
@@ -28,7 +30,8 @@ def headed_extents(layout: Layout) -> Iterator[Extent]:
         elif (link is None or line.element.closest(*HEADINGS)) and (
             ruled := _ruled_by(layout, line)
         ):
-            yield Extent(ruled[0].index, ruled[-1].end, region)
+            last = ruled[-1] if region in SHELVES else next(filter(layout.has_text, ruled[1:]))
+            yield Extent(ruled[0].index, last.end, region)
 
 
 def _announced(layout: Layout, line: Line) -> Region | None:
@@ -39,15 +42,11 @@ def _announced(layout: Layout, line: Line) -> Region | None:
     if region := _titles().get(line.folded.strip(EDGE_MARKS)):
         # A plain "Featured" or "Filter" is a badge or a button.
         return region if marked or (region is Region.RELATED and " " in line.folded) else None
-    if run.link is None and not line.folded.endswith(".") and _says_related(line.folded):
-        return Region.RELATED
-    if marked and run.link is None and phrases("regions", "related_opening").starts(line.folded):
-        return Region.RELATED
-    return None
-
-
-def _says_related(folded: str) -> bool:
-    return phrases("regions", "related").search(folded) is not None
+    if run.link is not None or (line.folded.isascii() and " " not in line.folded):
+        return None
+    says_so = not line.folded.endswith(".") and phrases("regions", "related").search(line.folded)
+    opens_so = marked and phrases("regions", "related_opening").starts(line.folded)
+    return Region.RELATED if says_so or opens_so else None
 
 
 @cache
