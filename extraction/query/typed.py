@@ -16,6 +16,7 @@ from extraction.values.names import find_name
 from extraction.values.numbers import NUMBER, parse_count, parse_number, plain
 from extraction.values.patterns import Searcher
 from extraction.values.phones import find_phone
+from extraction.values.stock import IN_STOCK, read_stock
 from extraction.values.websites import find_website
 from extraction.vocabulary import fold, phrases
 
@@ -117,7 +118,9 @@ def _address(text: str, _: Conventions, expected: bool) -> Found | None:
 def _choice(term: Term, text: str) -> Found | None:
     found = term.known_values.search(fold(text))
     if found is None:
-        return None
+        # The states of stock have a vocabulary of their own, negations included.
+        stock = read_stock(fold(text)) if IN_STOCK in term.choices else None
+        return Found(stock.availability, 0, len(text)) if stock and stock.availability in term.choices else None
     spellings = ((value, one) for value, others in term.choices.items() for one in (value, *others))
     return Found(next(value for value, one in spellings if fold(one) == found[0]), *found.span())
 

@@ -24,6 +24,7 @@ class Signal(Enum):
     NAMED_IN_CODE = 2.0, "in an element or link named after the term"
     RECOGNISED = 2.0, "recognised without a label"
     MENTIONED = 1.2, "mentioned in a longer text"
+    LIKE_OTHERS = 1.5, "where the other entries have theirs"
     BYLINE = 1.0, "just beneath the title"
     # What speaks for it.
     CONFIRMED = 1.0, "found in another way too"
@@ -52,10 +53,11 @@ class Signal(Enum):
     LARGEST = 1.5, "the largest text"
     MARKED = 0.7, "marked out"
     LEADS_VALUES = 1.5, "just above the other values"
-    LEADS_ENTRY = 1.6, "the entry's first text"
-    LINKED = 1.5, "the entry's link"
+    LEADS_ENTRY = 2.5, "the entry's first text"
+    LINKED = 2.0, "the entry's link"
     LINKS_AWAY = -1.5, "a link to another page"
     SECTION_NAME = -3.0, "the name of a part of the site"
+    NOT_THE_HEADING = -9.0, "outside what the page's own heading is about"
     SITE_NAME = -4.4, "the site's own name"
 
     def __init__(self, weight: float, wording: str) -> None:

@@ -39,6 +39,9 @@ class Choice:
         """The winners but for the title."""
         return [one for one in self.winners.values() if not one.term.title]
 
+    def score(self, winner: Candidate) -> float:
+        return self.ranked[winner.term.name][0][0]
+
 
 def choose(candidates: Iterable[Candidate]) -> Choice:
     """The title first, since the other values are weighed by how near it they stand."""
@@ -107,7 +110,7 @@ def _part_shared_values(choice: Choice) -> None:
 def make_record(sheet: Sheet, schema: Schema, choice: Choice, block: Element) -> Record:
     record = Record(schema=schema.name, url=sheet.document.url, block=block.xpath)
     fill(sheet, schema, record, choice)
-    scores = [choice.ranked[name][0][0] for name in choice.winners]
+    scores = [choice.score(one) for one in choice.winners.values()]
     sureness = sum(min(score / SURE_SCORE, 1) for score in scores) / max(len(scores), 1)
     record.confidence = LEAST_CONFIDENCE + (MOST_CONFIDENCE - LEAST_CONFIDENCE) * sureness
     return record

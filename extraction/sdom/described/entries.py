@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from extraction.html.element import Element
 from extraction.schemas import Schema
+from extraction.sdom.described.analogy import by_analogy
 from extraction.sdom.described.candidates import Candidate, Signal
 from extraction.sdom.described.choosing import Choice, choose
 from extraction.sdom.described.gathering import value_key
@@ -17,7 +18,8 @@ from extraction.sdom.described.support import is_enough
 from extraction.sdom.described.titles import entry_titles
 from extraction.visual.areas import Line
 
-# The share of a series' entries that must be records with a term in common.
+# The share of a series' entries that must be records on their own, and have a term in common.
+SURE_SHARE = 1 / 3
 ENTRY_SHARE = 0.5
 MOST_LONE_LINES = 8
 
@@ -59,6 +61,8 @@ def find_entries(
         free = [scope for scope in series.scopes if scope.lines and taken.isdisjoint(scope.lines)]
         found = [_entry(sheet, schema, series, scope, shares.within(scope)) for scope in free]
         if _are_records(schema, found, words, is_whole=len(free) == len(series.scopes)):
+            for choice, value in by_analogy(sheet, [(one.scope, one.choice) for one in found]):
+                choice.ranked[value.term.name] = [(value.score(), value)]
             # Among its like, an entry that shows little more than its name is a record too.
             found = [
                 one for one in found if (one.choice.title if schema.title else one.choice.values)
@@ -89,15 +93,20 @@ def _are_records(schema: Schema, entries: list[Entry], words: int, is_whole: boo
     if len(entries) == 1:
         # The last page of a list may have a single entry.
         return is_whole and any(_is_plainly_an_entry(one) for one in sure)
+    named = [one for one in entries if one.choice.title or schema.title is None]
     by_term: defaultdict[str, list[str]] = defaultdict(list)
-    for entry in sure:
+    for entry in named:
         for value in entry.choice.values:
             by_term[value.term.name].append(value_key(value))
     commonest = max(map(len, by_term.values()), default=0)
-    titles = {value_key(title) for one in sure if (title := one.choice.title)}
-    differ = any(len(set(keys)) > 1 for keys in by_term.values()) or any(one.link for one in sure)
-    are_named = len(titles) > 1 or schema.title is None
-    return are_named and differ and commonest >= max(len(entries) * ENTRY_SHARE, 2)
+    titles = {value_key(title) for one in named if (title := one.choice.title)}
+    differ = any(len(set(keys)) > 1 for keys in by_term.values()) or any(one.link for one in named)
+    return (
+        len(sure) >= len(entries) * SURE_SHARE
+        and commonest >= max(len(entries) * ENTRY_SHARE, 2)
+        and len(titles) != 1
+        and differ
+    )
 
 
 def _is_plainly_an_entry(entry: Entry) -> bool:

@@ -18,11 +18,15 @@ SUPPORT = {
     Signal.LOOSELY_LABELLED: 0.5,
     Signal.NAMED_IN_CODE: 0.5,
     Signal.MENTIONED: 0.5,
+    Signal.LIKE_OTHERS: 0.5,
     Signal.BYLINE: 0.25,
 }
 # A title adds this when it has the shape that the schema asks for.
 TELLING = frozenset({Signal.WELL_SHAPED, Signal.STATED, Signal.OVERRIDDEN})
 TELLING_TITLE = 1.0
+# Any page has some bold words in the shape of a name; a title has more that speaks for it.
+LEAST_TELLING_SCORE = 2.5
+FULL_SUPPORT_SCORE = 1.5
 SUBJECT_WORD = 0.25
 MOST_SUBJECT_WORDS = 3
 NO_SUBJECT_WORD = -0.75
@@ -44,7 +48,11 @@ def subject_words(sheet: Sheet, schema: Schema) -> int:
 
 
 def value_support(choice: Choice) -> float:
-    return sum(SUPPORT[one.source] for one in choice.values)
+    """A value that barely won, as one far from the title does, counts for less."""
+    return sum(
+        SUPPORT[one.source] * min(choice.score(one) / FULL_SUPPORT_SCORE, 1)
+        for one in choice.values
+    )
 
 
 def is_enough(schema: Schema, choice: Choice, words: int) -> bool:
@@ -70,4 +78,5 @@ def is_telling(choice: Choice) -> bool:
     title = choice.title
     if title is None or Signal.ILL_SHAPED in title.signals:
         return False
-    return title.term.type != "text" or not TELLING.isdisjoint(title.signals)
+    has_shape = title.term.type != "text" or not TELLING.isdisjoint(title.signals)
+    return has_shape and choice.score(title) >= LEAST_TELLING_SCORE

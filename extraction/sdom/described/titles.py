@@ -94,7 +94,31 @@ def page_titles(sheet: Sheet, term: Term, values: Sequence[Candidate]) -> list[C
             one.signals += placement(sheet, one)
             found.append(one)
     _mark_largest(sheet, [one for one in found if one.score() > 0])
-    return [*found, *_from_page_title(sheet, term, title)]
+    found += _from_page_title(sheet, term, title)
+    if term.type != "text":
+        _mark_outsiders(sheet, title, found)
+    return found
+
+
+def _mark_outsiders(sheet: Sheet, title: PageTitle, candidates: list[Candidate]) -> None:
+    """Above the heading "Open day", "Acme Tools" is the site, however like a name it looks."""
+    names = [fold(str(one.value)) for one in candidates if one.score() >= Signal.PAGE_TITLE.weight]
+    headings = (
+        line
+        for line in sheet.own_lines
+        if Signal.HEADING in _look(sheet, line)
+        and (Signal.PAGE_TITLE in title.agreement(_key(line.text)) or _is_site_heading(sheet, line))
+    )
+    heading = next((one for one in headings if not any(name in one.folded for name in names)), None)
+    for one in candidates if heading else ():
+        is_beneath = heading and one.line is not None and one.line > heading.index
+        is_own = sheet.view.regions.is_content(one.element)
+        if not (is_own and (is_beneath or Signal.HEADING in one.signals)):
+            one.signals.append(Signal.NOT_THE_HEADING)
+
+
+def _is_site_heading(sheet: Sheet, line: Line) -> bool:
+    return is_site_page(line.text) and Signal.MAIN_HEADING in _look(sheet, line)
 
 
 def entry_titles(

@@ -12,7 +12,8 @@ from extraction.sdom.described.candidates import Candidate, Signal
 from extraction.sdom.described.sheet import Sheet, is_furniture
 from extraction.sdom.described.stretch import Stretch
 from extraction.values.addresses import names_town
-from extraction.values.emails import email_in_link, unscramble_email
+from extraction.values.emails import email_in_link, find_email, unscramble_email
+from extraction.values.phones import find_phone
 from extraction.visual.areas import Line
 from extraction.vocabulary import phrases
 
@@ -81,7 +82,7 @@ def _places(sheet: Sheet, term: Term, stretch: Stretch) -> Iterator[Stretch]:
             yield from _items(term, part)
     elif term.type in WORDED_TYPES and not term.pattern:
         first = next(stretch.split(BAR), stretch)
-        yield _until_other_link(first)
+        yield _until_contact(_until_other_link(first))
     elif term.type == "money":
         # What is struck out is a former price; the present one follows it.
         struck = list(takewhile(lambda run: run.style.struck, stretch.runs))
@@ -104,6 +105,14 @@ def _until_other_link(stretch: Stretch) -> Stretch:
         if is_furniture(run.text) or (begins_link and not is_joined):
             return before if before.has_words else stretch
     return stretch
+
+
+def _until_contact(stretch: Stretch) -> Stretch:
+    """In "Geology ann@example.org", the address is the next fact."""
+    found = find_email(stretch.text) or find_phone(stretch.text)
+    head = stretch.part(0, found.start) if found else stretch
+    is_last = found is not None and not stretch.part(found.end, len(stretch.text)).has_words
+    return head if is_last and head.has_words else stretch
 
 
 def _items(term: Term, stretch: Stretch) -> list[Stretch]:

@@ -1,0 +1,54 @@
+"""Like entries say like things in like places: what one entry shows helps to read the others."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from extraction.sdom.described.candidates import Candidate, Signal
+from extraction.sdom.described.choosing import Choice
+from extraction.sdom.described.gathering import first_text
+from extraction.sdom.described.scopes import Scope
+from extraction.sdom.described.shapes import CLAUSE
+from extraction.sdom.described.sheet import Sheet
+from extraction.sdom.described.stretch import Stretch
+from extraction.sdom.described.values import candidate
+
+# The share of the entries that must have a term's value in one place.
+AGREEING_SHARE = 1 / 3
+MOST_LINES = 12
+
+# How many parts the entry has, which of them it is, and that part's tag.
+Place = tuple[int, int, str]
+
+
+def by_analogy(
+    sheet: Sheet, entries: Sequence[tuple[Scope, Choice]]
+) -> Iterator[tuple[Choice, Candidate]]:
+    """Where "Geology" is one entry's department, "Music" in the same place is the next one's."""
+    parts = [_parts(scope) if _is_short(scope) else {} for scope, _ in entries]
+    seen = Counter(
+        (value.term.name, place)
+        for own, (_, choice) in zip(parts, entries, strict=True)
+        for value in choice.values
+        if value.source is Signal.RECOGNISED and value.term.type == "text"
+        for place, part in own.items()
+        if part.text.strip() == first_text(value)
+    )
+    for (name, place), count in seen.most_common():
+        if count < AGREEING_SHARE * len(entries):
+            return
+        for own, (_, choice) in zip(parts, entries, strict=True):
+            if name in choice.winners or place not in own:
+                continue
+            found = candidate(sheet, sheet.terms[name], own[place], Signal.LIKE_OTHERS)
+            if found and first_text(found) not in map(first_text, choice.winners.values()):
+                yield choice, found
+
+
+def _is_short(scope: Scope) -> bool:
+    return len(scope.lines) <= MOST_LINES
+
+
+def _parts(scope: Scope) -> dict[Place, Stretch]:
+    lines = (line for line in scope.lines if line.runs)
+    parts = [part for line in lines for part in Stretch.whole(line).split(CLAUSE)]
+    return {(len(parts), number, part.element.tag): part for number, part in enumerate(parts)}
