@@ -15,6 +15,7 @@ WEIGHTS = {
     "price_on_request": 0.5,
     "button": 0.35,
     "order_form": 0.15,
+    "quote": 0.25,
     "reviews": 0.1,
     "stock_remark": 0.25,
     "product_code": 0.25,
@@ -90,6 +91,8 @@ def _remarks(subject: Subject) -> dict[str, bool]:
 def _remark(line: Line) -> str | None:
     if phrases("prices", "on_request").search(line.folded):
         return "price_on_request"
+    if phrases("offers", "quote").starts(line.folded):
+        return "quote"
     if read_stock(line.folded):
         return "stock_remark"
     if find_review_count(line.folded) is not None:

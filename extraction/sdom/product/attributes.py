@@ -9,6 +9,7 @@ from extraction.vocabulary import fold, phrases
 
 # As a line on its own, any other term's label is as likely a heading or a button.
 LONE_LABELS = frozenset({"sku", "gtin", "mpn", "brand", "color", "material", "availability"})
+ROW_LABELS = ("th", "td", "dt")
 CONTROLS = ("option", "button", "select", "input", "label")
 # Pairs no more than this many lines apart are one block; a group's heading may come between.
 MAX_GAP = 2
@@ -83,7 +84,7 @@ def _worth_keeping(draft: Draft, block: list[Pair], has_specification: bool) -> 
         if is_list or draft.schema.term_for(pair.label):
             return True
         is_priced = any(price.runs[0] in pair.runs for price in draft.view.prices.among(pair.runs))
-        is_plain = pair.is_tabular and pair.line.area.element.tag in ("td", "th", "dt")
-        return not has_specification and not is_priced and (is_plain or not _is_sentence(pair))
+        is_in_row = pair.line.area.element.tag in ROW_LABELS and pair.runs[0].line is not pair.line
+        return not is_priced and bool(is_in_row or not (has_specification or _is_sentence(pair)))
 
     return [pair for pair in block if is_kept(pair)]

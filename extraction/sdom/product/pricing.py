@@ -70,16 +70,21 @@ def _is_net(other: Price, price: Price) -> bool:
 
 
 def read_stated_price(draft: Draft) -> None:
-    """The markup's price, for a page that shows none."""
-    for stated in stated_prices(draft.stated):
-        draft.put_stated("price", format_amount(stated.amount), stated.value)
-        same_source = stated.currency or next(iter(draft.stated_values("pricecurrency")), None)
-        if same_source and same_source.text.upper() in currency_codes():
-            draft.put_stated("currency", same_source.text.upper(), same_source)
-        high = stated.offer.value("highprice")
-        if high and (amount := stated_amount(high)) and amount > stated.amount:
-            draft.put_stated("price_max", format_amount(amount), high)
+    """The markup's price, for a page that shows none.
+
+    Where two kinds of markup disagree, the sum that is also somewhere in the page's text wins.
+    """
+    written = {price.amount for price in draft.view.prices.all if price.role is Role.CURRENT}
+    firsts = (next(stated_prices([item]), None) for item in draft.stated)
+    stated = max(filter(None, firsts), key=lambda one: one.amount in written, default=None)
+    if stated is None:
         return
+    draft.put_stated("price", format_amount(stated.amount), stated.value)
+    if (currency := stated.currency) and currency.text.upper() in currency_codes():
+        draft.put_stated("currency", currency.text.upper(), currency)
+    high = stated.offer.value("highprice")
+    if high and (amount := stated_amount(high)) and amount > stated.amount:
+        draft.put_stated("price_max", format_amount(amount), high)
 
 
 def explain_price(draft: Draft, subject: Subject) -> None:

@@ -42,7 +42,7 @@ def read_tiers(draft: Draft, sums: list[Price]) -> list[Price]:
                 {"min_quantity": tier.quantity, "price": format_amount(tier.price.amount)}
                 for tier in tiers
             ]
-            draft.put("price_tiers", listed, draft.view.layout.text(element), element)
+            draft.put("price_tiers", listed, tiers[0].price.text, element)
             return [tier.price for tier in tiers]
     return []
 

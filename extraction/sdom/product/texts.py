@@ -1,6 +1,7 @@
 """The description, brand, category and picture of a product's own page."""
 
 import re
+from html import unescape
 
 from extraction.blocks.subject import Subject
 from extraction.blocks.subject.title import SAME_NAME, likeness
@@ -68,7 +69,9 @@ def read_description(draft: Draft, subject: Subject) -> None:
             and item is not markup.open_graph
             and (stated := item.value("description"))
         ):
-            draft.put_stated("description", " ".join(TAG.sub(" ", stated.text).split()), stated)
+            draft.put_stated(
+                "description", " ".join(unescape(TAG.sub(" ", stated.text)).split()), stated
+            )
     if not draft.has("description"):
         first = next(
             (place for place, line in enumerate(lines) if _is_prose(draft, line, paired)),

@@ -45,7 +45,7 @@ def read_variants(draft: Draft, subject: Subject) -> set[Line]:
     for table in draft.view.tables:
         is_own = not own.isdisjoint(layout.lines_in(table.element)[:1])
         if is_own and (variants := _table_variants(draft, table)):
-            draft.put("variants", variants, layout.text(table.element), table.element)
+            draft.put("variants", variants, variants[0]["options"][0]["value"], table.element)
             lines.update(layout.lines_in(table.element))
     if choices:
         _read_choices(draft, choices)
