@@ -137,7 +137,7 @@ class Candidates:
         return signs
 
     def _note_nesting(self, source: Member, link: Link, target: Member) -> None:
-        """Menus and the contents of a page's ancestors show the site's tree; other lists need not."""
+        """Menus and an ancestor's contents show the site's tree; other lists need not."""
         is_tree = link.reason in (Signal.MENU, Signal.SUBMENU) or (
             link.kind is LinkKind.DOWN and source in (self._site.start, self._heads.get(target))
         )
@@ -165,6 +165,7 @@ class Candidates:
             Sign.DIRECTORY: self._heads.get(target) is source,
             Sign.NAMESAKE: address(target.url).elaborates(address(source.url)),
             Sign.NUMBERING: bool(number) and number == number_of(source.title),
+            Sign.LATER: source.is_read_after(target) and source is not self._site.start,
             Sign.RETURN_LINK: target.links_to(source),
             Sign.SAME_DIRECTORY: directory(source.url) == own != directory(self._site.start.url),
         }

@@ -57,6 +57,8 @@ class Sign(IntFlag):
     BESIDE = auto()
     # The parent's menu has the page.
     MENU = auto()
+    # The parent comes after the page in reading order.
+    LATER = auto()
     # The parent also lists another page that lists this one: contents show grandchildren too.
     GRANDPARENT = auto()
 
@@ -88,6 +90,7 @@ WEIGHTS = {
     Sign.FIRST_CHILD: 2,
     Sign.BESIDE: 2,
     Sign.MENU: 1,
+    Sign.LATER: -15,
     Sign.GRANDPARENT: -18,
 }
 NO_SIGN = Sign(0)

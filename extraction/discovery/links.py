@@ -26,6 +26,7 @@ BETWEEN_LINKS = " |·•/-–—[]"
 MAX_ROW_RUNS = 200
 LIST_TAGS = frozenset({"li", "dt", "td", "th", "h2", "h3", "h4", "h5", "h6"})
 MIN_SERIES = 2
+NOUGHT = re.compile(r"(?<![\d.,])0(?:[.,]0+)?(?![.,]?\d)")
 MAX_SUB_PAGE_LABEL = 50
 # What stands before such a heading is not yet the page's own.
 TITLE_TAGS = ("h1", "h2")
@@ -66,15 +67,14 @@ def leads_home(anchor: Anchor, page: Surroundings) -> bool:
 
 
 def has_acting_label(anchor: Anchor, page: Surroundings) -> bool:
-    """Labels like "Add to basket" and "Log out" say what they do; in a manual's text they are chapters."""
+    """Labels like "Add to basket" and "Log in" say what they do, but a manual has such chapters."""
     label = anchor.label or anchor.tooltip
-    if not (
-        label.rstrip(" (0)") in phrases("navigation", "account").all
-        or phrases("navigation", "act").starts(label)
-    ):
-        return False
-    in_text = page.role in (Role.TEXT, Role.LISTING) and anchor.region is Region.CONTENT
-    return not (in_text and is_static(anchor.url))
+    is_chapter = not page.role.sells and is_static(anchor.url)
+    if phrases("navigation", "act").starts(label):
+        return not (is_chapter and anchor.region is Region.CONTENT)
+    if phrases("navigation", "basket").starts(label) and NOUGHT.search(label):
+        return True
+    return label in phrases("navigation", "account").all and not is_chapter
 
 
 def is_entry(anchor: Anchor, page: Surroundings) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from extraction.blocks.model import View
 from extraction.blocks.regions import Region
@@ -107,7 +108,7 @@ def _is_marked(link: Anchor) -> bool:
 
 def _plain_numbers(layout: Layout, links: list[tuple[int, Anchor]]) -> Iterator[int]:
     """The numbers that are no links and keep the row's order: inside it, before it, after it."""
-    for (low, left), (high, right) in zip(links, links[1:], strict=False):
+    for (low, left), (high, right) in pairwise(links):
         between = _numbers_in(layout, left.runs[-1].index + 1, right.runs[0].index)
         yield from (number for number in between if low < number < high)
     (low, first), (high, last) = links[0], links[-1]

@@ -82,7 +82,9 @@ def read_pager(view: View, anchors: list[Anchor], turns: Turns) -> Pager:
         place = address(url)
         if place == here or url in pager.earlier or _goes_back(place, here):
             continue
-        if (url in near and cue < Cue.ONWARD) or _continues(cue, place, here, role, in_book):
+        if (url in near and cue < Cue.ONWARD) or _continues(
+            cue, place, here, role, in_book or _is_titled(url, anchors)
+        ):
             pager.next_url = url
             break
     return pager
@@ -161,6 +163,14 @@ def _buttons(view: View) -> Iterator[tuple[Cue, str]]:
 def _urls_near(row: NumberRow, anchors: list[Anchor]) -> set[str]:
     start, end = row.links[0][1].element.index, row.links[-1][1].element.end
     return {one.url for one in anchors if start <= one.element.index <= end + ARROW_REACH}
+
+
+def _is_titled(url: str, anchors: list[Anchor]) -> bool:
+    """A book also links to its next page by that page's title; a pager never does."""
+    labels = (anchor.label for anchor in anchors if anchor.url == url)
+    return any(
+        label[:1].isalpha() and not (_cue_in(label) or label[-1].isdigit()) for label in labels
+    )
 
 
 def _goes_back(place: Address, here: Address) -> bool:

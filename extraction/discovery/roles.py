@@ -22,13 +22,14 @@ PERMALINK_MARKS = " ¶#§\uf0c1\u200b"
 
 def role_of(view: View, turns: Turns) -> Role:
     """A page of a book sells nothing, whatever sums its examples show, unless it has a button."""
-    in_book = turns.is_book and not (view.subject and view.subject.button)
+    has_button = view.subject is not None and view.subject.button is not None
     if view.kind == "detail":
+        in_book = not has_button and (turns.is_book or bool(turns.preceding and turns.following))
         # A home page may show off one product, and still leads to all the others.
         url = view.layout.document.url
         return Role.TEXT if in_book or (url and address(url).is_root) else Role.DETAIL
     if view.price_tables or any(listing.sells for listing in view.listings):
-        return Role.LISTING if in_book else Role.CATALOGUE
+        return Role.LISTING if turns.is_book and not has_button else Role.CATALOGUE
     return Role.TEXT if view.kind == "other" else Role.LISTING
 
 

@@ -38,9 +38,16 @@ class Member:
     # The first page that its content lists, and the hashes of the first that it links to at all.
     first_listed: str | None = None
     first_linked: array[int] = field(default_factory=lambda: array("I"))
+    # The reading order that it is in, named by its first page's rank, and its place there.
+    reading: tuple[int, int] | None = None
     candidates: dict[Member, Sign] = field(default_factory=dict)
     # How many pages list it in their content.
     listers: int = 0
+
+    def is_read_after(self, other: Member) -> bool:
+        if self.reading is None or other.reading is None:
+            return False
+        return self.reading[0] == other.reading[0] and self.reading > other.reading
 
     def links_to(self, other: Member) -> bool:
         return _hash(other.url) in self.first_linked
@@ -53,6 +60,7 @@ class Site:
         self.pages, self.scope, self._resolve = pages, scope, resolve
         self.members: dict[str, Member] = {}
         self._refreshes: dict[str, str] = {}
+        following: dict[str, str] = {}
         for url, page in pages():
             standing = scope.standing(url, page)
             is_chapter = bool(page.up or page.preceding or page.following or page.menu_trail)
@@ -61,6 +69,8 @@ class Site:
             if page.role is not Role.DETAIL:
                 self._note_first_links(member, page)
             self.members[url] = member
+            if page.following and not page.role.sells:
+                following[url] = page.following
             if page.refresh and (target := resolve(page.refresh)):
                 self._refreshes[url] = target
         self.start = self.members[resolve(scope.start_url) or scope.start_url]
@@ -68,6 +78,7 @@ class Site:
         self.ranked = sorted(self.members.values(), key=self._order)
         for rank, member in enumerate(self.ranked):
             member.rank = rank
+        self._note_reading_orders(following)
 
     def member_at(self, url: str) -> Member | None:
         stored = self._resolve(url)
@@ -78,7 +89,7 @@ class Site:
         return self.members.get(stored) if stored else None
 
     def directory_heads(self) -> dict[Member, Member]:
-        """For each page, the nearest that heads a directory above it; the start's own is no sign."""
+        """For each page, the nearest head of a directory above it; the start's is no sign."""
         heads = {}
         for member in reversed(self.ranked):
             place = address(member.url)
@@ -93,6 +104,21 @@ class Site:
             if path in heads and heads[path] is not member:
                 found[member] = heads[path]
         return found
+
+    def _note_reading_orders(self, following: dict[str, str]) -> None:
+        """Walk each chain of "Next" links from the page that begins it."""
+        after = {
+            self.members[url]: self.member_at(target)
+            for url, target in following.items()
+            if url in self.members
+        }
+        reached = set(after.values())
+        for first in self.ranked:
+            member = first if first in after and first not in reached else None
+            place = 0
+            while member is not None and member.reading is None:
+                member.reading = first.rank, place
+                member, place = after.get(member), place + 1
 
     def _note_first_links(self, member: Member, page: Navigation) -> None:
         listed = (link.url for link in page.links if link.kind is LinkKind.DOWN)
