@@ -3,6 +3,7 @@
 from collections import Counter
 from urllib.parse import parse_qsl, urlsplit
 
+from extraction.discovery.model import LinkKind
 from extraction.summary import PageSummary
 
 # How often the browser may add nothing to pages of one shape before they are left alone.
@@ -27,15 +28,15 @@ class RenderChoice:
         return plain.awaits_script and self._fruitless[shape] < FRUITLESS_TRIES
 
     def learn(self, plain: PageSummary, rendered: PageSummary) -> None:
-        if adds_records(plain, rendered):
+        if adds_content(plain, rendered):
             self._fruitful.add(_shape(plain))
         else:
             self._fruitless[_shape(plain)] += 1
 
 
-def adds_records(plain: PageSummary, rendered: PageSummary) -> bool:
-    """Whether the browser showed more records, or more prices."""
-    return _records(rendered) > _records(plain) or _prices(rendered) > _prices(plain)
+def adds_content(plain: PageSummary, rendered: PageSummary) -> bool:
+    """Whether the browser showed more records, more prices or more links."""
+    return any(count(rendered) > count(plain) for count in (_records, _prices, _links))
 
 
 def _shape(page: PageSummary) -> Shape:
@@ -53,6 +54,11 @@ def _records(page: PageSummary) -> int:
 def _prices(page: PageSummary) -> int:
     readings = page.readings.values()
     return sum("price" in record.fields for reading in readings for record in reading.records)
+
+
+def _links(page: PageSummary) -> int:
+    """Only those that lead on: scripts add menus and sharing buttons to any page."""
+    return sum(link.kind in (LinkKind.DOWN, LinkKind.NEXT) for link in page.navigation.links)
 
 
 def _lacks_prices(page: PageSummary) -> bool:

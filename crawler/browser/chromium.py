@@ -11,6 +11,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
+from crawler.browser.failure import Failure
 from crawler.browser.launching import launch_options
 from crawler.browser.relay import Downloads, Relay
 from crawler.browser.tab import Tab, script
@@ -27,8 +28,7 @@ WINDOW = {"width": 1280, "height": 1024}
 @dataclass(slots=True, frozen=True)
 class Shown:
     response: Response
-    # The first script or piece of data that the page could not load.
-    failure: str | None
+    failures: list[Failure]
     # Why its listing was not loaded to the end.
     cut: str | None
 
@@ -97,7 +97,7 @@ class Chromium:
             body=html.encode(errors="replace"),
             request=response.request,
         )
-        return Shown(rendered, next(iter(relay.failures), None), cut)
+        return Shown(rendered, relay.failures, cut)
 
     async def _open(self, url: str, relay: Relay, opened: list[playwright.Page]) -> None:
         deadline = asyncio.timeout(OPENING_SECONDS)

@@ -16,7 +16,8 @@ from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 from scrapy.utils.datatypes import LocalCache
 
-from crawler.middlewares.errors import Interrupted, PageRefused, describe_failure
+from crawler.browser.failure import Failure
+from crawler.middlewares.errors import Interrupted, describe_failure
 
 # Images, fonts, media, frames and beacons add nothing to a page's text.
 ASSETS = ("script", "stylesheet")
@@ -83,8 +84,7 @@ class Relay:
         self._seen: set[tuple[str, bytes | None]] = set()
         # What the page is waiting for. A request that it repeats is polling, and is not here.
         self.pending: set[asyncio.Task[None]] = set()
-        # Why scripts or data could not be had, in order.
-        self.failures: list[str] = []
+        self.failures: list[Failure] = []
         # Where a script tried to go.
         self.destination: str | None = None
         self.interrupted = False
@@ -128,9 +128,7 @@ class Relay:
             response = await self._downloads.get(asked)
         except Exception as error:
             self.interrupted |= isinstance(error, Interrupted)
-            on_purpose = isinstance(error, PageRefused) and not error.lost
-            if not on_purpose or urlsplit(asked.url).netloc == urlsplit(self._page.url).netloc:
-                self._note_failure(asked, describe_failure(error))
+            self._note_failure(asked, describe_failure(error))
             await route.abort()
             return
         if _is_fault(response.status):
@@ -138,10 +136,9 @@ class Relay:
         await route.fulfill(status=response.status, headers=_headers(response), body=response.body)
 
     def _note_failure(self, asked: playwright.Request, cause: str) -> None:
-        # Others' scripts are mostly adverts and counters, while data may come from any host.
-        is_own = urlsplit(asked.url).hostname == urlsplit(self._page.url).hostname
-        if asked.resource_type in DATA or (is_own and asked.resource_type == "script"):
-            self.failures.append(f"its scripts could not load {asked.url}: {cause}")
+        if asked.resource_type != "stylesheet":
+            is_own = urlsplit(asked.url).hostname == urlsplit(self._page.url).hostname
+            self.failures.append(Failure(f"it could not load {asked.url}: {cause}", is_own))
 
 
 def _is_fault(status: int) -> bool:

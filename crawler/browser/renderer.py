@@ -3,10 +3,12 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from crawler.browser.choice import RenderChoice, adds_records
+from crawler.browser.choice import RenderChoice, adds_content
+from crawler.browser.failure import Failure
 from crawler.browser.launching import require_browser
 from crawler.middlewares.errors import PageRefused
 from extraction.blocks.obstacles import Obstacle
@@ -25,14 +27,19 @@ class Outcome:
 
 
 class Renderer:
-    """For `render=auto` and `render=always`. It must be made before the engine starts."""
+    """For `render=auto` and `render=always`. It must be made before the spider opens."""
 
     def __init__(self, crawler: Crawler, mode: str) -> None:
         require_browser(crawler.settings)
+        self._crawler = crawler
+        self._choice = RenderChoice() if mode == "auto" else None
+        crawler.signals.connect(self._open, signals.spider_opened)
+
+    def _open(self) -> None:
+        # scrapy-playwright needs a crawler that is set up, and whose engine is yet to start.
         from crawler.browser.chromium import Chromium
 
-        self._chromium = Chromium(crawler)
-        self._choice = RenderChoice() if mode == "auto" else None
+        self._chromium = Chromium(self._crawler)
 
     async def read(
         self, response: Response, analyse: Callable[[Response], Awaitable[PageSummary]]
@@ -43,20 +50,33 @@ class Renderer:
             return Outcome(response, plain)
         shown = await self._chromium.render(response)
         summary = await analyse(shown.response)
-        is_empty = summary.obstacle is not None and summary.obstacle.kind == "shell"
-        if shown.failure and (is_empty or summary.awaits_script):
-            raise PageRefused(shown.failure)
-        if is_empty:
+        if failure := _fatal_failure(plain, summary, shown.failures):
+            raise PageRefused(failure.cause)
+        if _is_shell(summary):
             summary.obstacle = STILL_EMPTY
         if self._choice:
             self._choice.learn(plain, summary)
-        # A script that failed may have left its own error message in place of the content.
-        unfilled = (plain.obstacle or plain.awaits_script) and not adds_records(plain, summary)
-        cut = shown.cut or (shown.failure if unfilled else None)
-        return Outcome(shown.response, summary, rendered=True, cut=cut)
+        return Outcome(shown.response, summary, rendered=True, cut=shown.cut)
 
     def _wants(self, plain: PageSummary) -> bool:
         if self._choice:
             return self._choice.wants(plain)
         # Running a challenge's scripts would be a way round the block.
         return plain.obstacle is None or plain.obstacle.kind != "challenge"
+
+
+def _fatal_failure(
+    plain: PageSummary, rendered: PageSummary, failures: list[Failure]
+) -> Failure | None:
+    """The failed request that kept the page from being built. Many fail and do no harm."""
+    if adds_content(plain, rendered):
+        return None
+    own = [failure for failure in failures if failure.is_own]
+    if _is_shell(rendered) or rendered.awaits_script:
+        return next(iter(own or failures), None)
+    # The script may have put its error message where the content should be.
+    return own[0] if own and (_is_shell(plain) or plain.awaits_script) else None
+
+
+def _is_shell(page: PageSummary) -> bool:
+    return page.obstacle is not None and page.obstacle.kind == "shell"

@@ -58,7 +58,7 @@ class Tab:
             previous, size = size, max(size, await self._run("size"))
             if size > previous:
                 loads, idle = loads + 1, 0
-            elif cause := self._own_failure(failures, action):
+            elif cause := self._failure_since(failures, action):
                 return cause
             else:
                 idle += 1
@@ -71,11 +71,10 @@ class Tab:
         html: str = await self._run("snapshot", {"leadsTo": leads_to, "continuesAt": continues_at})
         return html
 
-    def _own_failure(self, known: int, action: str) -> str | None:
-        """A failure that followed the step. Counters fire on any scroll, so others' are ignored."""
-        origin = "/".join(self._page.url.split("/")[:3])
+    def _failure_since(self, known: int, action: str) -> str | None:
+        """A failure that followed the step. Other hosts' counters fire on any scroll."""
         new = self._relay.failures[known:]
-        return next((cause for cause in new if action == "click" or origin in cause), None)
+        return next((one.cause for one in new if one.is_own or action == "click"), None)
 
     async def _run(self, name: str, argument: object = None) -> Any:
         async with asyncio.timeout(self._timeout):

@@ -7,16 +7,18 @@ from http import HTTPStatus
 from urllib.parse import urlsplit
 
 import msgspec
-from scrapy import Request, Spider, signals
+from scrapy import Request, Spider
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.http import Response
 from scrapy.settings import Settings
 
-from crawler.browser import Renderer, require_browser
+from crawler.browser import Renderer
+from crawler.configuration import check_settings
 from crawler.errors import CrawlerError, HarvestError
 from crawler.fetching.model import Fetched
 from crawler.middlewares.bodies import declared_encoding
 from crawler.middlewares.errors import PageRefused, describe_failure
+from crawler.walk.errand import without_credentials
 from extraction.css.sheets import missing_stylesheets
 from extraction.html.parsing import parse
 from extraction.limits import Limits
@@ -36,12 +38,11 @@ OWN_SETTINGS = {
 class OnePageSpider(Spider):
     name = "page"
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, renderer: Renderer | None) -> None:
         super().__init__()
-        address = urlsplit(url)
         self.given_url = url
-        self.start_url = address._replace(netloc=address.netloc.rpartition("@")[2]).geturl()
-        self.renderer: Renderer | None = None
+        self.start_url = without_credentials(url)
+        self.renderer = renderer
         self.page: Fetched | None = None
         self.cause = "the download was interrupted"
         self._sheets: dict[str, bytes] = {}
@@ -93,16 +94,10 @@ def download(url: str, render: bool) -> Fetched:
     settings = Settings()
     settings.setmodule("crawler.settings")
     settings.setdict(OWN_SETTINGS)
+    check_settings(settings)
     process = AsyncCrawlerProcess(settings)
     crawler = process.create_crawler(OnePageSpider)
-
-    def add_renderer(spider: OnePageSpider) -> None:
-        spider.renderer = Renderer(crawler, "always")
-
-    if render:
-        require_browser(crawler.settings)
-        crawler.signals.connect(add_renderer, signals.spider_opened)
-    process.crawl(crawler, url)
+    process.crawl(crawler, url, Renderer(crawler, "always") if render else None)
     process.start()
     spider = crawler.spider
     assert isinstance(spider, OnePageSpider)

@@ -52,6 +52,18 @@ def test_a_batch_that_fails_removes_nothing(tmp_path):
     assert prices(logicaldoc("export", "--store", result.store).lines) == PRICES
 
 
+def test_a_price_that_cannot_be_had_is_not_taken_for_none(tmp_path):
+    asking = """fetch("/price").then((answer) => answer.json()).then(
+        (sum) => { price.textContent = "£" + sum }, () => { price.replaceWith("Try again") })"""
+    page = product("Kettle", "0").replace("price.textContent = '£0'", asking)
+    with serve(shop({"/p/kettle": page}) | {"/price": '"55.00"'}) as server:
+        crawl(server.url, tmp_path, render="auto")
+        server.answer("/price", Reply(status=500))
+        result = crawl(server.url, tmp_path, render="auto")
+    assert result.status == 3
+    assert prices(logicaldoc("export", "--store", result.store).lines) == {"Kettle": "55.00"}
+
+
 def test_a_listing_without_end_is_cut_and_that_is_said(tmp_path):
     def endless(request):
         batch = request.query["batch"]
