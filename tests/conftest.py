@@ -62,3 +62,10 @@ def store(location):
 
     with open_store(location) as opened:
         yield opened
+
+
+@pytest.fixture(scope="module")
+def browser(chromium):
+    """Chromium, to open the pages that we write. While it lives, its thread runs no other loop."""
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium)
