@@ -35,9 +35,9 @@ def time_workers(place: Place, redis_url: str, count: int, pages: int, delay: fl
     return seconds
 
 
-def run_kills(folder: str, mongo_uri: str, redis_url: str, kills: int, seed: int) -> bool:
+def run_kills(folder: str, mongo_uri: str, redis_url: str, kills: int, products: int, seed: int) -> bool:
     chance, right, longest = random.Random(seed), 0, 0.0
-    with serve(Shop(PRODUCTS_IN_A_KILL), delay=DELAY_IN_A_KILL) as server:
+    with serve(Shop(products), delay=DELAY_IN_A_KILL) as server:
         alone = Place(folder)
         alone.crawl(server.url)
         truth, requests = alone.records(), len(server.page_requests)
@@ -72,7 +72,7 @@ def main(pages: int, delay: float, kills: int, seed: int) -> None:
                 for count in (1, 4)
             )
             click.echo(f"four are {one / four:.2f} times as fast; {LEAST_GAIN} is wanted")
-        if kills and not run_kills(folder, mongo.url, valkey.url, kills, seed):
+        if kills and not run_kills(folder, mongo.url, valkey.url, kills, PRODUCTS_IN_A_KILL, seed):
             raise click.ClickException("A harvest that lost a worker differs from a calm one.")
 
 
