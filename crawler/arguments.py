@@ -122,7 +122,7 @@ def _read_start(text: str) -> str:
 def _web_address(url: str) -> SplitResult | None:
     try:
         parts = urlsplit(safe_url_string(url))
-        sound = parts.port != 0 and HOST.fullmatch(parts.hostname or "")
+        sound = urlsplit(url).netloc and parts.port != 0 and HOST.fullmatch(parts.hostname or "")
     except ValueError:
         return None
     return parts if sound and parts.scheme in ("http", "https") else None
