@@ -18,16 +18,18 @@ FindLabel = Callable[[str], int | None]
 
 
 def unfold(tree: Node, find_label: FindLabel) -> Node:
-    """A copy of the tree in which "Room: 12 Phone: 345" is two labels, each above its value."""
+    """The tree or, if need be, a copy with "Room: 12 Fax: 34" as two labels above their values."""
+    is_split = False
     root = replace(tree, children=[])
     waiting = [(tree, root)]
     while waiting:
         node, copy = waiting.pop()
         for child in node.children:
             parts = _parts(child, find_label)
+            is_split |= parts[0].text != child.text
             copy.children += parts
             waiting.append((child, parts[0]))
-    return root
+    return root if is_split else tree
 
 
 def _parts(node: Node, find_label: FindLabel) -> list[Node]:

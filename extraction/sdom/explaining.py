@@ -10,7 +10,7 @@ from extraction.vocabulary import fold
 
 # A list's entries are alike, so the first few tell the story.
 MOST_RECORDS = 3
-MOST_NEAR_MISSES = 4
+MOST_NEAR_MISSES = 5
 LONGEST_QUOTE = 80
 # How alike a label and a synonym must be for the user to wonder why they did not match.
 NEARLY = 0.7
@@ -41,7 +41,7 @@ def _terms(record: Record, schema: Schema) -> Iterator[str]:
             if one.term == name
         ]
         labels = (_near_label(record, schema, term, one) for one in record.attributes)
-        for miss in [*rivals[:MOST_NEAR_MISSES], *[*filter(None, labels)][:MOST_NEAR_MISSES]]:
+        for miss in [*filter(None, labels), *rivals][:MOST_NEAR_MISSES]:
             yield f"    nearly: {miss}"
     if unused := [one.name for one in record.attributes if not schema.term_for(one.name)]:
         yield f"  Labels that match no term: {', '.join(map(_quoted, dict.fromkeys(unused)))}"

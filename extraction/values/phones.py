@@ -8,9 +8,11 @@ from extraction.values.numbers import plain
 DIGIT_GROUPS = re.compile(
     r"""
     (?<![\w/+$€£#-]) (?<!\d[.,])
-    (?: \(?\+\ ? )? (?: \(?\d{1,5}\) | \d )
-    (?: (?: \ ?[-–./]\ ? | \ )? (?: \(\d{1,5}\) | \d ) ){2,16}
-    (?P<extension> ,?\ ?(?:x|ext\.?|extension)\ ?\d{1,5} )?
+    (?P<number>
+        (?: \(?\+\ ? )? (?: \(?\d{1,5}\) | \d )
+        (?: (?: \ ?[-–./]\ ? | \ )? (?: \(\d{1,5}\) | \d ) ){2,30}
+    )
+    (?: ,?\ ?(?:x|ext\.?|extension)\ ?\d{1,5} )?
     (?![\w%]|[-/]\w)
     """,
     re.VERBOSE | re.IGNORECASE | re.ASCII,
@@ -25,7 +27,10 @@ UNMISTAKABLE = re.compile(
     """,
     re.VERBOSE,
 )
-DATE_OR_YEARS = re.compile(r"\d{1,2}([./-])\d{1,2}\1\d{4}|(?:19|20)\d\d([./-])\d\d?\2\d\d?")
+POSTCODE_FIRST = re.compile(r"\d{5}(?:-\d{4})? (?:- )?(?=\(?\d{3}\)?[-. ]?\d{3}[-. ]\d{4})")
+SLASH = re.compile(" ?/")
+ANY_GAP = re.compile("[ /]")
+DATE = re.compile(r"\d{1,2}([./-])\d{1,2}\1\d{4}|(?:19|20)\d\d([./-])\d\d?\2\d\d?")
 FEWEST_EXPECTED_DIGITS = 3
 FEWEST_DIGITS = 9
 MOST_DIGITS = 15
@@ -35,22 +40,28 @@ def find_phone(text: str, expected: bool = False) -> Found | None:
     """The first number. Where one is `expected`, any digits will do, even an extension alone."""
     simple = plain(text)
     for found in DIGIT_GROUPS.finditer(simple):
-        number = _first_number(found[0].removesuffix(found["extension"] or ""))
-        digits = sum(map(str.isdigit, number))
-        if digits > MOST_DIGITS or DATE_OR_YEARS.fullmatch(number):
+        start, end = _first_number(simple, *found.span("number"))
+        number = simple[start:end]
+        digits = _count_digits(number)
+        if digits > MOST_DIGITS or DATE.fullmatch(number):
             continue
         is_clear = digits >= FEWEST_DIGITS and UNMISTAKABLE.fullmatch(number)
         if is_clear or (expected and digits >= FEWEST_EXPECTED_DIGITS):
-            is_whole = found[0] == number + (found["extension"] or "")
-            end = found.end() if is_whole else found.start() + len(number)
-            return Found(simple[found.start() : end], found.start(), end)
+            end = found.end() if end == found.end("number") else end
+            return Found(simple[start:end], start, end)
     return None
 
 
-def _first_number(digits: str) -> str:
-    """The first of two numbers that a slash or a space alone keeps apart."""
-    if sum(map(str.isdigit, digits)) <= MOST_DIGITS:
-        return digits
-    ends = (gap.start() for gap in re.finditer("[ /]", digits))
-    whole = (digits[:end] for end in ends if sum(map(str.isdigit, digits[:end])) > FEWEST_DIGITS)
-    return next(whole, digits)
+def _first_number(text: str, start: int, end: int) -> tuple[int, int]:
+    """A number less the postcode before it, or the second number after it."""
+    if postcode := POSTCODE_FIRST.match(text, start, end):
+        start = postcode.end()
+    is_too_long = _count_digits(text[start:end]) > MOST_DIGITS
+    for gap in (ANY_GAP if is_too_long else SLASH).finditer(text, start, end):
+        if _count_digits(text[start : gap.start()]) > FEWEST_DIGITS:
+            return start, gap.start()
+    return start, end
+
+
+def _count_digits(text: str) -> int:
+    return sum(map(str.isdigit, text))
