@@ -120,7 +120,11 @@ def _choice(term: Term, text: str) -> Found | None:
     if found is None:
         # The states of stock have a vocabulary of their own, negations included.
         stock = read_stock(fold(text)) if IN_STOCK in term.choices else None
-        return Found(stock.availability, 0, len(text)) if stock and stock.availability in term.choices else None
+        return (
+            Found(stock.availability, 0, len(text))
+            if stock and stock.availability in term.choices
+            else None
+        )
     spellings = ((value, one) for value, others in term.choices.items() for one in (value, *others))
     return Found(next(value for value, one in spellings if fold(one) == found[0]), *found.span())
 

@@ -22,7 +22,7 @@ PER_PAGE = 4
 QUERY_SCHEMA = """
 terms = { name.title = true, department = {}, email.type = "email", phone.type = "phone" }
 [query]
-pattern = '^(?!staff|about)\\p{L}+( van)? \\p{L}+$'
+pattern = '^(?!staff|about)\\p{L}+(?: van)? \\p{L}+$'
 capture = "name"
 children = [
     { pattern = "^department", children = [{ capture = "department" }] },

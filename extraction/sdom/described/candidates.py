@@ -33,6 +33,7 @@ class Signal(Enum):
     MAIN_PRICE = 1.3, "the page's main price"
     # What speaks against it.
     ILL_SHAPED = -1.5, "not shaped like such values"
+    OTHER_LABEL = -1.6, "under a label that means something else"
     IN_PARAGRAPH = -0.3, "in a paragraph"
     PROSE = -2.5, "a paragraph"
     MENU_LIKE = -3.0, "its label is one of a row of like links or items"

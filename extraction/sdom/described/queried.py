@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from extraction.blocks.regions import Region
 from extraction.query.matching import Match, Matcher
 from extraction.schemas import Query, Schema
 from extraction.sdom.described.candidates import Candidate, Signal
@@ -10,6 +11,8 @@ from extraction.sdom.described.scopes import Scope
 from extraction.sdom.described.sheet import Sheet
 from extraction.structure.building import build_tree
 from extraction.structure.node import Node
+
+OWN_REGIONS = (Region.CONTENT, Region.SIDEBAR, Region.FEATURED)
 
 
 def captured_terms(query: Query) -> set[str]:
@@ -19,7 +22,7 @@ def captured_terms(query: Query) -> set[str]:
 
 def query_page(sheet: Sheet, schema: Schema, query: Query) -> tuple[list[Match], Match | None]:
     """The page's matches, and what it would add to a record whose root is on another page."""
-    tree = build_tree(sheet.layout, sheet.view.tables)
+    tree = _without_furniture(sheet, build_tree(sheet.layout, sheet.view.tables))
     paths = len(query.paths())
     # What a linked page may yet supply is not missing: `Schema.admits` judges after the join.
     lenient = replace(schema.tolerances, diff=max(schema.tolerances.diff, paths - 1))
@@ -31,6 +34,18 @@ def query_page(sheet: Sheet, schema: Schema, query: Query) -> tuple[list[Match],
     ]
     anywhere = Matcher(Query(children=query.children), lenient, sheet.reader, schema.terms)
     return matches, max(anywhere.best_matches(tree), key=lambda one: len(one.values), default=None)
+
+
+def _without_furniture(sheet: Sheet, tree: Node) -> Node:
+    """The tree less the site's menus and footer. What such a node ruled moves up to its place."""
+    region_of = sheet.view.regions.of
+    for _, node in reversed(list(tree.walk())):
+        node.children = [
+            kept
+            for child in node.children
+            for kept in ([child] if region_of(child.element) in OWN_REGIONS else child.children)
+        ]
+    return tree
 
 
 def scope_of(sheet: Sheet, match: Match) -> Scope:

@@ -58,7 +58,19 @@ def _in_line(sheet: Sheet, term: Term, line: Line) -> Iterator[Candidate]:
         else:
             continue
         if found and not (term.type == "url" and sheet.is_own_site(str(found.value))):
+            if term.type in ("date", "url") and _has_other_label(sheet, place):
+                found.signals.append(Signal.OTHER_LABEL)
             yield found
+
+
+def _has_other_label(sheet: Sheet, place: Stretch) -> bool:
+    """Pages show many dates: the one after "Deadline:" is not the one that we know no label for."""
+    index = place.line.index
+    labels = [one for one in sheet.labels.get(index, ()) if one.place.end <= place.start]
+    above = [
+        one for one in sheet.labels.get(index - 1, ()) if one.place.end == len(one.place.line.text)
+    ]
+    return any(one.match is None for one in (labels or above)[-1:])
 
 
 def _clauses(sheet: Sheet, term: Term, line: Line) -> Iterator[Stretch]:

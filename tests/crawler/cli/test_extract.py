@@ -74,7 +74,7 @@ def test_a_dead_selector_is_reported(run):
 EXPLAINED = """[terms]
 name.title = true
 permit.type = "money"
-stiles.type = "date"
+stiles.type = "boolean"
 opening = {}
 """
 
@@ -82,9 +82,11 @@ opening = {}
 def test_explain_says_what_matched_and_what_nearly_did(run):
     page = TRAIL.replace("Opened", "Openin") + "<p>Parking £9.00</p>"
     said = run("extract", "--explain", page=page, schema=EXPLAINED + "length_km = {}").stdout
-    assert 'permit = "3.50"\n    matched: "£3.50" under the label "Permit" at /html/body/table' in said
+    assert (
+        'permit = "3.50"\n    matched: "£3.50" under the label "Permit" at /html/body/table' in said
+    )
     assert 'nearly: "9.00" at /html/body/p[2]: recognised without a label; scores' in said
-    assert "stiles: no match\n    nearly: \"4\" under the label \"Stiles\": the label fits, but" in said
+    assert 'stiles: no match\n    nearly: "4" under the label "Stiles": the label fits, but' in said
     assert "the label is only like 'opening'; add it to the synonyms" in said
 
 

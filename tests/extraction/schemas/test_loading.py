@@ -60,7 +60,12 @@ def test_extending_adds_to_lists_and_replaces_other_keys(write):
     write('extends = "product"\nterms.price.synonyms = ["damage"]', "base.toml")
     schema = load_schema(write('extends = "base.toml"\nterms.price.required = true'))
     price = schema.terms["price"]
-    assert (schema.base, schema.name, price.type, price.required) == ("product", "mine", "money", True)
+    assert (schema.base, schema.name, price.type, price.required) == (
+        "product",
+        "mine",
+        "money",
+        True,
+    )
     assert schema.term_for("Damage") is schema.term_for("Preis") is price
     assert load_schema("product").term_for("Damage") is None
 
@@ -91,12 +96,18 @@ def test_the_paths_of_a_type_include_nested_terms():
         ("extends = 'prodcut'", "extends: unknown schema"),
         ("extends = 'prodcut'", "did you mean 'product'?"),
         ("extends = 'mine.toml'", "extend each other in a circle"),
-        ("[terms.mail]\n[query]\ncapture = 'email'", "query.capture: unknown term 'email'; did you"),
+        (
+            "[terms.mail]\n[query]\ncapture = 'email'",
+            "query.capture: unknown term 'email'; did you",
+        ),
         ("[terms.a]\n[query]\nmskip = -1", "query.mskip: must be 0 or more"),
         ("[terms.a]\n[[query.children]]\ndiff = 1", "query.children[1].diff: unknown key"),
         ("[terms.price]\n[overrides.x]\nprize.css = 'b'", "unknown term; did you mean 'price'?"),
         ("[terms.a]\n[overrides.x]\na.css = 'b >'", "overrides.x.a.css: not a usable selector"),
-        ("[terms.a]\n[overrides.x]\na.xpath = '//b['", "overrides.x.a.xpath: not a usable selector"),
+        (
+            "[terms.a]\n[overrides.x]\na.xpath = '//b['",
+            "overrides.x.a.xpath: not a usable selector",
+        ),
         ("[terms.a]\n[overrides.x]\na = {}", "needs either 'css' or 'xpath'"),
         ("terms.a.synonyms = ['Größe']".encode("latin-1"), "line 1 is not UTF-8"),
     ],

@@ -46,7 +46,9 @@ def test_a_department_is_found_inside_a_sentence():
 
 
 def test_a_fax_number_is_no_telephone_number():
-    [ada] = people("<h1>Ada Quill</h1><p>aq@uni.example<br>(555) 010-2000 (fax)<br>Fax 555-010-2001")
+    [ada] = people(
+        "<h1>Ada Quill</h1><p>aq@uni.example<br>(555) 010-2000 (fax)<br>Fax 555-010-2001"
+    )
     assert "phone" not in ada.fields
 
 
@@ -63,7 +65,11 @@ def card(person, template):
 @pytest.mark.parametrize(
     ("before", "template", "after"),
     [
-        ("", "<div><h3><a href={slug}>{name}</a></h3><p>Department: {department}</p>{line}</div>", ""),
+        (
+            "",
+            "<div><h3><a href={slug}>{name}</a></h3><p>Department: {department}</p>{line}</div>",
+            "",
+        ),
         ("", "<h3><a href={slug}>{name}</a></h3><p>Department: {department}</p>{line}", ""),
         ("<ul>", "<li><a href={slug}>{name}</a> – {department} – {email}</li>", "</ul>"),
         ("<ul>", "<li><a href={slug}>{name}</a>, Department: {department} {email}</li>", "</ul>"),
@@ -104,7 +110,9 @@ def test_a_professor_is_not_confused_with_her_students():
     assert [one.fields for one in records] == [ADA]
 
 
-@pytest.mark.parametrize("heading", ["About us", "Contact", "Open day", "Campus Map", "Human Resources"])
+@pytest.mark.parametrize(
+    "heading", ["About us", "Contact", "Open day", "Campus Map", "Human Resources"]
+)
 def test_other_pages_give_nobody_even_with_an_address_and_a_site_named_like_a_person(heading):
     body = (
         f"<p><b>Marlow Finch</b></p><h1>{heading}</h1><p>Our professors and students welcome you."

@@ -166,7 +166,11 @@ def overriding(schema, line):
 def test_an_override_overrules_one_field_on_its_own_site(schema, selector):
     custom = overriding(schema, f"price = {{ {selector} }}")
     [record] = extraction.extract(KETTLE, URL, custom)
-    assert [record.fields[name] for name in ("name", "price", "currency")] == ["Kettle Pro", "49", "EUR"]
+    assert [record.fields[name] for name in ("name", "price", "currency")] == [
+        "Kettle Pro",
+        "49",
+        "EUR",
+    ]
     assert (record.evidence["price"].method, record.evidence["price"].xpath) == (
         "override",
         "/html/body/p[2]/i",
@@ -192,6 +196,12 @@ def test_a_selector_that_stops_matching_is_reported_and_the_method_takes_over(sc
 
 
 def test_an_override_works_in_a_schema_of_ones_own(schema):
-    custom = schema(COURSE + '[overrides."*"]\nname.xpath = "//dd[last()]"\ntutors.css = "h1, dt:first-child"')
+    custom = schema(
+        COURSE + '[overrides."*"]\nname.xpath = "//dd[last()]"\ntutors.css = "h1, dt:first-child"'
+    )
     [record] = fields(PAGE, custom)
-    assert (record["name"], record["tutors"], record["seats"]) == ("Kitchen", ["Bread at Home", "Cost"], 12)
+    assert (record["name"], record["tutors"], record["seats"]) == (
+        "Kitchen",
+        ["Bread at Home", "Cost"],
+        12,
+    )
