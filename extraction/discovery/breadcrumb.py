@@ -63,7 +63,9 @@ def _is_called_trail(element: Element) -> bool:
 def _trail_in(layout: Layout, holder: Element, first: Anchor) -> list[Crumb]:
     # A single crumb may bear the name too: the trail is the smallest holder of several.
     while holder.parent and layout.run_ends[holder.index] <= layout.run_ends[first.element.index]:
-        if not _is_called_trail(holder.parent) and holder.parent.tag not in ("ul", "ol"):
+        kin = (holder.parent, *holder.parent.children[1:3])
+        is_crumb = any(one is not holder and _is_called_trail(one) for one in kin)
+        if not is_crumb and holder.parent.tag not in ("ul", "ol"):
             break
         holder = holder.parent
     runs = layout.runs[layout.run_starts[first.element.index] : layout.run_ends[holder.index]]

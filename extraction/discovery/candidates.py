@@ -48,6 +48,8 @@ class Candidates:
         self._site = site
         self._heads = site.directory_heads()
         self._most = max(MIN_PAGES_FOR_MOST, MOST * len(site.members))
+        named = (sign for member in site.ranked for _, sign in member.named)
+        self._has_deep_breadcrumbs = Sign.BREADCRUMB in named
         # For each page, the best-placed source that nests it, and beneath what.
         self._nested: dict[Member, tuple[int, int]] = {}
         # For each page of a listing, the one before it.
@@ -126,8 +128,8 @@ class Candidates:
             is_loose = link.reason != Signal.SUBMENU and (link.under or not is_named)
             signs = Sign.LOOSE_LIST if is_loose else listing
             signs |= Sign.ENTRY if link.reason == Signal.ENTRY else NO_SIGN
-        elif signs is Sign.MENU and source is self._site.start and link.reason == Signal.MENU:
-            signs = Sign.MENU if link.under else Sign.MAIN_MENU
+        elif link.reason == Signal.MENU:
+            signs = Sign.MENU if link.under else self._menu_sign(source, target)
         if signs & (Sign.BESIDE | Sign.MENU):
             return signs
         if link.url == page.following:
@@ -135,6 +137,11 @@ class Candidates:
         if target.title and label_of(link.text) == label_of(target.title):
             signs |= Sign.TITLE
         return signs
+
+    def _menu_sign(self, source: Member, target: Member) -> Sign:
+        """The start page's menu has its children, and shortcuts into their directories."""
+        is_main = source is self._site.start and self._heads.get(target, source) is source
+        return Sign.MAIN_MENU if is_main else Sign.MENU
 
     def _note_nesting(self, source: Member, link: Link, target: Member) -> None:
         """Menus and an ancestor's contents show the site's tree; other lists need not."""
@@ -184,8 +191,7 @@ class Candidates:
             ):
                 candidates[one] = Sign.BESIDE
             elif Sign.CONTENTS in signs and member.listers > self._most:
-                is_top = one is self._site.start
-                candidates[one] = signs & ~Sign.CONTENTS | (Sign.MAIN_MENU if is_top else Sign.MENU)
+                candidates[one] = signs & ~Sign.CONTENTS | self._menu_sign(one, member)
 
     def _by_number(self) -> dict[Number, Member | None]:
         """The page of each number; None where several share it."""
@@ -205,6 +211,8 @@ class Candidates:
         if member in self._nested:
             found.append((site.ranked[self._nested[member][1]], Sign.OUTLINE))
         for parent, sign in found:
+            if sign is Sign.TOP_BREADCRUMB and not self._has_deep_breadcrumbs:
+                sign = Sign.SHORT_BREADCRUMB
             if parent and parent is not member:
                 member.candidates[parent] = (
                     member.candidates.get(parent, NO_SIGN) & ~Sign.BESIDE | sign

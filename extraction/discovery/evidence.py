@@ -33,6 +33,8 @@ class Sign(IntFlag):
     CONTENTS = auto()
     # The page lies in the parent's directory.
     DIRECTORY = auto()
+    # The breadcrumb has the parent alone, on a site whose breadcrumbs can be longer.
+    TOP_BREADCRUMB = auto()
     # The breadcrumb names the parent, but may have left levels out.
     SHORT_BREADCRUMB = auto()
     # The page links back to the parent.
@@ -75,6 +77,7 @@ WEIGHTS = {
     Sign.OUTLINE: 30,
     Sign.NUMBERING: 30,
     Sign.MAIN_MENU: 26,
+    Sign.TOP_BREADCRUMB: 26,
     Sign.CONTENTS: 20,
     Sign.DIRECTORY: 15,
     Sign.SHORT_BREADCRUMB: 12,

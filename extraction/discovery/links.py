@@ -235,7 +235,7 @@ PRECEDENCE = {signal: place for place, signal in enumerate(Signal)}
 
 
 def class_links(page: Surroundings) -> list[Link]:
-    """One link for each address but the page's own, in the order in which they first appear."""
+    """One link for each address but the page's own, in the order of those that class them."""
     links: dict[str, Link] = {}
     for anchor in page.anchors:
         if anchor.address == page.here:
@@ -243,6 +243,7 @@ def class_links(page: Surroundings) -> list[Link]:
         link = _classed(anchor, page)
         known = links.setdefault(anchor.url, link)
         if PRECEDENCE[link.reason] < PRECEDENCE[known.reason]:
+            del links[anchor.url]
             links[anchor.url], link, known = link, known, link
         known.text = known.text or link.text
         if link.reason is Signal.MENU:

@@ -10,7 +10,7 @@ from zlib import crc32
 
 from extraction.discovery.addresses import address, directory
 from extraction.discovery.evidence import Sign
-from extraction.discovery.model import LinkKind, Navigation, Role, Signal
+from extraction.discovery.model import Crumb, LinkKind, Navigation, Role, Signal
 from extraction.discovery.scope import Scope
 from extraction.discovery.territory import Standing
 
@@ -137,9 +137,7 @@ class Site:
         named += [(url, Sign.BACK_LINK) for url in backs[:2]]
         stored = [crumb for crumb in page.breadcrumb if crumb.url and self._resolve(crumb.url)]
         if stored:
-            # "Home" alone is what a lazy template puts on every page.
-            is_whole = stored[-1] is page.breadcrumb[-1] and len(page.breadcrumb) > 1
-            named.append((stored[-1].url, Sign.BREADCRUMB if is_whole else Sign.SHORT_BREADCRUMB))
+            named.append((stored[-1].url, _sign_of_crumb(page, stored[-1])))
         return tuple((url, sign) for url, sign in named if url)
 
     def _drop_signposts(self) -> None:
@@ -155,6 +153,15 @@ class Site:
     def _order(self, member: Member) -> tuple[bool, bool, int, str]:
         place = address(member.url)
         return member is not self.start, bool(place.parameters), place.path.count("/"), member.url
+
+
+def _sign_of_crumb(page: Navigation, crumb: Crumb) -> Sign:
+    if crumb is not page.breadcrumb[-1]:
+        return Sign.SHORT_BREADCRUMB
+    if len(page.breadcrumb) > 1:
+        return Sign.BREADCRUMB
+    # A shop shows "Home" alone above whatever it was not led to through a category.
+    return Sign.SHORT_BREADCRUMB if page.role.sells else Sign.TOP_BREADCRUMB
 
 
 def _hash(url: str) -> int:

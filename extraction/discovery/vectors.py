@@ -13,6 +13,9 @@ from extraction.discovery.site import Member, Site
 # Words are hashed, so that the table of their frequencies does not grow with the site.
 SLOTS = 1 << 18
 MAX_TERMS = 40
+# A word on nearly every page may be the template's, or the subject that holds one book together.
+EVERYWHERE = 0.9
+WEIGHT_OF_EVERYWHERE = 0.5
 
 Vector = tuple["array[int]", "array[float]"]
 
@@ -61,10 +64,13 @@ def read_vectors(site: Site, wanted: Collection[Member]) -> dict[Member, Vector]
 
 
 def _weighed(counts: Vector, frequencies: "array[int]", pages: int) -> Vector:
-    terms = [
-        ((1 + log(count)) * log(1 + pages / frequencies[slot]), slot)
-        for slot, count in zip(*counts, strict=True)
-    ]
-    terms = nlargest(MAX_TERMS, terms)
+    pairs = zip(*counts, strict=True)
+    weighed = (((1 + log(count)) * _idf(frequencies[slot], pages), slot) for slot, count in pairs)
+    terms = nlargest(MAX_TERMS, weighed)
     length = sqrt(sum(weight * weight for weight, _ in terms))
     return array("I", [slot for _, slot in terms]), array("f", [w / length for w, _ in terms])
+
+
+def _idf(frequency: int, pages: int) -> float:
+    is_everywhere = frequency >= EVERYWHERE * pages
+    return log(1 + pages / frequency) * (WEIGHT_OF_EVERYWHERE if is_everywhere else 1)

@@ -1,0 +1,175 @@
+import pytest
+
+from extraction.discovery.scope import PatternError, Scope
+from tests.support.browsing import (
+    ORIGIN,
+    PROSE,
+    Browsed,
+    goods,
+    link,
+    listed,
+    navigate,
+    page,
+    product,
+    trail,
+)
+
+HOME = ("/", "Home")
+MENU = listed(HOME, ("/kitchen", "Kitchen"), ("/garden", "Garden"), ("/about", "About"))
+KITCHEN = {"/kitchen", "/kitchen?page=2", "/kettles"}
+KITCHEN |= {f"/p/{name}{part}" for name in "abcdef" for part in ("", "/specs")}
+
+
+def shop(menu=f"<nav>{MENU}</nav>", crumbs=trail):
+    """Products live outside their categories, and all of their breadcrumbs name the garden."""
+    filters = " ".join(link(f"/kitchen?k{number}=1", f"Kind {number}") for number in range(200))
+    kitchen = menu + crumbs(HOME, "Kitchen")
+    site = {
+        "/": page("Welcome", PROSE, menu),
+        "/about": page("About", PROSE, menu),
+        "/kitchen": page(
+            "Kitchen",
+            f"{listed(('/kettles', 'Kettles'))}<p>{filters}</p>{goods('/p/a', '/p/b')}"
+            + link("/kitchen?page=2", "Next"),
+            kitchen,
+        ),
+        "/kitchen?page=2": page("Kitchen", goods("/p/c", "/p/d"), kitchen),
+        "/kettles": page(
+            "Kettles",
+            goods("/p/e", "/p/f"),
+            menu + crumbs(HOME, ("/kitchen", "Kitchen"), "Kettles"),
+        ),
+        "/garden": page("Garden", goods("/p/g", "/p/h"), menu + crumbs(HOME, "Garden")),
+    }
+    for name in "abcdefgh":
+        href = f"/p/{name}"
+        body = (
+            f"<p>{link(f'{href}/specs', 'Specifications')} {link(f'{href}.pdf', 'Manual')}</p>"
+            f"<p>{link(f'/do?{name}', 'Add to wish list')}</p>"
+            f"<h2>Customers also bought</h2>{goods('/p/g', '/p/h')}"
+        )
+        before = menu + crumbs(HOME, ("/garden", "Garden"), f"Fine {name}")
+        site[href] = product(href, body, before)
+        site[f"{href}/specs"] = page(f"Fine {name}: data", f"<p>Weight: {name} kg</p>", before)
+    return site
+
+
+@pytest.mark.parametrize("menu", [f"<nav>{MENU}</nav>", f"<div>{MENU}</div>"])
+@pytest.mark.parametrize("crumbs", [trail, lambda *crumbs: ""])
+def test_a_category_takes_its_own_pages_and_no_other(menu, crumbs):
+    browsed = Browsed(shop(menu, crumbs), "/kitchen")
+    assert set(browsed.requests) == set(browsed.placed) == KITCHEN
+    assert browsed.parents["/p/c"] == "/kitchen?page=2"
+    assert browsed.parents["/p/c/specs"] == "/p/c"
+
+
+def test_each_link_that_is_left_has_a_reason():
+    reasons = Browsed(shop(), "/kitchen").reasons
+    assert reasons["/kitchen", "/garden"] == "menu"
+    assert reasons["/kitchen", "/kitchen?k7=1"] == "filter"
+    assert reasons["/kettles", "/"] == "breadcrumb"
+
+
+@pytest.mark.parametrize("start", ["/", "/home.html"])
+def test_a_home_page_whose_only_way_down_is_its_menu(start):
+    site = shop()
+    site["/home.html"] = site["/"]
+    assert set(Browsed(site, start).requests) == set(site) - {"/home.html"} | {start}
+
+
+def test_a_product_takes_only_its_sub_pages():
+    assert Browsed(shop(), "/p/a").requests == ["/p/a", "/p/a/specs"]
+
+
+def test_a_category_that_another_one_advertises_wants_nothing():
+    site = shop()
+    site["/kitchen"] = site["/kitchen"].replace(
+        "Kettles</a>", f"Kettles</a><li>{link('/garden', 'Garden')}"
+    )
+    browsed = Browsed(site, "/kitchen")
+    assert set(browsed.requests) == KITCHEN | {"/garden"}
+    assert set(browsed.placed) == KITCHEN
+
+
+def test_site_scope_leaves_only_actions_and_files():
+    browsed = Browsed(shop(), "/kettles", mode="site")
+    assert set(browsed.placed) == set(shop())
+    assert not [path for path in browsed.requests if path.startswith("/do") or ".pdf" in path]
+
+
+def test_follow_and_deny_overrule_the_choice():
+    browsed = Browsed(shop(), "/kitchen", follow=["/garden", "/do"], deny=["specs$", "page=2"])
+    products = {f"/p/{name}" for name in "abefgh"}
+    assert (
+        set(browsed.requests)
+        == set(browsed.placed)
+        == {"/kitchen", "/kettles", "/garden", *products}
+    )
+
+
+def test_a_pattern_leaves_the_site_only_by_naming_the_other():
+    def allows(url, *follow):
+        return Scope(ORIGIN, navigate(PROSE), follow=follow).allows(url)
+
+    assert not allows("https://shop.site.example/p/1", "/p/")
+    assert allows("https://shop.site.example/p/1", r"shop\.site\.example/p/")
+
+
+def test_a_bad_pattern_is_named():
+    with pytest.raises(PatternError, match=r"'\(unclosed' is not a regular expression"):
+        Scope(ORIGIN, navigate(PROSE), deny=["(unclosed"])
+
+
+def test_www_and_https_are_the_same_site():
+    start = navigate(page("Home", link("http://site.example/a", "A")), "https://www.site.example/")
+    (choice,) = Scope("https://www.site.example/", start).choose("https://www.site.example/", start)
+    assert choice.follow
+
+
+def test_pagers_and_products_come_before_side_pages_and_filters():
+    start = navigate(shop()["/kitchen"], "/kitchen")
+    choices = Scope(ORIGIN + "/kitchen", start, "site").choose(ORIGIN + "/kitchen", start)
+    priority = {choice.link.url.removeprefix(ORIGIN): choice.priority for choice in choices}
+    in_order = ["/kitchen?page=2", "/p/a", "/kettles", "/about", "/kitchen?k1=1"]
+    assert sorted(reversed(in_order), key=lambda path: -priority[path]) == in_order
+
+
+def test_frames_and_a_refresh_lead_on():
+    site = {
+        "/old": '<meta http-equiv="refresh" content="0; URL=/shop/frames.html">',
+        "/shop/frames.html": '<frameset><frame src="nav.html"><frame src="list.html"></frameset>',
+        "/shop/nav.html": listed(("more.html", "More goods")),
+        "/shop/list.html": page("Goods", goods("/p/a", "/p/b")),
+        "/shop/more.html": page("More goods", goods("/p/c", "/p/d")),
+    }
+    browsed = Browsed(site, "/old")
+    assert set(browsed.requests) == {*site, "/p/a", "/p/b", "/p/c", "/p/d"}
+    assert browsed.placed["/shop/list.html"].relation == "frame"
+    assert browsed.parents["/shop/list.html"] == "/shop/frames.html"
+
+
+def test_a_directory_without_prices():
+    menu = f"<nav>{listed(HOME, ('/physics', 'Physics'), ('/law', 'Law'))}</nav>"
+    names = ["ann", "bob", "cyd", "dan"]
+
+    def staff(some):
+        rows = (
+            f"<tr><td>{link(f'/who/{n}', n.title())}<td>Lecturer<td>Room {len(n)}" for n in some
+        )
+        return f"<table><tr><th>Name<th>Post<th>Room{''.join(rows)}</table>"
+
+    site = {
+        "/physics": page(
+            "Physics", staff(names[:2]) + link("?page=2", "Next"), menu + trail(HOME, "Physics")
+        ),
+        "/physics?page=2": page("Physics", staff(names[2:]), menu + trail(HOME, "Physics")),
+    }
+    for name in names:
+        before = menu + trail(HOME, ("/who", "People"), name.title())
+        body = f"<p>You can {link(f'/who/{name}/office', 'call at my office')} on Mondays.</p>"
+        site[f"/who/{name}"] = page(name.title(), body, before)
+        site[f"/who/{name}/office"] = page(f"Office of {name}", PROSE, menu)
+    browsed = Browsed(site, "/physics")
+    assert set(browsed.requests) == set(browsed.placed) == set(site)
+    assert browsed.parents["/who/dan"] == "/physics?page=2"
+    assert browsed.parents["/who/dan/office"] == "/who/dan"
