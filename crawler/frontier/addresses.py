@@ -7,13 +7,14 @@ from dataclasses import replace
 from crawler.frontier.content import entries, is_detail, record_digest, records_digest
 from crawler.frontier.idle import IdleParameters
 from crawler.frontier.parameters import SESSION_IN_PATH, is_baggage
-from crawler.frontier.sessions import MOST_LINKS_AN_ADDRESS, Sessions, Slot, slots_of, without
+from crawler.frontier.sessions import MOST_LINKS_AN_ADDRESS, Sessions, Slot, rests_of
 from crawler.frontier.shortcuts import Shortcuts
 from crawler.frontier.url import Url, split
-from extraction.discovery.model import Navigation
+from extraction.discovery.model import LinkKind, Navigation
 from extraction.discovery.scope import Scope
 from extraction.summary import PageSummary
 
+NEVER_FOLLOWED = frozenset({LinkKind.ACTION, LinkKind.AWAY})
 FORMS_REMEMBERED = 4096
 # Links with this many texts between them are a menu of pages, not one card's links.
 TEXTS_OF_A_MENU = 3
@@ -80,14 +81,14 @@ class Addresses:
     def observe(self, url: str, summary: PageSummary) -> None:
         """Learn from a page that was read."""
         page = self._tidy(split(url))
-        host = page.host
-        links = [(split(link.url), link.text) for link in summary.navigation.links]
-        links = [(link, text) for link, text in links if link.host == host]
-        self._note_entries(summary)
-        self._sessions.observe([self._tidy(link) for link, _ in links], self._meaningful)
+        onward = [link for link in summary.navigation.links if link.kind not in NEVER_FOLLOWED]
+        links = [(split(link.url), link.text) for link in onward]
+        if any(rests_of(link) for link, _ in links):
+            self._note_entries(summary)
+            self._sessions.observe([self._tidy(link) for link, _ in links], self._meaningful)
+            self._note_menus(links)
         page = self._sessions.remove(page)
         self._note_pager(page, summary.navigation.next_url)
-        self._note_menus(links)
         self._note_content(page, summary)
         state = (
             (frozenset(self._sessions.slots), len(self._meaningful), len(self._page_numbers)),
@@ -165,6 +166,6 @@ def _telling_slots(links: Iterable[tuple[Url, object]], least: int) -> list[tupl
     """The parts in which alone some links differ that have at least so many meanings."""
     groups: dict[tuple[Slot, Url], dict[Url, object]] = defaultdict(dict)
     for link, meaning in links:
-        for slot in slots_of(link):
-            groups[slot, without(link, slot)][link] = meaning
+        for group in rests_of(link):
+            groups[group][link] = meaning
     return [group for group, members in groups.items() if len(set(members.values())) >= least]

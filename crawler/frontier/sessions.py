@@ -6,7 +6,8 @@ more than one of them. The id of a thing does neither.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 
 from crawler.frontier.parameters import CONTENT, MAYBE_SESSIONS, is_token
 from crawler.frontier.url import Url
@@ -48,7 +49,7 @@ class Sessions:
 
     def remove(self, url: Url) -> Url:
         """The address less its session id."""
-        for slot, _ in list(_tokens(url)) if self.slots else ():
+        for slot, _ in _tokens(url) if self.slots else ():
             if slot in self.slots:
                 url = without(url, slot)
         return url
@@ -60,9 +61,11 @@ class Sessions:
         return any(self._first_values.setdefault((slot, rest), one) != one for rest, one in rests)
 
 
-def slots_of(url: Url) -> list[Slot]:
-    """The parts of the address that could be taken for a session id, or be learnt as idle."""
-    return [*url.names, *(slot for slot, _ in _tokens(url) if isinstance(slot, int))]
+@lru_cache(maxsize=4096)
+def rests_of(url: Url) -> tuple[tuple[Slot, Url], ...]:
+    """Each part that could be a session id or an idle parameter, with the address less that."""
+    slots = [*url.names, *(slot for slot, _ in _tokens(url) if isinstance(slot, int))]
+    return tuple((slot, without(url, slot)) for slot in slots)
 
 
 def without(url: Url, slot: Slot) -> Url:
@@ -73,15 +76,21 @@ def without(url: Url, slot: Slot) -> Url:
     return url._replace(path="/".join(parts[:first] + parts[slot + 1 :]) or "/")
 
 
-def _tokens(url: Url) -> Iterator[tuple[Slot, str]]:
-    for name, value, _ in url.query:
-        if name in MARKERS or (name not in CONTENT and is_token(value)):
-            yield name, value
-    parts = url.path.split("/")
-    # The last part names the page itself.
-    for place in range(1, min(len(parts) - 1, SEGMENTS_SEARCHED + 1)):
-        if is_token(LEADING_MARKER.sub("", parts[place])):
-            yield place, parts[place]
+@lru_cache(maxsize=4096)
+def _tokens(url: Url) -> tuple[tuple[Slot, str], ...]:
+    in_query = [
+        (name, value)
+        for name, value, _ in url.query
+        if name in MARKERS or (name not in CONTENT and is_token(value))
+    ]
+    # The last part of a path names the page itself.
+    directories = url.path.split("/")[1:-1][:SEGMENTS_SEARCHED]
+    in_path = [
+        (place, part)
+        for place, part in enumerate(directories, start=1)
+        if is_token(LEADING_MARKER.sub("", part))
+    ]
+    return (*in_query, *in_path)
 
 
 def _leads_everywhere(rests: list[tuple[str, str]]) -> bool:

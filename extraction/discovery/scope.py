@@ -138,10 +138,10 @@ class Scope:
         """Whether an address that no link gave, such as a sitemap's, may be fetched."""
         if is_file(url) or acts(url) or self._is_denied(url):
             return False
-        return address(url).host == self._host or self._is_forced(url)
+        return address(url).host == self._host or self.is_forced(url)
 
     def standing(self, url: str, navigation: Navigation) -> Standing:
-        if self.mode == "site" or self._is_forced(url):
+        if self.mode == "site" or self.is_forced(url):
             return Standing.INSIDE
         return self.territory.standing(url, navigation)
 
@@ -161,7 +161,7 @@ class Scope:
             return False, link.reason
         if self._is_denied(link.url):
             return False, Ruling.DENY_PATTERN
-        if self._is_forced(link.url):
+        if self.is_forced(link.url):
             return True, Ruling.FOLLOW_PATTERN
         if address(link.url).host != self._host:
             return False, Signal.OTHER_SITE
@@ -206,7 +206,7 @@ class Scope:
     def _is_denied(self, url: str) -> bool:
         return any(pattern.search(url) for pattern in self._deny)
 
-    def _is_forced(self, url: str) -> bool:
+    def is_forced(self, url: str) -> bool:
         """A pattern leads to another site only if it names that site."""
         host = address(url).host if self._follow else ""
         return any(

@@ -45,8 +45,14 @@ def _disagree(one: Record, other: Record) -> bool:
     theirs = _plain(other)
     if any(theirs.get(term, value) != value for term, value in _plain(one).items()):
         return True
-    ours, labelled = set(one.attributes), {pair.name for pair in one.attributes}
-    return any(pair.name in labelled and pair not in ours for pair in other.attributes)
+    ours = {pair.name: set(pair.value.split()) for pair in one.attributes}
+    shown = {pair.name: set(pair.value.split()) for pair in other.attributes}
+    # A card may run a value together with the badge beside it.
+    return any(
+        not (words <= ours[name] or ours[name] <= words)
+        for name, words in shown.items()
+        if name in ours
+    )
 
 
 def _plain(record: Record) -> dict[str, object]:

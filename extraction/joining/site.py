@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 
 from extraction.discovery.hierarchy import Resolve
-from extraction.discovery.model import Placement
+from extraction.discovery.model import Link, LinkKind, Placement
 from extraction.records import Record
 from extraction.schemas import Schema
 from extraction.sdom.reading import Reading
@@ -21,9 +21,23 @@ class Site:
         self, placements: Mapping[str, Placement], load: Load, resolve: Resolve, schema: Schema
     ) -> None:
         self.placements = placements
-        self.load = lru_cache(maxsize=PAGES_HELD)(load)
+        self.load = lru_cache(maxsize=PAGES_HELD)(self._noting)
+        self._load = load
+        # Known from an earlier load, which spares most detail pages one.
+        self._leaves: set[str] = set()
         self.resolve = resolve
         self.schema = schema
+
+    def _noting(self, url: str) -> PageSummary:
+        summary = self._load(url)
+        if all(link.kind is not LinkKind.DOWN for link in summary.navigation.links):
+            self._leaves.add(url)
+        return summary
+
+    def links_down(self, url: str) -> list[Link]:
+        """The page's links to what lies beneath it, its frames among them."""
+        links = () if url in self._leaves else self.load(url).navigation.links
+        return [link for link in links if link.kind is LinkKind.DOWN]
 
     def reading(self, url: str) -> Reading:
         return self.load(url).readings.get(self.schema.name) or Reading()
@@ -45,4 +59,4 @@ class Site:
     def name_of(self, record: Record) -> str:
         """The record's title, in the form in which titles are compared."""
         title = self.schema.title
-        return fold(str(record.fields.get(title.name, ""))) if title else ""
+        return fold(str(record.fields.get(title.name, ""))).rstrip(". ") if title else ""

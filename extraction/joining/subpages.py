@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from extraction.discovery.addresses import address
-from extraction.discovery.model import Link, LinkKind, Signal
+from extraction.discovery.model import Link, Signal
 from extraction.joining.likeness import is_other_offer
 from extraction.joining.site import Site
 from extraction.joining.things import Thing
@@ -34,7 +34,7 @@ class SubPages:
         self._linkers: Counter[int] = Counter()
         self._texts: Counter[int] = Counter()
         for thing in things:
-            links = {link.url: link.text for page in thing.pages for link in self._links(page)}
+            links = {link.url: link.text for page in thing.pages for link in site.links_down(page)}
             self._linkers.update(map(hash, links))
             self._texts.update({hash(text) for text in links.values() if text})
 
@@ -52,7 +52,7 @@ class SubPages:
         self, parents: Iterable[str], record: Record, known: set[str], unread: list[str]
     ) -> Iterator[str]:
         for parent in parents:
-            for link in self._links(parent):
+            for link in self._site.links_down(parent):
                 if self._linkers[hash(link.url)] > 1:
                     continue
                 child = self._site.resolve(link.url)
@@ -61,10 +61,6 @@ class SubPages:
                 elif child and child not in known and self._belongs(child, link, parent, record):
                     known.add(child)
                     yield child
-
-    def _links(self, page: str) -> list[Link]:
-        links = self._site.load(page).navigation.links
-        return [link for link in links if link.kind is LinkKind.DOWN or link.reason is Signal.FRAME]
 
     def _is_promised(self, link: Link, parent: str) -> bool:
         """The link's words or its address say that it stays with the thing."""

@@ -21,6 +21,7 @@ class Mention(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class Thing:
+    likeness: int
     # Its own pages, the best first. There are several when a site has copies that differ a little.
     pages: list[str] = field(default_factory=list)
     mentions: list[Mention] = field(default_factory=list)
@@ -30,26 +31,50 @@ class Thing:
 
 def find_things(site: Site) -> list[Thing]:
     """Each thing once, those that are listed first, in an order that the pages alone decide."""
-    by_address: dict[str, Thing] = {}
-    things: list[Thing] = []
-    details: list[str] = []
-    likenesses: dict[Thing, int] = {}
+    details: dict[str, int] = {}
+    listings = []
     for url in site.placements:
-        if site.detail(url):
-            details.append(url)
-        for mention, entry, link in _mentions(site, url):
-            page = link and site.resolve(link)
-            thing = by_address.get(page or link or "")
-            if thing is None:
-                thing = Thing([page] if page else [], [], [link] if link and not page else [])
-                things.append(thing)
-                likenesses[thing] = likeness(site, entry)
-                if link:
-                    by_address[page or link] = thing
-            thing.mentions.append(mention)
+        if detail := site.detail(url):
+            details[url] = likeness(site, detail)
+        elif site.entries(url):
+            listings.append(url)
+    things = _listed_things(site, listings, details)
+    listed = {page for thing in things for page in thing.pages}
     # A sub-page's address is longer than its page's, which is thus joined first and claims it.
-    things += [Thing([url]) for url in sorted(details, key=len) if url not in by_address]
-    return _less_twins(site, things, likenesses)
+    unlisted = sorted((url for url in details if url not in listed), key=len)
+    return _less_twins(site, things + [Thing(details[url], [url]) for url in unlisted])
+
+
+def _listed_things(site: Site, listings: list[str], details: dict[str, int]) -> list[Thing]:
+    things: list[Thing] = []
+    by_address: dict[str, Thing] = {}
+    # By page and name, the things whose links lead to a page that is not plainly about one thing.
+    claimants: dict[str, dict[str, Thing]] = defaultdict(dict)
+    for mention, entry, link in (one for url in listings for one in _mentions(site, url)):
+        page = site.resolve(link) if link else None
+        if page and page not in site.placements and (detail := site.detail(page)):
+            details[page] = likeness(site, detail)
+        if page and page in details:
+            thing = by_address.setdefault(page, Thing(details[page], [page]))
+        else:
+            thing = Thing(likeness(site, entry), unread=[link] if link else [])
+            if page and link not in by_address:
+                thing = claimants[page].setdefault(site.name_of(entry), thing)
+            thing = by_address.setdefault(link, thing) if link else thing
+        if not thing.mentions:
+            things.append(thing)
+        thing.mentions.append(mention)
+    for page, rivals in claimants.items():
+        _settle_claim(site, page, list(rivals.values()))
+    return things
+
+
+def _settle_claim(site: Site, page: str, rivals: list[Thing]) -> None:
+    """Shops send the links of things that are gone to the home page, or back to their listing."""
+    thing, place = rivals[0], site.placements.get(page)
+    is_above = page in (each.page for each in thing.mentions) or (place and place.parent is None)
+    if len(rivals) == 1 and not is_above:
+        thing.pages, thing.unread = [page], []
 
 
 def _mentions(site: Site, url: str) -> list[tuple[Mention, Record, str | None]]:
@@ -85,17 +110,14 @@ def _owns(site: Site, entry: Record, link: str | None, shared: set[str]) -> bool
     )
 
 
-def _less_twins(site: Site, things: list[Thing], likenesses: dict[Thing, int]) -> list[Thing]:
+def _less_twins(site: Site, things: list[Thing]) -> list[Thing]:
     """Merge the things that no address unites, but that a reader could not tell apart."""
-    for thing in things:
-        if thing.pages and (detail := site.detail(thing.pages[0])):
-            likenesses[thing] = likeness(site, detail)
-    counts = Counter(likenesses.values())
+    counts = Counter(thing.likeness for thing in things)
     kept: dict[int, list[Thing]] = defaultdict(list)
     merged: set[Thing] = set()
-    suspects = (thing for thing in things if counts[likenesses[thing]] > 1)
+    suspects = (thing for thing in things if counts[thing.likeness] > 1)
     for thing in sorted(suspects, key=_fullest_first):
-        namesakes = kept[likenesses[thing]]
+        namesakes = kept[thing.likeness]
         twins = (one for one in namesakes[:NAMESAKES_COMPARED] if _are_twins(site, one, thing))
         if twin := next(twins, None):
             twin.pages += thing.pages
@@ -115,7 +137,7 @@ def _are_twins(site: Site, one: Thing, other: Thing) -> bool:
     """Two entries of one page are two things, however alike."""
     if not {each.page for each in one.mentions}.isdisjoint(each.page for each in other.mentions):
         return False
-    have_pages = bool(one.pages and other.pages)
+    have_pages = all(each.pages and site.detail(each.pages[0]) for each in (one, other))
     return is_same_thing(site, face_of(site, one), face_of(site, other), have_pages)
 
 

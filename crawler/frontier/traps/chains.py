@@ -26,6 +26,8 @@ class Chains:
         self._spent: Counter[str] = Counter()
 
     def judge(self, url: str, summary: PageSummary, fresh: Sequence[Link]) -> dict[str, Trap]:
+        if not fresh:
+            return {}
         family = family_of(url)
         is_dated = _has_date(url) or YEAR_IN_TITLE.search(summary.title) is not None
         alike = [link.url for link in fresh if _is_alike(link, family, is_dated)]

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.support import traps
-from tests.support.commands import crawl
+from tests.support.commands import crawl, logicaldoc, start_crawl
 from tests.support.server import serve
 from tests.support.shop import CATEGORIES, Shop, expected, found
 from tests.support.walking import ORIGIN, Walk
@@ -149,3 +149,25 @@ def test_a_real_harvest_of_the_site_reads_its_sitemaps(tmp_path):
     assert result.status == 0, result.output
     assert server.url_of(unlisted.path) in [record["url"] for record in result.records]
     assert "/images/lamp-teal.svg" not in server.targets
+
+
+@pytest.mark.parametrize("trap", ["unknown session", "marked path session"])
+def test_a_real_second_harvest_with_new_session_ids_finds_only_what_changed(trap, tmp_path):
+    shop = Shop(32, per_page=3)
+    with serve(MULTIPLIERS[trap](shop)) as server:
+        crawl(server.url_of(KETTLES), tmp_path)
+        shop.remove(gone := shop.listed_in("Kettles")[4])
+        result = crawl(server.url_of(KETTLES), tmp_path)
+    changes = logicaldoc("changes", "--store", result.store, "--format", "jsonl").lines
+    assert [(one["change"], one["before"]["sku"]) for one in changes] == [("gone", gone.sku)]
+
+
+def test_a_real_harvest_that_is_killed_resumes_with_what_it_had_learnt(tmp_path):
+    shop = Shop(80, per_page=2)
+    with serve(traps.session_in_query(traps.endless_pager(shop), "zx")) as server:
+        with start_crawl(server.url_of(KETTLES), tmp_path):
+            server.wait_for(lambda requests: len(requests) > 20)
+        before = len(server.page_requests)
+        result = crawl(server.url_of(KETTLES), tmp_path)
+    assert found(result.records) == expected(shop, "Kettles")
+    assert len(server.page_requests) - before <= needed(shop, "Kettles") + 1

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.server import Reply
+from tests.support.server import Reply, redirect
 from tests.support.shop import CATEGORIES, Shop, expected, found
 from tests.support.walking import ORIGIN, Walk
 
@@ -92,6 +92,14 @@ def test_a_product_whose_page_cannot_be_read_keeps_its_entry(status):
     assert (record.fields["price"], record.path) == ("55.00", ["Kitchen"])
     assert record.unread == [f"{ORIGIN}/p/kettle"]
     assert record.pages == [f"{ORIGIN}/p/kettle", f"{ORIGIN}/kitchen/"]
+
+
+@pytest.mark.parametrize("target", ["/kitchen/", "/sorry"])
+def test_products_whose_links_redirect_to_one_general_page_keep_their_entries(target):
+    site = kitchen(redirect(target)) | {"/p/mug": redirect(target)}
+    site["/sorry"] = page("Sorry", "<p>We no longer make this.</p>")
+    records = Walk(site, "/kitchen/").joined
+    assert [one.url for one in records] == [f"{ORIGIN}/p/{to}" for to in ("kettle", "mug", "pan")]
 
 
 def test_a_record_names_the_sub_page_that_was_lost():
