@@ -10,7 +10,7 @@ from crawler.frontier.traps import Trap, Traps
 from crawler.frontier.url import split
 from crawler.store.models import Want
 from extraction.discovery.model import Choice
-from extraction.discovery.scope import FOLLOW_PATTERN, Scope
+from extraction.discovery.scope import Ruling, Scope
 from extraction.summary import PageSummary
 
 # Below any link: what a sitemap alone gives has no place in the site's own order.
@@ -79,9 +79,8 @@ class Frontier:
         """Why a queued address is no longer worth its request. With None, it counts as fetched."""
         if url not in self._taken and hash(self.key(url)) in self._taken_keys:
             return COPY
-        if (trap := self._traps.holds(self._addresses.plain(url))) and not self._scope.is_forced(
-            url
-        ):
+        trap = self._traps.holds(self._addresses.plain(url))
+        if trap and not self._scope.is_forced(url):
             return trap.value
         self._take(url)
         return None
@@ -103,7 +102,7 @@ class Frontier:
 
     def _less_traps(self, page: str, summary: PageSummary, choices: list[Choice]) -> list[Choice]:
         followed = (
-            choice.link for choice in choices if choice.follow and choice.reason != FOLLOW_PATTERN
+            one.link for one in choices if one.follow and one.reason != Ruling.FOLLOW_PATTERN
         )
         fresh = [link for link in followed if hash(self.key(link.url)) not in self._offered]
         trapped = self._traps.judge(page, summary, fresh)
