@@ -50,9 +50,11 @@ def find_documents(site: Site, tree: Branches) -> set[Member]:
     indexes: set[Member] = set()
     waiting = [site.start] if cutter.has_candidates else []
     while waiting:
-        found = list(cutter.cuts(waiting.pop()))
-        indexes.update(found)
-        waiting += found
+        index = waiting.pop()
+        if found := cutter.cut(index):
+            indexes.update(found)
+            # What is left is measured again, as the branches that went had blurred it.
+            waiting += [index, *found]
     return indexes
 
 
@@ -75,23 +77,41 @@ class Cutter:
         books = {m for m in self._children[site.start] if self._has_own_directory(m)}
         self._shelf = books if len(books & self._candidates) >= MIN_BOOKS_ON_A_SHELF else set()
 
-    def cuts(self, index: Member) -> Iterator[Member]:
-        """The uppermost pages beneath an index page at which another document begins."""
-        whole = self._sum(index)
-        chapters = self._children[index]
-        sums = map(self._sum, chapters)
-        parts = [(one.square, one.count) for one in sums] + [(1.0, 1)] * (index in self._vectors)
+    def cut(self, index: Member) -> list[Member]:
+        """Detach the branches of a document whose words differ; of nested ones, the most unlike."""
+        taken: dict[Member, None] = {}
+        holders: set[Member] = set()
+        for _, _, member in sorted(self._strangers(index)):
+            above = self._between(member, index)
+            if member not in holders and taken.keys().isdisjoint(above):
+                taken[member] = None
+                holders.update(above)
+        for member in taken:
+            self._children[self._tree[member][0]].remove(member)
+        return list(taken)
+
+    def _strangers(self, index: Member) -> Iterator[tuple[float, int, Member]]:
+        whole, chapters = self._sum(index), self._children[index]
+        parts = [(one.square, one.count) for one in map(self._sum, chapters)]
+        parts += [(1.0, 1)] * (index in self._vectors)
         rest = Rest(whole, whole.square, sum(s for s, _ in parts), sum(n * n for _, n in parts))
-        for chapter in chapters:
-            if self._sizes[chapter] < MIN_PAGES:
-                continue
+        for chapter in (one for one in chapters if self._sizes[one] >= MIN_PAGES):
             holder, stack = self._sum(chapter), [(chapter, 1)]
             while stack:
                 member, depth = stack.pop()
-                if member in self._candidates and self._parts(member, holder, rest):
-                    yield member
-                elif depth < MAX_DEPTH:
+                if member in self._candidates:
+                    head = sum_of([self._vectors[member]] if member in self._vectors else [])
+                    likeness = rest.likeness(self._sum(member), head, holder)
+                    if likeness and self._is_stranger(member, likeness):
+                        yield 0.0 if member in self._shelf else likeness.across, member.rank, member
+                if depth < MAX_DEPTH:
                     stack += [(child, depth + 1) for child in self._children.get(member, ())]
+
+    def _between(self, member: Member, index: Member) -> list[Member]:
+        above = []
+        while (member := self._tree[member][0]) is not index:
+            above.append(member)
+        return above
 
     def _could_be_index(self, member: Member) -> bool:
         """A cut never parts an entry from its listing, nor a page from its parts."""
@@ -107,18 +127,14 @@ class Cutter:
         inside = sum(address(child.url).lies_beneath(own) for child in children)
         return own != directory(self._start.url) and 2 * inside > len(children)
 
-    def _parts(self, member: Member, chapter: Sum, rest: "Rest") -> bool:
-        head = sum_of([self._vectors[member]] if member in self._vectors else [])
-        likeness = rest.likeness(self._sum(member), head, chapter)
-        if likeness is None:
-            return False
+    def _is_stranger(self, member: Member, likeness: Likeness) -> bool:
         if member in self._shelf:
             return likeness.across < likeness.within
         if self._tree[member][1] & DECLARED or not likeness.heads_it:
             return False
         usual = min(likeness.between_chapters, likeness.within)
-        is_stranger = usual >= MIN_LIKENESS and likeness.across < MAX_SHARE_OF_USUAL * usual
-        return is_stranger or (likeness.across < UNRELATED and likeness.within > RELATED)
+        drops = usual >= MIN_LIKENESS and likeness.across < MAX_SHARE_OF_USUAL * usual
+        return drops or (likeness.across < UNRELATED and likeness.within > RELATED)
 
     def _sum(self, top: Member) -> Sum:
         pages = [top]

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
+from typing import Literal
 
 from extraction.blocks.regions import Region
 from extraction.discovery.addresses import acts, is_file, is_static
@@ -68,13 +70,19 @@ def leads_home(anchor: Anchor, page: Surroundings) -> bool:
 
 def has_acting_label(anchor: Anchor, page: Surroundings) -> bool:
     """Labels like "Add to basket" and "Log in" say what they do, but a manual has such chapters."""
-    label = anchor.label or anchor.tooltip
+    said = _action_in(anchor.label or anchor.tooltip)
+    if said is None:
+        return False
     is_chapter = not page.role.sells and is_static(anchor.url)
-    if phrases("navigation", "act").starts(label):
-        return not (is_chapter and anchor.region is Region.CONTENT)
-    if phrases("navigation", "basket").starts(label) and NOUGHT.search(label):
-        return True
-    return label in phrases("navigation", "account").all and not is_chapter
+    return not (is_chapter and (said == "account" or anchor.region is Region.CONTENT))
+
+
+@lru_cache(maxsize=8192)
+def _action_in(label: str) -> Literal["act", "account"] | None:
+    is_empty_basket = phrases("navigation", "basket").starts(label) and NOUGHT.search(label)
+    if is_empty_basket or phrases("navigation", "act").starts(label):
+        return "act"
+    return "account" if label in phrases("navigation", "account").all else None
 
 
 def is_entry(anchor: Anchor, page: Surroundings) -> bool:

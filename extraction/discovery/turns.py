@@ -1,6 +1,7 @@
 """A book's own directions: "Up", "Previous" and "Next"."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from extraction.discovery.addresses import address
 from extraction.discovery.anchors import Anchor, label_of, target_of
@@ -77,6 +78,7 @@ def says_home(anchor: Anchor) -> bool:
     return anchor.label in phrases("navigation", "home").all and not anchor.has_fragment
 
 
+@lru_cache(maxsize=8192)
 def _direction_called(label: str) -> str | None:
     if len(label) > MAX_CAPTION_LENGTH:
         return None
