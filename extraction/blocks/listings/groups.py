@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from extraction.blocks.listings.repeats import MAX_KINDS, alike_children, runs_of_siblings
 from extraction.blocks.listings.stretches import (
+    CARD,
     LINK,
     PICTURE,
     PRICE,
@@ -169,7 +170,7 @@ def _outranks(survey: Survey, inner: Group, outer: Group) -> bool:
 
 def _is_complete(survey: Survey, inner: Group, outer: Group) -> bool:
     """Each inner member has all that makes an entry here, and leads to a page of its own."""
-    needed = outer.traits & (PICTURE | LINK | PRICE)
+    needed = outer.traits & CARD
     if inner.traits & needed != needed or not inner.traits & (PICTURE | LINK):
         return False
     if not inner.traits & (PICTURE | PRICE) and outer.traits & TITLE > inner.traits & TITLE:

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator
+from itertools import pairwise
 
-from extraction.blocks.listings.stretches import PRICE, Stretch, Survey, are_alike, look_of
+from extraction.blocks.listings.stretches import CARD, PRICE, Stretch, Survey, are_alike, look_of
 from extraction.html.element import Element
 
 # How many unlike kinds of child are kept in mind, and how many of them are tried as listings.
@@ -13,6 +14,8 @@ MAX_OPENERS = 2
 MAX_SIBLINGS_IN_RUN = 40
 # The share of the runs that must be alike.
 MIN_ALIKE = 0.6
+# How much more text one card may have than another, in runs.
+MAX_SIZE_RATIO = 4
 
 
 def alike_children(survey: Survey, children: list[Element]) -> list[list[Stretch]]:
@@ -33,7 +36,25 @@ def alike_children(survey: Survey, children: list[Element]) -> list[list[Stretch
             if len(kinds) == MAX_KINDS:
                 kinds.remove(min(kinds, key=len))
             kinds.append([stretch])
-    return [kind for kind in kinds if len(kind) > 1]
+    return [kind for kind in _with_odd_cards(kinds) if len(kind) > 1]
+
+
+def _with_odd_cards(kinds: list[list[Stretch]]) -> list[list[Stretch]]:
+    """Among cards, a sibling with its own picture, link and price is one too, however dressed."""
+    cards = max(kinds, key=len)
+    usual = cards[len(cards) // 2]
+    if usual.traits & CARD != CARD or len(cards) < 2:
+        return kinds
+    size = usual.end - usual.start
+    others, odd = [], []
+    for kind in kinds:
+        one = kind[0]
+        is_card = one.traits & CARD == CARD and one.elements[0].tag == usual.elements[0].tag
+        if is_card and size <= MAX_SIZE_RATIO * (one.end - one.start) <= size * MAX_SIZE_RATIO**2:
+            odd += kind
+        elif kind is not cards:
+            others.append(kind)
+    return [sorted({*cards, *odd}, key=lambda one: one.start), *others]
 
 
 def runs_of_siblings(survey: Survey, parent: Element) -> list[Stretch]:
@@ -65,10 +86,8 @@ def _ways_to_cut(survey: Survey, children: list[Element]) -> Iterator[tuple[list
         yield rules, True
     breaks = [place for place, child in enumerate(children) if child.tag == "br"]
     starts = [layout.run_starts[child.index] for child in children]
-    if gaps := [
-        b for a, b in zip(breaks, breaks[1:], strict=False) if (b, starts[b]) == (a + 1, starts[a])
-    ]:
-        yield gaps, True
+    if blanks := [b for a, b in pairwise(breaks) if b == a + 1 and starts[a] == starts[b]]:
+        yield blanks, True
     parts = [_part_played(survey, child) for child in children]
     counts = Counter(parts)
     openers = [part for part, count in counts.items() if part and count > 1]
@@ -117,13 +136,14 @@ def _cut(
         if start < end and len(piece) <= MAX_SIBLINGS_IN_RUN:
             at_edge = piece is pieces[0] or piece is pieces[-1] or start == edges[0]
             stretches.append(_trimmed(survey, piece, start, end, seen if at_edge else None))
-    is_one_by_one = all(
-        len(one.elements) == 1
-        and one.end == layout.run_ends[one.elements[0].index] > one.start
-        and one.elements[0].tag != "br"
-        for one in stretches[:-1]
-    )
-    return [] if is_one_by_one and not is_parted else stretches
+    if is_parted or not all(_is_one_child(survey, one) for one in stretches[:-1]):
+        return stretches
+    return []
+
+
+def _is_one_child(survey: Survey, stretch: Stretch) -> bool:
+    first, *others = stretch.elements
+    return not others and stretch.end == survey.layout.run_ends[first.index] > stretch.start
 
 
 def _trimmed(

@@ -31,6 +31,8 @@ def sells(survey: Survey, group: Group) -> bool:
     sample = group.members[:SAMPLE]
     if 2 * sum(_counts_products(_runs(survey, member)) for member in sample) > len(sample):
         return False
+    if all(_leads_to_a_category(survey, member) for member in sample):
+        return False
     if len(sample) < FEW and _are_page_parts(survey, sample):
         return False
     is_cards = group.traits & (PICTURE | LINK) == PICTURE | LINK
@@ -109,6 +111,17 @@ def _counts_products(runs: Sequence[Run]) -> bool:
         for run in runs
         if len(run.text) <= MAX_SIGN_LENGTH // 2 and not run.style.hidden
     )
+
+
+def _leads_to_a_category(survey: Survey, member: Stretch) -> bool:
+    """A tile says "from $5" at most, and its address says that it is a category."""
+    runs = _runs(survey, member)
+    link = next((run.link for run in runs if run.link), None)
+    folders = link.attrs["href"].partition("?")[0].strip("/").split("/")[-2:-1] if link else []
+    if not folders or folders[0] not in phrases("listings", "category_folder").all:
+        return False
+    starting = phrases("listings", "starting")
+    return not member.traits & PRICE or any(starting.search(run.line.folded) for run in runs)
 
 
 def _place(entry: Entry) -> tuple[str, str]:

@@ -28,6 +28,7 @@ PROSE_LINE = 150
 ARTICLE_PROSE = 1200
 INTRODUCTION_WEIGHT = 0.4
 MAX_ASIDE_ENTRIES = 8
+SIDE_BOX_SHARE = 0.3
 
 
 @dataclass(eq=False)
@@ -60,11 +61,12 @@ class Standing:
         if region in (Region.CONTENT, Region.FEATURED) and is_home(self.survey.layout):
             return False
         is_few = len(group.members) <= MAX_ASIDE_ENTRIES
+        is_titled = self.title is not None and self.regions.of(self.title) is region
         if region is Region.FEATURED:
-            is_titled = self.title is not None and self.regions.of(self.title) is region
             return not is_titled and group.words < self.own_words
         if region is not Region.CONTENT:
-            return is_few or group.words < self.own_words
+            # A class name that says "filters" or "sidebar" may be that of the whole column.
+            return is_few or group.words < SIDE_BOX_SHARE * self.own_words
         return is_few and self._prose_before(group) > ARTICLE_PROSE
 
     @cached_property

@@ -11,6 +11,7 @@ from extraction.visual.layout import Layout
 
 # What a stretch may hold, as bits.
 PICTURE, LINK, PRICE, TITLE = 1, 2, 4, 8
+CARD = PICTURE | LINK | PRICE
 # Fewer characters than this, beside the price, name nothing.
 MIN_NAME_LENGTH = 2
 # A shape is a set of bits, one for each kind of element inside. Rare kinds may share a bit.

@@ -131,6 +131,9 @@ def _region_called(name: str) -> Region | None:
         neutral = phrases("regions", "neutral_class").all
         first = next((word for word in words if word not in neutral), "")
         return region if regions.get(first) is region else None
+    if region is Region.DIALOG and regions.get(words[-1]) is not region and words[0] != "cookie":
+        # A "popup-gallery" is a gallery.
+        return None
     return None if region is Region.SIDEBAR and "product" in words else region
 
 
