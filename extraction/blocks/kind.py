@@ -22,13 +22,30 @@ MIN_TABLE_ROWS = 2
 MAX_NEIGHBOURS = 8
 # The ends of a slider stand this close, and differ more than a sale price from the former one.
 SLIDER_RUNS, SLIDER_RATIO = 2, 2
+TITLES_WITHOUT_GOODS = (
+    ("regions", "basket"),
+    ("listings", "service_page"),
+    ("obstacles", "not_found_name"),
+    ("obstacles", "login_topic"),
+)
+# The title and the line under it.
+OPENING_LINES = 2
 OPTION_TERMS = ("size", "color", "min_quantity")
 CODES = ("sku", "mpn", "gtin", "gtin13", "isbn", "productid")
 
 
-def is_basket(subject: Subject | None) -> bool:
-    """The basket's page lists goods with prices, and offers none."""
-    return subject is not None and phrases("regions", "basket").is_all_of(fold(subject.title))
+def offers_nothing(view: View) -> bool:
+    """A basket, a table of delivery costs or an error page shows prices, and offers no goods."""
+    subject = view.subject
+    if subject is None:
+        return False
+    title = fold(subject.title)
+    if any(phrases(*concept).is_all_of(title) for concept in TITLES_WITHOUT_GOODS):
+        return not subject.stated
+    opening = view.layout.lines[subject.line.index : subject.line.index + OPENING_LINES]
+    apologies = phrases("obstacles", "not_found_says"), phrases("listings", "no_results")
+    shown = (line.folded for line in opening if not line.hidden)
+    return subject.strength < SURE and any(one.search(text) for text in shown for one in apologies)
 
 
 def is_plainly_detail(view: View, price_tables: list[PriceTable]) -> bool:
@@ -120,7 +137,11 @@ def _is_a_listing_s_own(view: View, price: Price) -> bool:
     """A range, a link or the ends of a slider filter a listing; "Gifts under $20" heads one."""
     if price.high or price.figure.link or (price.before and not price.label):
         return True
-    others = [one.amount for one in neighbours(view.prices, price, SLIDER_RUNS) if one.is_asked or not one.amount]
+    others = [
+        one.amount
+        for one in neighbours(view.prices, price, SLIDER_RUNS)
+        if one.is_asked or not one.amount
+    ]
     is_far_apart = any(
         max(one, price.amount) > SLIDER_RATIO * min(one, price.amount) for one in others
     )

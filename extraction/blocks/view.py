@@ -1,6 +1,6 @@
 """Taking a page in: its tables, prices, regions, subject, listings and kind."""
 
-from extraction.blocks.kind import is_basket, is_detail, is_plainly_detail, kind_of
+from extraction.blocks.kind import is_detail, is_plainly_detail, kind_of, offers_nothing
 from extraction.blocks.listings import Listings
 from extraction.blocks.model import Listing, PriceTable, View
 from extraction.blocks.price_tables import find_price_tables
@@ -18,7 +18,8 @@ def view_page(layout: Layout, options: Options) -> View:
     regions = find_regions(layout)
     subject = find_subject(layout, prices, regions)
     view = View(layout, options, tables, prices, regions, subject)
-    if is_basket(subject):
+    if offers_nothing(view):
+        view.kind = kind_of(view)
         return view
     price_tables = find_price_tables(tables, prices, regions)
     if is_plainly_detail(view, price_tables):

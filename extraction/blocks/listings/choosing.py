@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from extraction.blocks.listings.entries import describe_entries
 from extraction.blocks.listings.groups import FEW, Group, find_groups
 from extraction.blocks.listings.lone import find_lone_card
-from extraction.blocks.listings.selling import sells, without_strays
+from extraction.blocks.listings.loose import find_loose_groups
+from extraction.blocks.listings.selling import sells, speaks_of_buying
 from extraction.blocks.listings.standing import REGION_WEIGHTS, Standing, is_home
+from extraction.blocks.listings.strays import without_strays
 from extraction.blocks.listings.stretches import LINK, PICTURE, TITLE, Stretch, Survey, look_of
 from extraction.blocks.model import Entry, Listing, View
 from extraction.blocks.regions import Region, Regions
@@ -15,6 +17,7 @@ from extraction.visual.layout import Layout
 
 # Entries that sell nothing are the page's point when they hold this share of its own text.
 MIN_TEXT_SHARE = 0.3
+MAX_OPENING_LINES = 20
 MAX_FIELD_LENGTH = 80
 MAX_ENTRY_LENGTH = 1500
 
@@ -25,8 +28,12 @@ class Listings:
     def __init__(self, view: View) -> None:
         self._view, regions = view, view.regions
         self._survey = Survey(view.layout, view.prices)
-        self._standing = Standing(self._survey, regions, view.subject.element if view.subject else None)
-        self._found = find_groups(self._survey, lambda element: regions.of(element) in REGION_WEIGHTS)
+        self._standing = Standing(
+            self._survey, regions, view.subject.element if view.subject else None
+        )
+        self._found = find_groups(
+            self._survey, lambda element: regions.of(element) in REGION_WEIGHTS
+        )
         rows = {row.element for table in view.tables if table.has_headers for row in table.rows}
         parts = (part for group in self._found for part in _by_region(group, regions))
         self._groups = [part for part in parts if not _is_tabular(part, rows, self._survey)]
@@ -35,6 +42,9 @@ class Listings:
         """The main listings of things for sale."""
         standing = self._standing
         selling = [group for group in self._groups if sells(self._survey, group)]
+        if not selling:
+            loose = find_loose_groups(self._survey)
+            selling = [part for group in loose for part in _by_region(group, self._view.regions)]
         main = _main([*selling, *_lone_cards(standing, self._found, selling)], standing)
         if not main or standing.is_beside_the_point(max(main, key=standing.weigh)):
             return []
@@ -75,13 +85,20 @@ def _lone_cards(standing: Standing, found: list[Group], selling: list[Group]) ->
     own = [group for group in selling if standing.region_of(group) is Region.CONTENT]
     if any(standing.is_under_title(group.usual.elements[0]) for group in own):
         return
-    tags = [price for price in standing.survey.tags if standing.regions.is_content(price.element)]
+    offers = [price.element for price in standing.survey.tags]
+    offers = list(filter(standing.regions.is_content, offers)) or _priceless_offers(standing)
     if own:
-        tags = [price for price in tags if standing.is_under_title(price.element)]
-    lone = find_lone_card(standing.survey, standing.title, tags)
+        offers = list(filter(standing.is_under_title, offers))
+    lone = find_lone_card(standing.survey, standing.title, offers)
     others = (*own, *(group for group in found if len(group.members) > FEW))
     if lone and not any(group.holder_of(lone.usual.start) for group in others):
         yield lone
+
+
+def _priceless_offers(standing: Standing) -> list[Element]:
+    """Where the page's opening says "Sold out" or "Call for price"."""
+    lines = standing.own_lines[:MAX_OPENING_LINES]
+    return [line.element for line in lines if speaks_of_buying(line.runs)]
 
 
 def _main(groups: list[Group], standing: Standing) -> list[Group]:
@@ -104,7 +121,11 @@ def _is_tabular(group: Group, rows: set[Element | None], survey: Survey) -> bool
     first = group.usual.elements[0]
     if first.parent in rows:
         return not group.traits & PICTURE
-    return first in rows and not (group.traits & (PICTURE | LINK) and sells(survey, group))
+    if first not in rows:
+        return False
+    is_priced_apart = not any(tag.figure.link for tag in survey.tags_of(group.usual))
+    shows_goods = group.traits & PICTURE or (group.traits & LINK and is_priced_apart)
+    return not (shows_goods and sells(survey, group))
 
 
 def _lists_things(layout: Layout, group: Group) -> bool:
@@ -114,7 +135,9 @@ def _lists_things(layout: Layout, group: Group) -> bool:
         return False
     runs = layout.runs[usual.start : usual.end]
     lines = {run.line for run in runs}
-    if not group.traits & PICTURE and all(run.link for run in runs if any(map(str.isalpha, run.text))):
+    if not group.traits & PICTURE and all(
+        run.link for run in runs if any(map(str.isalpha, run.text))
+    ):
         # Several links and nothing else are a menu; one link may hold a whole entry.
         return len({run.link for run in runs} - {None}) == 1 and len(lines) > 1
     is_titled = group.traits & TITLE or any(run.link and run.offset == 0 for run in runs)

@@ -3,7 +3,6 @@
 from extraction.blocks.listings.groups import Group
 from extraction.blocks.listings.pieces import names_nothing
 from extraction.blocks.listings.stretches import PICTURE, Survey, leads_on
-from extraction.blocks.prices import Price
 from extraction.html.element import HEADINGS, Element
 from extraction.vocabulary import fold, phrases
 
@@ -14,12 +13,12 @@ MAX_PLAIN_CARD_LINES = 6
 ITEM_TAGS = ("li", "article", "tr")
 
 
-def find_lone_card(survey: Survey, title: Element | None, tags: list[Price]) -> Group | None:
-    """The block round the first of the price tags, when it stands for another page."""
-    if not 0 < len(tags) <= MAX_TAGS:
+def find_lone_card(survey: Survey, title: Element | None, offers: list[Element]) -> Group | None:
+    """The block round the first of the offers, when it stands for another page."""
+    if not 0 < len(offers) <= MAX_TAGS:
         return None
     layout, card = survey.layout, None
-    for block in (tags[0].element, *tags[0].element.ancestors()):
+    for block in (offers[0], *offers[0].ancestors()):
         size = layout.run_ends[block.index] - layout.run_starts[block.index]
         holds_title = title is not None and title in block
         is_page = block.tag in ("body", "main") or layout.document.first("h1", block) is not None
@@ -59,7 +58,8 @@ def _is_named_by_a_link(survey: Survey, block: Element, links: list[Element]) ->
         runs = layout.runs_in(link)
         is_heading = any(run.element.closest(*HEADINGS) for run in runs)
         opens = runs[0].index == layout.run_starts[block.index]
-        if is_heading or link.attrs["href"] in pictured or (opens and is_item):
+        says_no_more = survey.of(block).words == survey.of(link).words and link is not block
+        if is_heading or link.attrs["href"] in pictured or (opens and (is_item or says_no_more)):
             return True
     return False
 

@@ -4,7 +4,16 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from itertools import pairwise
 
-from extraction.blocks.listings.stretches import CARD, PRICE, Stretch, Survey, are_alike, look_of
+from extraction.blocks.listings.stretches import (
+    CARD,
+    LINK,
+    PRICE,
+    TITLE,
+    Stretch,
+    Survey,
+    are_alike,
+    look_of,
+)
 from extraction.html.element import Element
 
 # How many unlike kinds of child are kept in mind, and how many of them are tried as listings.
@@ -67,16 +76,17 @@ def runs_of_siblings(survey: Survey, parent: Element) -> list[Stretch]:
         if len(rich) < 2:
             continue
         usual = rich[len(rich) // 2]
-        alike = [
-            stretch for stretch in rich if are_alike(usual, stretch) or _both_priced(usual, stretch)
-        ]
+        alike = [stretch for stretch in stretches if _belongs_with(usual, stretch)]
         if len(alike) >= max(2, MIN_ALIKE * len(stretches)):
             return alike
     return []
 
 
-def _both_priced(one: Stretch, other: Stretch) -> bool:
-    return bool(one.traits & other.traits & PRICE) and one.traits == other.traits
+def _belongs_with(usual: Stretch, other: Stretch) -> bool:
+    """It looks the same, or holds the same, or at least opens with the same linked title."""
+    if not other.is_rich:
+        return other.traits == LINK | TITLE and are_alike(usual, other)
+    return are_alike(usual, other) or (usual.traits == other.traits and other.traits & PRICE > 0)
 
 
 def _ways_to_cut(survey: Survey, children: list[Element]) -> Iterator[tuple[list[int], bool]]:

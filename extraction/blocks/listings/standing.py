@@ -72,12 +72,12 @@ class Standing:
     @cached_property
     def own_words(self) -> int:
         """How much text the page has, its furniture and its links aside."""
-        return sum(map(_unlinked_length, self._own_lines))
+        return sum(map(_unlinked_length, self.own_lines))
 
     def _prose_before(self, group: Group) -> float:
         """A category may be introduced at length too, but not in an `<article>`."""
         prose = 0.0
-        for line in self._own_lines:
+        for line in self.own_lines:
             if line.runs[0].index >= group.members[0].start:
                 break
             if len(line.text) > PROSE_LINE:
@@ -86,7 +86,7 @@ class Standing:
         return prose
 
     @cached_property
-    def _own_lines(self) -> list[Line]:
+    def own_lines(self) -> list[Line]:
         return own_lines(self.survey.layout, self.regions)
 
     @cached_property

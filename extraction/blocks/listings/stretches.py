@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from extraction.blocks.listings.tags import is_price_label, is_price_tag, words_beside
-from extraction.blocks.prices import Prices
+from extraction.blocks.prices import Price, Prices
 from extraction.html.element import Element
 from extraction.visual.layout import Layout
 
@@ -105,6 +105,10 @@ class Survey:
 
     def count_tags(self, start: int, end: int) -> int:
         return bisect_left(self._tag_runs, end) - bisect_left(self._tag_runs, start)
+
+    def tags_of(self, stretch: Stretch) -> list[Price]:
+        first = bisect_left(self._tag_runs, stretch.start)
+        return self.tags[first : first + self.count_tags(stretch.start, stretch.end)]
 
     def _word_counts(self) -> list[int]:
         runs = self.layout.runs

@@ -12,7 +12,7 @@ TAG_ROLES = frozenset(
 )
 # "from", "only", "each": a run with no more words than this is there for its sum.
 MAX_WORDS_BESIDE = 14
-SEPARATORS = (":", "：", "-", "–", "—", "…", "..", "|", "=", "(", ",", "，", "@", "·")
+SEPARATORS = (".", ":", "：", "-", "–", "—", "…", "|", "=", "(", ",", "，", "@", "·")
 REACH = 30
 LEADERS = " .…·-–—:：|,，=(@*•"
 COLON = re.compile("[:：]")

@@ -123,6 +123,9 @@ def _is_in_sentence(price: Price) -> bool:
     run = price.figure
     if run.line.area.element.tag == "h1" and price.before and price.after[:1].isalpha():
         return True
+    # "Oiled by hand. $32" closes its line after the sentence has ended.
+    if not price.after and run.text.removesuffix(price.text).endswith((". ", "- ", "– ", "— ")):
+        return False
     is_set_off = len(run.text) - len(price.text) < MAX_LABEL_LENGTH // 2
     return not is_set_off and len(price.before) + len(price.after) > SENTENCE_LENGTH
 

@@ -57,7 +57,8 @@ def _unlabelled_lead(entry: Entry, split: dict[Line, list[Part]]) -> tuple[str, 
     """In "Brass rod H62 origin: Ningbo" the name is what comes before the first label."""
     for line, parts in split.items():
         lead = line.text[: parts[0].label_start].strip(VALUE_EDGES)
-        if lead and entry.name and entry.name.startswith(lead) and parts[0].label in entry.name:
+        is_offer = len(parts) > 1 or line.runs[0].link is None
+        if lead and is_offer and entry.name and entry.name.startswith(lead) and parts[0].label in entry.name:
             return lead, line.element
     return None
 
