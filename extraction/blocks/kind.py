@@ -123,7 +123,10 @@ def _offers_apart(view: View, subject: Subject, entries: list[Entry]) -> bool:
         return True
     if price is None:
         between = layout.lines[subject.line.index : entries[0].runs[0].line.index]
-        return any(phrases("prices", "on_request").search(line.folded) for line in between)
+        # With no button or markup, only its own code and stock can have made it an offer.
+        is_sold_out = not subject.button and not subject.stated
+        asks = phrases("prices", "on_request")
+        return is_sold_out or any(asks.search(line.folded) for line in between)
     if any(entry.runs[0].index <= price.figure.index <= entry.runs[-1].index for entry in entries):
         return _are_options(subject, entries)
     if not subject.stated and (is_home(layout) or _is_a_listing_s_own(view, price)):

@@ -8,6 +8,7 @@ GTIN_LENGTHS = (8, 12, 13, 14)
 DIGIT_GROUPS = re.compile(r"\d[\d -]{6,20}\d")
 MAX_CODE_LENGTH = 40
 MAX_CODE_WORDS = 3
+MIN_WORD_CODE_LENGTH = 3
 NO_CODE = re.compile(
     r"n/?a|none|null|undefined|unknown|tbd|sku|0+|[\W_]*|.*[{}<>].*", re.IGNORECASE
 )
@@ -39,4 +40,4 @@ def parse_code(text: str) -> str | None:
         code, words = words[0], words[:1]
     if len(code) > MAX_CODE_LENGTH or len(words) > MAX_CODE_WORDS or NO_CODE.fullmatch(code):
         return None
-    return code
+    return code if len(code) >= MIN_WORD_CODE_LENGTH or any(map(str.isdigit, code)) else None

@@ -64,6 +64,9 @@ def read_stock(folded: str) -> Stock | None:
 
 
 def _read_remark(folded: str) -> Stock | None:
+    # "5 in stock (can be backordered)" is in stock.
+    if "(" in folded and (stock := _read_remark(folded.partition("(")[0])) and stock.quantity:
+        return stock
     for concept, state in STATES.items():
         found = _words(concept).search(folded)
         if not found or _is_conditional(folded, found):
@@ -75,7 +78,8 @@ def _read_remark(folded: str) -> Stock | None:
                 continue
             return Stock(OUT_OF_STOCK)
         return _counted(folded, found) or Stock(state) if state == IN_STOCK else Stock(state)
-    counter = _words("left").search(folded) or _words("stock_label").starts(folded)
+    label = _words("stock_label").search if ":" in folded else _words("stock_label").starts
+    counter = _words("left").search(folded) or label(folded)
     return _counted(folded, counter) if counter else None
 
 

@@ -1,7 +1,7 @@
 """Giving each sum its role, from its look and the words of its own line and its neighbours."""
 
 import re
-from itertools import islice
+from itertools import islice, zip_longest
 
 from extraction.blocks.prices import wording
 from extraction.blocks.prices.model import Price, Role
@@ -25,38 +25,40 @@ def assign_roles(layout: Layout, prices: list[Price]) -> None:
     """Fill in each price's role, label, unit and tax."""
     # Lines that hold a sum, or have been read as a remark on one, label no other.
     spoken_for = {price.line for price in prices}
-    tax_is_taken = False
-    for place, price in enumerate(prices):
-        following = prices[place + 1] if place + 1 < len(prices) else None
+    previous, tax_is_taken = None, False
+    for price, following in zip_longest(prices, prices[1:]):
         is_last = following is None or following.line is not price.runs[-1].line
-        label = price.before[-REACH:] or _label_above(layout, price.line, spoken_for)
-        before = fold(label)
+        label = price.before[-REACH:]
+        if not label or label.endswith(("%", "%)")):
+            label = _label_above(layout, price.line, spoken_for) or label
         after = fold(price.after[:REACH] if is_last else _own_part(price.after[:REACH]))
-        if not tax_is_taken:
-            price.tax_included = wording.states_tax(before)
+        price.tax_included = None if tax_is_taken else wording.states_tax(fold(label))
         tax_is_taken = price.tax_included is None and wording.states_tax(after) is not None
         if tax_is_taken:
-            price.tax_included = wording.states_tax(after)
-        if is_last:
-            tax_is_taken = False
-            after = after or _remark_below(layout, price, spoken_for)
-        _settle(price, label, before, after, is_last)
+            price.tax_included, tax_is_taken = wording.states_tax(after), not is_last
+        if is_last and not after:
+            after = _remark_below(layout, price, spoken_for)
+        _settle(price, label, after, is_last)
+        if previous and _replaces(price, label, previous):
+            previous.role = Role.FORMER
+        previous = price
 
 
-def _settle(price: Price, label: str, before: str, after: str, is_last: bool) -> None:
-    told = wording.role_before(before) if before else None
-    price.label = label.strip(" :：([") or None if told else None
+def _settle(price: Price, label: str, after: str, is_last: bool) -> None:
+    told = wording.role_before(fold(label)) if label else None
+    if told:
+        price.label = label.strip(" :：([") or None
     unit = wording.unit_after(after) if after else None
-    price.unit = unit[0] if unit else wording.unit_before(before) if told is Role.UNIT else None
-    trailing = wording.role_after(after) if after else None
-    if trailing is not Role.INSTALMENT and not is_last and len(after.split()) == 1:
-        trailing = None
+    if unit or told is Role.UNIT:
+        price.unit = unit[0] if unit else wording.unit_before(fold(label))
     if not price.amount:
         price.role = Role.TOTAL
     elif price.struck:
         price.role = Role.FORMER
-    elif told not in (None, Role.CURRENT) or trailing:
-        price.role = told if told and told is not Role.CURRENT else trailing or price.role
+    elif told and told is not Role.CURRENT:
+        price.role = told
+    elif after and (trailing := _trailing_role(price, after, is_last)):
+        price.role = trailing
     elif unit and unit[1]:
         price.role = Role.UNIT
     elif not told and _is_in_sentence(price):
@@ -65,6 +67,24 @@ def _settle(price: Price, label: str, before: str, after: str, is_last: bool) ->
         price.role = Role.NET
     elif told:
         price.role = Role.CURRENT
+
+
+def _trailing_role(price: Price, after: str, is_last: bool) -> Role | None:
+    """Words between two sums may as well label the second: "£55 RRP £70", "£55 Delivery £4"."""
+    role = wording.role_after(after)
+    if role is Role.FORMER:
+        return role if is_last and price.after in price.runs[-1].text else None
+    return role if is_last or role is Role.INSTALMENT or " " in after else None
+
+
+def _replaces(price: Price, label: str, previous: Price) -> bool:
+    """Whether it says "now" or the like, and is lower than the price straight before it."""
+    if not label or price.role is not Role.CURRENT or previous.role is not Role.CURRENT:
+        return False
+    lines_between = price.line.index - previous.line.index - (not price.before)
+    is_lower = price.amount < previous.amount and price.currency == previous.currency
+    is_next = lines_between <= 1 and price.hidden == previous.hidden
+    return is_lower and is_next and wording.words("reduced").is_all_of(fold(label))
 
 
 def _own_part(between: str) -> str:
@@ -126,8 +146,10 @@ def _is_in_sentence(price: Price) -> bool:
     # "Oiled by hand. $32" closes its line after the sentence has ended.
     if not price.after and run.text.removesuffix(price.text).endswith((". ", "- ", "– ", "— ")):
         return False
-    is_set_off = len(run.text) - len(price.text) < MAX_LABEL_LENGTH // 2
-    return not is_set_off and len(price.before) + len(price.after) > SENTENCE_LENGTH
+    plain_text = len(run.text) - len(price.text)
+    if plain_text < MAX_LABEL_LENGTH // 2:
+        return False
+    return max(len(price.before) + len(price.after), plain_text / 2) > SENTENCE_LENGTH
 
 
 def class_words(element: Element, levels: int = CLASS_LEVELS) -> set[str]:

@@ -1,4 +1,4 @@
-"""A sale shows two sums side by side: the price, and the higher one that it replaces."""
+"""Sums that go in pairs: a price and the one that it replaces, or one with tax and one without."""
 
 from collections.abc import Set
 from decimal import Decimal
@@ -10,6 +10,8 @@ from extraction.vocabulary import fold, phrases
 DEEPEST_CUT = Decimal("0.1")
 # The two stand within this many runs of each other: a badge may come between.
 PAIR_RUNS = 6
+# No country adds more than this.
+HIGHEST_TAX = Decimal("1.3")
 
 
 def neighbours(prices: Prices, price: Price, reach: int) -> list[Price]:
@@ -39,8 +41,9 @@ def plain_partner(prices: Prices, price: Price) -> Price | None:
             if one.role is Role.CURRENT and not one.hidden
         }
         is_adjacent = second.line.index - first.runs[-1].line.index <= 1
-        # "You save" after the two is the label of a third sum.
-        remark = "" if phrases("prices", "saving").starts(fold(second.after)) else second.after
+        # "You save" or "20% off" after the two only confirms that they are a sale.
+        is_saving = "%" in second.after or phrases("prices", "saving").starts(fold(second.after))
+        remark = "" if is_saving or second.tax_included else second.after
         is_wordless = not any(map(str.isalpha, first.after + second.before + remark))
         if is_adjacent and is_wordless and len(asked) == 2 and first.unit == second.unit:
             return other
@@ -56,3 +59,19 @@ def lower_of_pair(prices: Prices, price: Price, stated: Set[Decimal] = frozenset
     style, others = price.figure.style, other.figure.style
     stands_out = (style.size, style.bold) > (others.size, others.bold)
     return price if is_confirmed or stands_out else other
+
+
+def with_tax(prices: Prices, price: Price) -> Price:
+    """What one pays includes the tax, however large a trade shop prints the price without it."""
+    if price.tax_included:
+        return price
+    near = neighbours(prices, price, 2 * PAIR_RUNS)
+    gross = (one for one in near if one.role is Role.CURRENT and one.tax_included)
+    if price.role is not Role.NET:
+        # A remark on tax after two sums may be about both; one in brackets or in front is not.
+        gross = (one for one in gross if one.label or one.before.endswith("("))
+    return next((one for one in gross if differ_by_tax(price, one)), price)
+
+
+def differ_by_tax(net: Price, gross: Price) -> bool:
+    return net.amount < gross.amount <= net.amount * HIGHEST_TAX

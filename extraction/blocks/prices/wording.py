@@ -14,6 +14,7 @@ TIMES_AFTER = re.compile(r"[x×] ?\d{1,2}(?![\d.,])")
 QUANTITY = re.compile(r" ?(\d[\d.,]* ?)?")
 EQUATION = re.compile(r"\d ?([^\W\d]+\d?) ?=$")
 POWERS = {"m2": "m²", "m3": "m³", "м2": "м²", "м3": "м³"}
+SHORT_LABEL = 50
 CACHED = 2048
 # In the order in which they are tried, each against the last words before the sum.
 CLOSING_CUES = (
@@ -58,13 +59,18 @@ def role_before(folded: str) -> Role | None:
         return Role.DELIVERY
     if words("total").is_all_of(cue.partition(":")[0].lstrip("0123456789 ")):
         return Role.TOTAL
-    return _closing_role(cue) or (Role.UNIT if unit_before(folded) else None)
+    if role := _closing_role(cue):
+        return role
+    if folded.endswith(":") and len(cue) <= SHORT_LABEL:
+        # All of a label with a colon is about its sum, wherever the cue stands in it.
+        role = next((role for concept, role in CLOSING_CUES if words(concept).search(cue)), None)
+    return role or (Role.UNIT if unit_before(folded) else None)
 
 
 def _closing_role(cue: str) -> Role | None:
     """The longest cue wins, so that "regular price" is not taken for "price"."""
     if states_tax(cue) is not None:
-        return Role.FORMER if words("former").starts(cue) else Role.CURRENT
+        return Role.FORMER if words("former").search(cue) else Role.CURRENT
     label = ends_with("price", cue)
     for concept, role in CLOSING_CUES:
         if ends_with(concept, cue) > label:

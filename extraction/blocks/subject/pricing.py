@@ -5,7 +5,7 @@ from math import log2
 
 from extraction.blocks.prices import Price, Prices, Role
 from extraction.blocks.prices.roles import class_words
-from extraction.blocks.prices.sales import lower_of_pair, neighbours
+from extraction.blocks.prices.sales import lower_of_pair, neighbours, with_tax
 from extraction.blocks.subject.buttons import Button
 from extraction.blocks.subject.model import Candidate
 from extraction.blocks.subject.surroundings import Surroundings
@@ -92,7 +92,7 @@ def choose_price(
         least = MIN_SCORE_AGAINST_MARKUP
     if best.score < least or ("in_another_product" in best.signals and best.score < MIN_SCORE):
         return None
-    return lower_of_pair(prices, best.price, stated)
+    return with_tax(prices, lower_of_pair(prices, best.price, stated))
 
 
 def _is_first_offer(around: Surroundings, price: Price, title: Title) -> bool:

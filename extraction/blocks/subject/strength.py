@@ -59,11 +59,13 @@ def judge_strength(subject: Subject, buttons: int) -> float:
 
 
 def _is_tag(subject: Subject, price: Price) -> bool:
-    """A price tag stands by itself, close to the title or to the button."""
+    """A price tag stands by itself, close to the title or the button unless it is labelled."""
     around = subject.around
     is_near = abs(around.distance(subject.line, price.line)) <= NEAR_LINES
-    is_by_button = "near_the_button" in subject.candidates[0].signals
-    is_placed = is_by_button or (is_near and around.regions.is_content(price.element))
+    signals = subject.candidates[0].signals
+    is_marked = "labelled" in signals or "beside_a_former_price" in signals
+    is_own = around.regions.is_content(price.element)
+    is_placed = "near_the_button" in signals or (is_own and (is_near or is_marked))
     return price.role not in WEAK_ROLES and price.wording <= MAX_TAG_WORDING and is_placed
 
 

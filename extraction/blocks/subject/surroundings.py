@@ -18,6 +18,7 @@ MIN_NAME_LENGTH = 4
 # A card gives its name within this many lines; a badge or a brand may come first.
 NAME_LINES = 4
 SAMPLE_LINKS = 12
+MIN_ROWS = 3
 
 
 class Surroundings:
@@ -50,7 +51,10 @@ class Surroundings:
 
     def is_repeated(self, element: Element, title: Element) -> bool:
         """Whether it lies in one of several like boxes that each hold a price, as rows do."""
-        return any(box in self._priced_twins(box) for box in self._boxes(element, title))
+        return any(
+            box in (twins := self._priced_twins(box)) and len(twins) >= MIN_ROWS
+            for box in self._boxes(element, title)
+        )
 
     def _boxes(self, element: Element, title: Element) -> list[Element]:
         chain = (element, *islice(element.ancestors(), MAX_CARD_DEPTH))

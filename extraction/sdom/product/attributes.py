@@ -29,7 +29,9 @@ def read_attributes(draft: Draft) -> None:
 
     name = draft.record.fields.get("name")
     found = find_pairs(draft.view.layout, draft.lines, is_label)
-    draft.pairs = [pair for pair in found if _describes(pair, name)]
+    draft.pairs = [
+        pair for pair in found if _describes(pair, name) and not _is_an_offer(draft, pair)
+    ]
     blocks = list(_blocks(draft.pairs))
     has_specification = any(map(_is_specification, blocks))
     kept = (
@@ -49,6 +51,11 @@ def _describes(pair: Pair, name: str | None) -> bool:
         return False
     folded = fold(pair.label)
     return not any(phrases("offers", kind).is_all_of(folded) for kind in ("asides", "no_attribute"))
+
+
+def _is_an_offer(draft: Draft, pair: Pair) -> bool:
+    """With a sum in its label it is an advertisement: "£5 off: join our club"."""
+    return any(price.text in pair.label for price in draft.view.prices.among(pair.line.runs))
 
 
 def _blocks(pairs: list[Pair]) -> Iterator[list[Pair]]:

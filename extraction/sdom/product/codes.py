@@ -55,6 +55,10 @@ def code_term(draft: Draft, label: str) -> str | None:
     found = draft.schema.terminology.exact(folded) or draft.schema.terminology.exact(
         folded.rstrip("#")
     )
+    words = folded.split()
+    if not found and len(words) == MAX_LABEL_WORDS:
+        # The shop's name may lead: "Hearth item number".
+        found = draft.schema.terminology.exact(" ".join(words[1:]))
     return found.meaning.name if found and found.meaning.name in STATED_NAMES else None
 
 

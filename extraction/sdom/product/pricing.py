@@ -1,9 +1,14 @@
 """The price, and what stands beside it: the former price, the net price, unit and tax."""
 
-from decimal import Decimal
-
 from extraction.blocks.prices import Price, Role
-from extraction.blocks.prices.sales import lower_of_pair, neighbours, plain_partner
+from extraction.blocks.prices.sales import (
+    differ_by_tax,
+    lower_of_pair,
+    neighbours,
+    plain_partner,
+    with_tax,
+)
+from extraction.blocks.prices.wording import states_tax
 from extraction.blocks.subject import Subject
 from extraction.blocks.subject.pricing import is_named_former
 from extraction.html.markup.offers import stated_amount, stated_prices
@@ -13,11 +18,10 @@ from extraction.values.money import format_amount
 
 # What belongs to a price stands within this many runs of it.
 COMPANION_RUNS = 14
-# No country taxes more than this.
-HIGHEST_TAX = Decimal("1.3")
 # Of an entry's sums, the roles that may be its price, the likeliest first.
 ENTRY_ROLES = (Role.CURRENT, Role.NET, Role.UNIT, Role.FORMER, Role.RESTRICTED, Role.UNSIGNED)
 MAX_RIVALS = 12
+MAX_REMARK_LENGTH = 80
 
 
 def choose_entry_price(draft: Draft, sums: list[Price], name: str) -> Price | None:
@@ -30,8 +34,16 @@ def choose_entry_price(draft: Draft, sums: list[Price], name: str) -> Price | No
                 found = [price for price in found if not is_named_former(price)] or found
             best = max(found, key=lambda price: (price.figure.style.size, price.label is not None))
             lower = lower_of_pair(draft.view.prices, best) if found[1:] else best
-            return lower if lower in found else best
-    return None
+            gross = (
+                with_tax(draft.view.prices, lower if lower in found else best)
+                if shown[1:]
+                else best
+            )
+            return gross if gross in shown else best
+    # In "Gift voucher £20" the name only looks like a label.
+    return next(
+        (price for price in shown if price.label and price.label in name and price.amount), None
+    )
 
 
 def read_price(draft: Draft, price: Price, others: list[Price]) -> None:
@@ -65,8 +77,28 @@ def _is_former(draft: Draft, other: Price, price: Price) -> bool:
 
 
 def _is_net(other: Price, price: Price) -> bool:
-    is_taxed = other.amount < price.amount <= other.amount * HIGHEST_TAX
-    return other.role is Role.NET and price.role is not Role.NET and is_taxed and not other.hidden
+    is_untaxed = other.role is Role.NET or (
+        other.role is Role.CURRENT and price.tax_included and other.tax_included is None
+    )
+    return (
+        bool(is_untaxed)
+        and price.role is not Role.NET
+        and not other.hidden
+        and differ_by_tax(other, price)
+    )
+
+
+def read_tax_remark(draft: Draft) -> None:
+    """A line such as "Prices include VAT", a little way under the price."""
+    for line in draft.near if draft.has("price") and not draft.has("tax_included") else ():
+        # "Peso netto: 2 kg" is a weight.
+        if (
+            ":" not in line.folded
+            and not line.hidden
+            and len(line.text) <= MAX_REMARK_LENGTH
+            and not draft.view.prices.among(line.runs)
+        ):
+            draft.put("tax_included", states_tax(line.folded), line.text, line.element)
 
 
 def read_stated_price(draft: Draft) -> None:

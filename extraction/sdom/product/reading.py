@@ -64,6 +64,7 @@ def _read_offer(draft: Draft, subject: Subject) -> None:
         pricing.read_price(draft, price, pricing.companions(draft, subject, price))
     elif not _is_on_request(draft):
         pricing.read_stated_price(draft)
+    pricing.read_tax_remark(draft)
     own = set(draft.lines)
     quantities.read_tiers(draft, [one for one in draft.view.prices.all if one.line in own])
     if draft.view.options.explain:

@@ -90,8 +90,11 @@ def _most_credible(
     if IN_STOCK in states and OUT_OF_STOCK in states:
         wanted = stated[0] if stated else IN_STOCK if can_buy else remarks[0][0].availability
         return next((remark for remark in remarks if remark[0].availability == wanted), None)
-    if states == {OUT_OF_STOCK} and can_buy and stated and stated[0] == IN_STOCK:
-        return None if _has_scripts(draft) else remarks[0]
+    if states == {OUT_OF_STOCK} and can_buy:
+        _, text, element = remarks[0]
+        is_badge = ":" not in text and len(draft.view.layout.lines_in(element)[0].runs) > 1
+        if (stated[0] == IN_STOCK if stated else is_badge) and _has_scripts(draft):
+            return None
     return remarks[0]
 
 

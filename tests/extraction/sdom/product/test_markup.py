@@ -66,6 +66,11 @@ def test_markup_says_which_dollar_is_meant():
     assert fields("<p>$55.00</p>", head=head)["currency"] == "CAD"
 
 
+def test_of_two_markups_that_disagree_the_one_that_the_text_bears_out_wins():
+    head = json_ld(offers=OFFER) + '<meta property="og:price:amount" content="49.00">'
+    assert fields("<p hidden>£49.00</p>", head=head)["price"] == "49.00"
+
+
 def test_a_price_on_request_is_not_filled_from_markup():
     assert "price" not in fields("<p>Call for price</p>", head=json_ld(offers=OFFER))
 

@@ -93,6 +93,11 @@ def test_a_price_split_over_elements(shown, price, currency):
         "<p>£70.00</p><p>£55.00</p>",
         "Was £70.00, now £55.00",
         "£55.00 (RRP £70.00)",
+        "<p>£55.00</p><p>£70.00</p><p>incl. VAT</p>",
+        "<p>Price: £70.00</p><p>Sale price: £55.00</p>",
+        "<p>De: £70.00</p><p>Por: £55.00</p>",
+        "<i>Special Price</i><b>£55.00</b><i>Regular Price</i><b>£70.00</b>",
+        "<p>£55.00*</p><p>£70.00* (21% gespart)</p>",
         "<del>70.00</del> <b>£55.00</b>",
         '<b class="old-price">£70.00</b> <i>Sale</i> <span class="price">£55.00</span>',
         "<table><tr><td>List price</td><td>£70.00</td></tr>"
@@ -102,6 +107,16 @@ def test_a_price_split_over_elements(shown, price, currency):
 def test_a_sale(shown):
     found = fields(f"<div>{shown}</div>")
     assert (found["price"], found["regular_price"]) == ("55.00", "70.00")
+
+
+def test_a_sold_out_product_with_no_price_does_not_take_its_neighbour_s():
+    found = fields("<p>SKU: K1</p><p>Sold out</p>", button="", after=CARDS)
+    assert (found["name"], found.get("price")) == ("Kettle Pro", None)
+
+
+def test_an_invitation_to_ask_for_a_quote_is_no_product():
+    html = page("<p>We fit kitchens.</p>", name="About us", button="<button>Get a quote</button>")
+    assert extraction.extract(html, URL) == []
 
 
 def test_a_regular_price_with_no_other_is_the_price():
@@ -121,6 +136,8 @@ def test_a_range(shown):
         "<p>£100.00 ex VAT £120.00 inc VAT</p>",
         "<p>Ex VAT: £100.00 Inc VAT: £120.00</p>",
         "<p><b>£100.00</b> + VAT (£120.00 inc. VAT)</p>",
+        '<p style="font-size:28px">£100.00 ex VAT</p><p><small>£120.00 inc VAT</small></p>',
+        "<p>100.00円 (税込 120.00円)</p>",
         "<p>£120.00</p><p>Ex Tax: £100.00</p>",
         "<p>120,00 € inkl. 20% MwSt.</p><p>100,00 € zzgl. MwSt.</p>",
         "<p>100,00 € HT</p><p>120,00 € TTC</p>",
@@ -138,6 +155,7 @@ def test_a_net_price_beside_the_gross(shown):
     [
         ("<p>£100.00 excl. VAT</p>", {"price": "100.00", "tax_included": False}),
         ("<p>19,99 €</p><p>inkl. MwSt., zzgl. Versand</p>", {"tax_included": True}),
+        ("<p>£19.99</p><p>In stock</p><p>Prices include VAT</p>", {"tax_included": True}),
         ("<p>19,99 € zzgl. Versand</p>", {"price": "19.99", "tax_included": None}),
         ("<p>$640 per ton</p>", {"price": "640", "unit": "ton"}),
         ("<p>3860元/吨</p>", {"price": "3860", "unit": "吨"}),
