@@ -34,7 +34,7 @@ class Atlas:
             self._addresses.observe(url, summary)
         self._copies = Copies(self._addresses.key, start)
         self._redirects: dict[str, str] = {}
-        self._listed_as: dict[str, str] = {}
+        self._called: dict[str, tuple[bool, str]] = {}
         for stored in pages():
             self._enter(stored)
         self._copies.settle()
@@ -110,13 +110,16 @@ class Atlas:
 
     def _own_address(self, url: str) -> str:
         """Which copy was fetched depends on the order of arrival; what the site says does not."""
-        return self._copies.canonical_of(url) or self._listed_as.get(self._addresses.key(url), url)
+        _, called = self._called.get(self._addresses.key(url), (False, url))
+        return self._copies.canonical_of(url) or called
 
-    def _note_entries(self, summary: PageSummary) -> None:
-        for entry in entries(summary):
-            if entry.url and self._addresses.is_roundabout(entry.url):
-                key, url = self._addresses.key(entry.url), self._addresses.plain(entry.url)
-                self._listed_as[key] = min(url, self._listed_as.get(key, url))
+    def _note_names(self, summary: PageSummary) -> None:
+        """Of the ways to one page, keep its canonical address, or else the first that is listed."""
+        listed = ((True, entry.url) for entry in entries(summary))
+        for is_listed, url in ((False, summary.navigation.canonical), *listed):
+            if url and self._addresses.is_roundabout(url):
+                key, name = self._addresses.key(url), (is_listed, self._addresses.plain(url))
+                self._called[key] = min(name, self._called.get(key, name))
 
     def _summaries(self) -> Iterator[tuple[str, PageSummary]]:
         return ((one.url, decode(one.summary)) for one in self._pages() if _was_read(one))
@@ -126,7 +129,7 @@ class Atlas:
         if _was_read(stored):
             summary = decode(stored.summary)
             self._copies.add(stored.url, summary, stored.content_hash)
-            self._note_entries(summary)
+            self._note_names(summary)
             target = summary.navigation.refresh
         elif stored.state == "dead":
             self._copies.add_dead(stored.url)

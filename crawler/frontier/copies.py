@@ -52,8 +52,6 @@ class Copies:
         canonical = summary.navigation.canonical
         if canonical and self._key(canonical) != key:
             self._claims[self._key(canonical)].append(_Claim(url, canonical, subject))
-        elif canonical and split(canonical).directory != split(url).directory:
-            self._canonicals[url] = canonical
 
     def add_dead(self, url: str) -> None:
         self._dead.add(self._key(url))

@@ -8,9 +8,10 @@ from collections.abc import Iterator, Sequence
 
 from crawler.frontier.content import entries, is_detail, record_digest
 from crawler.frontier.traps.model import Trap, series_of
-from extraction.discovery.addresses import Address
+from extraction.discovery.addresses import Address, address
 from extraction.discovery.model import Link, LinkKind
 from extraction.discovery.refinements import names_a_filter, refining_names
+from extraction.discovery.series import paging
 from extraction.summary import PageSummary
 
 STALE_VIEWS_TO_CONVINCE = 3
@@ -39,6 +40,9 @@ class Filters:
         """Whether the address narrows a listing in a way that has proved to show nothing new."""
         if not self._names or "?" not in url or (view := series_of(url)) in self._fruitful:
             return False
+        if paging(address(url)).is_marked:
+            # A pager goes on from a page that was read, and that page has judged it.
+            return False
         is_spent = view.path in self._spent_paths
         names = {name for name, _ in view.parameters}
         narrowing = names & self._names | set(filter(names_a_filter, names) if is_spent else ())
@@ -48,6 +52,9 @@ class Filters:
         if is_detail(summary) or not (shown := _shown(view, summary)):
             return False
         self._titles.setdefault(view, summary.title)
+        if filters := {name for name, _ in view.parameters if names_a_filter(name)}:
+            # The listing itself may have gone to another worker.
+            self._titles.setdefault(_less(view, filters), summary.title)
         if shown <= self._shown:
             return view not in self._fruitful
         self._shown |= shown

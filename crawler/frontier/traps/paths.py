@@ -14,32 +14,34 @@ LONGEST_REPEATED_RUN = 4
 
 class Paths:
     def __init__(self) -> None:
-        self._texts_in_directories: set[int] = set()
+        # For each text, the shallowest directory that has shown it.
+        self._depths: dict[int, int] = {}
 
     def judge(self, url: str, summary: PageSummary, fresh: Sequence[Link]) -> dict[str, Trap]:
+        trapped = [link.url for link in fresh if _repeats_itself(link.url)]
         directory = split(url).directory
-        is_mirror = self._repeats_page_above(directory, summary)
-        return {
-            link.url: Trap.REPEATING_PATH
-            for link in fresh
-            if _repeats_itself(link.url)
-            or (is_mirror and split(link.url).path.startswith(directory))
-        }
+        beneath = [link.url for link in fresh if split(link.url).path.startswith(directory)]
+        # Beneath a copy of a higher page lie copies of what lies beneath that page.
+        if beneath and self._is_deeper_copy(directory, summary) and any(map(_doubles, beneath)):
+            trapped += beneath
+        return dict.fromkeys(trapped, Trap.REPEATING_PATH)
 
-    def _repeats_page_above(self, directory: str, summary: PageSummary) -> bool:
-        """Beneath a copy of a higher page lie copies of what lies beneath that page."""
-        text = (summary.title, summary.navigation.fingerprint)
-        self._texts_in_directories.add(hash((text, directory)))
-        above = (directory[: end + 1] for end, mark in enumerate(directory[:-1]) if mark == "/")
-        return any(hash((text, one)) in self._texts_in_directories for one in above)
+    def _is_deeper_copy(self, directory: str, summary: PageSummary) -> bool:
+        text, depth = hash((summary.title, summary.navigation.fingerprint)), directory.count("/")
+        self._depths[text] = min(depth, self._depths.get(text, depth))
+        return depth > self._depths[text]
+
+
+def _doubles(url: str) -> bool:
+    """Two versions of a manual may share a page, but their paths name no directory twice."""
+    parts = split(url).segments
+    return len(set(parts)) < len(parts)
 
 
 def _repeats_itself(url: str) -> bool:
     """No author names a page /a/b/a/b/a/b."""
     parts = split(url).segments
-    if len(parts) - len(set(parts)) < REPEATS_OF_A_TRAP - 1:
-        return False
-    return any(
+    return _doubles(url) and any(
         _is_repeated(parts[start : start + length * REPEATS_OF_A_TRAP], length)
         for length in range(1, LONGEST_REPEATED_RUN + 1)
         for start in range(len(parts) - length * REPEATS_OF_A_TRAP + 1)
