@@ -35,7 +35,9 @@ def time_workers(place: Place, redis_url: str, count: int, pages: int, delay: fl
     return seconds
 
 
-def run_kills(folder: str, mongo_uri: str, redis_url: str, kills: int, products: int, seed: int) -> bool:
+def run_kills(
+    folder: str, mongo_uri: str, redis_url: str, kills: int, products: int, seed: int
+) -> bool:
     chance, right, longest = random.Random(seed), 0, 0.0
     with serve(Shop(products), delay=DELAY_IN_A_KILL) as server:
         alone = Place(folder)

@@ -22,7 +22,7 @@ from crawler.store.models import UNFINISHED, Harvest, Json
 from crawler.walk.agenda import Agenda, SoleAgenda
 from crawler.walk.ledger import Ledger
 from crawler.walk.reader import Reader
-from crawler.walk.survey import StartError
+from crawler.walk.survey import StartError, retry_losses
 from crawler.walk.visitor import Visitor
 from crawler.walk.walk import Walk
 from crawler.workers.sharing import Sharing
@@ -89,6 +89,9 @@ class Harvesting:
         except StartError as error:
             self._ledger.harvest = publishing.fail(store, harvest, str(error), self._policy)
             raise
+        except asyncio.CancelledError:
+            self._visitor.withdraw()
+            raise
 
     def walked_site(self) -> WalkedSite:
         self._joining = True
@@ -108,7 +111,7 @@ class Harvesting:
 
     async def records(self) -> AsyncIterator[Json]:
         records = self._ledger.store.records.of_harvest(self.harvest)
-        while batch := await self._ledger.call(list, islice(records, RECORDS_AT_A_TIME)):
+        while batch := await self._ledger.call(lambda: list(islice(records, RECORDS_AT_A_TIME))):
             for record in batch:
                 yield record
 
@@ -135,8 +138,7 @@ class Harvesting:
                 resume_within=self._policy.resume_within,
             )
             if harvest.state == "running" and not shared:
-                # They may have been lost to the same trouble that stopped the last run.
-                store.pages.forget(harvest, "lost")
+                retry_losses(store, harvest)
         except BaseException:
             store.close()
             raise

@@ -66,7 +66,7 @@ class LogicalDocSpider(Spider):
 
     @property
     def redis_namespace(self) -> str | None:
-        return self._sharing and self._sharing.namespace
+        return self._sharing.namespace if self._sharing else None
 
     async def start(self) -> AsyncIterator[Request]:
         try:

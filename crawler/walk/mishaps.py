@@ -65,7 +65,14 @@ def cut_short(listing: StoredPage, cause: str) -> StoredPage:
     """What a rendered listing did not get to show stands as a next page of it that was lost."""
     rest = Want(f"{listing.url}#more", referrer=listing.url, kind=LinkKind.NEXT.value)
     listing.wants.append(rest)
-    return unread(Errand(rest, [rest.url]), "lost", cause)
+    return lost_part(rest.url, listing.url, cause)
+
+
+def lost_part(url: str, whole: str, cause: str) -> StoredPage:
+    """A list of links that is read only together with another page, and so cannot be retried."""
+    return StoredPage(
+        url=url, state="lost", cause=cause, listing=True, referrer=whole, notes={"part": True}
+    )
 
 
 def unless_it_was_content(errand: Errand, state: PageState, cause: str, status: int) -> StoredPage:

@@ -14,6 +14,7 @@ from crawler.frontier import SitemapError, read_sitemap, sitemaps_of
 from crawler.frontier.sitemaps import MAX_SITEMAP_BYTES
 from crawler.middlewares.errors import Interrupted, PageRefused, describe_failure
 from crawler.store.models import StoredPage
+from crawler.walk.mishaps import lost_part
 
 logger = logging.getLogger(__name__)
 
@@ -42,7 +43,7 @@ async def pages_in_sitemaps(
                 pages += sitemap.pages
                 unread += sitemap.sitemaps
         except PageRefused as refusal:
-            lost.append(StoredPage(url=url, state="lost", cause=refusal.cause, listing=True))
+            lost.append(lost_part(url, start, refusal.cause))
         except SitemapError as error:
             logger.warning("Skipped the sitemap %s: %s", url, error)
     if unread:

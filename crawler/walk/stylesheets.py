@@ -45,7 +45,8 @@ class Stylesheets:
 
     async def content(self, page: str, url: str) -> bytes:
         digest = await self.digest(page, url)
-        return (digest and await self._ledger.call(self._ledger.store.sources.get, digest)) or b""
+        content = await self._ledger.call(self._ledger.store.sources.get, digest)
+        return content or b""
 
     async def _obtain(self, page: str, url: str) -> str:
         if not self._allowed(page, url):

@@ -54,6 +54,14 @@ def survey(store: Store, harvest: Harvest) -> Survey:
     return found
 
 
+def retry_losses(store: Store, harvest: Harvest) -> None:
+    """Make lost pages missing again: they may have met the trouble that stopped the last run."""
+    lost = store.pages.scan(harvest, state="lost", heavy=())
+    parts = [page for page in lost if page.notes.get("part")]
+    store.pages.forget(harvest, "lost")
+    store.pages.put(harvest, parts)
+
+
 def start_page(store: Store, harvest: Harvest) -> StoredPage | None:
     """The page that the start URL led to, once it is stored."""
     page = store.pages.get(harvest, harvest.job.start)

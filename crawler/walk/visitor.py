@@ -69,6 +69,13 @@ class Visitor:
         else:
             self._crawler.engine.crawl(request)
 
+    def withdraw(self) -> None:
+        """Scrapy would send the requests that wait out a download delay before it stops."""
+        for slot in self._crawler.engine.downloader.slots.values():
+            while slot.queue:
+                _, download = slot.queue.popleft()
+                download.errback(Interrupted("the harvest is stopping"))
+
     async def _answered(self, response: Response, errand: Errand) -> None:
         self._walk.arrived()
         if target := redirect_target(response):

@@ -49,9 +49,7 @@ class Walk:
                 await self._prepare(errands, revisiting=revisiting)
                 for errand in errands:
                     send(errand)
-            elif self._in_hand or self._ledger.behind:
-                await self._pause()
-            elif (lull := await self._lull()) is Lull.WAIT:
+            elif self._in_hand or self._ledger.behind or (lull := await self._lull()) is Lull.WAIT:
                 await self._pause()
             elif lull is not Lull.GO_ON:
                 return lull is Lull.FINISH

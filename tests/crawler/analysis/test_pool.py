@@ -80,11 +80,11 @@ def test_a_fault_of_ours_is_named_with_its_trace():
 
 def test_no_process_outlives_a_killed_harvest(tmp_path):
     large = f'<h1>Notes</h1><a href="/a">On apples</a><!--{" " * 2**20}-->'
-    with serve({"/": large, "/a": Reply(delay=120)}) as server:
-        with start_crawl(server.url, tmp_path) as running:
-            server.wait_for(lambda _: "/a" in server.targets)
-            (child,) = psutil.Process(running.process.pid).children()
-            running.process.kill()
+    pages = {"/": large, "/a": Reply(delay=120)}
+    with serve(pages) as server, start_crawl(server.url, tmp_path) as running:
+        server.wait_for(lambda _: "/a" in server.targets)
+        (child,) = psutil.Process(running.process.pid).children()
+        running.process.kill()
     assert any(_has_ended(child) or time.sleep(0.1) for _ in range(600))
 
 

@@ -3,6 +3,7 @@
 import signal
 import threading
 
+import psutil
 import pytest
 
 from benchmarks.kills import run_kills
@@ -60,6 +61,36 @@ def test_an_interrupted_harvest_that_is_too_old_starts_afresh(tmp_path):
         result = place.crawl(server.url, settings={"RESUME_HOURS": 0})
     assert found(result.records) == expected(shop)
     assert [harvest.state for harvest in place.harvests()] == ["published", "abandoned"]
+
+
+def test_ctrl_c_does_not_send_the_requests_that_wait_out_a_delay(tmp_path):
+    links = "".join(
+        f'<li><a href="/{name}">On {name}</a></li>' for name in ("figs", "yams", "oats")
+    )
+    with serve({"/": f"<h1>Notes</h1><ul>{links}</ul>"}) as server:
+        settings = {"DOWNLOAD_DELAY": 3, "DOWNLOAD_DELAY_JITTER": 0, "ROBOTSTXT_OBEY": 0}
+        with Place(tmp_path).start(server.url, settings) as running:
+            server.wait_for(lambda requests: len(requests) == 2)
+            running.signal(signal.SIGINT)
+            assert running.wait().status == 3
+    assert len(server.requests) < 4
+
+
+def test_a_disk_that_takes_no_more_fails_the_harvest_and_leaves_it_to_be_resumed(tmp_path):
+    shop, place = Shop(12), Place(tmp_path)
+    with serve(shop) as server:
+        gate = Gate(server, shop)
+        with place.start(server.url) as running:
+            assert gate.reached.wait(120)
+            psutil.Process(running.process.pid).rlimit(psutil.RLIMIT_FSIZE, (2**14, 2**14))
+            gate.opened.set()
+            failed = running.wait()
+        resumed = place.crawl(server.url)
+    assert failed.status == 1
+    assert "store.db" in failed.stderr.splitlines()[-1]
+    assert "Traceback" not in failed.stderr
+    assert (resumed.status, found(resumed.records)) == (0, expected(shop))
+    assert len(place.harvests()) == 1
 
 
 @pytest.mark.parametrize("returns_in_time", [True, False])

@@ -77,26 +77,31 @@ def test_a_worker_killed_at_a_seeded_moment_loses_no_record(tmp_path, mongo_uri,
 
 def test_the_budget_holds_for_all_workers_together(place, redis_url):
     held = HeldShop(Shop(30))
-    with serve(held) as server:
-        with place.workers(server.url, 2, redis_url, ONE_AT_A_TIME, max_pages=15) as workers:
-            wait_for_workers(server, 2)
-            held.opened.set()
-            assert [worker.wait().status for worker in workers] == [3, 3]
+    with (
+        serve(held) as server,
+        place.workers(server.url, 2, redis_url, ONE_AT_A_TIME, max_pages=15) as workers,
+    ):
+        wait_for_workers(server, 2)
+        held.opened.set()
+        assert [worker.wait().status for worker in workers] == [3, 3]
     assert len(server.page_requests) == 15
 
 
 def test_a_worker_may_leave_and_redis_may_restart_empty(place):
     shop = Shop(12)
     held = HeldShop(shop)
-    with Valkey() as valkey, serve(held) as server:
-        with place.workers(server.url, 2, valkey.url, ONE_AT_A_TIME) as (leaving, staying):
-            wait_for_workers(server, 2)
-            leaving.signal(signal.SIGINT)
-            valkey.stop(kill=True)
-            held.opened.set()
-            assert leaving.wait().status == 3
-            valkey.start()
-            result = staying.wait()
+    with (
+        Valkey() as valkey,
+        serve(held) as server,
+        place.workers(server.url, 2, valkey.url, ONE_AT_A_TIME) as (leaving, staying),
+    ):
+        wait_for_workers(server, 2)
+        leaving.signal(signal.SIGINT)
+        valkey.stop(kill=True)
+        held.opened.set()
+        assert leaving.wait().status == 3
+        valkey.start()
+        result = staying.wait()
     assert (result.status, found(result.records)) == (0, expected(shop))
     assert len(server.page_requests) == len({one.target for one in server.page_requests})
 
@@ -123,9 +128,11 @@ def test_a_page_that_kills_its_workers_is_given_up_alone(place, redis_url):
 
 
 def test_an_unreachable_redis_is_named_without_its_password(place):
-    with serve(Shop(2)) as server:
-        with place.worker(server.url, 0, f"redis://:hunter2@127.0.0.1:{free_port()}") as worker:
-            result = worker.wait()
+    with (
+        serve(Shop(2)) as server,
+        place.worker(server.url, 0, f"redis://:hunter2@127.0.0.1:{free_port()}") as worker,
+    ):
+        result = worker.wait()
     assert (result.status, server.requests) == (1, [])
     (line,) = result.stderr.splitlines()
     assert "cannot be reached" in line
