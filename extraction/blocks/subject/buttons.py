@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from extraction.blocks.subject.surroundings import line_at
 from extraction.html.element import Element
 from extraction.visual.areas import Line
 from extraction.visual.layout import Layout
@@ -36,8 +37,7 @@ def find_buttons(layout: Layout) -> list[Button]:
         label = attrs.get("alt") or attrs.get("title") or attrs.get("aria-label")
         is_mute = label and not layout.has_text(element) and not layout.style(element).hidden
         if is_mute and layout.runs and buy.starts(fold(label or "")):
-            run = layout.runs[min(layout.run_starts[element.index], len(layout.runs) - 1)]
-            found.append(Button(element, run.line))
+            found.append(Button(element, line_at(layout, element)))
     return sorted(found, key=lambda button: button.element.index)
 
 

@@ -3,6 +3,7 @@
 from extraction.blocks.prices import Prices
 from extraction.blocks.regions import Regions
 from extraction.blocks.subject.buttons import Button, find_buttons
+from extraction.blocks.subject.cards import Cards
 from extraction.blocks.subject.model import Subject
 from extraction.blocks.subject.pricing import choose_price, weigh_prices
 from extraction.blocks.subject.strength import judge_strength
@@ -30,16 +31,17 @@ def find_subject(layout: Layout, prices: Prices, regions: Regions) -> Subject | 
         return None
     markup = read_markup(layout.document)
     stated = _stated_products(markup, title)
-    button = _own_button(around, title, buttons)
+    cards = Cards(around, title.element)
+    button = _own_button(around, cards, title, buttons)
     if button or stated or prices.all:
         shown = {price.amount for price in prices.all}
         stated += read_state(layout.document, title.text, shown)
     amounts = {one.amount for one in stated_prices([*stated, *markup.strays, markup.open_graph])}
-    candidates = weigh_prices(around, title, button, amounts)
+    candidates = weigh_prices(around, cards, title, button, amounts)
     price = choose_price(prices, candidates, amounts, button is not None)
     block = title.element.parent or title.element
-    for part in filter(None, (price, button)):
-        block = block.common_ancestor(part.element)
+    for part in (one.element for one in (price, button) if one):
+        block = block.common_ancestor(part)
     subject = Subject(
         title=title.text,
         element=title.element,
@@ -50,6 +52,7 @@ def find_subject(layout: Layout, prices: Prices, regions: Regions) -> Subject | 
         button=button.element if button else None,
         stated=stated,
         around=around,
+        cards=cards,
     )
     subject.strength = judge_strength(subject, len(buttons))
     return subject
@@ -74,7 +77,9 @@ def _stated_products(markup: Markup, title: Title) -> list[Item]:
     return [item for fit, item in fits if fit >= max(best, MIN_LIKENESS)]
 
 
-def _own_button(around: Surroundings, title: Title, buttons: list[Button]) -> Button | None:
+def _own_button(
+    around: Surroundings, cards: Cards, title: Title, buttons: list[Button]
+) -> Button | None:
     def remoteness(button: Button) -> int:
         distance = around.distance(title.line, button.line)
         return distance if distance >= 0 else NEAR_LINES - ABOVE_FACTOR * distance
@@ -82,8 +87,6 @@ def _own_button(around: Surroundings, title: Title, buttons: list[Button]) -> Bu
     for button in sorted(buttons, key=remoteness)[:MAX_BUTTONS]:
         if remoteness(button) > MAX_BUTTON_LINES:
             break
-        if not around.is_foreign(button.element) and not around.in_card(
-            button.element, title.element
-        ):
+        if not around.is_foreign(button.element) and button.element not in cards:
             return button
     return None

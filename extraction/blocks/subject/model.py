@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from extraction.blocks.prices import Price
+from extraction.blocks.subject.cards import Cards
 from extraction.blocks.subject.surroundings import Surroundings
 from extraction.html.element import Element
 from extraction.html.markup import Item
@@ -38,10 +39,8 @@ class Subject:
     # From 0 to 1: how surely it is one thing on offer.
     strength: float = 0.0
     around: Surroundings = field(repr=False)
-
-    def is_in_card(self, line: Line) -> bool:
-        """Whether the line belongs to another product, shown in a small box with a link."""
-        return self.around.in_card(line.area.element, self.element)
+    # The boxes of other products.
+    cards: Cards = field(repr=False)
 
     @property
     def is_offer(self) -> bool:

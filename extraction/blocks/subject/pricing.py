@@ -7,6 +7,7 @@ from extraction.blocks.prices import Price, Prices, Role
 from extraction.blocks.prices.roles import class_words
 from extraction.blocks.prices.sales import lower_of_pair, neighbours, with_tax
 from extraction.blocks.subject.buttons import Button
+from extraction.blocks.subject.cards import Cards
 from extraction.blocks.subject.model import Candidate
 from extraction.blocks.subject.surroundings import Surroundings
 from extraction.blocks.subject.title import NEAR_LINES, Title
@@ -61,7 +62,7 @@ WORDY = 40
 
 
 def weigh_prices(
-    around: Surroundings, title: Title, button: Button | None, stated: set[Decimal]
+    around: Surroundings, cards: Cards, title: Title, button: Button | None, stated: set[Decimal]
 ) -> list[Candidate]:
     """The sums near the title, the likeliest first. `stated` holds the prices in the markup."""
     prices, place = around.prices, title.line.runs[0].index
@@ -70,7 +71,7 @@ def weigh_prices(
     first = next((one for one in after if _is_first_offer(around, one, title)), None)
     candidates = []
     for price in (*before[-MAX_BEFORE:], *after):
-        signals = _look(around, price) | _place(around, price, title, button)
+        signals = _look(around, price) | _place(around, cards, price, title, button)
         signals["stated_in_markup"] = price.amount in stated
         signals["first_under_the_title"] = price is first
         signals["hidden"] = price.runs[0].style.hidden > title.line.hidden
@@ -130,7 +131,7 @@ def is_named_former(price: Price) -> bool:
 
 
 def _place(
-    around: Surroundings, price: Price, title: Title, button: Button | None
+    around: Surroundings, cards: Cards, price: Price, title: Title, button: Button | None
 ) -> dict[str, float]:
     """The price stands just under the title or by the button, in one box with them."""
     element = price.element
@@ -144,5 +145,5 @@ def _place(
         "near_the_button": max(0, 1 - to_button / NEAR_BUTTON_LINES),
         "outside_the_content": not around.regions.is_content(element),
         "in_a_link": link is not None and not link.attrs["href"].startswith(("#", "javascript")),
-        "in_another_product": around.is_foreign(element) or around.in_card(element, title.element),
+        "in_another_product": around.is_foreign(element) or element in cards,
     }

@@ -53,7 +53,7 @@ def judge_strength(subject: Subject, buttons: int) -> float:
     }
     strength = min(max(sum(WEIGHTS[name] for name, holds in signals.items() if holds), 0.0), 1.0)
     is_one_offer = subject.stated or (subject.button and buttons == 1)
-    if price and not is_one_offer and subject.around.is_repeated(price.element, subject.element):
+    if price and not is_one_offer and subject.cards.is_in_row(price.element):
         return min(strength, REPEATED_STRENGTH)
     return strength
 
@@ -84,7 +84,7 @@ def _remarks(subject: Subject) -> dict[str, bool]:
         if (
             name
             and around.regions.is_content(line.runs[0].element)
-            and not subject.is_in_card(line)
+            and line.runs[0].element not in subject.cards
         ):
             signals[name] = True
     return signals

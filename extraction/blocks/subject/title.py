@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from extraction.blocks.regions import Region
 from extraction.blocks.subject.buttons import Button
@@ -51,9 +52,14 @@ class Title:
     line: Line
 
 
+@lru_cache(maxsize=256)
+def _words(folded: str) -> frozenset[str]:
+    return frozenset(WORD.findall(folded))
+
+
 def likeness(one: str, other: str) -> float:
     """The share of words that two folded texts have in common, from 0 to 1."""
-    words, others = set(WORD.findall(one)), set(WORD.findall(other))
+    words, others = _words(one), _words(other)
     return 2 * len(words & others) / (len(words) + len(others)) if words and others else 0.0
 
 
@@ -72,7 +78,7 @@ def find_title(around: Surroundings, buttons: list[Button]) -> Title | None:
     for line, heading in _candidates(layout, names).items():
         signals = _look(layout, line, heading) | _place(around, line)
         signals["named_by_page"] = _likeness_to(line, names)
-        signals["named_by_markup"] = max((likeness(line.folded, one) for one in sold), default=0)
+        signals["named_by_markup"] = _likeness_to(line, sold)
         signals["site_name"] = _is_site_name(layout, line)
         signals["price_follows"] = _follows(around, line, asked)
         signals["button_follows"] = _follows(around, line, pressed)
@@ -83,7 +89,7 @@ def find_title(around: Surroundings, buttons: list[Button]) -> Title | None:
 
 
 def _likeness_to(line: Line, names: list[str]) -> float:
-    return max((likeness(line.folded, name) for name in names), default=0)
+    return max((likeness(line.folded[:MAX_TITLE_LENGTH], name) for name in names), default=0)
 
 
 def _stated_names(layout: Layout) -> list[str]:
@@ -91,6 +97,7 @@ def _stated_names(layout: Layout) -> list[str]:
     markup = read_markup(layout.document)
     stated = [item.value("name") for item in (markup.open_graph, *markup.products[:2])]
     whole = [fold(text) for text in (layout.document.title, *(one.text for one in stated if one))]
+    whole = [text[:MAX_TITLE_LENGTH] for text in whole]
     longest_parts = [max(TITLE_BREAK.split(text), key=len) for text in whole]
     first_parts = [TITLE_BREAK.split(text)[0] for text in whole]
     return [name for name in dict.fromkeys(whole + longest_parts + first_parts) if name]
@@ -184,8 +191,8 @@ def _title(
 
 def _without_additions(runs: list[Run], names: list[str]) -> list[Run]:
     """A badge, a code or a button at either end of a heading is in none of the page's names."""
-    known = set(WORD.findall(" ".join(names)))
-    words = [set(WORD.findall(fold(run.text))) for run in runs]
+    known = _words(" ".join(names))
+    words = [_words(fold(run.text)) for run in runs]
     named = [place for place, own in enumerate(words) if len(own & known) * 2 > len(own)]
     if len(runs) < 2 or not named:
         return runs

@@ -28,6 +28,8 @@ INNER_KEYS = ("amount", "value", "current", "name")
 NAME_KEY = re.compile(
     r'"(?:name|title|product_?[nN]ame|product_?[tT]itle|displayName)"\s*:\s*(?=")'
 )
+PLAIN_WORD = re.compile(r"[A-Za-z0-9]+")
+ESCAPE_LENGTH = len(r"\u0000")
 BRACE = re.compile(r"[{}]")
 AMOUNT = re.compile(r"\d{1,12}(?:\.\d{1,6})?")
 # How far before its name an object may begin, in characters.
@@ -66,12 +68,15 @@ def read_state(document: Document, title: str, shown: set[Decimal]) -> list[Item
 def _named_objects(document: Document, title: str) -> Iterator[tuple[Json, Element]]:
     """Only the object round the name is decoded: a page's whole state may be megabytes."""
     wanted, count = fold(title), 0
+    # JSON may escape anything else, but spells ASCII letters as they are.
+    clue = max(PLAIN_WORD.findall(title), key=len, default="")
     for script in document.all("script"):
-        if "ld+json" in script.attrs.get("type", ""):
-            continue
         source = script.own_text
+        if clue not in source or "ld+json" in script.attrs.get("type", ""):
+            continue
         for key in NAME_KEY.finditer(source):
-            name = decode_json(source[key.end() : key.end() + 6 * len(title) + 8])
+            written = source[key.end() : key.end() + ESCAPE_LENGTH * (len(title) + 2)]
+            name = decode_json(written) if clue in written else None
             if isinstance(name, str) and fold(name) == wanted:
                 data = decode_json(source, _object_start(source, key.start()))
                 if isinstance(data, dict):

@@ -30,7 +30,7 @@ def read_detail(view: View, schema: Schema) -> Record | None:
     if subject is None or not subject.is_offer:
         return None
     lines = scope.own_lines(view, subject)
-    near = scope.near_lines(view, subject, lines) or [subject.line]
+    near = scope.near_lines(view, subject, lines)
     draft = _draft(
         view, schema, subject.block, lines, near, scope.near_elements(view, subject, near)
     )
@@ -139,7 +139,7 @@ def read_entry(view: View, entry: Entry, schema: Schema) -> Record | None:
 
 def read_fragment(view: View, schema: Schema) -> Record:
     """What the page would add to a product, were it that product's sub-page."""
-    draft = _draft(view, schema, view.layout.document.body, scope.own_lines(view, None), [], [])
+    draft = _draft(view, schema, view.layout.document.body, scope.content_lines(view), [], [])
     read_attributes(draft)
     labelled.read_labelled_terms(draft)
     return draft.record

@@ -1,103 +1,95 @@
 """Which of a page's lines speak of its own product."""
 
+from collections.abc import Iterable, Iterator
+
 from extraction.blocks.model import View
 from extraction.blocks.regions import Region
 from extraction.blocks.subject import Subject
+from extraction.blocks.subject.surroundings import line_at
 from extraction.html.element import HEADINGS, Element
-from extraction.visual.areas import Area, Line
+from extraction.visual.areas import Line
+from extraction.visual.layout import Layout
 from extraction.vocabulary import phrases
 
 # A brand, a code or a rating may stand this many lines above the title.
 LINES_ABOVE = 4
 # Remarks on the offer follow the last of title, price and button within this many lines.
 LINES_BELOW = 12
-MAX_NEAR_LINES = 150
-MAX_HEADING_LENGTH = 40
+MAX_NEAR_LINES = 600
+# A box of more runs than this is most of the page, and being in it says nothing.
+MAX_BOX_RUNS = 300
+SECTION_TITLES = (*HEADINGS, "summary", "legend")
 # What the box with the price and the button may be taken for.
 BUY_BOX_REGIONS = frozenset({Region.SIDEBAR, Region.HEADER, Region.BASKET})
 NEVER_OWN = frozenset({Region.RELATED, Region.FILTER, Region.ADVERT, Region.MENU, Region.FEATURED})
 
 
-def own_lines(view: View, subject: Subject | None) -> list[Line]:
-    """The content from the product's block on, less reviews, terms of sale and other products."""
-    layout, by_index = view.layout, view.regions.by_index
-    start = 0
-    if subject:
-        start = max(
-            min(subject.line.index - LINES_ABOVE, layout.lines_in(subject.block)[0].index), 0
-        )
-    lines, skip_until = [], 0
-    for line in layout.lines[start:]:
+def content_lines(view: View) -> list[Line]:
+    """The page's content, less reviews and terms of sale."""
+    lines = (line for line in view.layout.lines if view.regions.is_content(line.runs[0].element))
+    return list(_without_asides(view.layout, lines, None))
+
+
+def own_lines(view: View, subject: Subject) -> list[Line]:
+    """The same from the product's block on, with its buy box and without other products."""
+    layout, block = view.layout, subject.block
+    is_box = _is_small(layout, block)
+
+    def is_own(line: Line) -> bool:
         element = line.runs[0].element
-        region = by_index[element.index]
-        in_block = (
-            subject
-            and element in subject.block
-            and region in BUY_BOX_REGIONS
-            and _is_small(view, subject.block)
-        )
-        if line.index < skip_until or not (region is Region.CONTENT or in_block):
+        region = view.regions.of(element)
+        in_buy_box = is_box and region in BUY_BOX_REGIONS and element in block
+        return (region is Region.CONTENT or in_buy_box) and element not in subject.cards
+
+    start = max(min(subject.line.index - LINES_ABOVE, line_at(layout, block).index), 0)
+    priced = subject.price.line if subject.price else None
+    return list(_without_asides(layout, filter(is_own, layout.lines[start:]), priced))
+
+
+def _is_small(layout: Layout, box: Element) -> bool:
+    return layout.run_ends[box.index] - layout.run_starts[box.index] <= MAX_BOX_RUNS
+
+
+def _without_asides(layout: Layout, lines: Iterable[Line], priced: Line | None) -> Iterator[Line]:
+    asides, skip_until = phrases("offers", "asides"), 0
+    for line in lines:
+        if line.index < skip_until:
             continue
-        if (
-            _heads_an_aside(line)
-            and (skip_until := _section_end(view, line, subject)) > line.index + 1
-        ):
-            continue
-        lines.append(line)
-    return [line for line in lines if not (subject and subject.is_in_card(line))]
+        is_title = line.area.element.tag in SECTION_TITLES
+        if is_title and asides.is_all_of(line.folded.rstrip("0123456789() ")):
+            skip_until = _section_end(layout, line, priced)
+        else:
+            yield line
 
 
-def _is_small(view: View, block: Element) -> bool:
-    layout = view.layout
-    return layout.run_ends[block.index] - layout.run_starts[block.index] <= 2 * MAX_NEAR_LINES
-
-
-def _heads_an_aside(line: Line) -> bool:
-    is_heading = line.area.element.tag in (*HEADINGS, "summary", "legend")
-    return is_heading and phrases("offers", "asides").is_all_of(line.folded.rstrip("0123456789() "))
-
-
-def _section_end(view: View, heading: Line, subject: Subject | None) -> int:
+def _section_end(layout: Layout, heading: Line, priced: Line | None) -> int:
     """A section ends with its box, at a heading of its rank, or at the product's own price."""
-    area: Area = heading.area
+    area, rank = heading.area, heading.area.element.tag
     while area.end - heading.index == 1 and area.parent:
         area = area.parent
-    rank = heading.area.element.tag
-    for line in view.layout.lines[heading.index + 1 : area.end]:
+    for place in range(heading.index + 1, area.end):
+        line = layout.lines[place]
         tag = line.area.element.tag
-        if (tag in HEADINGS and tag <= rank) or (
-            subject and subject.price and line is subject.price.line
-        ):
-            return line.index
+        if line is priced or (tag in HEADINGS and tag <= rank):
+            return place
     return area.end
 
 
 def near_lines(view: View, subject: Subject, own: list[Line]) -> list[Line]:
     """The own lines round the title, the price and the button."""
-    layout = view.layout
     marks = [subject.line.index]
     marks += [subject.price.line.index] if subject.price else []
-    if subject.button:
-        marks.append(
-            layout.runs[
-                min(layout.run_starts[subject.button.index], len(layout.runs) - 1)
-            ].line.index
-        )
-    above = [line for line in own if min(marks) - LINES_ABOVE <= line.index <= max(marks)]
-    below = [line for line in own if line.index > max(marks) and not line.hidden][:LINES_BELOW]
-    return above[: 4 * MAX_NEAR_LINES] + below
+    marks += [line_at(view.layout, subject.button).index] if subject.button else []
+    start, end = min(marks) - LINES_ABOVE, max(marks)
+    among = [line for line in own if start <= line.index <= end]
+    below = [line for line in own if line.index > end and not line.hidden]
+    return among[:MAX_NEAR_LINES] + below[:LINES_BELOW] or [subject.line]
 
 
 def near_elements(view: View, subject: Subject, near: list[Line]) -> list[Element]:
     """The elements from the first of those lines to the last, or to the end of the buy form."""
-    start, end = near[0].element.index, near[-1].element.end
-    if form := subject.button and subject.button.closest("form"):
-        end = max(end, form.end) if _is_small(view, form) else end
-    if _is_small(view, subject.block):
-        end = max(end, subject.block.end)
-    by_index = view.regions.by_index
-    return [
-        one
-        for one in view.layout.document.elements[start:end]
-        if by_index[one.index] not in NEVER_OWN
-    ]
+    form = subject.button.closest("form") if subject.button else None
+    boxes = [box for box in (form, subject.block) if box and _is_small(view.layout, box)]
+    end = max(one.end for one in (near[-1].runs[-1].element, *boxes))
+    elements = view.layout.document.elements[near[0].element.index : end]
+    return [one for one in elements if view.regions.of(one) not in NEVER_OWN]
