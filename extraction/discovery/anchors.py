@@ -51,7 +51,7 @@ def read_anchors(view: View, links: list[Element] | None = None) -> list[Anchor]
             continue
         start, end = layout.run_starts[element.index], layout.run_ends[element.index]
         runs = layout.runs[start : min(end, start + MAX_TEXT_RUNS)]
-        text = (join_runs(runs) or _unseen_text(document, element))[:MAX_TEXT_LENGTH]
+        text = (join_runs(runs) or unseen_text(document, element))[:MAX_TEXT_LENGTH]
         region = view.regions.of(element)
         anchors.append(Anchor(element, url, address(url), text, label_of(text), runs, region))
     return anchors
@@ -83,7 +83,8 @@ def names_of(element: Element) -> str:
     return f"{attrs.get('class', '')} {attrs.get('id', '')}".lower()
 
 
-def _unseen_text(document: Document, element: Element) -> str:
+def unseen_text(document: Document, element: Element) -> str:
+    """What a link without text says by its picture or tooltip."""
     image = document.first("img", element) or element
     attrs = element.attrs
     said = image.attrs.get("alt") or attrs.get("aria-label") or attrs.get("title") or ""

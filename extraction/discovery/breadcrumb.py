@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from extraction.blocks.model import View
 from extraction.discovery.addresses import address, directory, is_index
-from extraction.discovery.anchors import Anchor, label_of, names_of, read_anchors, target_of
+from extraction.discovery.anchors import label_of, target_of, unseen_text
 from extraction.discovery.model import Crumb
 from extraction.discovery.roles import find_title
 from extraction.html.element import Element
@@ -13,90 +14,94 @@ from extraction.visual.areas import Run
 from extraction.visual.layout import Layout
 from extraction.vocabulary import phrases
 
-NAMED_TRAIL = re.compile(r"crumb|navpath|nav-path|pathway|brotkr|ariane|topicpath|pankuzu")
-SEPARATOR = re.compile(r"\s*(?:[›»→❯▸►⟩＞≫]|-?>+|::|(?<!\S)[/\\](?!\S))\s*")
+NAMED_TRAIL = """[class*=crumb i], [id*=crumb i], [aria-label*=crumb i], [itemtype*=crumb i],
+    [class*=navpath], [class*=pathway], [id*=ariane], [id*=topicpath i]"""
+MAX_NAMED = 20
+SEPARATOR_STARTS = frozenset("›»→❯▸►⟩＞≫->:/\\")
+SEPARATOR = re.compile(r"\s*(?:[›»→❯▸►⟩＞≫]|-?>+|::|(?<!\S)[/\\]+(?!\S))\s*")
 # Inside an element that is called a breadcrumb, any mark parts two crumbs.
 LOOSE_SEPARATOR = re.compile(rf"{SEPARATOR.pattern}|^[|·•–—-]\s*")
 MAX_TRAIL_RUNS = 40
 MAX_CRUMB_LENGTH = 200
-# How far above its links the element that is called a breadcrumb may be.
-MAX_NESTING = 5
 
 
-def read_breadcrumb(view: View) -> list[Crumb]:
-    """The pages above this one, from the top."""
-    return find_breadcrumb(view, read_anchors(view), find_title(view)[0])
-
-
-def find_breadcrumb(view: View, anchors: list[Anchor], title: str) -> list[Crumb]:
+def read_breadcrumb(view: View, title: str | None = None) -> list[Crumb]:
+    """The pages above this one, from the top. Pass the page's title if it is known."""
     layout, url = view.layout, view.layout.document.url or ""
-    for trail in _named_trails(layout, anchors):
+    title = find_title(view)[0] if title is None else title
+    if trail := next(_named_trails(layout), None):
         return _above(trail, url, title)
-    for trail in _drawn_trails(layout, anchors, title):
+    for trail in _arrowed_trails(layout):
         if _starts_at_home(trail, url) or _is_this_page(trail[-1], url, title):
+            return _above(trail, url, title)
+    for trail in _listed_trails(layout):
+        if len(trail) > 1 and label_of(trail[-1].text) == label_of(title):
             return _above(trail, url, title)
     return []
 
 
-def _named_trails(layout: Layout, anchors: list[Anchor]) -> Iterator[list[Crumb]]:
+def _named_trails(layout: Layout) -> Iterator[list[Crumb]]:
     """Trails that the markup calls so."""
-    seen: set[int] = set()
-    for anchor in anchors:
-        holder = anchor.element.parent
-        for _ in range(MAX_NESTING):
-            if holder is None or holder.index in seen:
-                break
-            seen.add(holder.index)
-            if _is_called_trail(holder) and (trail := _trail_in(layout, holder, anchor)):
-                yield trail
-            holder = holder.parent
-
-
-def _is_called_trail(element: Element) -> bool:
-    attrs = element.attrs
-    if not attrs or element.tag == "body":
-        return False
-    said = f"{names_of(element)} {attrs.get('aria-label', '')} {attrs.get('itemtype', '')}"
-    return NAMED_TRAIL.search(said.lower()) is not None
-
-
-def _trail_in(layout: Layout, holder: Element, first: Anchor) -> list[Crumb]:
-    # A single crumb may bear the name too: the trail is the smallest holder of several.
-    while holder.parent and layout.run_ends[holder.index] <= layout.run_ends[first.element.index]:
-        kin = (holder.parent, *holder.parent.children[1:3])
-        is_crumb = any(one is not holder and _is_called_trail(one) for one in kin)
-        if not is_crumb and holder.parent.tag not in ("ul", "ol"):
-            break
-        holder = holder.parent
-    runs = layout.runs[layout.run_starts[first.element.index] : layout.run_ends[holder.index]]
-    if len(runs) > MAX_TRAIL_RUNS:
-        return []
-    icon = [] if first.runs else [Crumb(first.text, first.url)]
-    level = layout.style(first.element).hidden
-    shown = [run for run in runs if run.style.hidden <= level]
-    return icon + [crumb for crumb, _ in _crumbs(layout, shown, LOOSE_SEPARATOR)]
-
-
-def _drawn_trails(layout: Layout, anchors: list[Anchor], title: str) -> Iterator[list[Crumb]]:
-    """Trails that look like one: links with arrows between, or a list from home to the title."""
-    read_to = -1
-    for anchor in anchors:
-        if not anchor.runs or anchor.runs[0].index <= read_to:
-            continue
-        start, end = anchor.runs[0].index, anchor.runs[-1].index + 1
-        after = layout.runs[end : end + 1]
-        if after and after[0].link is None and SEPARATOR.match(after[0].text):
-            trail = _parted_by_arrows(layout, layout.runs[start : start + MAX_TRAIL_RUNS])
-            read_to = start + len(trail)
-            if _opens_line(anchor) and not any(map(_turns_page, trail)):
-                yield trail
-        elif anchor.label in phrases("navigation", "home").all and (
-            holder := anchor.element.closest("ol", "ul")
+    named = [one for one in layout.document.select(NAMED_TRAIL) if one.tag not in ("html", "body")]
+    for holder in named[:MAX_NAMED]:
+        # The name may be on each crumb, and none on what holds them.
+        parent = holder.parent
+        if (
+            parent
+            and sum(other.parent is parent for other in named) > 1
+            and _is_one_crumb(layout, holder)
         ):
-            trail = _trail_in(layout, holder, anchor)
-            is_drawn = holder.tag == "ol" or _has_drawn_arrows(layout, holder)
-            if is_drawn and len(trail) > 1 and label_of(trail[-1].text) == label_of(title):
+            holder = parent
+        inner = [other for other in named if other in holder and other.tag in ("ul", "ol", "nav")]
+        if trail := _trail_in(layout, inner[-1] if inner else holder):
+            yield trail
+
+
+def _is_one_crumb(layout: Layout, element: Element) -> bool:
+    return len(layout.document.all("a", element)) <= 1 and len(layout.runs_in(element)) <= 2
+
+
+def _trail_in(layout: Layout, holder: Element) -> list[Crumb]:
+    """The crumbs from the holder's first link on."""
+    document = layout.document
+    first = next((link for link in document.all("a", holder) if "href" in link.attrs), None)
+    if (
+        first is None
+        or layout.run_ends[holder.index] - layout.run_starts[holder.index] > MAX_TRAIL_RUNS
+    ):
+        return []
+    runs = layout.runs[layout.run_starts[first.index] : layout.run_ends[holder.index]]
+    shown = [run for run in runs if run.style.hidden <= layout.style(first).hidden]
+    crumbs = [crumb for crumb, _ in _crumbs(layout, shown, LOOSE_SEPARATOR)]
+    if layout.has_text(first):
+        return crumbs
+    return [Crumb(unseen_text(document, first), target_of(document, first.attrs["href"])), *crumbs]
+
+
+def _arrowed_trails(layout: Layout) -> Iterator[list[Crumb]]:
+    """Links with arrows between them."""
+    runs, read_to = layout.runs, -1
+    for last, after in pairwise(runs):
+        if last.link is None or after.link is not None or after.text[:1] not in SEPARATOR_STARTS:
+            continue
+        start = layout.run_starts[last.link.index]
+        if start > read_to and SEPARATOR.match(after.text) and _opens_line(runs[start]):
+            trail = _parted_by_arrows(layout, runs[start : start + MAX_TRAIL_RUNS])
+            read_to = start + len(trail)
+            if trail and not any(map(_turns_page, trail)):
                 yield trail
+
+
+def _listed_trails(layout: Layout) -> Iterator[list[Crumb]]:
+    """Lists that begin with "Home", and are ordered or have arrows drawn by their style."""
+    document, home = layout.document, phrases("navigation", "home").all
+    for holder in (*document.all("ol"), *document.all("ul")):
+        if (
+            layout.has_text(holder)
+            and label_of(layout.runs[layout.run_starts[holder.index]].text) in home
+            and (holder.tag == "ol" or _has_drawn_arrows(layout, holder))
+        ):
+            yield _trail_in(layout, holder)
 
 
 def _has_drawn_arrows(layout: Layout, holder: Element) -> bool:
@@ -104,10 +109,9 @@ def _has_drawn_arrows(layout: Layout, holder: Element) -> bool:
     return any(SEPARATOR.search(style.before + style.after) for style in styles)
 
 
-def _opens_line(anchor: Anchor) -> bool:
-    run = anchor.runs[0]
-    before = label_of(run.line.text[: max(0, run.offset)][:MAX_CRUMB_LENGTH])
-    item = anchor.element.parent
+def _opens_line(run: Run) -> bool:
+    before = label_of(run.line.text[: min(max(0, run.offset), MAX_CRUMB_LENGTH)])
+    item = run.link.parent if run.link else None
     if not before or (item is not None and item.tag == "li"):
         return True
     return phrases("navigation", "you_are_here").search(before) is not None

@@ -81,7 +81,8 @@ class Candidates:
                 target = site.member_at(choice.link.url) if choice.follow else None
                 if target and target is not source and is_wanted(source, target):
                     self._note_nesting(source, choice.link, target)
-                    offers[target] |= self._signs(source, page, choice.link, target, listing)
+                    signs = self._signs(source, page, choice.link, target, listing)
+                    offers[target] |= Sign.BESIDE if choice.reason == Signal.NEIGHBOUR else signs
             listed = [
                 target for target, signs in offers.items() if signs & (LISTED | Sign.LOOSE_LIST)
             ]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from extraction.discovery.addresses import address, directory
 from extraction.discovery.evidence import Sign, relation_of
 from extraction.discovery.model import Relation, Role
+from extraction.discovery.numbering import number_of
 from extraction.discovery.site import Member, Site
 from extraction.discovery.vectors import Sum, read_vectors, sum_of
 
@@ -21,8 +22,12 @@ MAX_DEPTH = 6
 # A branch is cut when it is less like the rest than this share of how alike the rest's chapters
 # are. Chapters of real books stay above a half, and books on other subjects below 0.4.
 MAX_SHARE_OF_USUAL = 0.42
-# On a shelf of books, each in its own directory, any drop from a book's own likeness will do.
-MIN_BOOKS_ON_A_SHELF = 3
+# A start page is a shelf when most pages are in books that each have a directory of their own.
+MIN_BOOKS = 2
+MIN_SHARE_IN_BOOKS = 0.7
+# A small shelf may be a book whose chapters have directories, unless they have this little in common.
+MAX_SMALL_SHELF = 100
+LITTLE_IN_COMMON = 0.03
 # Below this, a likeness is too slight to measure another by.
 MIN_LIKENESS = 0.015
 # Pages as unlike as this share no subject at all, and pages as alike as that plainly do.
@@ -74,8 +79,7 @@ class Cutter:
         self._candidates = {m for m in tree if m not in selling and self._could_be_index(m)}
         self.has_candidates = bool(self._candidates)
         self._vectors = read_vectors(site, tree) if self._candidates else {}
-        books = {m for m in self._children[site.start] if self._has_own_directory(m)}
-        self._shelf = books if len(books & self._candidates) >= MIN_BOOKS_ON_A_SHELF else set()
+        self._shelf = self._find_shelf()
 
     def cut(self, index: Member) -> list[Member]:
         """Detach the branches of a document whose words differ; of nested ones, the most unlike."""
@@ -121,6 +125,12 @@ class Cutter:
         least = MAX_ENTRY_PAGES + 1 if signs & (Sign.ENTRY | Sign.OFFER) else MIN_PAGES
         return relation_of(signs) is Relation.DOWN and self._sizes[member] >= least
 
+    def _find_shelf(self) -> set[Member]:
+        tops = (one for one in self._children[self._start] if one in self._candidates)
+        books = {one for one in tops if self._has_own_directory(one) and not number_of(one.title)}
+        share = sum(self._sizes[book] for book in books) / len(self._tree)
+        return books if len(books) >= MIN_BOOKS and share >= MIN_SHARE_IN_BOOKS else set()
+
     def _has_own_directory(self, member: Member) -> bool:
         own = directory(member.url)
         children = self._children.get(member, ())
@@ -129,7 +139,8 @@ class Cutter:
 
     def _is_stranger(self, member: Member, likeness: Likeness) -> bool:
         if member in self._shelf:
-            return likeness.across < likeness.within
+            is_large = len(self._tree) > MAX_SMALL_SHELF
+            return likeness.across < (likeness.within if is_large else LITTLE_IN_COMMON)
         if self._tree[member][1] & DECLARED or not likeness.heads_it:
             return False
         usual = min(likeness.between_chapters, likeness.within)

@@ -12,6 +12,8 @@ from extraction.discovery.scope import Scope
 from extraction.discovery.site import Member, Pages, Resolve, Site
 from extraction.discovery.territory import Standing
 
+__all__ = ["Pages", "Resolve", "arrange"]
+
 START = "start"
 UNLINKED = "unlinked"
 # Pages whose every candidate proved to be beneath them are offered the placed pages' links.

@@ -139,7 +139,7 @@ def is_sub_page(anchor: Anchor, page: Surroundings) -> bool:
 
 def is_in_submenu(anchor: Anchor, page: Surroundings) -> bool:
     """A menu unfolds a page's children beneath its own item."""
-    item = page.outline.items.get(anchor.element.index)
+    item = None if page.role is Role.DETAIL else page.outline.items.get(anchor.element.index)
     while item is not None and item not in page.outline.own:
         item = item.above
     return item is not None

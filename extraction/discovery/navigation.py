@@ -5,7 +5,7 @@ import re
 from extraction.blocks.model import View
 from extraction.discovery.addresses import address, is_file
 from extraction.discovery.anchors import read_anchors, target_of
-from extraction.discovery.breadcrumb import find_breadcrumb
+from extraction.discovery.breadcrumb import read_breadcrumb
 from extraction.discovery.links import class_links
 from extraction.discovery.model import Link, LinkKind, Navigation, Role, Signal
 from extraction.discovery.outline import read_outline
@@ -27,7 +27,7 @@ def read_navigation(view: View) -> Navigation:
     here = address(url)
     title, heading = find_title(view)
     anchors = read_anchors(view)
-    breadcrumb = find_breadcrumb(view, anchors, title)
+    breadcrumb = read_breadcrumb(view, title)
     outline = read_outline(layout, anchors, here, title)
     turns = read_turns(layout, anchors)
     role = role_of(view, turns)

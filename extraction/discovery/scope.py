@@ -193,15 +193,17 @@ class Scope:
             return True, signal
         if territory.covers(link.url):
             return True, Ruling.IN_DIRECTORY
-        return self._is_only_way_on(link, page), signal
+        return self._only_way_on(link, page)
 
-    def _is_only_way_on(self, link: Link, page: Visited) -> bool:
+    def _only_way_on(self, link: Link, page: Visited) -> tuple[bool, str]:
         """A start page with no list leads on by its prose, and by "Next" as long as that holds."""
         if not self.territory.lists_nothing or page.navigation.role is Role.CATALOGUE:
-            return False
+            return False, link.reason
+        if link.reason == Signal.MENTION and page.address == address(self.start_url):
+            return True, link.reason
         if link.url == page.navigation.following:
-            return page.standing is Standing.INSIDE
-        return link.reason == Signal.MENTION and page.address == address(self.start_url)
+            return page.standing is Standing.INSIDE, Signal.NEIGHBOUR
+        return False, link.reason
 
     def _is_denied(self, url: str) -> bool:
         return any(pattern.search(url) for pattern in self._deny)

@@ -140,7 +140,7 @@ def _is_top(here: Address, start: Navigation) -> bool:
     kinds = {link.kind for link in start.links}
     if LinkKind.UP in kinds or start.preceding or start.refresh or start.role is Role.CATALOGUE:
         return False
-    return not {LinkKind.MENU, LinkKind.DOWN} <= kinds
+    return start.following is not None or not {LinkKind.MENU, LinkKind.DOWN} <= kinds
 
 
 def _realm_of_top(url: str, start: Navigation) -> Address:

@@ -18,6 +18,8 @@ BY_RELATION = {
 BY_ACCESS_KEY = {"u": "up", "p": "preceding", "n": "following"}
 DIRECTIONS = ("up", "preceding", "following")
 MAX_CAPTION_LENGTH = 24
+# A bar of directions at the top of a page lies within so many runs.
+OPENING_RUNS = 40
 
 
 @dataclass(slots=True)
@@ -59,7 +61,8 @@ def direction_of(layout: Layout, anchor: Anchor) -> str | None:
             return way
     # An index may have an entry called "next"; it leads into the middle of a page.
     if way := _direction_called(anchor.label.partition(":")[0]):
-        return None if anchor.has_fragment and anchor.runs else way
+        is_entry = anchor.has_fragment and anchor.runs and anchor.runs[0].index > OPENING_RUNS
+        return None if is_entry else way
     if not anchor.runs:
         return None
     first = anchor.runs[0]

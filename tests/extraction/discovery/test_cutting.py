@@ -99,11 +99,13 @@ def test_an_entry_is_never_parted_from_its_pages(library):
     assert Browsed(library.site).documents == dict.fromkeys(library.site, "/")
 
 
-def test_books_on_a_shelf_need_only_a_slight_drop():
+@pytest.mark.parametrize(("parts", "is_shelf"), [(3, False), (26, True)])
+def test_directories_hold_chapters_when_small_and_books_when_large(parts, is_shelf):
     library, books = Library(ENGLISH, 3), []
     for number, own in enumerate(ENGLISH["bee chapters"]):
         words = f"{ENGLISH['bees']} {own}"
-        parts = [library.write(f"/b{number}/{part}.html", words) for part in "xyz"]
-        books.append(library.write(f"/b{number}/", words, listed(*parts)))
+        pages = [library.write(f"/b{number}/s{part}.html", words) for part in range(parts)]
+        books.append(library.write(f"/b{number}/", words, listed(*pages)))
     library.write("/", ENGLISH["bees"], listed(*books))
-    assert Browsed(library.site).documents == {path: path[:4] for path in library.site}
+    wanted = {path: path[:4] if is_shelf else "/" for path in library.site}
+    assert Browsed(library.site).documents == wanted
