@@ -1,27 +1,18 @@
 """The page classifier: whether a page is a table, a list, one thing's details, or none of them."""
 
-from extraction.blocks.listings.standing import is_home, own_lines
-from extraction.blocks.listings.tags import is_price_tag
-from extraction.blocks.model import Entry, Kind, Listing, PriceTable, View
-from extraction.blocks.prices import Price
-from extraction.blocks.prices.sales import neighbours
-from extraction.blocks.regions import Region, Regions
-from extraction.blocks.subject import Subject
-from extraction.blocks.subject.model import OFFERED
-from extraction.schemas import load_schema
+from extraction.blocks.listings import Listings
+from extraction.blocks.listings.standing import own_lines
+from extraction.blocks.model import Kind, Listing, PriceTable, View
+from extraction.blocks.price_tables import find_price_tables
+from extraction.blocks.regions import Regions
+from extraction.blocks.single import SURE, is_detail, is_plainly_detail
 from extraction.visual.layout import Layout
 from extraction.visual.tables import Table
 from extraction.vocabulary import fold, phrases
 
-# A subject this strong is the page's point whatever is listed beside it.
-SURE = 0.8
 # A table is the page's point when it holds this share of the page's own text.
 MIN_TABLE_SHARE = 0.4
 MIN_TABLE_ROWS = 2
-# With nothing but a price to show for it, a product has no more neighbours than this.
-MAX_NEIGHBOURS = 8
-# The ends of a slider stand this close, and differ more than a sale price from the former one.
-SLIDER_RUNS, SLIDER_RATIO = 2, 2
 TITLES_WITHOUT_GOODS = (
     ("regions", "basket"),
     ("listings", "service_page"),
@@ -30,11 +21,27 @@ TITLES_WITHOUT_GOODS = (
 )
 # The title and the line under it.
 OPENING_LINES = 2
-OPTION_TERMS = ("size", "color", "min_quantity")
-CODES = ("sku", "mpn", "gtin", "gtin13", "isbn", "productid")
 
 
-def offers_nothing(view: View) -> bool:
+def classify(view: View) -> None:
+    """Give the view its kind, and the listings or price tables that go with it."""
+    if not _offers_nothing(view):
+        price_tables = find_price_tables(view.tables, view.prices, view.regions)
+        if is_plainly_detail(view, price_tables):
+            view.kind = "detail"
+            return
+        listings = Listings(view)
+        goods = listings.of_goods()
+        if is_detail(view, goods, price_tables):
+            view.kind = "detail"
+            return
+        view.listings, view.price_tables = _settle(goods, price_tables)
+        if not goods and not price_tables:
+            view.listings = listings.of_other_things()
+    view.kind = _kind_of(view)
+
+
+def _offers_nothing(view: View) -> bool:
     """A basket, a table of delivery costs or an error page shows prices, and offers no goods."""
     subject = view.subject
     if subject is None:
@@ -48,115 +55,32 @@ def offers_nothing(view: View) -> bool:
     return subject.strength < SURE and any(one.search(text) for text in shown for one in apologies)
 
 
-def is_plainly_detail(view: View, price_tables: list[PriceTable]) -> bool:
-    """A sure offer under the page's own main heading: no listing could outweigh it."""
-    subject = view.subject
-    if subject is None or subject.strength < SURE or _is_a_price_list(subject, price_tables):
-        return False
-    return subject.element.closest("h1") is not None and len(view.layout.document.all("h1")) == 1
-
-
-def is_detail(view: View, goods: list[Listing], price_tables: list[PriceTable]) -> bool:
-    """One thing is on offer, and whatever else is priced is its options or its neighbours."""
-    subject = view.subject
-    if subject is None or not subject.is_offer or _is_a_price_list(subject, price_tables):
-        return False
-    entries = [entry for listing in goods for entry in listing.entries]
-    if len(entries) > 1 and _is_titled_by_an_entry(view.layout, subject, entries):
-        return False
-    if subject.strength >= SURE:
-        return True
-    if subject.price and not subject.stated and not _could_be_own(view, subject, subject.price):
-        return False
-    return not entries or _has_a_code(subject) or _offers_apart(view, subject, entries)
-
-
-def _is_a_price_list(subject: Subject, price_tables: list[PriceTable]) -> bool:
-    return not subject.stated and any(_holds_the_offers(subject, one) for one in price_tables)
-
-
-def _holds_the_offers(subject: Subject, priced: PriceTable) -> bool:
-    """The only prices are those of its rows, and no one button buys whichever row is chosen."""
-    table = priced.table.element
-    if subject.price and subject.price.element not in table:
-        return False
-    has_one_button = subject.button is not None and subject.button not in table
-    return priced.names_goods or not (has_one_button or _lists_options(priced.table))
-
-
-def _could_be_own(view: View, subject: Subject, price: Price) -> bool:
-    """A sum in a sentence, in the basket or in a table of other figures offers nothing."""
-    if not is_price_tag(price) or view.regions.of(price.element) is Region.BASKET:
-        return False
-    return subject.button is not None or not any(
-        price.element in table.element and not _lists_options(table)
-        for table in view.tables
-        if table.has_headers and len(table.rows) >= MIN_TABLE_ROWS
-    )
-
-
-def _lists_options(table: Table) -> bool:
-    """Its rows are the sizes, colours or quantities of one thing."""
-    schema, quantity = load_schema("product"), phrases("tables", "quantity")
-    return any(
-        quantity.search(fold(label))
-        or ((term := schema.term_for(label)) and term.name in OPTION_TERMS)
-        for label in table.labels[:1]
-    )
-
-
-def _is_titled_by_an_entry(layout: Layout, subject: Subject, entries: list[Entry]) -> bool:
-    """On a listing with no title, the first product's name passes for one."""
-    is_only_h1 = subject.element.closest("h1") and len(layout.document.all("h1")) < len(entries)
-    return not is_only_h1 and any(subject.element in entry for entry in entries)
-
-
-def _has_a_code(subject: Subject) -> bool:
-    """Categories pose as products in their markup to get stars, but give themselves no code."""
-    return any(item.value(code) for item in subject.stated for code in CODES)
-
-
-def _offers_apart(view: View, subject: Subject, entries: list[Entry]) -> bool:
-    """The subject makes an offer of its own, outside the listing."""
-    layout, price = view.layout, subject.price
-    if subject.button and subject.button.index < entries[0].elements[0].index:
-        return True
-    if price is None:
-        between = layout.lines[subject.line.index : entries[0].runs[0].line.index]
-        # With no button or markup, only its own code and stock can have made it an offer.
-        is_sold_out = not subject.button and not subject.stated
-        asks = phrases("prices", "on_request")
-        return is_sold_out or any(asks.search(line.folded) for line in between)
-    if any(entry.runs[0].index <= price.figure.index <= entry.runs[-1].index for entry in entries):
-        return _are_options(subject, entries)
-    if not subject.stated and (is_home(layout) or _is_a_listing_s_own(view, price)):
-        return False
-    style = price.figure.style
-    stands_out = style.bold or style.size > layout.default.size
-    return subject.strength > OFFERED or stands_out or len(entries) <= MAX_NEIGHBOURS
-
-
-def _is_a_listing_s_own(view: View, price: Price) -> bool:
-    """A range, a link or the ends of a slider filter a listing; "Gifts under $20" heads one."""
-    if price.high or price.figure.link or (price.before and not price.label):
-        return True
-    others = [
-        one.amount
-        for one in neighbours(view.prices, price, SLIDER_RUNS)
-        if one.is_asked or not one.amount
+def _settle(
+    listings: list[Listing], price_tables: list[PriceTable]
+) -> tuple[list[Listing], list[PriceTable]]:
+    """Goods are in tables or in listings: in whichever has more of them."""
+    if not price_tables:
+        return listings, []
+    tabled = {one.table.element for one in price_tables}
+    apart = [
+        one
+        for one in listings
+        if one.element.closest("table") not in tabled and one.element not in tabled
     ]
-    is_far_apart = any(
-        max(one, price.amount) > SLIDER_RATIO * min(one, price.amount) for one in others
-    )
-    return is_far_apart or not view.regions.is_content(price.element)
+    rows = sum(len(one.table.rows) for one in price_tables)
+    if rows <= sum(len(one.entries) for one in apart) or _are_in_entries(price_tables, apart):
+        return apart, []
+    return [], price_tables
 
 
-def _are_options(subject: Subject, entries: list[Entry]) -> bool:
-    """Priced rows with no pages or pictures of their own are the sizes of a stated product."""
-    return bool(subject.stated) and not any(entry.link or entry.image for entry in entries)
+def _are_in_entries(price_tables: list[PriceTable], listings: list[Listing]) -> bool:
+    """A table in each card gives that product's sizes or quantities."""
+    first = price_tables[0]
+    entries = (entry for listing in listings for entry in listing.entries)
+    return not first.names_goods and any(first.table.element in entry for entry in entries)
 
 
-def kind_of(view: View) -> Kind:
+def _kind_of(view: View) -> Kind:
     """The kind of a page that is not one thing's."""
     if view.price_tables:
         return "table"

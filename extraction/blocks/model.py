@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
 from extraction.blocks.regions import Regions
@@ -10,6 +10,7 @@ from extraction.html.element import Element
 from extraction.visual.areas import Line, Run
 from extraction.visual.layout import Layout
 from extraction.visual.tables import Table
+from extraction.vocabulary import fold
 
 if TYPE_CHECKING:
     from extraction.blocks.prices import Prices
@@ -40,7 +41,24 @@ class Entry:
 
     @property
     def lines(self) -> list[Line]:
-        return list(dict.fromkeys(run.line for run in self.runs))
+        """Its lines, cut to its own part where it shares one with its neighbours."""
+        lines = list(dict.fromkeys(run.line for run in self.runs))
+        for place in {0, len(lines) - 1} if lines else ():
+            lines[place] = _clipped(lines[place], self.runs)
+        return lines
+
+
+def _clipped(line: Line, runs: list[Run]) -> Line:
+    if runs[0].index <= line.runs[0].index and line.runs[-1].index <= runs[-1].index:
+        return line
+    own = [run for run in runs if run.line is line and run.offset >= 0]
+    if not own:
+        return Line(line.area, line.index, runs[:1], hidden=line.hidden + 1)
+    start = own[0].offset
+    text = line.text[start : own[-1].offset + len(own[-1].text)]
+    part = Line(line.area, line.index, [], text, fold(text), line.hidden)
+    part.runs = [replace(run, line=part, offset=run.offset - start) for run in own]
+    return part
 
 
 @dataclass(slots=True, eq=False)

@@ -16,6 +16,7 @@ from extraction.blocks.listings.stretches import (
     Stretch,
     Survey,
     are_alike,
+    is_of_a_size,
     leads_on,
 )
 from extraction.html.element import Element
@@ -102,7 +103,8 @@ def _contend(survey: Survey, outer: Group, parent: Element, found: list[Group]) 
     """Keep either the group, or the groups inside its members."""
     if not _could_be_entries(survey, outer):
         return
-    inside, apart = [], []
+    inside: list[Group] = []
+    apart: list[Group] = []
     while found and found[-1].element in parent:
         group = found.pop()
         (inside if outer.holder_of(group.usual.start) else apart).append(group)
@@ -230,7 +232,12 @@ def _find_like(survey: Survey, elements: list[Element], group: Group) -> Stretch
         stretch = max(map(survey.of, shown), key=lambda one: (one.traits, one.words))
         distance = (stretch.shape ^ usual.shape).bit_count()
         fits = stretch.is_rich and stretch.traits & group.traits & ~TITLE == group.traits & ~TITLE
-        if fits and are_alike(usual, stretch) and (best is None or distance < closest):
+        if (
+            fits
+            and is_of_a_size(usual, stretch)
+            and are_alike(usual, stretch)
+            and (best is None or distance < closest)
+        ):
             best, closest = stretch, distance
         elements = stretch.elements[0].children
     return best

@@ -7,6 +7,8 @@ from extraction.blocks.listings.stretches import PRICE, Survey, look_of
 from extraction.html.element import Element
 
 MIN_ENTRIES = 3
+# What follows the listing ends up inside its last entries.
+MAX_TRAILING = 3
 
 
 def find_loose_groups(survey: Survey) -> Iterator[Group]:
@@ -36,9 +38,10 @@ def _nested_in_one_another(survey: Survey) -> Iterator[Group]:
 
 
 def _next_within(element: Element) -> Element | None:
-    children = element.children
-    if len(children) > 1 and children[-1].tag == element.tag:
-        return children[-1] if look_of(children[-1]) == look_of(element) else None
+    """A child like the element itself, after the element's own content."""
+    for child in element.children[1:][-MAX_TRAILING:]:
+        if child.tag == element.tag and look_of(child) == look_of(element):
+            return child
     return None
 
 

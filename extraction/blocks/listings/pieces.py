@@ -30,7 +30,7 @@ class Piece:
 
 
 def find_pieces(runs: Sequence[Run], prices: Prices) -> list[Piece]:
-    """The shown text among the runs, less prices and controls, in the pieces that belong together."""
+    """The shown text, less prices and controls, in the pieces that belong together."""
     priced = {
         run: price
         for price in reversed(prices.among(runs))

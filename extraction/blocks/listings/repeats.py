@@ -12,6 +12,7 @@ from extraction.blocks.listings.stretches import (
     Stretch,
     Survey,
     are_alike,
+    is_of_a_size,
     look_of,
 )
 from extraction.html.element import Element
@@ -23,8 +24,6 @@ MAX_OPENERS = 2
 MAX_SIBLINGS_IN_RUN = 40
 # The share of the runs that must be alike.
 MIN_ALIKE = 0.6
-# How much more text one card may have than another, in runs.
-MAX_SIZE_RATIO = 4
 
 
 def alike_children(survey: Survey, children: list[Element]) -> list[list[Stretch]]:
@@ -54,12 +53,11 @@ def _with_odd_cards(kinds: list[list[Stretch]]) -> list[list[Stretch]]:
     usual = cards[len(cards) // 2]
     if usual.traits & CARD != CARD or len(cards) < 2:
         return kinds
-    size = usual.end - usual.start
     others, odd = [], []
     for kind in kinds:
         one = kind[0]
         is_card = one.traits & CARD == CARD and one.elements[0].tag == usual.elements[0].tag
-        if is_card and size <= MAX_SIZE_RATIO * (one.end - one.start) <= size * MAX_SIZE_RATIO**2:
+        if is_card and is_of_a_size(usual, one):
             odd += kind
         elif kind is not cards:
             others.append(kind)

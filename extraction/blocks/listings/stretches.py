@@ -22,6 +22,8 @@ MIN_LIKENESS = 0.5
 MIN_OVERLAP = 0.65
 # Counted as shared by any two shapes, so that one element does not decide between tiny ones.
 GRACE = 1
+# How much more text one card may have than another, in runs.
+MAX_SIZE_RATIO = 4
 
 
 @dataclass(slots=True, eq=False)
@@ -60,6 +62,11 @@ def are_alike(one: Stretch, other: Stretch) -> bool:
     look = look_of(first)
     is_item = bool(look[1]) or look[0] in ("li", "article")
     return is_item and look == look_of(second) and smaller > 2 and shared >= MIN_OVERLAP * smaller
+
+
+def is_of_a_size(one: Stretch, other: Stretch) -> bool:
+    small, large = sorted((one.end - one.start, other.end - other.start))
+    return large <= MAX_SIZE_RATIO * small
 
 
 class Survey:

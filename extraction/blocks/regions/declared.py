@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import pairwise
 
 from extraction.blocks.regions.model import Extent, Region
 from extraction.html.element import Element
@@ -122,7 +123,7 @@ def _named(names: str) -> Region | None:
 def _region_called(name: str) -> Region | None:
     words = [word.lower() for word in WORD.findall(name)]
     regions, states = _region_words(), phrases("regions", "state_class").all
-    terms = [*words, *map("".join, zip(words, words[1:], strict=False))]
+    terms = [*words, *map("".join, pairwise(words))]
     found = [regions[term] for term in terms if term in regions]
     if not found or not states.isdisjoint(words):
         return None

@@ -30,9 +30,9 @@ def read_listing(view: View, listing: Listing, schema: Schema) -> list[Record]:
 def _split_crowded_lines(view: View, entry: Entry, schema: Schema, record: Record) -> None:
     """Where the entry is free text, its labels overrule what was made of its look."""
     split = {
-        line: parts
+        line: found
         for line in entry.lines
-        if not line.hidden and (parts := labelled_parts(line.text, schema))
+        if not line.hidden and (found := labelled_parts(line.text, schema))
     }
     parts = [(part, _holder(line, part)) for line, found in split.items() for part in found]
     terms = {term.name for part, _ in parts if (term := schema.term_for(part.label))}
@@ -58,7 +58,13 @@ def _unlabelled_lead(entry: Entry, split: dict[Line, list[Part]]) -> tuple[str, 
     for line, parts in split.items():
         lead = line.text[: parts[0].label_start].strip(VALUE_EDGES)
         is_offer = len(parts) > 1 or line.runs[0].link is None
-        if lead and is_offer and entry.name and entry.name.startswith(lead) and parts[0].label in entry.name:
+        if (
+            lead
+            and is_offer
+            and entry.name
+            and entry.name.startswith(lead)
+            and parts[0].label in entry.name
+        ):
             return lead, line.element
     return None
 

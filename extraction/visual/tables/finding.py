@@ -103,10 +103,17 @@ def _rows_with_text(layout: Layout, grid: Grid) -> list[list[Placed]]:
     for number, row in enumerate(place_cells(grid)):
         own = [one for one in row if one.top == number]
         for one in own:
-            one.cell.text = layout.text(one.cell.element)
+            if not _holds_a_page_part(layout, one.cell.element):
+                one.cell.text = layout.text(one.cell.element)
         if any(one.cell.text for one in own):
             rows.append([one for one in row if one.cell.text])
     return rows
+
+
+def _holds_a_page_part(layout: Layout, cell: Element) -> bool:
+    """A long table in a cell is read by itself, and is not that cell's value."""
+    is_long = bool(cell.children) and _count_lines(layout, cell) > MAX_CELL_LINES
+    return is_long and layout.document.first("table", cell) is not None
 
 
 def _holds_short_values(layout: Layout, rows: Sequence[Sequence[Placed]]) -> bool:

@@ -62,7 +62,7 @@ class Table:
         if self.has_headers:
             lines.insert(0, [stack[-1] if stack else None for stack in self.headers])
         first, *others = zip(*lines, strict=True)
-        headers = [(cell,) if cell else () for cell in first]
+        headers: list[tuple[Cell, ...]] = [(cell,) if cell else () for cell in first]
         return Table(
             self.element, headers, [Row([*cells]) for cells in others], not self.transposed
         )

@@ -20,7 +20,8 @@ DETAILS = {
     "one neighbour": f"{BUY}<div>{cards(goods=OTHER_GOODS[:1])}</div>",
     "quantity prices": f"{BUY}<table><tr><th>Quantity<th>Price<tr><td>10+<td>$50.00"
     "<tr><td>50+<td>$45.00</table>",
-    "sizes in a table": "<button>Add to cart</button><table><tr><th>Size<th>SKU<th>Price<tr><td>1 l<td>K-1<td>$55.00"
+    "sizes in a table": "<button>Add to cart</button><table><tr><th>Size<th>SKU<th>Price"
+    "<tr><td>1 l<td>K-1<td>$55.00"
     "<tr><td>2 l<td>K-2<td>$65.00</table>",
     "only quantity prices": "<table><tr><th>Quantity<th>Price<tr><td>1+<td>$55.00"
     "<tr><td>50+<td>$45.00</table>",
@@ -42,7 +43,7 @@ NO_PRODUCTS = {
     "article with a shop's box": f"<article>{PROSE * 8}</article><div>{OTHERS}</div>",
     "article beside best sellers": f"{PROSE * 2}<aside>{OTHERS}</aside>",
     "headlines": "".join(
-        f'<div><img src="{n}.jpg"><h3><a href="/news/{n}">Firm {n} is fined ${n}00,000 over leak</a>'
+        f'<div><img src="{n}.jpg"><h3><a href="/news/{n}">Firm {n} fined ${n}00,000 over leak</a>'
         f"</h3><p>{n} May 2024</p></div>"
         for n in range(1, 6)
     ),
@@ -51,6 +52,11 @@ NO_PRODUCTS = {
         f"<p>I paid ${n}0 for mine last year and it still works.</p></div>"
         for n in range(1, 6)
     ),
+    "forum topics": "<table><tr><th>Topic<th>Replies"
+    + "".join(
+        f"<tr><td><a href=/t/{n}>Is bike {n} worth it - ${n}00</a><td>{n}" for n in range(1, 6)
+    )
+    + "</table>",
     "jobs": "".join(
         f'<div><h3><a href="/job/{n}">Welder, grade {n}</a></h3><p>Leeds</p>'
         f"<p>£3{n},000 per year</p></div>"
@@ -82,8 +88,18 @@ def test_sums_alone_make_no_products(body):
     assert offers(page(NO_PRODUCTS[body], title="<h1>This week</h1>")) == []
 
 
-def test_a_basket_offers_nothing():
-    assert offers(page(f"<div>{cards()}</div>", title="<h1>Your basket</h1>")) == []
+@pytest.mark.parametrize(
+    "title",
+    [
+        "<h1>Your basket</h1>",
+        "<h1>Page not found</h1>",
+        "<h1>Log in</h1>",
+        "<h1>Delivery</h1>",
+        "<h1>Search</h1><p>No products found.</p><h2>Best sellers</h2>",
+    ],
+)
+def test_a_service_page_offers_nothing(title):
+    assert offers(page(f"<div>{cards()}</div>", title=title)) == []
 
 
 def test_a_category_that_poses_as_a_product_is_a_list():

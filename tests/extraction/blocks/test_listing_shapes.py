@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.support.listings import CARD, GOODS, cards, kind, offers, page
+from tests.support.listings import CARD, GOODS, cards, fields, kind, offers, page
 
 # The element round the entries, and one entry.
 LINKED = {
@@ -51,6 +51,16 @@ LINKED = {
         "div",
         '<a class="tile" href="/p/{slug}"><img src="/i/{n}.jpg"><div>Northwood</div>'
         "<div>{name}</div><div>${price}</div></a>",
+    ),
+    "elements of the shop's own making": (
+        "div",
+        '<product-card><a href="/p/{slug}"><img src="{n}.jpg"><card-title>{name}</card-title></a>'
+        "<sale-price>${price}</sale-price></product-card>",
+    ),
+    "a brand for a heading": (
+        "div",
+        '<div><a href="/p/{slug}"><img src="{n}.jpg"></a><h4>Maker {n}</h4>'
+        '<p><a href="/p/{slug}">{name}</a></p><p>${price}</p></div>',
     ),
     "spans on one line": (
         "div",
@@ -102,6 +112,33 @@ UNWRAPPED = {
         "div",
         '<div class="card"><img src="{n}.jpg"><h2>{name}</h2><p>Fine wood.</p><p>${price}</p>'
         "<button>Add to cart</button></div>",
+    ),
+    "a main heading each": (
+        "div",
+        "<article><h1>{name}</h1><p>${price}</p><button>Add to cart</button></article>",
+    ),
+    "siblings with buttons": (
+        "div",
+        "<h3>{name}</h3><p>${price}</p><p>In stock</p><button>Add to cart</button>",
+    ),
+    "a form each": (
+        "div",
+        "<form><b>{name}</b><br>Item # 10{n}<br>Price: <b>${price}</b><br>Qty: <input>"
+        '<input type=submit value="Add to Cart"></form>',
+    ),
+    "a table of labels each": (
+        "div",
+        "<table><tr><th>Name<td>{name}<tr><th>Wood<td>oak<tr><th>Price<td>${price}</table>",
+    ),
+    "a table of sizes each": (
+        "div",
+        '<div><h3><a href="/p/{n}">{name}</a></h3><table><tr><th>Size<th>Price'
+        "<tr><td>Small<td>${price}<tr><td>Large<td>$80.00</table></div>",
+    ),
+    "a sentence, then the price": (
+        "div",
+        "<p><b>{name}</b> - made with care by our own people in the valley, and oiled twice "
+        "before it leaves. ${price}</p>",
     ),
     "plain paragraphs": ("div", "<div><p>{name}</p><p>${price}</p></div>"),
     "a menu of dishes": (
@@ -172,6 +209,50 @@ def test_sections_of_one_look_are_all_read(section, split):
     body = section.format("Serving", cards(goods=GOODS[:split]))
     body += section.format("Cooking", cards(goods=GOODS[split:]))
     assert offers(page(body)) == GOODS
+
+
+@pytest.mark.parametrize(
+    ("holder", "entry"),
+    [
+        ("div", '<div class="item"><h3><a href="/p/{n}">{name}</a></h3><p>${price}</p>'),
+        ("div", '<font size=2><b><a href="/p/{n}">{name}</a></b><br>${price}<hr>'),
+        ("pre", "{name}      ${price}\n"),
+    ],
+)
+def test_entries_need_not_be_siblings(holder, entry):
+    assert offers(page(f"<{holder}>{cards(entry)}</{holder}>")) == GOODS
+
+
+@pytest.mark.parametrize("missing", range(5))
+@pytest.mark.parametrize(
+    "entry",
+    [
+        '<h3><a href="/p/{n}">{name}</a></h3><p>${price}</p>',
+        "<b>{name}</b><br>Fine wood.<p>${price}</p><hr>",
+        '<li><a href="/p/{n}">{name}</a><p>${price}</p></li>',
+    ],
+)
+def test_a_missing_price_shifts_nothing(entry, missing):
+    goods = [
+        (name, None if place == missing else price) for place, (name, price) in enumerate(GOODS)
+    ]
+    html = page(f"<div>{cards(entry, goods)}</div>").replace("<p>$None</p>", "")
+    assert offers(html) == goods
+
+
+@pytest.mark.parametrize(
+    "name", ["Mug", "Product {}", "X{}00-24", "Dune: part {}", "Shirt {} size: L"]
+)
+def test_any_name_will_do(name):
+    goods = [(name.format(place), price) for place, (_, price) in enumerate(GOODS)]
+    assert offers(page(cards(CARD.replace("{slug}", "{n}"), goods))) == goods
+
+
+def test_entries_on_one_line_keep_their_own_remarks():
+    entry = '<span><a href="/p/{n}">{name}</a> <b>${price}</b> <i>In stock {n}</i></span> '
+    html = page(re.sub(r"In stock [^2]", "", cards(entry)).replace("In stock 2", "Sold out"))
+    stock = [one.get("availability") for one in fields(html)]
+    assert stock == [None, "OutOfStock", None, None, None]
 
 
 def test_the_sizes_in_a_card_are_not_entries():

@@ -78,10 +78,19 @@ def test_a_catalogue_needs_no_prices(remark):
     assert offers(html) == [(name, None) for name, _ in GOODS]
 
 
-def test_entries_with_no_price_keep_their_places():
-    goods = [(name, price if number % 2 else None) for number, (name, price) in enumerate(GOODS)]
-    html = page(f"<div>{cards(goods=goods)}</div>").replace("<p>$None</p>", "")
-    assert offers(html) == goods
+@pytest.mark.parametrize("remark", ["Call for price", "Sold out"])
+def test_one_entry_with_no_price_is_a_listing(remark):
+    assert offers(page(cards(CARD.replace("${price}", remark), GOODS[:1]))) == [(GOODS[0][0], None)]
+
+
+def test_a_catalogue_needs_no_prices_and_no_links():
+    html = page(cards("<h3>{name}</h3><p>Fine wood.</p><p>Call for price</p>"))
+    assert offers(html) == [(name, None) for name, _ in GOODS]
+
+
+def test_a_tile_s_lowest_price_is_no_product_s():
+    tile = CARD.replace("/p/", "/collections/").replace("${price}", "From ${price}")
+    assert offers(page(cards(tile))) == []
 
 
 @pytest.mark.parametrize("remark", ["", "12 products", "From $5.00</p><p>12 products"])

@@ -106,12 +106,9 @@ def test_one_table_in_many_writings(writing):
 
 @pytest.mark.parametrize("cell", ["th", "td"])
 def test_stacked_headers_are_joined_and_spans_fill_their_places(cell):
-    html = table(
-        "<tr><th rowspan=2><b>Route</b><th colspan=2><b>Fare</b><tr><th><b>Adult</b><th><b>Child</b>".replace(
-            "th", cell
-        )
-        + "<tr><td rowspan=2>North<td>18<td>9<tr><td colspan=2>7"
-    )
+    head = "<tr><th rowspan=2><b>Route</b><th colspan=2><b>Fare</b>"
+    head += "<tr><th><b>Adult</b><th><b>Child</b>"
+    html = table(head.replace("th", cell) + "<tr><td rowspan=2>North<td>18<td>9<tr><td colspan=2>7")
     assert rows(html) == [
         {"Route": "North", "Fare / Adult": "18", "Fare / Child": "9"},
         {"Route": "North", "Fare / Adult": "7", "Fare / Child": "7"},
@@ -120,7 +117,8 @@ def test_stacked_headers_are_joined_and_spans_fill_their_places(cell):
 
 def test_a_sign_in_a_cell_of_its_own_is_joined_to_its_sum():
     html = table(
-        "<tr><th><th colspan=2>2024<th><tr><td>Sales<td>$<td>3,718<td><tr><td>Costs<td><td>(912<td>)"
+        "<tr><th><th colspan=2>2024<th>"
+        "<tr><td>Sales<td>$<td>3,718<td><tr><td>Costs<td><td>(912<td>)"
     )
     assert rows(html) == [{"": "Sales", "2024": "$3,718"}, {"": "Costs", "2024": "(912)"}]
 
