@@ -95,7 +95,9 @@ class Harvesting:
 
     def walked_site(self) -> WalkedSite:
         self._joining = True
+        # Joining can use the memory that these held.
         self._pool.close()
+        self._walk.course = None
         if self.harvest.state == "running":
             stats = self._crawler.stats
             self.harvest.budget_spent = self._walk.agenda.waiting > 0
