@@ -11,6 +11,7 @@ ON_SALE_EVERY = 5
 SOLD_OUT_EVERY = 11
 SPECIFICATION_PAGE_EVERY = 4
 ALSO_A_GIFT_EVERY = 7
+PRICE_ENDINGS = (Decimal("0.00"), Decimal("0.05"))
 SALE_DISCOUNT = Decimal("0.8")
 
 
@@ -78,7 +79,7 @@ def make_product(number: int, seed: int = 0) -> Product:
     turn = place * (len(GOODS["kinds"]) + 1) + kind + 1
     name = _name(goods["nouns"], place, kind)
     colour = chance.choice(list(COLOURS))
-    full_price = Decimal(chance.randint(*goods["prices"])) - chance.choice([0, Decimal("0.05")])
+    full_price = Decimal(chance.randint(*goods["prices"])) - chance.choice(PRICE_ENDINGS)
     on_sale = turn % ON_SALE_EVERY == 2
     is_gift = number % ALSO_A_GIFT_EVERY == 1
     return Product(

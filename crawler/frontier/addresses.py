@@ -99,6 +99,11 @@ class Addresses:
             self._forms.clear()
             self.edition += 1
 
+    def forget_pages(self) -> None:
+        """Keep what was learnt, and free what only further learning would need."""
+        self._idle.forget_pages()
+        self._shortcuts.forget_pages()
+
     def _tidy(self, url: Url) -> Url:
         if ";" in url.path or "(" in url.path:
             url = url._replace(path=SESSION_IN_PATH.sub("", url.path))

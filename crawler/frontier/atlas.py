@@ -32,6 +32,7 @@ class Atlas:
         self._addresses = Addresses()
         for url, summary in self._summaries():
             self._addresses.observe(url, summary)
+        self._addresses.forget_pages()
         self._copies = Copies(self._addresses.key, start)
         self._redirects: dict[str, str] = {}
         self._called: dict[str, tuple[bool, str]] = {}

@@ -62,6 +62,9 @@ class IdleParameters:
         self.lessons += not verdict.refuted and (verdict.is_idle or name in MAYBE_ORIGINS)
         verdict.refuted = True
 
+    def forget_pages(self) -> None:
+        self._views.clear()
+
     def is_idle(self, parameter: Parameter, url: Url) -> bool:
         presumed = names_origin(parameter)
         if not presumed and parameter.name not in self._suspects:

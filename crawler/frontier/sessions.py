@@ -64,7 +64,7 @@ class Sessions:
 @lru_cache(maxsize=4096)
 def rests_of(url: Url) -> tuple[tuple[Slot, Url], ...]:
     """Each part that could be a session id or an idle parameter, with the address less that."""
-    slots = [*url.names, *(slot for slot, _ in _tokens(url) if isinstance(slot, int))]
+    slots: list[Slot] = [*url.names, *(slot for slot, _ in _tokens(url) if isinstance(slot, int))]
     return tuple((slot, without(url, slot)) for slot in slots)
 
 

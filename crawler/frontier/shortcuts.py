@@ -34,6 +34,9 @@ class Shortcuts:
         convincing = (one for one, pages in self._alike.items() if pages >= PAGES_TO_CONVINCE)
         self.directories = frozenset(convincing) - self._refuted
 
+    def forget_pages(self) -> None:
+        self._endings.clear()
+
     def shorten(self, url: Url) -> Url:
         return _cut(url) if self.leads_to(url) else url
 

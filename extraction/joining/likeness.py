@@ -5,6 +5,7 @@ from extraction.records import Record
 
 # One thing shows these differently from page to page.
 VARYING_TERMS = frozenset({"url", "image", "description", "category", "categories"})
+DESCRIPTION_COMPARED = 200
 # Two pages with no code between them are of one thing only if they agree in one of these.
 PORTRAYING_TERMS = ("image", "description")
 
@@ -17,8 +18,8 @@ def likeness(site: Site, record: Record) -> int:
 
 
 def is_same_thing(site: Site, one: Record, other: Record, have_pages: bool) -> bool:
-    """For records of equal likeness. `have_pages` says that each comes from a page of its own."""
-    if _disagree(one, other):
+    """For records of equal likeness. `have_pages` says that each has an address of its own."""
+    if _disagree(one, other) or (have_pages and _are_described_apart(one, other)):
         return False
     if _codes(site, one).items() & _codes(site, other).items():
         return True
@@ -53,6 +54,13 @@ def _disagree(one: Record, other: Record) -> bool:
         for name, words in shown.items()
         if name in ours
     )
+
+
+def _are_described_apart(one: Record, other: Record) -> bool:
+    """A quick view cuts the description short, but does not word it anew."""
+    texts = (str(each.fields.get("description", "")).rstrip(".… ") for each in (one, other))
+    shorter, longer = sorted(texts, key=len)
+    return shorter[:DESCRIPTION_COMPARED] not in longer
 
 
 def _plain(record: Record) -> dict[str, object]:

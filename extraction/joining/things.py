@@ -137,7 +137,8 @@ def _are_twins(site: Site, one: Thing, other: Thing) -> bool:
     """Two entries of one page are two things, however alike."""
     if not {each.page for each in one.mentions}.isdisjoint(each.page for each in other.mentions):
         return False
-    have_pages = all(each.pages and site.detail(each.pages[0]) for each in (one, other))
+    have_details = all(each.pages and site.detail(each.pages[0]) for each in (one, other))
+    have_pages = have_details or all(each.unread and not each.pages for each in (one, other))
     return is_same_thing(site, face_of(site, one), face_of(site, other), have_pages)
 
 

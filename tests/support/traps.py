@@ -40,7 +40,8 @@ def with_parameter(target, parameter):
 
 
 def tokens():
-    return (md5(str(number).encode()).hexdigest() for number in itertools.count())
+    # No generator, since the server's threads draw from it at once.
+    return map(lambda number: md5(b"%d" % number).hexdigest(), itertools.count())  # noqa: C417
 
 
 def session_in_query(site, name="sid", values=None):

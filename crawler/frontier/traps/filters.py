@@ -1,6 +1,6 @@
 """Filters and sort orders: views of a listing that show only what it shows anyway.
 
-The choice of links leaves those that it can tell at sight. These are told by trying a few.
+Most are told at sight, and left in any scope. The others are told by trying a few.
 """
 
 from collections import Counter
@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from crawler.frontier.content import entries, is_detail, record_digest
 from crawler.frontier.traps.model import Trap, series_of
 from extraction.discovery.addresses import Address, address
-from extraction.discovery.model import Link, LinkKind
+from extraction.discovery.model import Link, LinkKind, Signal
 from extraction.discovery.refinements import names_a_filter, refining_names
 from extraction.discovery.series import paging
 from extraction.summary import PageSummary
@@ -33,7 +33,9 @@ class Filters:
         return {
             link.url: Trap.FILTER
             for link in fresh
-            if self.covers(link.url) or (is_spent and _narrows(series_of(link.url), view))
+            if link.reason is Signal.FILTER
+            or self.covers(link.url)
+            or (is_spent and _narrows(series_of(link.url), view))
         }
 
     def covers(self, url: str) -> bool:

@@ -27,6 +27,7 @@ MULTIPLIERS = {
     "tracking": traps.tracked,
     "sort orders": traps.sorted_listings,
     "filters": traps.filtered,
+    "few nameless filters": lambda shop: traps.filtered(shop, ("k1", "k2"), values=2),
     "endless pager": traps.endless_pager,
     "canonical copies": traps.products_under_categories,
     "plain copies": lambda shop: traps.products_under_categories(shop, canonical=False),
@@ -108,7 +109,7 @@ def test_paths_that_repeat_themselves_are_left():
 
 
 def test_a_real_harvest_leaves_all_traps_says_so_and_is_complete(tmp_path):
-    shop = small_shop()
+    shop = Shop(8, per_page=3, trade=False)
     site = traps.filtered(traps.endless_pager(shop))
     site = traps.session_in_query(traps.repeating_paths(traps.endless_calendar(site)), "zx")
     with serve(site) as server:
@@ -118,8 +119,10 @@ def test_a_real_harvest_leaves_all_traps_says_so_and_is_complete(tmp_path):
     paths = [request.path for request in server.page_requests]
     assert sum(path.startswith("/events") for path in paths) <= CALENDAR_REQUESTS
     assert not [path for path in paths if path.startswith(("/basket", "/images"))]
+    assert not [one for one in server.requests if set(traps.FACETS) & set(one.query)]
+    closing = result.stderr.partition("Left these traps")[2]
     for trap in ("calendar", "filter", "pager", "path"):
-        assert trap in result.stderr
+        assert trap in closing
 
 
 @pytest.mark.parametrize("trap", ["unknown session", "marked path session", "filters"])

@@ -165,6 +165,12 @@ def test_two_addresses_are_one_product_only_when_nothing_tells_them_apart(second
     ]
 
 
+def test_namesakes_stay_two_while_their_pages_cannot_be_read():
+    site = kitchen(Reply(status=500)) | {"/": menu("/kitchen/", "/sale/")}
+    site["/sale/"] = listing("Sale", ("/sale/kettle", "Kettle", "£55.00"), *OTHERS)
+    assert [one.fields["name"] for one in Walk(site).joined].count("Kettle") == 2
+
+
 def test_entries_that_all_link_to_one_page_stay_apart():
     entries = [("/enquire", name, price) for _, name, price in [("", "Kettle", "£55.00"), *OTHERS]]
     site = {"/": listing("Stock", *entries), "/enquire": page("Enquire", "<p>Write to us.</p>")}
