@@ -55,6 +55,7 @@ def _street() -> re.Pattern[str]:
         rf"|{number},? {either('street_before')}\.? \w"
         rf"|(?![a-z]){either('street_before')}\.? (?:[^\W\d][\w.'’-]{{0,24}},? ){{1,5}}{number}\b"
         rf"|(?:{proper} )?[\w-]{{0,30}}{either('street_glued')}\.? {number}\b"
-        rf"|(?:〒 ?\d{{3}}-\d{{4}} ?)?[\u4e00-\u9fff]{{2,10}}[市区區县][\u3040-\u9fff]{{1,16}}\d+[号號丁番-]"
+        rf"|(?:〒 ?\d{{3}}-\d{{4}} ?)?[\u4e00-\u9fff]{{2,10}}[市区區县]"
+        rf"[\u3040-\u9fff]{{1,16}}\d+[号號丁番-]"
         r"|(?:[가-힣]{2,8} ){1,3}[가-힣\d]{1,10}[로길] \d)"
     )

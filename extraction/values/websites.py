@@ -16,7 +16,7 @@ WEBSITE = re.compile(
 
 
 def find_website(text: str, expected: bool = False) -> Found | None:
-    """The first address, made absolute. A bare `example.org` counts only where one is `expected`."""
+    """The first address, made absolute. A bare domain counts only where one is `expected`."""
     if "." not in text:
         return None
     for found in WEBSITE.finditer(text):

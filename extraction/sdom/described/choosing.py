@@ -24,11 +24,12 @@ class Choice:
     """One record's candidates by term, each with its score, the best first."""
 
     ranked: dict[str, list[tuple[float, Candidate]]] = field(default_factory=dict)
+    winners: dict[str, Candidate] = field(default_factory=dict)
 
-    @property
-    def winners(self) -> dict[str, Candidate]:
-        best = {name: scored[0] for name, scored in self.ranked.items() if scored}
-        return {name: one for name, (score, one) in best.items() if score >= LEAST_SCORE}
+    def enter(self, name: str, scored: list[tuple[float, Candidate]]) -> None:
+        self.ranked[name] = scored
+        if scored and scored[0][0] >= LEAST_SCORE:
+            self.winners[name] = scored[0][1]
 
     @property
     def title(self) -> Candidate | None:
@@ -49,18 +50,23 @@ def choose(candidates: Iterable[Candidate]) -> Choice:
     for one in candidates:
         by_term[one.term.name].append(one)
     titles = {name: _rank(ones) for name, ones in by_term.items() if ones[0].term.title}
-    title = Choice(titles).title
-    title_line = title and title.line
+    choice = Choice()
+    for name, scored in titles.items():
+        choice.enter(name, scored)
+    title = choice.title
+    title_line = title.line if title else None
     if title and title_line is None:
         same = (one for one in by_term[title.term.name] if value_key(one) == value_key(title))
         title_line = next((one.line for one in same if one.line is not None), None)
     in_header = title is not None and Signal.IN_HEADER in title.signals
-    choice = Choice(titles)
+    ranked = {}
     for name, ones in by_term.items():
         if name not in titles:
             others = [one for one in ones if _may_be_value(one, title, title_line)]
-            choice.ranked[name] = _rank(others, title_line, in_header)
-    _part_shared_values(choice)
+            ranked[name] = _rank(others, title_line, in_header)
+    _part_shared_values(ranked)
+    for name, scored in ranked.items():
+        choice.enter(name, scored)
     return choice
 
 
@@ -92,14 +98,14 @@ def _rank(
     return sorted(zip(scores, candidates, strict=True), key=lambda scored: -scored[0])
 
 
-def _part_shared_values(choice: Choice) -> None:
+def _part_shared_values(ranked: dict[str, list[tuple[float, Candidate]]]) -> None:
     """A text that is plainly one term's value is not also a guess for another."""
     claims: dict[tuple[int | None, str], tuple[float, str]] = {}
-    for name, scored in choice.ranked.items():
+    for name, scored in ranked.items():
         for score, one in scored:
             place = (one.line, value_key(one))
             claims[place] = max((score, name), claims.get(place, (score, name)))
-    for name, scored in choice.ranked.items():
+    for name, scored in ranked.items():
         scored[:] = [
             (score, one)
             for score, one in scored

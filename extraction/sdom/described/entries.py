@@ -62,7 +62,7 @@ def find_entries(
         found = [_entry(sheet, schema, series, scope, shares.within(scope)) for scope in free]
         if _are_records(schema, found, words, is_whole=len(free) == len(series.scopes)):
             for choice, value in by_analogy(sheet, [(one.scope, one.choice) for one in found]):
-                choice.ranked[value.term.name] = [(value.score(), value)]
+                choice.enter(value.term.name, [(value.score(), value)])
             # Among its like, an entry that shows little more than its name is a record too.
             found = [
                 one for one in found if (one.choice.title if schema.title else one.choice.values)

@@ -1,13 +1,12 @@
 """All of a page's candidates, each with what speaks for it and against it."""
 
 from extraction.blocks.regions import Region
-from extraction.schemas.labels import label_key
 from extraction.sdom.described.announced import announced
 from extraction.sdom.described.candidates import Candidate, Signal
 from extraction.sdom.described.labelled import labelled
 from extraction.sdom.described.recognised import recognised
 from extraction.sdom.described.shapes import LONGEST_FACT_LINE
-from extraction.sdom.described.sheet import Sheet
+from extraction.sdom.described.sheet import Sheet, text_key
 from extraction.sdom.described.stated import named_in_code
 from extraction.sdom.described.values import WORDED_TYPES
 from extraction.values.money import format_amount
@@ -65,7 +64,7 @@ def first_text(candidate: Candidate) -> str:
 
 def value_key(candidate: Candidate) -> str:
     """The value, less what does not tell two values apart."""
-    return label_key(fold(first_text(candidate)))
+    return text_key(first_text(candidate))
 
 
 def _is_main_price(sheet: Sheet, candidate: Candidate) -> bool:

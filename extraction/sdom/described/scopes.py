@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from extraction.html.element import Element
 from extraction.records import Attribute
@@ -35,7 +36,10 @@ def find_series(sheet: Sheet) -> Iterator[Series]:
         if view.regions.is_content(table.element):
             yield Series(table.element, [_row(sheet, table, row) for row in table.rows])
     for listing in view.listings:
-        yield Series(listing.element, [Scope(one.lines, one.link) for one in listing.entries])
+        scopes = [Scope(one.lines, one.link) for one in listing.entries]
+        # Entries that share a line are the items of one value, such as its authors.
+        if all(first.lines[-1:] != second.lines[:1] for first, second in pairwise(scopes)):
+            yield Series(listing.element, scopes)
 
 
 def _row(sheet: Sheet, table: Table, row: Row) -> Scope:

@@ -1,7 +1,7 @@
 """One page made ready for one set of terms: what all the finders of candidates share."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from urllib.parse import urlsplit
 
 from extraction.blocks.model import View
@@ -47,7 +47,7 @@ class Sheet:
 
     @cached_property
     def _title_key(self) -> str:
-        return label_key(fold(self.document.title))
+        return text_key(self.document.title)
 
     def nested(self, term: Term) -> "Sheet":
         """The same page, for the terms inside one of ours."""
@@ -75,7 +75,7 @@ class Sheet:
 
     def echoes_title(self, text: str) -> bool:
         """Whether the page's own title holds the text."""
-        key = label_key(fold(text))
+        key = text_key(text)
         return len(key) >= SHORTEST_ECHO and key in self._title_key
 
     def is_own_site(self, address: str) -> bool:
@@ -88,6 +88,12 @@ class Sheet:
         if term.examples and term.known_values.search(fold(text)):
             return True
         return bool(term.looks_like and self.reader.searcher.search(term.looks_like, text))
+
+
+@lru_cache(maxsize=4096)
+def text_key(text: str) -> str:
+    """The text less its case, spaces and punctuation."""
+    return label_key(fold(text))
 
 
 def is_furniture(text: str) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -41,7 +42,13 @@ class Stretch(NamedTuple):
 
     @property
     def runs(self) -> list[Run]:
-        return self.line.runs_between(self.start, self.end) or self.line.runs[-1:]
+        """Never empty: a stretch of mere space belongs to the run before it."""
+        runs = self.line.runs
+        if len(runs) == 1:
+            return runs
+        first = bisect_right(runs, self.start, key=lambda run: run.offset + len(run.text))
+        last = bisect_left(runs, self.end, key=lambda run: run.offset)
+        return runs[first:last] or [runs[max(last - 1, 0)]]
 
     @property
     def element(self) -> Element:

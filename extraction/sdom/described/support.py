@@ -3,8 +3,8 @@
 from extraction.schemas import Schema
 from extraction.sdom.described.candidates import Signal
 from extraction.sdom.described.choosing import Choice
+from extraction.sdom.described.page_title import is_site_page
 from extraction.sdom.described.sheet import Sheet
-from extraction.sdom.described.titles import is_site_page
 from extraction.vocabulary import fold
 
 # What a value adds, by how it was found. The title adds nothing: every page has one.

@@ -2,69 +2,23 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from urllib.parse import urlsplit
 
 from extraction.schemas import Term
-from extraction.schemas.labels import label_key
 from extraction.sdom.described.candidates import LEAST_SCORE, Candidate, Signal
 from extraction.sdom.described.gathering import first_text, placement
-from extraction.sdom.described.sheet import Sheet, is_furniture
+from extraction.sdom.described.page_title import PageTitle, is_site_page
+from extraction.sdom.described.sheet import Sheet, is_furniture, text_key
 from extraction.sdom.described.stretch import Stretch
 from extraction.sdom.described.values import WORDED_TYPES
 from extraction.visual.areas import Line
 from extraction.visual.text import markedness
-from extraction.vocabulary import fold, phrases
+from extraction.vocabulary import fold
 
 LONGEST_TITLE = 220
-TITLE_BREAK = re.compile(r"\s[-–—/]+\s|\s?[|•·»«｜_]\s?|::|(?<=\.com): ")
 ENTRY_BREAK = re.compile(r"\s[-–—]\s|[|•·]")
 SHORTEST_KEY = 2
-# A text that is this much of a part of the page's title is what that part speaks of.
-TITLE_SHARE = 0.25
 LEADING_LINES = 12
-MOST_SECTION_WORDS = 2
 HEADINGS = ("h1", "h2", "h3", "h4")
-DOMAIN = re.compile(r"\w\.(?:com|net|org)\b", re.IGNORECASE)
-
-
-class PageTitle:
-    """What `<title>` and its social twin call the page, and what they call the site."""
-
-    def __init__(self, sheet: Sheet) -> None:
-        document = sheet.document
-        host = urlsplit(document.url or "").hostname or ""
-        self.site_keys = {*host.split(".")[:-1], label_key(host.removeprefix("www."))} - {"www"}
-        self.site_keys.add(_key(document.meta.get("og:site_name", "")))
-        parts = [part.strip() for part in TITLE_BREAK.split(document.title)]
-        # A home page is about whoever has the site: a person, a restaurant, a university.
-        if not urlsplit(document.url or "").path.strip("/") and "?" not in (document.url or ""):
-            self.site_keys.clear()
-        self._sections = {_key(part) for part in parts if len(parts) > 1 and _names_section(part)}
-        self.parts = [part for part in parts if _key(part) and not self._names_site(part)]
-        social = TITLE_BREAK.split(document.meta.get("og:title", ""))[0]
-        self._keys = [key for key in map(_key, (*self.parts, social)) if key]
-        self._whole = "".join(map(_key, self.parts))
-
-    def _names_site(self, part: str) -> bool:
-        is_domain = DOMAIN.search(part) and len(part.split()) <= MOST_SECTION_WORDS
-        return bool(is_domain) or _key(part) in self.site_keys | self._sections
-
-    def agreement(self, key: str) -> list[Signal]:
-        if key in self._sections:
-            return [Signal.SECTION_NAME]
-        if key in self._keys or key == self._whole:
-            return [Signal.PAGE_TITLE]
-        if key in self.site_keys:
-            return [Signal.SITE_NAME]
-        for part in (*self._keys, self._whole):
-            share = len(key) / max(len(part), 1)
-            if part.startswith(key) and share >= TITLE_SHARE / 2:
-                return [Signal.PAGE_TITLE if share >= TITLE_SHARE else Signal.IN_PAGE_TITLE]
-            if (key in part and share >= TITLE_SHARE) or (
-                part in key and 0 < share <= 1 / TITLE_SHARE
-            ):
-                return [Signal.IN_PAGE_TITLE]
-        return []
 
 
 def page_titles(sheet: Sheet, term: Term, values: Sequence[Candidate]) -> list[Candidate]:
@@ -81,10 +35,12 @@ def page_titles(sheet: Sheet, term: Term, values: Sequence[Candidate]) -> list[C
     found = []
     for line in lines:
         signals = _look(sheet, line)
-        if not signals and not title.agreement(_key(line.runs[0].text)):
+        if not signals and not title.agreement(text_key(line.runs[0].text)):
             continue
         if one := _title(sheet, term, _without_subtitle(sheet, line, alone), signals):
-            one.signals += title.agreement(_key(str(one.value))) or title.agreement(_key(line.text))
+            one.signals += title.agreement(text_key(str(one.value))) or title.agreement(
+                text_key(line.text)
+            )
             if line.index in above_values:
                 one.signals.append(Signal.LEADS_VALUES)
             if term.looks_like and Signal.WELL_SHAPED not in one.signals:
@@ -107,7 +63,10 @@ def _mark_outsiders(sheet: Sheet, title: PageTitle, candidates: list[Candidate])
         line
         for line in sheet.own_lines
         if Signal.HEADING in _look(sheet, line)
-        and (Signal.PAGE_TITLE in title.agreement(_key(line.text)) or _is_site_heading(sheet, line))
+        and (
+            Signal.PAGE_TITLE in title.agreement(text_key(line.text))
+            or _is_site_heading(sheet, line)
+        )
     )
     heading = next((one for one in headings if not any(name in one.folded for name in names)), None)
     for one in candidates if heading else ():
@@ -141,17 +100,6 @@ def entry_titles(
     return found
 
 
-def _names_section(part: str) -> bool:
-    """Whether a part of the page's title is like "College Search" or "Job Details"."""
-    words = fold(part).split()
-    ends_so = phrases("described", "section_words").is_all_of(words[-1]) if words else False
-    return ends_so and len(words) <= MOST_SECTION_WORDS
-
-
-def _key(text: str) -> str:
-    return label_key(fold(text))
-
-
 def _look(sheet: Sheet, line: Line) -> list[Signal]:
     run = line.runs[0]
     heading = line.area.element if line.area.element.tag in HEADINGS else None
@@ -169,7 +117,7 @@ def _title(sheet: Sheet, term: Term, place: Stretch, signals: list[Signal]) -> C
     ):
         return None
     found = sheet.reader.read(term, place.text, expected=False)
-    if found is None or len(_key(str(found.value))) < SHORTEST_KEY or is_furniture(place.text):
+    if found is None or len(text_key(str(found.value))) < SHORTEST_KEY or is_furniture(place.text):
         return None
     folded = fold(str(found.value))
     if any(
@@ -252,8 +200,3 @@ def _from_page_title(sheet: Sheet, term: Term, title: PageTitle) -> Iterator[Can
                 line=None,
                 signals=[Signal.TITLE, Signal.ONLY_PAGE_TITLE],
             )
-
-
-def is_site_page(title: str) -> bool:
-    """Whether the title is that of a page which any site has, such as "About us"."""
-    return phrases("described", "site_pages").is_all_of(fold(title))

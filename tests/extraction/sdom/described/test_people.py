@@ -8,7 +8,8 @@ URL = "http://uni.example/staff/"
 SITE = """<title>{title}</title>
 <header><a href="/"><b>Northwind Polytechnic</b></a> Tel: 01632 960000</header>
 <nav><a href="/staff/">Staff</a> <a href="/about">About us</a></nav><div>{body}</div>
-<footer>Enquiries: <a href="mailto:hello@uni.example">hello@uni.example</a>, 01632 960001</footer>"""
+<footer>Enquiries: <a href="mailto:hello@uni.example">hello@uni.example</a>,
+01632 960001</footer>"""
 ADA = {"name": "Ada Quill", "department": "Geology", "email": "aq@uni.example"}
 BEN = {"name": "Ben van Dijk", "department": "Music", "email": "bd@uni.example"}
 CHO = {"name": "Cho Min", "department": "Physics"}
@@ -22,11 +23,13 @@ def people(body, title="Staff"):
     "body",
     [
         "<h1>Ada Quill</h1><p><b>Department:</b> Geology<p><b>E-mail:</b> aq@uni.example",
-        "<h1>Dr. Ada Quill, FRS</h1><dl><dt>Department<dd>Geology<dt>Email<dd>aq AT uni.example</dl>",
+        "<h1>Dr. Ada Quill, FRS</h1><dl><dt>Department<dd>Geology"
+        "<dt>Email<dd>aq AT uni.example</dl>",
         "<h2>Ada Quill</h2><p>Dept: Geology Room: 12 Email: aq [at] uni [dot] example</p>",
         "<h1>Staff profile</h1><table><tr><th>Name<td>Ada Quill<tr><th>Unit<td>Geology"
         "<tr><th>Email<td><a href='mailto:aq@uni.example?subject=Hi'>Write to me</a></table>",
-        "<h1>Ada Quill's Home Page</h1><p>Geology</p><p>Write to aq at uni dot example if you like.",
+        "<h1>Ada Quill's Home Page</h1><p>Geology</p>"
+        "<p>Write to aq at uni dot example if you like.",
         "<h1>Ada Quill</h1><p>Abteilung: Geology<br>E-Mail: aq(at)uni.example",
         "<h1>Ada Quill</h1><p>Department: Geology</p><a href='/cdn-cgi/l/email-protection'>"
         "<span data-cfemail='10716150657e793e7568717d607c75'>[email protected]</span></a>",

@@ -23,7 +23,8 @@ PAGES = {
         "Java Developer - Brightwave - Austin, TX | Findly",
         f"""<h1>Java Developer</h1><table><tr><td><b>Company:</b><td><a href=/b>Brightwave</a>
         <a href=/b/jobs>See all jobs from this company</a><tr><td><b>Location:</b><td>Austin, TX
-        <tr><td><b>Start Date:</b><td>01/03/2011<tr><td><b>Date:</b><td>11-22-2010</table>{PROSE}""",
+        <tr><td><b>Start Date:</b><td>01/03/2011<tr><td><b>Date:</b>
+        <td>11-22-2010</table>{PROSE}""",
         {"title": "Java Developer", "company": "Brightwave", "location": "Austin, TX"}
         | {"date_posted": "2010-11-22"},
     ),
@@ -37,7 +38,8 @@ PAGES = {
     "job/labelled title under a general heading": (
         "Findly - View Job",
         f"""<h1>Job Details</h1><font size=2><b>Job Title</b><br>Welder II<br><b>Employer</b><br>
-        Ironside Works<br><b>Job Location</b><br>US-OH-Akron<br><b>Posted</b><br>12/1/2010</font>{PROSE}""",
+        Ironside Works<br><b>Job Location</b><br>US-OH-Akron<br><b>Posted</b>
+        <br>12/1/2010</font>{PROSE}""",
         {"title": "Welder II", "company": "Ironside Works", "location": "US-OH-Akron"}
         | {"date_posted": "2010-12-01"},
     ),
@@ -51,7 +53,8 @@ PAGES = {
     ),
     "job/one line of facts, and similar jobs": (
         "Data Analyst | Findly",
-        f"""<h2>Data Analyst</h2><p>Northwind Labs · Leeds, England · 3 March 2024</p>Full time{PROSE}
+        f"""<h2>Data Analyst</h2><p>Northwind Labs · Leeds, England · 3 March 2024</p>
+        Full time{PROSE}
         <h3>Similar jobs</h3><ul><li><a href=/1>BI Analyst</a><br>Company: Acme<br>Location: York
         <li><a href=/2>Statistician</a><br>Company: Orbit<br>Location: Hull</ul>""",
         {"title": "Data Analyst", "company": "Northwind Labs", "location": "Leeds, England"}
@@ -66,7 +69,8 @@ PAGES = {
     ),
     "job/crowded line": (
         "Site Foreman",
-        f"""<h1>Site Foreman</h1><p>Company: Redbrick Homes Location: Cork Closing date: 30 June 2024
+        f"""<h1>Site Foreman</h1><p>Company: Redbrick Homes Location: Cork
+        Closing date: 30 June 2024
         Date posted: 2 June 2024</p>{PROSE}""",
         {"title": "Site Foreman", "company": "Redbrick Homes", "location": "Cork"}
         | {"date_posted": "2024-06-02"},
@@ -83,7 +87,8 @@ PAGES = {
         "Luigi's Trattoria - North End - Boston | Findly",
         f"""<h1>Luigi's Trattoria</h1><div>(617) 555-0142<br>Fax (617) 555-0143</div>
         <p><span>12 Hanover St</span><br><a href=/b>Boston</a>, <span>MA</span> <span>02113</span>
-        <a href=/map>Map</a></p><div><a href=/f/1>Italian</a>, <a href=/f/2>Pizza</a></div>{PROSE}""",
+        <a href=/map>Map</a></p><div><a href=/f/1>Italian</a>,
+        <a href=/f/2>Pizza</a></div>{PROSE}""",
         {"name": "Luigi's Trattoria", "address": ["12 Hanover St", "Boston, MA 02113"]}
         | {"phone": "(617) 555-0142", "cuisine": ["Italian", "Pizza"]},
     ),
@@ -131,7 +136,8 @@ PAGES = {
     "book/by": (
         "Winter Bees by Jo Marsh and Li Wei",
         f"""<h1>Winter Bees <em>by <a href=/a>Jo Marsh</a> and <a href=/b>Li Wei</a></em></h1>
-        <ul><li>Pub. Date: June 2009<li>Publisher: Simon &amp; Finch<li>ISBN 9780306406157</ul>{PROSE}""",
+        <ul><li>Pub. Date: June 2009<li>Publisher: Simon &amp; Finch
+        <li>ISBN 9780306406157</ul>{PROSE}""",
         {"title": "Winter Bees", "author": ["Jo Marsh", "Li Wei"], "isbn_13": "9780306406157"}
         | {"publisher": "Simon & Finch", "publication_date": "2009-06"},
     ),
@@ -173,19 +179,23 @@ PAGES = {
     "nbaplayer/vitals": (
         "Dell Carver Stats, News - Utah Jazz - Findly",
         """<h1>#12 Dell Carver</h1><ul><li>Guard<li>6' 5", 210 lbs<li><a href=/t>Utah Jazz</a></ul>
-        <table><tr><th>Season<th>Team<th>FG<tr><td>2009<td>MIA<td>5-11<tr><td>2010<td>UTA<td>6-9</table>""",
+        <table><tr><th>Season<th>Team<th>FG<tr><td>2009<td>MIA<td>5-11<tr><td>2010
+        <td>UTA<td>6-9</table>""",
         {"name": "Dell Carver", "team": "Utah Jazz", "height": "6' 5\"", "weight": "210 lbs"},
     ),
     "nbaplayer/labels": (
         "Findly: Omar Diallo Info Page",
         """<div><b>Omar Diallo</b> | 7 | Center | Chicago Bulls</div>
-        <div>Born: May 3, 1985 Height: 6-11 / 2,11 Weight: 255 lbs. / 115,7 kg. College: Duke</div>""",
+        <div>Born: May 3, 1985 Height: 6-11 / 2,11 Weight: 255 lbs. / 115,7 kg.
+        College: Duke</div>""",
         {"name": "Omar Diallo", "team": "Chicago Bulls", "height": "6-11", "weight": "255 lbs."},
     ),
     "university/facts": (
         "College Finder - Alder State University",
-        """<h1>College Finder</h1><div><span style="font-size:15px"><b>Alder State University</b></span>
-        <br>1 College Way, Alder, Ohio 44101</div><table><tr><td>General information:<td>(216) 555-0100
+        """<h1>College Finder</h1>
+        <div><span style="font-size:15px"><b>Alder State University</b></span>
+        <br>1 College Way, Alder, Ohio 44101</div><table><tr>
+        <td>General information:<td>(216) 555-0100
         <tr><td>Website:<td><a href="http://www.alder.example/">www.alder.example/</a>
         <tr><td>Type:<td>4-year, Public<tr><td>Campus setting:<td>Town</table>""",
         {"name": "Alder State University", "phone": "(216) 555-0100"}

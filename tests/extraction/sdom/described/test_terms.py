@@ -99,7 +99,8 @@ def test_terms_nest(schema):
     """)
     page = """<h1>Bread</h1><p>Phone: 555 0100</p>
     <h2>Venue</h2><p>Name: Old Mill</p><p>Phone: 555 0199</p>
-    <h2>Sessions</h2><table><tr><th>Day<th>Room<tr><td>1 May 2025<td>A<tr><td>8 May 2025<td>B</table>
+    <h2>Sessions</h2><table><tr><th>Day<th>Room<tr><td>1 May 2025<td>A<tr>
+    <td>8 May 2025<td>B</table>
     <h2>Parking</h2><p>Room: for ten cars</p>"""
     assert fields(page, nested) == [
         {"name": "Bread", "phone": "555 0100", "venue": {"name": "Old Mill", "phone": "555 0199"}}
@@ -137,7 +138,7 @@ def test_a_pattern_that_would_hang_costs_the_page_and_is_named(schema):
 KETTLE = """<h1>Kettle Pro</h1><p class=now>£55.00</p><p>Members pay <i id=club>€49</i></p>
 <p>Wattage: 2,200 W</p><p>Stock ref: K-1</p><p data-state="Sold out">Ask us</p>
 <button>Add to basket</button>"""
-CARDS = "<h1>Kettles</h1><ul>%s</ul>" % "".join(
+CARDS = "<h1>Kettles</h1><ul>" + "".join(
     f"<li><a href=/k{n}>Kettle no. {n}</a><p>£{n}5.00</p><p>Wattage: {n}00 W</p><i>K{n}</i></li>"
     for n in (1, 2, 3)
 )
