@@ -21,6 +21,7 @@ BY_REGION = {
 # These are found by their shape, so it says nothing more for them.
 FOUND_BY_SHAPE = frozenset({Signal.RECOGNISED, Signal.MENTIONED})
 LONGEST_FACT = 100
+MOST_OWN_VALUES = 5
 
 
 def gather(sheet: Sheet) -> list[Candidate]:
@@ -34,7 +35,25 @@ def gather(sheet: Sheet) -> list[Candidate]:
     found = _with_neighbours_joined([one for one in found if one.element.tag != "option"])
     for one in found:
         one.signals += [*placement(sheet, one), *_shape(sheet, one)]
-    return sorted(found, key=lambda one: one.line or 0)
+    found.sort(key=lambda one: one.line or 0)
+    for term in sheet.terms.values():
+        if term.examples or term.choices:
+            _mark_menus([one for one in found if one.term is term and one.label is None])
+    return found
+
+
+def _mark_menus(candidates: list[Candidate]) -> None:
+    """Many known values with nothing between them are the site's choice of genres or teams."""
+    rows: list[list[Candidate]] = []
+    for one in candidates:
+        if not rows or (one.line or 0) - (rows[-1][-1].line or 0) > 1:
+            rows.append([])
+        rows[-1].append(one)
+    for row in rows:
+        items = {item for one in row for item in (one.value if one.term.repeated else [one.value])}
+        if len(items) > MOST_OWN_VALUES and all(one.link for one in row):
+            for one in row:
+                one.signals.append(Signal.ONE_OF_MANY)
 
 
 def _with_neighbours_joined(candidates: list[Candidate]) -> list[Candidate]:
@@ -52,7 +71,9 @@ def placement(sheet: Sheet, candidate: Candidate) -> list[Signal]:
     """A thing's facts stand in the page's own content, in plain view."""
     region = sheet.view.regions.of(candidate.element)
     signals = [Signal.HIDDEN] if sheet.layout.style(candidate.element).hidden else []
-    if region is not Region.CONTENT:
+    # A row of icons looks like a menu, but an e-mail address is no way round a site.
+    is_contact_link = region is Region.MENU and candidate.term.type == "email"
+    if region is not Region.CONTENT and not is_contact_link:
         signals.append(BY_REGION.get(region, Signal.OUTSIDE_CONTENT))
     return signals
 

@@ -13,6 +13,7 @@ from extraction.sdom.described.stretch import Stretch
 from extraction.sdom.described.values import WORDED_TYPES, candidate, linked_value
 from extraction.visual.areas import Area, Line
 from extraction.visual.tables import Table
+from extraction.vocabulary import fold
 
 # Hidden lines and lone colons may stand between a label and its value.
 LINES_TO_VALUE = 4
@@ -36,10 +37,19 @@ def labelled(sheet: Sheet) -> Iterator[Candidate]:
             continue
         for label, following in zip_longest(labels, labels[1:]):
             end = following.place.start if following else len(label.place.line.text)
-            if label.match and (found := _after_label(sheet, label, label.match, end)):
-                yield found
+            found = (_after_label(sheet, label, match, end) for match in _meanings(sheet, label))
+            yield from filter(None, found)
     for table in sheet.view.tables:
         yield from _in_columns(sheet, table)
+
+
+def _meanings(sheet: Sheet, label: Label) -> list[LabelMatch[Term]]:
+    """A label like "Height / Weight" names two terms, where each can pick its own value out of the text."""
+    if label.match is None:
+        return []
+    parts = map(sheet.terminology.exact, fold(label.text).split("/"))
+    picky = [one for one in parts if one and (one.meaning.pattern or one.meaning.type != "text")]
+    return picky if len(picky) > 1 else [label.match]
 
 
 def _after_label(sheet: Sheet, label: Label, match: LabelMatch[Term], end: int) -> Candidate | None:

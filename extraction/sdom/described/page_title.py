@@ -24,12 +24,15 @@ class PageTitle:
         self.site_keys.add(text_key(document.meta.get("og:site_name", "")))
         parts = [part.strip() for part in TITLE_BREAK.split(document.title)]
         # A home page is about whoever has the site: a person, a restaurant, a university.
-        if not urlsplit(document.url or "").path.strip("/") and "?" not in (document.url or ""):
+        path = urlsplit(document.url or "").path.strip("/")
+        if is_home := not path and "?" not in (document.url or ""):
             self.site_keys.clear()
         self._sections = {
             text_key(part) for part in parts if len(parts) > 1 and _names_section(part)
         }
         self.parts = [part for part in parts if text_key(part) and not self._names_site(part)]
+        # What a home page's title begins with.
+        self.opening = parts[0] if is_home else None
         social = TITLE_BREAK.split(document.meta.get("og:title", ""))[0]
         self._keys = [key for key in map(text_key, (*self.parts, social)) if key]
         self._whole = "".join(map(text_key, self.parts))

@@ -1,6 +1,7 @@
 """Candidates for the title term, which seldom has a label."""
 
 import re
+from dataclasses import replace
 from collections.abc import Iterator, Sequence
 
 from extraction.schemas import Term
@@ -12,7 +13,7 @@ from extraction.sdom.described.stretch import Stretch
 from extraction.sdom.described.values import WORDED_TYPES
 from extraction.visual.areas import Line
 from extraction.visual.text import markedness
-from extraction.vocabulary import fold
+from extraction.vocabulary import fold, phrases
 
 LONGEST_TITLE = 220
 ENTRY_BREAK = re.compile(r"\s[-–—]\s|[|•·]")
@@ -51,7 +52,13 @@ def page_titles(sheet: Sheet, term: Term, values: Sequence[Candidate]) -> list[C
             found.append(one)
     _mark_largest(sheet, [one for one in found if one.score() > 0])
     found += _from_page_title(sheet, term, title)
-    if term.type != "text":
+    for one in values:
+        if one.term is term and one.source is Signal.LABELLED and not one.is_in_column:
+            more = [Signal.NAMED_AS_TITLE, *title.agreement(text_key(str(one.value)))]
+            found.append(replace(one, signals=[*one.signals, *more]))
+    # A home page whose title begins with a name is that person's, whatever its headings.
+    opens_so = title.opening and sheet.reader.read(term, title.opening, expected=False)
+    if term.type != "text" and not opens_so:
         _mark_outsiders(sheet, title, found)
     return found
 
@@ -63,6 +70,7 @@ def _mark_outsiders(sheet: Sheet, title: PageTitle, candidates: list[Candidate])
         line
         for line in sheet.own_lines
         if Signal.HEADING in _look(sheet, line)
+        and not phrases("described", "own_pages").is_all_of(line.folded)
         and (
             Signal.PAGE_TITLE in title.agreement(text_key(line.text))
             or _is_site_heading(sheet, line)

@@ -11,7 +11,7 @@ from extraction.schemas import Term
 from extraction.sdom.described.candidates import Candidate, Signal
 from extraction.sdom.described.sheet import Sheet, is_furniture
 from extraction.sdom.described.stretch import Stretch
-from extraction.values.addresses import names_town
+from extraction.values.addresses import find_street, names_town
 from extraction.values.emails import email_in_link, find_email, unscramble_email
 from extraction.values.phones import find_phone
 from extraction.visual.areas import Line
@@ -76,7 +76,8 @@ def _read(sheet: Sheet, term: Term, place: Stretch, expected: bool) -> tuple[Any
 def _places(sheet: Sheet, term: Term, stretch: Stretch) -> Iterator[Stretch]:
     """Where each of the value's items stands."""
     if term.type == "address":
-        yield from _address_lines(sheet, _until_other_link(stretch))
+        first, *others = _address_lines(sheet, _until_other_link(stretch))
+        yield from (*_street_apart(first), *others)
     elif term.repeated:
         for part in (stretch, *map(Stretch.whole, _like_lines(sheet, stretch))):
             yield from _items(term, part)
@@ -162,6 +163,15 @@ def _like_lines(sheet: Sheet, stretch: Stretch) -> Iterator[Line]:
         if not (in_list or in_block) or not is_like or other.index in sheet.labels:
             return
         yield other
+
+
+def _street_apart(stretch: Stretch) -> list[Stretch]:
+    """A street in an element of its own is a line of the address, wherever the page breaks it."""
+    worded = [run for run in stretch.runs if Stretch.of(run).has_words]
+    if len(worded) > 1 and find_street(worded[0].text):
+        cut = worded[1].offset
+        return [stretch._replace(end=cut), stretch._replace(start=cut)]
+    return [stretch]
 
 
 def _address_lines(sheet: Sheet, stretch: Stretch) -> list[Stretch]:

@@ -55,6 +55,14 @@ def test_a_fax_number_is_no_telephone_number():
     assert "phone" not in ada.fields
 
 
+def test_a_personal_site_has_its_name_and_address_beside_the_text():
+    page = """<title>About me - Ada Quill</title><aside><h3>Ada Quill</h3>
+    <nav><a href="mailto:aq@uni.example"><img src=mail.png></a> <a href=/cv>CV</a></nav></aside>
+    <main><h1>About me</h1><p>I teach in the Department of Geology.</p></main>"""
+    [ada] = extraction.extract(page, "http://ada.example/about", "person")
+    assert ada.fields == {**ADA, "department": "Department of Geology"}
+
+
 def test_a_chinese_profile():
     [record] = people("<h1>王小明 副教授</h1><p>所在院系：物理系</p><p>邮箱：wxm#uni.example</p>")
     assert record.fields == {"name": "王小明", "department": "物理系", "email": "wxm@uni.example"}

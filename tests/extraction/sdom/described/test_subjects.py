@@ -17,6 +17,7 @@ SITE = """<title>{title}</title>
 <div id=footer>© 2010 Findly Inc. | 9 Market Street, Dover, DE 19901 | Tel: (302) 555-0199 |
 <a href="/privacy">Privacy</a></div>"""
 PROSE = "<p>" + "Some words that tell a reader more, and go on for a good while. " * 4 + "</p>"
+TEAMS = "Utah Jazz, Miami Heat, Phoenix Suns, Chicago Bulls, Denver Nuggets, Atlanta Hawks"
 
 PAGES = {
     "job/label cells": (
@@ -189,6 +190,25 @@ PAGES = {
         <div>Born: May 3, 1985 Height: 6-11 / 2,11 Weight: 255 lbs. / 115,7 kg.
         College: Duke</div>""",
         {"name": "Omar Diallo", "team": "Chicago Bulls", "height": "6-11", "weight": "255 lbs."},
+    ),
+    "nbaplayer/two terms under one label, and a menu of teams": (
+        "Lou Marsh",
+        "<h1>Lou Marsh</h1>"
+        + "".join(f"<p><a href=/t>{team}</a></p>" for team in TEAMS.split(", "))
+        + "<p>Ht/Wt: 6-2/190</p><p>Guard</p><p>Orlando Magic</p>",
+        {"name": "Lou Marsh", "team": "Orlando Magic", "height": "6-2", "weight": "190"},
+    ),
+    "job/labelled title under the employer's name": (
+        "Careers",
+        """<h1>Ironside Works</h1><p>Job Title: Welder<br>Location: Akron<br>Posted: 1 May 2020""",
+        {"title": "Welder", "location": "Akron", "date_posted": "2020-05-01"},
+    ),
+    "restaurant/microformat": (
+        "Olive",
+        """<h1>Olive</h1><p class=adr><span>9 Vine Road</span>, <span>Napa</span>, <span>CA</span>
+        <p class=tel>555-0123</p><p>Cuisines: Greek / Tapas</p>""",
+        {"name": "Olive", "address": ["9 Vine Road", "Napa, CA"], "phone": "555-0123"}
+        | {"cuisine": ["Greek", "Tapas"]},
     ),
     "university/facts": (
         "College Finder - Alder State University",
