@@ -17,7 +17,7 @@ from crawler.configuration import check_settings
 from crawler.errors import HarvestError, UsageError
 from crawler.feeds import RecordFeeds
 from crawler.progress.ending import Ending, after_error, after_interruption
-from crawler.progress.logs import guard_logs, quieten_scrapy
+from crawler.progress.logs import check_log_file, guard_logs, quieten_scrapy
 from crawler.progress.meter import is_live
 from crawler.spiders.logicaldoc import LogicalDocSpider
 
@@ -31,6 +31,7 @@ class Command(crawl.Command):
         try:
             super().process_options(args, opts)
             check_settings(self.settings)
+            check_log_file(self.settings)
         except (ScrapyUsageError, UsageError) as error:
             ending = after_error(UsageError(str(error)))
             print(ending, file=sys.stderr)

@@ -2,10 +2,12 @@
 
 import logging
 import re
+from pathlib import Path
 
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
 from crawler.cli.output import printable
+from crawler.errors import UsageError
 from crawler.redaction import MASK, redact
 
 # As Scrapy lists the settings that were changed.
@@ -32,6 +34,14 @@ def guard_logs() -> None:
     logging.setLogRecordFactory(SafeRecord)
     for name in TALKATIVE:
         logging.getLogger(name).setLevel(logging.WARNING)
+
+
+def check_log_file(settings: BaseSettings) -> None:
+    if name := settings["LOG_FILE"]:
+        try:
+            Path(name).open("a").close()
+        except OSError as error:
+            raise UsageError(f"The log file {name} cannot be written: {error.strerror}.") from None
 
 
 def quieten_scrapy(settings: BaseSettings, *, show_stats: bool) -> None:

@@ -23,6 +23,7 @@ def sentence(result):
         ({"schema": "prodcut"}, "product"),
         ({"settings": {"CONCURRENT_REQUESTS": "many"}}, "CONCURRENT_REQUESTS"),
         ({"settings": {"REDIS_URL": "redis://127.0.0.1:1"}, "harvest": "n"}, "MONGO_URI"),
+        ({"settings": {"LOG_FILE": "/dev/null/log"}}, "log file"),
         ({"feed": "records.unknown"}, "unknown"),
     ],
 )
