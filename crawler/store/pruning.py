@@ -39,8 +39,10 @@ def prune(store: Store, job: Job, keep_pages: int, keep_harvests: int) -> None:
 
 
 def _drop_pages(backend: Backend, harvest: str) -> None:
-    for collection in (FINDINGS, DOCUMENTS):
-        backend.delete(collection, {"harvest": harvest})
+    """In batches, so that no write keeps the others waiting."""
+    backend.delete(DOCUMENTS, {"harvest": harvest})
+    for batch in batches(backend.scan(FINDINGS, {"harvest": harvest}, ["position"], ["_id"])):
+        backend.delete(FINDINGS, {"_id": {"$in": [row["_id"] for row in batch]}})
     for collection in (PAGES, SHEETS):
         rows = backend.scan(collection, {"harvest": harvest}, ["url"], ["_id", "content_hash"])
         for batch in batches(rows):

@@ -23,6 +23,7 @@ function showHierarchy(documents) {
   }
 
   function grow(items, below, from) {
+    if (from === 0) below.sort((a, b) => collator.compare(a.url, b.url));
     const to = from + BRANCHES_AT_ONCE;
     items.append(...below.slice(from, to).map(branch));
     if (to >= below.length) return;
@@ -47,15 +48,13 @@ function childrenByParent(pages) {
     for (const later of chain) continued.set(later, url);
     return url;
   }
-  const children = groupBy(pages, (page) => (page.relation === "next" ? firstPage(page.url) : page.parent));
-  for (const below of children.values()) below.sort((a, b) => collator.compare(a.url, b.url));
-  return children;
+  return groupBy(pages, (page) => (page.relation === "next" ? firstPage(page.url) : page.parent));
 }
 
 function showDocuments(documents) {
   const columns = [
     { title: "index page", value: ([, title]) => title, cell: ([url, title]) => link(url, title || url), wide: true },
-    { title: "pages", value: ([, , pages]) => pages, numeric: true },
+    { title: "pages", value: ([, , pages]) => pages, cell: ([, , pages]) => figure(pages), numeric: true },
   ];
   const largestFirst = [...documents].sort((a, b) => b[2] - a[2]);
   new Table("#documents", columns, { pageSize: 10, empty: "No pages." }).show(largestFirst);

@@ -8,17 +8,10 @@ from crawler.report import contents
 from crawler.store import open_store
 from tests.support.harvesting import LOST, goods, night, product
 
-playwright = pytest.importorskip("playwright.sync_api")
-expect = playwright.expect
+expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=30_000)
 
 MARKUP = '</script><img src="x" onerror="window.ran=1"><!--'
-
-
-@pytest.fixture(scope="module")
-def browser(chromium):
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture
