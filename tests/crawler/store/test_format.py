@@ -1,0 +1,56 @@
+"""A store of format 1 opens in every release. The saved ones are never made again.
+
+They hold three nights: a kettle at 55.00 and a pan; the kettle alone at 49.00; nothing, held.
+"""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from bson import json_util
+from pymongo import MongoClient
+
+from crawler.harvest.policy import Policy
+from crawler.harvest.publishing import accept
+from crawler.store import is_mongo, open_store
+from tests.support.harvesting import HOST, by_name, changes_of, night, product
+
+SAVED = Path(__file__).parent / "format-1"
+
+
+@pytest.fixture
+def saved(location):
+    if is_mongo(location):
+        with MongoClient(location) as client:
+            for line in (SAVED / "mongo.jsonl").read_text().splitlines():
+                collection, document = json_util.loads(line)
+                client.logicaldoc[collection].insert_one(document)
+    else:
+        with closing(sqlite3.connect(location)) as database:
+            database.executescript((SAVED / "sqlite.sql").read_text())
+    with open_store(location) as store:
+        yield store
+
+
+def test_its_records_changes_and_pages_are_read(saved):
+    held, second, _ = saved.harvests.find()
+    assert (held.outcome, second.outcome) == ("drift", "complete")
+    assert by_name(saved)["Kettle"]["fields"]["price"] == "49.00"
+    assert changes_of(saved, second) == [("changed", "Kettle"), ("gone", "Pan")]
+    listing = saved.pages.get(second, f"{HOST}/all/")
+    assert [want.url for want in listing.wants] == [f"{HOST}/p/kettle"]
+    assert saved.sources.get(listing.content_hash).startswith(b"/all/")
+
+
+def test_a_harvest_into_it_knows_its_records_and_their_job(saved):
+    assert changes_of(saved, night(saved, {"other": [product("pan")]})) == [
+        ("back", "Pan"),
+        ("gone", "Kettle"),
+    ]
+
+
+def test_its_held_harvest_is_accepted(saved):
+    assert changes_of(saved, accept(saved, next(saved.harvests.find()), Policy())) == [
+        ("gone", "Kettle")
+    ]
