@@ -7,7 +7,7 @@ from decimal import Decimal
 from pathlib import Path
 
 GOODS = tomllib.loads(Path(__file__).with_name("goods.toml").read_text("utf-8"))
-ON_SALE_EVERY = 5
+ON_SALE_EVERY = 6
 SOLD_OUT_EVERY = 11
 SPECIFICATION_PAGE_EVERY = 4
 ALSO_A_GIFT_EVERY = 7

@@ -6,6 +6,7 @@ from dataclasses import replace
 from crawler.frontier.addresses import Addresses
 from crawler.frontier.content import entries
 from crawler.frontier.copies import Copies
+from crawler.frontier.shelf import Shelf, Shelved
 from crawler.store.models import StoredPage
 from extraction.discovery.hierarchy import arrange
 from extraction.discovery.model import Navigation, Placement
@@ -19,7 +20,7 @@ MOST_HOPS = 20
 
 
 class Atlas:
-    """Knows which stored page each address stands for. It keeps addresses, never pages."""
+    """Knows which stored page each address stands for."""
 
     def __init__(
         self,
@@ -27,8 +28,7 @@ class Atlas:
         page: Callable[[str], StoredPage | None],
         start: str,
     ) -> None:
-        self._pages = pages
-        self._page = page
+        self._shelf = Shelf(pages, page)
         self._addresses = Addresses()
         for url, summary in self._summaries():
             self._addresses.observe(url, summary)
@@ -36,7 +36,7 @@ class Atlas:
         self._copies = Copies(self._addresses.key, start)
         self._redirects: dict[str, str] = {}
         self._called: dict[str, tuple[bool, str]] = {}
-        for stored in pages():
+        for stored in self._shelf:
             self._enter(stored)
         self._copies.settle()
 
@@ -53,10 +53,7 @@ class Atlas:
 
     def load(self, url: str) -> PageSummary:
         """The summary of a page that `resolve` gave, with plain addresses in it."""
-        stored = self._page(url)
-        if stored is None:
-            raise KeyError(url)
-        summary = decode(stored.summary)
+        summary = decode(self._shelf.summary(url))
         summary.navigation = self._addresses.plain_navigation(summary.navigation)
         for reading in summary.readings.values():
             for record in reading.records:
@@ -123,21 +120,17 @@ class Atlas:
                 self._called[key] = min(name, self._called.get(key, name))
 
     def _summaries(self) -> Iterator[tuple[str, PageSummary]]:
-        return ((one.url, decode(one.summary)) for one in self._pages() if _was_read(one))
+        return ((one.url, decode(one.summary)) for one in self._shelf if one.summary)
 
-    def _enter(self, stored: StoredPage) -> None:
+    def _enter(self, stored: Shelved) -> None:
         target = stored.alias_of
-        if _was_read(stored):
+        if stored.summary:
             summary = decode(stored.summary)
             self._copies.add(stored.url, summary, stored.content_hash)
             self._note_names(summary)
             target = summary.navigation.refresh
-        elif stored.state == "dead":
+        elif stored.is_dead:
             self._copies.add_dead(stored.url)
         key = self._addresses.key
         if target and key(target) != key(stored.url):
             self._redirects[key(stored.url)] = key(target)
-
-
-def _was_read(page: StoredPage) -> bool:
-    return page.state == "read" and bool(page.summary)

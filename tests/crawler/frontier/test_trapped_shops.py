@@ -83,6 +83,12 @@ def test_records_depend_neither_on_order_nor_on_the_number_of_workers(trap):
     assert outcome(seed=2, workers=3) == in_order
 
 
+def test_a_harvest_too_large_to_hold_is_joined_from_the_store(monkeypatch):
+    monkeypatch.setattr("crawler.frontier.shelf.BYTES_HELD", 10_000)
+    shop = small_shop()
+    assert found(Walk(shop, KETTLES).records) == expected(shop, "Kettles")
+
+
 def test_a_redirected_product_is_joined_to_its_entry():
     shop = small_shop()
     walk = Walk(traps.products_by_redirect(shop), KETTLES)
