@@ -8,7 +8,11 @@ from typing import Any
 from crawler.store.models import Json
 from extraction.identity import Shape, amount
 
+Pair = tuple[str, str]
+
 ATTRIBUTES = "attributes"
+# A shorter text may stand in a value by chance.
+SHORTEST_QUOTE = 4
 ISO_DATE_LENGTH = len("2026-01-05")
 
 
@@ -39,21 +43,27 @@ def _same(was: object, now: object) -> bool:
 
 
 def _attributes_differ(old: Json, new: Json) -> bool:
-    """An attribute that only repeats a field comes and goes with the design, so it is left out."""
+    """Those that are relabelled, or only repeat a field, come and go with the design."""
     if old[ATTRIBUTES] == new[ATTRIBUTES]:
         return False
     was, now = ({(p["name"], p["value"]) for p in one[ATTRIBUTES]} for one in (old, new))
-    return any(not _repeats_a_field(pair, old) for pair in was - now) or any(
-        not _repeats_a_field(pair, new) for pair in now - was
-    )
+    return _says_more(old, was - now, now) or _says_more(new, now - was, was)
 
 
-def _repeats_a_field(pair: tuple[str, str], record: Json) -> bool:
-    label, value = pair
-    return value in record["fields"].values() or any(
-        proof["text"] == value or proof.get("label") == label
-        for proof in record["evidence"].values()
-    )
+def _says_more(record: Json, pairs: set[Pair], others: set[Pair]) -> bool:
+    labels, values = {label for label, _ in others}, {value for _, value in others}
+    proofs = record["evidence"].values()
+    field_labels = {*record["fields"], *(proof.get("label", "").casefold() for proof in proofs)}
+    field_texts = [proof["text"] for proof in proofs]
+    for label, value in pairs:
+        if value in field_texts or (label and label.casefold() in field_labels):
+            continue
+        if label in labels:
+            return True
+        quotes_a_field = any(len(text) >= SHORTEST_QUOTE and text in value for text in field_texts)
+        if value not in values and not quotes_a_field:
+            return True
+    return False
 
 
 def typed(values: Json, shape: Shape) -> Json:

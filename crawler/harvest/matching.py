@@ -102,7 +102,7 @@ class Matching:
         scratch.executescript(TABLES)
 
     def add_stored(self, record: str, schema: str, marks: Marks, missed: bool) -> None:
-        """`missed`: it is gone, or will be unless it is paired."""
+        """`missed`: unless it is paired, it has left a place where it was shown."""
         row = [record, schema, msgspec.json.encode(marks), missed]
         self._scratch.execute("INSERT INTO old VALUES (?, ?, ?, ?)", row)
 

@@ -59,7 +59,10 @@ class Plan:
     def make(self) -> None:
         for shape in self._shapes.values():
             for old in self._store.records.for_matching(self._site, shape):
-                missed = not self._unseen(old, still_sought=True)
+                looked_for = any(
+                    self._coverage.state_of(s["page"]) == "read" for s in old["shown_on"]
+                )
+                missed = looked_for or not self._unseen(old, still_sought=True)
                 self._matching.add_stored(old["_id"], shape.name, marks_of(old, shape), missed)
         self._matching.settle()
         for findings in (self._of_found(), self._of_missing()):

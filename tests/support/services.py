@@ -38,7 +38,7 @@ def find_program(name):
     with (CACHE / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (prefix / "complete").exists():
-            # In a process of its own: the installer's threads do not survive a fork or an exit well.
+            # In a process of its own, since the installer leaves threads behind.
             command = [sys.executable, __file__, PACKAGES[name], prefix]
             subprocess.run(command, check=True)
             (prefix / "complete").touch()

@@ -52,6 +52,7 @@ def test_a_gone_record_goes_once(store):
     [
         (product("k", {"Volume": "1 l"}, price="10.0"), False),
         (product("k", {"Price": "10.00", "Volume": "1 l"}), False),
+        (product("k", {"Offer": "was 12.00, now 10.00", "Capacity": "1 l"}), False),
         (product("k", {"Volume": "2 l"}), True),
         (product("k", {"Volume": "1 l", "Power": "2 kW"}), True),
     ],

@@ -145,11 +145,10 @@ def test_a_restart_of_mongodb_is_ridden_out(kill):
 
 
 def test_a_mongodb_that_stays_away_is_one_sentence():
-    with Mongo() as mongo:
-        with open_store(f"{mongo.url}/?serverSelectionTimeoutMS=1500", patience=0.1) as store:
-            mongo.stop(kill=True)
-            with pytest.raises(StoreError, match=r"^MongoDB at .* cannot be reached: [^\n]*\.$"):
-                night(store, FIRST)
+    with Mongo() as mongo, open_store(mongo.url, patience=0.1) as store:
+        mongo.stop(kill=True)
+        with pytest.raises(StoreError, match=r"^MongoDB at .* cannot be reached: [^\n]*\.$"):
+            night(store, FIRST)
 
 
 @pytest.mark.parametrize("spare_pages", [0, 60, 120, 200])

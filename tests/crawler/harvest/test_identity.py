@@ -8,7 +8,17 @@ from crawler.store.models import Job, Place, StoredPage
 from extraction.identity import name_records
 from extraction.records import Attribute, Record
 from extraction.schemas import load_schema
-from tests.support.harvesting import HOST, SITE, Walk, by_name, changes_of, goods, night, product
+from tests.support.harvesting import (
+    HOST,
+    SITE,
+    Walk,
+    begin,
+    by_name,
+    changes_of,
+    goods,
+    night,
+    product,
+)
 
 OTHERS = goods(4)
 KETTLE = {"name": "Kettle Pro", "sku": "K-1"}
@@ -129,6 +139,21 @@ def test_rows_are_known_by_their_words_and_not_their_order(store, schema):
     thin, thick, wire = table(store, rows, schema)
     rows = [("Wire rods", "coil", "380"), ("Rebar", "thick", "400"), ("Rebar", "thin", "390")]
     assert table(store, rows, schema) == [wire, thick, thin]
+
+
+def test_a_row_that_slides_to_another_page_in_a_partial_harvest_is_the_same_record(store):
+    def harvest(products, **options):
+        walk = Walk({"all": products}, per_page=2)
+        for record in walk.records:
+            del record.fields["url"]
+            record.url, record.pages = record.pages[1], record.pages[1:]
+        schemas = [load_schema("product")]
+        return publish(store, begin(store, walk), walk.records, schemas, Policy(), **options)
+
+    rows = goods(4, sku=None)
+    harvest(rows)
+    second = harvest([product("kettle", sku=None), *rows], budget_spent=True)
+    assert changes_of(store, second) == [("new", "Kettle")]
 
 
 def test_a_row_replaced_by_another_is_a_new_record(store):
