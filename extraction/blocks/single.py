@@ -35,6 +35,8 @@ def is_plainly_detail(view: View, price_tables: list[PriceTable]) -> bool:
     if subject is None or not _is_sure(subject) or _is_a_price_list(subject, price_tables):
         return False
     own = (one for one in view.prices.all if one.is_asked and view.regions.is_content(one.element))
+    if not subject.stated and is_home(view.layout):
+        return False
     if not subject.stated and len({price.line for price in islice(own, 2 * MAX_NEIGHBOURS)}) > 1:
         return False
     return subject.element.closest("h1") is not None and len(view.layout.document.all("h1")) == 1
@@ -47,6 +49,8 @@ def is_detail(view: View, goods: list[Listing], price_tables: list[PriceTable]) 
         return False
     entries = [entry for listing in goods for entry in listing.entries]
     if len(entries) > 1 and _is_titled_by_an_entry(view.layout, subject, entries):
+        return False
+    if not subject.stated and _is_priced_after(subject, entries):
         return False
     if _is_sure(subject):
         return bool(subject.stated) or not _is_priced_by_an_entry(subject, entries)
@@ -106,6 +110,14 @@ def _is_titled_by_an_entry(layout: Layout, subject: Subject, entries: list[Entry
     """On a listing with no title, the first product's name passes for one."""
     is_only_h1 = subject.element.closest("h1") and len(layout.document.all("h1")) < len(entries)
     return not is_only_h1 and any(subject.element in entry for entry in entries)
+
+
+def _is_priced_after(subject: Subject, entries: list[Entry]) -> bool:
+    """A whole shelf of goods between a title and a price shows that the title is the shelf's."""
+    if subject.price is None:
+        return False
+    start, end = subject.line.runs[0].index, subject.price.figure.index
+    return sum(start < one.runs[0].index < end for one in entries if one.link) > MAX_NEIGHBOURS / 2
 
 
 def _is_priced_by_an_entry(subject: Subject, entries: list[Entry]) -> bool:

@@ -29,6 +29,8 @@ ARTICLE_PROSE = 1200
 INTRODUCTION_WEIGHT = 0.4
 MAX_ASIDE_ENTRIES = 8
 SIDE_BOX_SHARE = 0.3
+# A page with less text of its own than this has only a title.
+BARE_PAGE = 40
 
 
 @dataclass(eq=False)
@@ -66,7 +68,8 @@ class Standing:
             return not is_titled and group.words < self.own_words
         if region is not Region.CONTENT:
             # A class name that says "filters" or "sidebar" may be that of the whole column.
-            return is_few or group.words < SIDE_BOX_SHARE * self.own_words
+            is_all_there_is = self.own_words < BARE_PAGE and not group.element.closest("aside")
+            return (is_few and not is_all_there_is) or group.words < SIDE_BOX_SHARE * self.own_words
         return is_few and self._prose_before(group) > ARTICLE_PROSE
 
     @cached_property

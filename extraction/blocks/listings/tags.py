@@ -14,6 +14,11 @@ TAG_ROLES = frozenset(
 MAX_WORDS_BESIDE = 14
 SEPARATORS = (".", ":", "：", "-", "–", "—", "…", "|", "=", "(", ",", "，", "@", "·")
 REACH = 30
+CODE_TAGS = ("code", "tt", "kbd", "samp", "var")
+OPERATOR = re.compile(r"[{}\\]|[<>=]=")
+WITH_CENTS = re.compile(r"[.,]\d\d\b")
+# In a program, `$1` to `$9` are its arguments.
+LEAST_TYPED = 10
 LEADERS = " .…·-–—:：|,，=(@*•"
 COLON = re.compile("[:：]")
 LABEL_CONCEPTS = ("price", "former", "tax_excluded", "tax_included", "restricted")
@@ -24,7 +29,7 @@ PROSE = 120
 
 
 def is_price_tag(price: Price) -> bool:
-    if price.role not in TAG_ROLES or price.hidden:
+    if price.role not in TAG_ROLES or price.hidden or _is_code(price):
         return False
     if not price.before and not price.after:
         return True
@@ -52,6 +57,16 @@ def is_price_label(text: str) -> bool:
     """Whether the text only says what a sum is for: "List price", "You save", "Shipping"."""
     folded = fold(text)
     return any(phrases("prices", concept).is_all_of(folded) for concept in SUM_CONCEPTS)
+
+
+def _is_code(price: Price) -> bool:
+    """`$1` and `price = 1.10` are a program's; a plain-text price list has signs and cents."""
+    if price.currency and WITH_CENTS.search(price.text) and "=" not in price.before:
+        return False
+    run = price.figure
+    is_typed = run.element.tag in CODE_TAGS or run.line.area.element.tag == "pre"
+    has_operators = OPERATOR.search(price.before[-REACH:] + price.after[:REACH]) is not None
+    return has_operators or (is_typed and (not price.currency or price.amount < LEAST_TYPED))
 
 
 def _is_pay(price: Price) -> bool:

@@ -116,7 +116,12 @@ def _bears_out_name(layout: Layout, element: Element, region: Region, repeated: 
 @lru_cache(maxsize=8192)
 def _named(names: str) -> Region | None:
     found = [region for name in names.split() if (region := _region_called(name))]
-    return min(found, key=NAMED.index, default=None)
+    region = min(found, key=NAMED.index, default=None)
+    if region in (Region.SIDEBAR, Region.FILTER):
+        # The block round both columns is often named for where its sidebar is.
+        words = map(str.lower, WORD.findall(names))
+        return region if phrases("regions", "frame_class").all.isdisjoint(words) else None
+    return region
 
 
 @lru_cache(maxsize=8192)

@@ -57,6 +57,8 @@ NO_PRODUCTS = {
         f"<tr><td><a href=/t/{n}>Is bike {n} worth it - ${n}00</a><td>{n}" for n in range(1, 6)
     )
     + "</table>",
+    "a program": "<pre>if {$1 > $2} return $1\nif {$2 > $3} return $2\nreturn $3</pre>"
+    "<pre>UPDATE goods SET price = 1.10</pre>",
     "jobs": "".join(
         f'<div><h3><a href="/job/{n}">Welder, grade {n}</a></h3><p>Leeds</p>'
         f"<p>£3{n},000 per year</p></div>"

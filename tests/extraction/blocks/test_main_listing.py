@@ -61,6 +61,13 @@ def test_a_small_listing_outweighs_a_longer_side_box(count):
     assert offers(page(f"<div>{side}{main}</div>", title="")) == GOODS[:count]
 
 
+def test_a_class_name_does_not_hide_all_that_a_page_has():
+    assert (
+        offers(page(f'<div class="sidebar-left">{GRID}</div>' + "<nav><a href=/a>A</a></nav>" * 9))
+        == GOODS
+    )
+
+
 def test_a_home_page_has_several_listings():
     shelf = '<li><a href="/p/{slug}"><img src="{n}.jpg"><b>{name}</b></a><span>${price}</span></li>'
     body = f"<h2>Wood</h2>{GRID}<h2>Cloth</h2><ul>{cards(shelf, OTHER_GOODS)}</ul>"

@@ -36,6 +36,7 @@ def region_of_here(html):
         (f"<h2>Related products</h2><div></div><h2>Details</h2><div>{HERE}</div>", "content"),
         (f"<h2>Filter</h2><div>Oak (2) <b>Ash</b> (3)</div><div>{HERE}</div>", "content"),
         (f'<div class="has-sidebar">{HERE}</div>', "content"),
+        (f'<div class="container sidebar-left">{HERE}</div>', "content"),
         (f'<div class="card-footer">{HERE}</div>', "content"),
         (f'<div class="popup-gallery">{HERE}</div>', "content"),
         (f"<article><footer>{HERE}</footer></article>", "content"),
