@@ -29,7 +29,7 @@ LEAST_TELLING_SCORE = 2.5
 FULL_SUPPORT_SCORE = 1.5
 SUBJECT_WORD = 0.25
 MOST_SUBJECT_WORDS = 3
-NO_SUBJECT_WORD = -0.75
+NO_SUBJECT_WORD = -0.6
 ENOUGH = 1.5
 # A schema of few terms, and no `about` words, cannot show as much.
 ENOUGH_PER_TERM = 0.5
