@@ -89,7 +89,11 @@ def _entry(
 
 def _are_records(schema: Schema, entries: list[Entry], words: int, is_whole: bool) -> bool:
     """Whether most are records with a term in common, and not one record said twice."""
-    sure = [one for one in entries if one.choice.values and is_enough(schema, one.choice, words)]
+    sure = [
+        one
+        for one in entries
+        if one.choice.values and is_enough(schema, one.choice, words, len(entries) > 1)
+    ]
     if len(entries) == 1:
         # The last page of a list may have a single entry.
         return is_whole and any(_is_plainly_an_entry(one) for one in sure)

@@ -27,7 +27,7 @@ def repeated_series(sheet: Sheet, candidates: Iterable[Candidate]) -> Iterator[S
         ):
             block = sheet.lines[one.line].area.element
             kind = (one.term.name, one.source, one.label, block.tag, block.attrs.get("class"))
-            rows[kind].setdefault(one.line, one.element)
+            rows[kind].setdefault(one.line, block)
     for row in sorted(rows.values(), key=len, reverse=True)[:MOST_SERIES]:
         anchors = list(row)
         gaps = [second - first for first, second in pairwise(anchors)]

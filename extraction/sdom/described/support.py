@@ -30,6 +30,8 @@ FULL_SUPPORT_SCORE = 1.5
 SUBJECT_WORD = 0.25
 MOST_SUBJECT_WORDS = 3
 NO_SUBJECT_WORD = -0.6
+# An entry says less than a page does, but its neighbours say the same.
+REPEATED = 0.5
 ENOUGH = 1.5
 # A schema of few terms, and no `about` words, cannot show as much.
 ENOUGH_PER_TERM = 0.5
@@ -48,14 +50,16 @@ def subject_words(sheet: Sheet, schema: Schema) -> int:
 
 
 def value_support(choice: Choice) -> float:
-    """A value that barely won, as one far from the title does, counts for less."""
-    return sum(
-        SUPPORT[one.source] * min(choice.score(one) / FULL_SUPPORT_SCORE, 1)
-        for one in choice.values
-    )
+    return sum(_support(one.source, choice.score(one)) for one in choice.values)
 
 
-def is_enough(schema: Schema, choice: Choice, words: int) -> bool:
+def _support(source: Signal, score: float) -> float:
+    """A value that barely won counts for less; one with much for it counts as if labelled."""
+    least = SUPPORT[Signal.LABELLED] if score >= Signal.HEADED.weight else 0.0
+    return max(SUPPORT[source] * min(score / FULL_SUPPORT_SCORE, 1), least)
+
+
+def is_enough(schema: Schema, choice: Choice, words: int, is_repeated: bool = False) -> bool:
     """Whether the choice is a record, on a page with so many of the schema's `about` words."""
     title = choice.title
     if schema.title and (title is None or is_site_page(str(title.value))):
@@ -64,7 +68,7 @@ def is_enough(schema: Schema, choice: Choice, words: int) -> bool:
     required = [term.name for term in others if term.required]
     if required and all(name in choice.winners for name in required):
         return True
-    total = value_support(choice) + SUBJECT_WORD * words
+    total = value_support(choice) + SUBJECT_WORD * words + REPEATED * is_repeated
     if is_telling(choice):
         total += TELLING_TITLE
     elif schema.about and not words:

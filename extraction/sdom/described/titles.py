@@ -1,8 +1,8 @@
 """Candidates for the title term, which seldom has a label."""
 
 import re
-from dataclasses import replace
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from extraction.schemas import Term
 from extraction.sdom.described.candidates import LEAST_SCORE, Candidate, Signal

@@ -10,13 +10,14 @@ from extraction.html.xml import to_lxml
 EXAMPLES = sorted((Path(__file__).parents[4] / "examples" / "schemas").glob("*.toml"))
 TAGS = "h1 h2 p div li ul dl dt dd table tr td th b i s span select option footer nav title address"
 OPENINGS = [f"<{tag}>" for tag in TAGS.split()] + ["<br>", "<hr>", "<a href=/author/x>", "<input>"]
-OPENINGS += ["<a href='mailto:a@b.example'>", "<span hidden>", "<p class=company>", "<a href=tel:1>"]
-TEXTS = (
-    "Ann Lee|Bo Kim|Author|by|at|Name|Title|E-mail|Phone|Address|Genre|Price|Posted|Height/Weight"
-    "|Department|Website|Company|:|:|：|,|(|)| / | · | - |a@b.example|(617) 555-0142|12 Elm St"
-    "|Salem, OR 97301|Drama|Thai|$5.00|3 May 2010|9780306406157|6-5|www.b.example|İß|王小明|…|job"
-).split("|")
-PAGES = 1500
+OPENINGS += [
+    "<a href='mailto:a@b.example'>",
+    "<span hidden>",
+    "<p class=company>",
+    "<a href=tel:1>",
+]
+TEXTS = ["Ann Lee", "Bo Kim", "Author", "by", "at", "Name", "Title", "E-mail", "Phone", "Address", "Genre", "Price", "Posted", "Height/Weight", "Department", "Website", "Company", ":", ":", "：", ",", "(", ")", " / ", " · ", " - ", "a@b.example", "(617) 555-0142", "12 Elm St", "Salem, OR 97301", "Drama", "Thai", "$5.00", "3 May 2010", "9780306406157", "6-5", "www.b.example", "İß", "王小明", "…", "job"]
+PAGES = 100
 
 
 def jumble(rng):

@@ -254,3 +254,67 @@ def test_a_detail_page_gives_its_one_record(name):
 )
 def test_a_page_about_something_else_gives_none(subject, title, body):
     assert records(subject, title, body) == []
+
+
+LISTS = {
+    "job/cards": (
+        "<h1>Jobs in Oregon</h1><p>Location: Oregon</p>{}",
+        "<article><h3><a href=/j>{title}</a></h3><div>{company}</div><div>{location}</div></article>",
+        [
+            {"title": "Night Nurse", "company": "Mercy Health", "location": "Salem, OR"},
+            {"title": "Welder", "company": "Ironside", "location": "Bend, OR"},
+            {"title": "Payroll Clerk", "company": "Hollis", "location": "Salem, OR"},
+        ],
+    ),
+    "job/table": (
+        "<h1>Search results</h1><table><tr><th>Posted<th>Position<th>Employer{}</table>",
+        "<tr><td>{date_posted}<td><a href=/j>{title}</a><td>{company}",
+        [
+            {"title": "Night Nurse", "company": "Mercy Health", "date_posted": "2010-11-29"},
+            {"title": "Welder", "company": "Ironside", "date_posted": "2010-11-30"},
+        ],
+    ),
+    "book/bylines": (
+        "<h1>New books</h1><ol>{}</ol>",
+        "<li><a href=/b><img src=c.png></a><a href=/b>{title}</a> by {author[0]}<br>£7.99",
+        [
+            {"title": "The Salt Road", "author": ["Ana Reyes"]},
+            {"title": "Winter Bees", "author": ["Jo Marsh"]},
+            {"title": "Tides", "author": ["Ngozi Okafor"]},
+        ],
+    ),
+    "book/labels and no links": (
+        "<h1>Reading list</h1>{}",
+        "<p>Title: {title}<br>Author: {author[0]}<br>Publisher: {publisher}</p>",
+        [
+            {"title": "The Salt Road", "author": ["Ana Reyes"], "publisher": "Lantern"},
+            {"title": "Winter Bees", "author": ["Jo Marsh"], "publisher": "Harbour"},
+        ],
+    ),
+    "restaurant/between rules": (
+        "<h1>Where to eat</h1>{}",
+        "<b>{name}</b><br>{address[0]}<br>{phone}<br>{cuisine[0]}<hr>",
+        [
+            {"name": "Olive", "address": ["9 Vine Road"], "phone": "707-555-0123"}
+            | {"cuisine": ["Greek"]},
+            {"name": "Pho One", "address": ["4 Pine St"], "phone": "707-555-0155"}
+            | {"cuisine": ["Vietnamese"]},
+        ],
+    ),
+    "movie/headings": (
+        "<h1>This week</h1>{}",
+        "<h2>{title}</h2><p>Directed by {director[0]}</p><p>Genre: {genre[0]}</p>",
+        [
+            {"title": "Dust", "director": ["Sam Oak"], "genre": ["Western"]},
+            {"title": "Cold Harbour", "director": ["Ida Lund"], "genre": ["Crime"]},
+        ],
+    ),
+}
+
+
+@pytest.mark.parametrize("name", LISTS)
+def test_a_list_gives_each_of_its_entries(name):
+    frame, entry, listed = LISTS[name]
+    entries = (entry.format(**one).replace("href=/", f"href=/{n}") for n, one in enumerate(listed))
+    found = records(name.partition("/")[0], "Findly", frame.format("".join(entries)))
+    assert [one.fields for one in found] == listed
