@@ -1,6 +1,7 @@
 """The program that a pool process runs: it answers pages over a socket until that closes."""
 
 import gc
+import math
 import os
 import signal
 import sys
@@ -25,7 +26,7 @@ def serve(connection: Connection) -> None:
     while True:
         source = connection.recv()
         # The parent enforces the timeout. The alarm ends an orphan that is stuck in C code.
-        signal.alarm(2 * int(timeout) + 1)
+        signal.alarm(math.ceil(2 * timeout))
         answer = analyser.analyse(source)
         signal.alarm(0)
         connection.send(answer)

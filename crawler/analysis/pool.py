@@ -15,6 +15,7 @@ from crawler.analysis.analyser import (
     Source,
     Unreadable,
 )
+from crawler.analysis.deadline import Overdue, cpu_deadline
 from crawler.analysis.process import AnalysisProcess, ProcessEnded
 from extraction.limits import MIB
 
@@ -22,6 +23,8 @@ from extraction.limits import MIB
 SECONDS_BEFORE_POOL = 0.6
 # A larger page may take long enough to stall the downloads.
 LARGEST_PAGE_HERE = MIB // 2
+# A small page that takes longer is begun again in a process that can be killed.
+LONGEST_SECONDS_HERE = 3.0
 # A larger page may take hundreds of megabytes, so such pages take turns in a process of their own.
 LARGEST_POOLED_PAGE = 3 * MIB
 # One spider cannot feed more.
@@ -68,8 +71,13 @@ class AnalysisPool:
             process.close()
 
     async def _ask(self, source: Source) -> Answer:
+        if not self._size:
+            return self._analyser.analyse(source)
         if self._belongs_here(source):
-            return self._analyse_here(source)
+            try:
+                return self._analyse_here(source)
+            except Overdue:
+                self.isolate()
         ask = self._ask_alone if len(source.body) > LARGEST_POOLED_PAGE else self._ask_pool
         crashes = 0
         while crashes < CRASHES_A_PAGE:
@@ -80,16 +88,15 @@ class AnalysisPool:
         return Unreadable("it crashed the process that analysed it")
 
     def _belongs_here(self, source: Source) -> bool:
-        if not self._size:
-            return True
         self._isolated = self._isolated or any(process.ready for process in self._processes)
         return not self._isolated and len(source.body) <= LARGEST_PAGE_HERE
 
     def _analyse_here(self, source: Source) -> Answer:
         started = time.thread_time()
-        answer = self._analyser.analyse(source)
+        with cpu_deadline(LONGEST_SECONDS_HERE):
+            answer = self._analyser.analyse(source)
         self._seconds_here += time.thread_time() - started
-        if self._size and self._seconds_here > SECONDS_BEFORE_POOL and not self._processes:
+        if self._seconds_here > SECONDS_BEFORE_POOL and not self._processes:
             self._processes.append(AnalysisProcess(self.recipe, self._timeout))
         return answer
 

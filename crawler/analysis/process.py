@@ -75,7 +75,7 @@ class AnalysisProcess:
             await _receive(reader)
             self.ready = True
             while await self._asked.wait():
-                async with asyncio.timeout(self._timeout):
+                async with asyncio.timeout(self._timeout or None):
                     self._answer(await _receive(reader))
         except TimeoutError:
             self._answer(Unreadable(f"not analysed within {self._timeout:g} s (ANALYSIS_TIMEOUT)"))

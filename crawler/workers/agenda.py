@@ -91,10 +91,11 @@ class SharedAgenda:
             return Lull.GO_ON
         with self._connection.best_effort():
             self._board.mark_idle(self._me)
-            self._connection.is_back()
             self._busy = False
-            return await self._take_stock(survey)
-        self._connection.check_patience()
+            lull = await self._take_stock(survey)
+            self._connection.is_back()
+            return lull
+        self._connection.is_away()
         return Lull.WAIT
 
     def close(self, *, ended: bool) -> None:

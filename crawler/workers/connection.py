@@ -22,6 +22,7 @@ class Connection:
         self._shown = redact(url)
         self._patience = patience
         self._away_since: float | None = None
+        self._warned = False
         try:
             self.redis = Redis.from_url(
                 url,
@@ -43,15 +44,17 @@ class Connection:
         try:
             yield
         except RedisError as error:
-            if self._away_since is None:
+            if not self._warned:
                 logger.warning("Waiting for Redis at %s: %s", self._shown, _cause(error))
-                self._away_since = time.monotonic()
+                self._warned = True
 
     def is_back(self) -> None:
-        self._away_since = None
+        self._away_since, self._warned = None, False
 
-    def check_patience(self) -> None:
-        if self._away_since is not None and time.monotonic() - self._away_since > self._patience:
+    def is_away(self) -> None:
+        """Nothing can be done without Redis now. Raises once that has lasted too long."""
+        self._away_since = self._away_since or time.monotonic()
+        if time.monotonic() - self._away_since > self._patience:
             raise HarvestError(
                 f"Redis at {self._shown} has failed for {self._patience:g} s (REDIS_PATIENCE); "
                 "the same command resumes the harvest."

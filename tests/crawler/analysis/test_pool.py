@@ -71,6 +71,17 @@ def test_a_page_that_hangs_its_process_costs_that_page_alone():
     assert isinstance(after, Analysis)
 
 
+def test_a_small_page_that_hangs_this_process_is_handed_to_another(monkeypatch):
+    def spin(*_):
+        while True:
+            pass
+
+    monkeypatch.setattr("crawler.analysis.analyser.summarise", spin)
+    monkeypatch.setattr("crawler.analysis.pool.LONGEST_SECONDS_HERE", 0.1)
+    (answer,) = analyse_all([page("Mug")], isolated=False)
+    assert decode(answer.summary).title == "Mug"
+
+
 def test_a_fault_of_ours_is_named_with_its_trace():
     broken = replace(RECIPE, schemas=(None,))
     answer = Analyser(broken).analyse(Source("http://shop.example/", b"<h1>Mug</h1>", None))

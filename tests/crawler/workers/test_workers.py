@@ -106,6 +106,23 @@ def test_a_worker_may_leave_and_redis_may_restart_empty(place):
     assert len(server.page_requests) == len({one.target for one in server.page_requests})
 
 
+def test_a_redis_that_stays_away_fails_the_worker_and_leaves_the_harvest_open(place):
+    held = HeldShop(Shop(12))
+    impatient = ONE_AT_A_TIME | {"REDIS_PATIENCE": 0.2}
+    with (
+        Valkey() as valkey,
+        serve(held) as server,
+        place.worker(server.url, 0, valkey.url, impatient) as worker,
+    ):
+        server.wait_for(lambda _: len(server.page_requests) > 1)
+        valkey.stop(kill=True)
+        held.opened.set()
+        result = worker.wait()
+    assert result.status == 1
+    assert "REDIS_PATIENCE" in result.stderr.splitlines()[-1]
+    assert [harvest.state for harvest in place.harvests()] == ["running"]
+
+
 def test_a_page_that_kills_its_workers_is_given_up_alone(place, redis_url):
     shop, workers = Shop(6, trade=False), []
     killer = shop.products[0]
