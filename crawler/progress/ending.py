@@ -18,7 +18,7 @@ CHANGES = ("new", "changed", "gone", "back")
 HEADLINES = {
     "complete": "is complete",
     "partial": "is stored, but is not whole",
-    "drift": "has drifted, so the earlier records were kept",
+    "drift": "is held back",
 }
 
 
@@ -49,8 +49,9 @@ def after_harvest(harvest: Harvest, location: str, database: str) -> Ending:
     totals = (_count(counts[f"{noun}s"], noun) for noun in ("page", "document", "record"))
     changes = ", ".join(f"{counts[change]:,} {change}" for change in CHANGES if counts[change])
     headline = f"The harvest of {harvest.job.site} {HEADLINES[harvest.outcome]}"
+    published = "none published" if harvest.outcome == "drift" else changes or "no changes"
     lines = [
-        f"{headline}: {', '.join(totals)} ({changes or 'no changes'}).",
+        f"{headline}: {', '.join(totals)} ({published}).",
         *harvest.reasons,
         *_losses(harvest),
         *_remarks(harvest),

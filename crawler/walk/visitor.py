@@ -80,10 +80,12 @@ class Visitor:
         self._walk.arrived()
         if target := redirect_target(response):
             await self._guarded(errand, self._redirect(errand, target, response.status))
-        elif response.status in CONTENT:
-            await self._guarded(errand, self._read(errand, response))
-        else:
+        elif response.status not in CONTENT:
             self._give_up(errand, mishaps.after_status(errand, response.status))
+        elif response.status == HTTPStatus.OK and (hollow := mishaps.hollowness(response.body)):
+            self._give_up(errand, mishaps.after_obstacle(errand, hollow, response.status))
+        else:
+            await self._guarded(errand, self._read(errand, response))
 
     def _failed(self, failure: Failure) -> None:
         self._walk.arrived()

@@ -47,6 +47,8 @@ def test_a_missing_start_says_how_to_give_one(tmp_path):
     [
         (Reply(status=404), "404"),
         (Reply(b"%PDF-1.4", headers={"Content-Type": "application/pdf"}), "not HTML"),
+        (Reply(b"\x89PNG\r\n\x1a\n\0\0"), "not HTML"),
+        (Reply("\n"), "it is empty"),
         (Reply("<title>Maintenance</title><h1>Down for maintenance</h1>"), "maintenance"),
     ],
 )
