@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import groupby
 
 from extraction.blocks.regions import Region
 from extraction.blocks.subject.buttons import Button
@@ -180,7 +181,10 @@ def _title(
         runs = [run for run in layout.runs_in(heading) if run.style.hidden <= depth]
     sums = around.prices.among(runs)
     priced = {run for price in sums if price.text == join_runs(price.runs) for run in price.runs}
-    runs = _without_additions([run for run in runs if run not in priced], names)
+    stretches = (list(own) for is_sum, own in groupby(runs, priced.__contains__) if not is_sum)
+    runs = _without_additions(
+        max(stretches, key=lambda own: len(join_runs(own)), default=[]), names
+    )
     text = join_runs(runs)
     if sums and not sums[-1].after:
         text = text.removesuffix(sums[-1].text).rstrip(" -–—|,:")

@@ -13,6 +13,7 @@ from extraction.values.stock import IN_STOCK, OUT_OF_STOCK, Stock, read_stock, s
 from extraction.visual.areas import Line
 from extraction.vocabulary import fold, phrases
 
+MAX_REMARKS = 20
 Remark = tuple[Stock, str, Element]
 PART_AND_REMARK = re.compile(r"(\S+(?: \S+)?)(?: [-–—] | \()")
 
@@ -25,7 +26,11 @@ def read_availability(draft: Draft, button: Element | None, variant_lines: set[L
         for line in draft.near
         if not line.hidden and line not in variant_lines and (remark := _remark(line, name))
     ]
-    remarks = [one for one in remarks if one[0].availability == IN_STOCK or _is_general(draft, one)]
+    remarks = [
+        one
+        for one in remarks[:MAX_REMARKS]
+        if one[0].availability == IN_STOCK or _is_general(draft, one)
+    ]
     stated = _stated(draft)
     if remark := _most_credible(draft, remarks, stated, button):
         stock, text, element = remark

@@ -170,3 +170,14 @@ def test_an_entry_has_its_sale_stock_rating_and_code():
         "review_count": 6,
         "availability": "OutOfStock",
     }
+
+
+def test_entries_that_share_a_line_keep_their_own_values():
+    remarks = ["SKU: A1", "Sold out", "SKU: C3"]
+    cards = "".join(
+        f'<span><a href="/p/{n}">Mug {n}</a> <b>£5.00</b> <i>{remark}</i></span> '
+        for n, remark in enumerate(remarks)
+    )
+    records = extraction.extract(f"<h1>Mugs</h1><div>{cards}</div>", URL)
+    found = [(one.fields.get("sku"), one.fields.get("availability")) for one in records]
+    assert found == [("A1", None), (None, "OutOfStock"), ("C3", None)]
