@@ -107,7 +107,7 @@ def read_entry(view: View, entry: Entry, schema: Schema) -> Record | None:
     if not entry.name:
         return None
     first, last = entry.elements[0], entry.elements[-1]
-    lines = scope.entry_lines(entry)
+    lines = entry.lines
     draft = _draft(
         view, schema, first, lines, lines, view.layout.document.elements[first.index : last.end]
     )

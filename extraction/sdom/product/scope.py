@@ -1,17 +1,15 @@
 """Which of a page's lines speak of its own product."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from itertools import groupby
 
-from extraction.blocks.model import Entry, View
+from extraction.blocks.model import View
 from extraction.blocks.regions import Region
 from extraction.blocks.subject import Subject
 from extraction.blocks.subject.surroundings import line_at
 from extraction.html.element import HEADINGS, Element
-from extraction.visual.areas import Line, Run
+from extraction.visual.areas import Line
 from extraction.visual.layout import Layout
-from extraction.vocabulary import fold, phrases
+from extraction.vocabulary import phrases
 
 # A brand, a code or a rating may stand this many lines above the title.
 LINES_ABOVE = 4
@@ -95,20 +93,3 @@ def near_elements(view: View, subject: Subject, near: list[Line]) -> list[Elemen
     end = max(one.end for one in (near[-1].runs[-1].element, *boxes))
     elements = view.layout.document.elements[near[0].element.index : end]
     return [one for one in elements if view.regions.of(one) not in NEVER_OWN]
-
-
-def entry_lines(entry: Entry) -> list[Line]:
-    """The entry's lines. Of one that it shares with its neighbours, only its own part."""
-    lines = []
-    for line, own in groupby((run for run in entry.runs if run.offset >= 0), lambda run: run.line):
-        runs = list(own)
-        lines.append(line if len(runs) == len(line.runs) else _part_of(line, runs))
-    return lines
-
-
-def _part_of(line: Line, runs: list[Run]) -> Line:
-    start = runs[0].offset
-    text = line.text[start : runs[-1].offset + len(runs[-1].text)]
-    part = replace(line, text=text, folded=fold(text))
-    part.runs = [replace(run, line=part, offset=run.offset - start) for run in runs]
-    return part
