@@ -63,7 +63,7 @@ def _proper_name(stretch: Stretch) -> Stretch:
     small = phrases("described", "minor_words").all | phrases("described", "and").all
     end = 0
     for word in WORD.finditer(first.text):
-        if word[0] in small or not any(map(str.isalnum, word[0])):
+        if (end and word[0] in small) or not any(map(str.isalnum, word[0])):
             continue
         if word[0][0].islower() or word[0][0].isdigit():
             break

@@ -44,7 +44,7 @@ def labelled(sheet: Sheet) -> Iterator[Candidate]:
 
 
 def _meanings(sheet: Sheet, label: Label) -> list[LabelMatch[Term]]:
-    """A label like "Height / Weight" names two terms, where each can pick its own value out of the text."""
+    """A label like "Height / Weight" names two terms, if each can pick out its own value."""
     if label.match is None:
         return []
     parts = map(sheet.terminology.exact, fold(label.text).split("/"))

@@ -125,6 +125,9 @@ def _items(term: Term, stretch: Stretch) -> list[Stretch]:
     is_inverted = len(parts) == len(("family", "given")) and stretch.text.count(",") == 1
     if term.type == "person" and is_inverted and any(" " not in one.text.strip() for one in parts):
         return [Stretch(stretch.line, parts[0].start, parts[1].end)]
+    if term.type == "person":
+        # In "by Ann Lee, 3 comments", the names end where the figures begin.
+        parts = list(takewhile(lambda part: not any(map(str.isdigit, part.text)), parts))
     return [item for part in parts for item in _by_link(part)]
 
 

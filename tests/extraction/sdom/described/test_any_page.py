@@ -1,4 +1,4 @@
-"""Seeded property: any jumble of labels, values and tags is read, and evidence leads to its text."""
+"""Any jumble of labels, values and tags is read, and evidence leads to its text."""
 
 import random
 from pathlib import Path
@@ -16,7 +16,12 @@ OPENINGS += [
     "<p class=company>",
     "<a href=tel:1>",
 ]
-TEXTS = ["Ann Lee", "Bo Kim", "Author", "by", "at", "Name", "Title", "E-mail", "Phone", "Address", "Genre", "Price", "Posted", "Height/Weight", "Department", "Website", "Company", ":", ":", "：", ",", "(", ")", " / ", " · ", " - ", "a@b.example", "(617) 555-0142", "12 Elm St", "Salem, OR 97301", "Drama", "Thai", "$5.00", "3 May 2010", "9780306406157", "6-5", "www.b.example", "İß", "王小明", "…", "job"]
+WORDS = (
+    "Ann Lee|Bo Kim|Author|by|at|Name|Title|E-mail|Phone|Address|Genre|Price|Posted|Height/Weight"
+    "|Department|Website|Company|:|:|：|,|(|)| / | · | - |a@b.example|(617) 555-0142|12 Elm St"
+    "|Salem, OR 97301|Drama|Thai|$5.00|3 May 2010|9780306406157|6-5|www.b.example|İß|王小明|…|job"
+)
+TEXTS = WORDS.split("|")
 PAGES = 100
 
 

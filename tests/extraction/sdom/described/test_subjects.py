@@ -259,7 +259,7 @@ def test_a_page_about_something_else_gives_none(subject, title, body):
 LISTS = {
     "job/cards": (
         "<h1>Jobs in Oregon</h1><p>Location: Oregon</p>{}",
-        "<article><h3><a href=/j>{title}</a></h3><div>{company}</div><div>{location}</div></article>",
+        "<article><h3><a href=/j>{title}</a></h3><p>{company}</p><p>{location}</p></article>",
         [
             {"title": "Night Nurse", "company": "Mercy Health", "location": "Salem, OR"},
             {"title": "Welder", "company": "Ironside", "location": "Bend, OR"},
