@@ -1,7 +1,7 @@
 """Gathering, for each page, the few pages that could be its parent."""
 
-from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import pairwise
 
 from extraction.discovery.addresses import address, directory
@@ -19,6 +19,9 @@ MAX_CANDIDATES = 5
 MOST = 0.5
 MIN_PAGES_FOR_MOST = 8
 LISTED = Sign.CONTENTS | Sign.OFFER
+IN_A_LIST = LISTED | Sign.LOOSE_LIST
+PARTS = Sign.SUB_PAGE | Sign.FRAME
+OWN_KINDS = (LinkKind.DOWN, LinkKind.RELATED, LinkKind.SIBLING)
 CONTINUED = Sign.NEXT_PAGE | Sign.PAGE_NUMBER
 # These make a page a member, whatever it says of itself.
 BINDING = CONTINUED | Sign.OFFER | Sign.FRAME
@@ -71,26 +74,34 @@ class Candidates:
 
     def offer_links(self, is_wanted: Callable[[Member, Member], bool]) -> None:
         """Read every page's followed links as offers of parenthood."""
+        for url, page in self._site.pages():
+            if source := self._site.members.get(url):
+                for target, signs in self._offers_of(source, page).items():
+                    if is_wanted(source, target):
+                        self._offer(source, target, signs)
+
+    def _offers_of(self, source: Member, page: Navigation) -> dict[Member, Sign]:
         site = self._site
-        for url, page in site.pages():
-            if (source := site.members.get(url)) is None:
+        if source.role is Role.DETAIL:
+            # Most pages are products, and their menus say nothing that the categories' do not.
+            page = replace(page, links=[link for link in page.links if link.kind in OWN_KINDS])
+        offers: dict[Member, Sign] = {}
+        listing = self._worth_of_lists(source, page)
+        for choice in site.scope.choose(source.url, page):
+            target = site.member_at(choice.link.url) if choice.follow else None
+            if target is None or target is source or target is site.start:
                 continue
-            offers: dict[Member, Sign] = defaultdict(lambda: NO_SIGN)
-            listing = self._worth_of_lists(source, page)
-            for choice in site.scope.choose(url, page):
-                target = site.member_at(choice.link.url) if choice.follow else None
-                if target and target is not source and is_wanted(source, target):
-                    self._note_nesting(source, choice.link, target)
-                    signs = self._signs(source, page, choice.link, target, listing)
-                    offers[target] |= Sign.BESIDE if choice.reason == Signal.NEIGHBOUR else signs
-            listed = [
-                target for target, signs in offers.items() if signs & (LISTED | Sign.LOOSE_LIST)
-            ]
-            for chapter, section in pairwise(listed):
-                if chapter.first_listed == section.url:
-                    offers[chapter] |= Sign.UNFOLDED
-            for target, signs in offers.items():
-                self._offer(source, target, signs)
+            self._note_nesting(source, choice.link, target)
+            if choice.reason == Signal.NEIGHBOUR:
+                signs = Sign.BESIDE
+            else:
+                signs = self._signs(source, page, choice.link, target, listing)
+            offers[target] = max(signs, offers.get(target, signs), key=weight_of)
+        listed = [target for target, signs in offers.items() if signs & IN_A_LIST]
+        for chapter, section in pairwise(listed):
+            if chapter.first_listed == section.url:
+                offers[chapter] |= Sign.UNFOLDED
+        return offers
 
     def drop_strangers(self, member: Member) -> None:
         """A page that places itself elsewhere is kept only by a link that binds it."""
@@ -118,9 +129,9 @@ class Candidates:
         self, source: Member, page: Navigation, link: Link, target: Member, listing: Sign
     ) -> Sign:
         signs = BY_SIGNAL.get(link.reason, Sign.BESIDE)
-        if source.role is Role.DETAIL and not signs & (Sign.SUB_PAGE | Sign.FRAME):
+        if source.role is Role.DETAIL and signs not in PARTS:
             return Sign.BESIDE
-        if signs & CONTINUED and not _continues(source, target):
+        if signs in CONTINUED and not _continues(source, target):
             signs = Sign.BESIDE
         elif link.reason == Signal.ENTRY and source.role is Role.CATALOGUE:
             signs = Sign.OFFER
@@ -131,7 +142,7 @@ class Candidates:
             signs |= Sign.ENTRY if link.reason == Signal.ENTRY else NO_SIGN
         elif link.reason == Signal.MENU:
             signs = Sign.MENU if link.under else self._menu_sign(source, target)
-        if signs & (Sign.BESIDE | Sign.MENU):
+        if signs is Sign.BESIDE or signs is Sign.MENU:
             return signs
         if link.url == page.following:
             signs |= Sign.FIRST_CHILD
@@ -155,7 +166,7 @@ class Candidates:
             self._nested[target] = min(claim, self._nested.get(target, claim))
 
     def _offer(self, source: Member, target: Member, signs: Sign) -> None:
-        if signs & (Sign.CONTENTS | Sign.SUB_PAGE):
+        if Sign.CONTENTS in signs:
             target.listers += 1
         if Sign.NEXT_PAGE in signs:
             self._previous[target] = min(source, self._previous.get(target, source), key=_rank)

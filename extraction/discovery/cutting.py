@@ -25,7 +25,7 @@ MAX_SHARE_OF_USUAL = 0.42
 # A start page is a shelf when most pages are in books that each have a directory of their own.
 MIN_BOOKS = 2
 MIN_SHARE_IN_BOOKS = 0.7
-# A small shelf may be a book whose chapters have directories, unless they have this little in common.
+# A small shelf may be one book whose chapters have directories, unless they share this little.
 MAX_SMALL_SHELF = 100
 LITTLE_IN_COMMON = 0.03
 # Below this, a likeness is too slight to measure another by.

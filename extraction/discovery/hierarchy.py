@@ -51,6 +51,7 @@ def _grow(site: Site) -> Branches:
     for member in site.ranked:
         if member not in tree and member.standing is Standing.INSIDE:
             tree[member] = site.start, NO_SIGN
+        member.candidates.clear()
     return tree
 
 

@@ -43,7 +43,7 @@ class Outline:
     # By the index of the link that opens the item.
     items: dict[int, Item] = field(default_factory=dict)
     # The items that stand for this page itself.
-    own: list[Item] = field(default_factory=list)
+    own: dict[Item, None] = field(default_factory=dict)
 
     @property
     def trail(self) -> list[str]:
@@ -84,7 +84,7 @@ def read_outline(layout: Layout, anchors: list[Anchor], here: Address, title: st
             outline.items[anchor.element.index] = item
         if _stands_for(anchor, run, here, own_label):
             item.url = document.url
-            outline.own.append(item)
+            outline.own[item] = None
     return outline
 
 

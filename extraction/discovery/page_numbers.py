@@ -40,11 +40,13 @@ def find_number_row(view: View, anchors: list[Anchor], here: Address) -> NumberR
     found = []
     for links in _rows(view.layout, anchors):
         others = [link.address for _, link in links if link.address != here]
-        if not others or _is_calendar(view.layout, links):
+        if not others:
             continue
         is_own = any(same_series(place, here) or differ_by_number(place, here) for place in others)
         current = _current(view.layout, links, here, is_own)
-        if current is not None and _is_pager(links, current, is_own):
+        if current is None or not _is_pager(links, current, is_own):
+            continue
+        if not _is_calendar(view.layout, links):
             found.append((not is_own, NumberRow(links, current)))
     return min(found, key=lambda pair: pair[0])[1] if found else None
 

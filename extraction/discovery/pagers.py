@@ -24,6 +24,7 @@ NAMED_NEXT = re.compile(r"next|load-?_?more")
 ADDRESS_ATTRIBUTE = re.compile(r"data-(?:.*-)?(?:url|href|next|link)(?:-.*)?|formaction")
 ENDS_IN_NUMBER = re.compile(r"/\d{1,3}$")
 MAX_LABEL_LENGTH = 40
+MAX_OFFERS = 30
 # How many elements may stand between a row of numbers and its arrow.
 ARROW_REACH = 12
 
@@ -71,7 +72,7 @@ def read_pager(view: View, anchors: list[Anchor], turns: Turns) -> Pager:
         if successor := row.successor:
             pager.next_url = successor.url
             return pager
-    offers = sorted(_offers(view, anchors, here), key=lambda offer: offer[0])
+    offers = sorted(_offers(view, anchors, here), key=lambda offer: offer[0])[:MAX_OFFERS]
     near = _urls_near(row, anchors) if row else set()
     in_book = turns.is_book or bool(offers and number_of(view.layout.document.title))
     shown = {anchor.url for anchor in anchors}

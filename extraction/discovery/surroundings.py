@@ -1,14 +1,15 @@
 """What is known of a page as a whole when its links are classed."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice, pairwise
 
 from extraction.blocks.model import View
 from extraction.blocks.regions import Region
 from extraction.discovery.addresses import Address, address, directory, is_index
-from extraction.discovery.anchors import Anchor, label_of
+from extraction.discovery.anchors import Anchor
 from extraction.discovery.model import Crumb, Role
 from extraction.discovery.outline import Outline
 from extraction.discovery.pagers import Pager
@@ -23,7 +24,8 @@ from extraction.vocabulary import phrases
 # A bar of links is found from one of them by climbing no further than this.
 MAX_BAR_NESTING = 4
 MIN_BAR_LINK_SHARE = 0.6
-MAX_CAPTION_LENGTH = 30
+MAX_MENUS = 12
+CAPTION_MARKS = " :¶#"
 
 
 @dataclass(eq=False, repr=False)
@@ -70,24 +72,23 @@ class Surroundings:
     def menus(self) -> set[int]:
         """The links of unmarked menus: lists that also lead home, or to this very page."""
         tops = {item.top for item in self.outline.own}
-        for anchor in self.anchors:
-            if anchor.region is Region.CONTENT and self._marks_a_menu(anchor):
-                item = self.outline.items.get(anchor.element.index)
-                tops.add(item.top if item else self._bar_round(anchor))
-        document = self.view.layout.document
-        return {link.index for top in tops for link in document.all("a", top)}
+        marks = (a for a in self.anchors if a.region is Region.CONTENT and self._marks_a_menu(a))
+        for anchor in islice(marks, MAX_MENUS):
+            item = self.outline.items.get(anchor.element.index)
+            tops.add(item.top if item else self._bar_round(anchor))
+        return self._links_in(tops)
 
     @cached_property
     def cross_references(self) -> set[int]:
         """The links under a caption such as "See also"."""
-        layout, captions = self.view.layout, phrases("navigation", "see_also").all
-        found: set[int] = set()
-        for line, following in zip(layout.lines, layout.lines[1:], strict=False):
-            is_caption = len(line.text) <= MAX_CAPTION_LENGTH and following.runs
-            if is_caption and label_of(line.text).rstrip("¶#") in captions:
-                block = following.element.closest("ul", "ol", "dl") or following.element
-                found.update(link.index for link in layout.document.all("a", block))
-        return found
+        captions = phrases("navigation", "see_also").all
+        return self._links_in(
+            {
+                following.element.closest("ul", "ol", "dl") or following.element
+                for line, following in pairwise(self.view.layout.lines)
+                if line.folded.strip(CAPTION_MARKS) in captions and following.runs
+            }
+        )
 
     @cached_property
     def line_shapes(self) -> Counter[tuple[str, ...]]:
@@ -97,12 +98,10 @@ class Surroundings:
     @cached_property
     def within_offers(self) -> set[int]:
         """The links inside entries that are for sale: to a brand, a tag, a seller."""
-        document = self.view.layout.document
         entries = (
             one for listing in self.view.listings if listing.sells for one in listing.entries
         )
-        parts = (part for entry in entries for part in entry.elements)
-        return {link.index for part in parts for link in document.all("a", part)}
+        return self._links_in(part for entry in entries for part in entry.elements)
 
     @cached_property
     def catalogue_end(self) -> int:
@@ -124,6 +123,10 @@ class Surroundings:
         if not is_index(anchor.url):
             return False
         return anchor.address == directory(self.url) or self.here.lies_beneath(anchor.address)
+
+    def _links_in(self, holders: Iterable[Element]) -> set[int]:
+        document = self.view.layout.document
+        return {link.index for holder in holders for link in document.all("a", holder)}
 
     def _marks_a_menu(self, anchor: Anchor) -> bool:
         if anchor.address == self.here:

@@ -46,7 +46,8 @@ def trail(*crumbs):
 
 
 def goods(*hrefs):
-    card = '<div><a href="{0}"><img src="/{1}.jpg"></a><h3><a href="{0}">{2}</a></h3><p>£{1}.50</p></div>'
+    card = '<div><a href="{0}"><img src="/{1}.jpg"></a><h3><a href="{0}">{2}</a></h3>'
+    card += "<p>£{1}.50</p></div>"
     cards = (card.format(href, price, name_of(href)) for price, href in enumerate(hrefs, 12))
     return f"<div>{''.join(cards)}</div>"
 

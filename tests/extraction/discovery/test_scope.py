@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 from extraction.discovery.scope import PatternError, Scope
@@ -131,7 +133,7 @@ def test_pagers_and_products_come_before_side_pages_and_filters():
     choices = Scope(ORIGIN + "/kitchen", start, "site").choose(ORIGIN + "/kitchen", start)
     priority = {choice.link.url.removeprefix(ORIGIN): choice.priority for choice in choices}
     in_order = ["/kitchen?page=2", "/p/a", "/kettles", "/about", "/kitchen?k1=1"]
-    assert sorted(reversed(in_order), key=lambda path: -priority[path]) == in_order
+    assert all(priority[first] > priority[then] for first, then in pairwise(in_order))
 
 
 def test_frames_and_a_refresh_lead_on():
