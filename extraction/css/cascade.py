@@ -1,13 +1,14 @@
 """The cascade: which declarations reach each element, and which of them win."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from operator import attrgetter
 
-from extraction.css.computing import Computed, compute
+from extraction.css.computing import Computed, Variables, compute
 from extraction.css.declarations import Declarations, parse_declarations
 from extraction.css.matching import Matcher
 from extraction.css.presentational import COLOR_ATTRIBUTES, presentational_css
-from extraction.css.selectors import compile_selector, specificity
+from extraction.css.selectors import Selector, compile_selector, specificity
 from extraction.css.sheets import Sheet, Stylesheets, built_in_sheet, gather_sheets
 from extraction.css.style import Style
 from extraction.css.syntax import sublayer
@@ -17,6 +18,10 @@ from extraction.html.element import Element
 
 # Where a declaration comes from, weakest first. The page's layers count up from `AUTHOR`.
 BROWSER, HINT, ATTRIBUTE, AUTHOR, INLINE = -3, -2, -1, 0, 1 << 30
+NO_VARIABLES = Variables()
+# A site's pages share their rules and their looks, so both are kept from page to page.
+RULES_KEPT = 16_384
+STYLES_KEPT = 4096
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -30,27 +35,31 @@ class Rule:
 def compute_styles(document: Document, stylesheets: Stylesheets) -> list[Style]:
     """Every element's style, by its index."""
     matched = _matched_rules(document, stylesheets)
-    shared: dict[tuple[Computed, tuple[Rule, ...], str | None], Computed] = {}
-    canonical: dict[tuple[Style, int, bool], Computed] = {}
-    top, rem = Computed(), MEDIUM
+    top, rem = _one_of(Style(), NO_VARIABLES, False), MEDIUM
     computed: list[Computed] = []
     for element, rules in zip(document.elements, matched, strict=True):
         parent = computed[element.parent.index] if element.parent else top
-        inline = element.attrs.get("style")
-        own = shared.get((parent, rules, inline))
-        if own is None:
-            declared, removed = _winners(rules, inline)
-            own = compute(declared, parent, rem, removed)
-            if element is document.root or element is document.body:
-                # A page that is hidden whole waits for a script to show it.
-                style = own.style._replace(hidden=0, size=own.style.size or MEDIUM)
-                own = Computed(style, own.variables)
-                rem = rem if element.parent else style.size
-            # Equal parents let their children share too.
-            own = canonical.setdefault((own.style, id(own.variables), own.invisible), own)
-            shared[parent, rules, inline] = own
+        own = _computed(parent, rules, element.attrs.get("style"), rem)
+        if element.parent is None or element.tag == "body":
+            # A page that is hidden whole waits for a script to show it.
+            style = own.style._replace(hidden=0, size=own.style.size or MEDIUM)
+            own = _one_of(style, own.variables, False)
+            rem = rem if element.parent else style.size
         computed.append(own)
     return [one.style for one in computed]
+
+
+@lru_cache(maxsize=STYLES_KEPT)
+def _computed(
+    parent: Computed, rules: tuple[Rule, ...], inline: str | None, rem: float
+) -> Computed:
+    declared, removed = _winners(rules, inline)
+    own = compute(declared, parent, rem, removed)
+    return _one_of(own.style, own.variables, own.invisible)
+
+
+# Equal parents must be one object, for their children to share in turn.
+_one_of = lru_cache(maxsize=STYLES_KEPT)(Computed)
 
 
 def _matched_rules(document: Document, stylesheets: Stylesheets) -> list[tuple[Rule, ...]]:
@@ -59,21 +68,28 @@ def _matched_rules(document: Document, stylesheets: Stylesheets) -> list[tuple[R
     for order, (sheet, origins) in enumerate(_sheets(document, stylesheets)):
         for place, text in sheet.candidates(matcher.names):
             _, body, layer = sheet.rules[place]
-            declarations = parse_declarations(body)
-            selector = compile_selector(text) if any(declarations) else None
-            if selector and selector.pseudo:
-                declarations = _as_generated(declarations, selector.pseudo)
-            if selector and any(declarations) and (elements := matcher.match(selector)):
-                rule = (Rule((origins[layer], specificity(selector), order, place), declarations),)
-                for element in elements:
-                    matched[element.index] += rule
-    by_css: dict[str, Rule] = {}
+            if compiled := _compiled(text, body, origins[layer], order, place):
+                selector, rule = compiled
+                for element in matcher.match(selector):
+                    matched[element.index] += (rule,)
     for element in _presentational_elements(document):
-        css = presentational_css(element)
-        if css not in by_css:
-            by_css[css] = Rule((ATTRIBUTE, 0, 0, 0), parse_declarations(css))
-        matched[element.index] += (by_css[css],)
+        if compiled := _compiled("*", presentational_css(element), ATTRIBUTE, 0, 0):
+            matched[element.index] += compiled[1:]
     return matched
+
+
+@lru_cache(maxsize=RULES_KEPT)
+def _compiled(
+    text: str, body: str, origin: int, order: int, place: int
+) -> tuple[Selector, Rule] | None:
+    """A selector and its rule; None when it sets nothing that we read, or can match nothing."""
+    declarations = parse_declarations(body)
+    selector = compile_selector(text) if any(declarations) else None
+    if selector and selector.pseudo:
+        declarations = _as_generated(declarations, selector.pseudo)
+    if not selector or not any(declarations):
+        return None
+    return selector, Rule((origin, specificity(selector), order, place), declarations)
 
 
 def _presentational_elements(document: Document) -> list[Element]:

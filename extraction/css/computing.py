@@ -16,12 +16,18 @@ RAISING = ("super", "top", "text-top")
 PRIVATE_USE = range(0xE000, 0xF900)
 
 
+class Variables(dict[str, str]):
+    """Custom properties. They never change once handed down, so they can be part of a key."""
+
+    __hash__ = object.__hash__  # type: ignore[assignment]
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Computed:
     """A style, with the rest of what an element hands down to its children."""
 
     style: Style = field(default_factory=Style)
-    variables: Mapping[str, str] = field(default_factory=dict)
+    variables: Variables = field(default_factory=Variables)
     # Hidden in a way that a child can undo, unlike `display: none`.
     invisible: bool = False
 
@@ -61,11 +67,11 @@ def compute(declared: dict[str, str], parent: Computed, rem: float, removed: boo
     return Computed(style, variables, invisible)
 
 
-def _variables(declared: dict[str, str], inherited: Mapping[str, str]) -> Mapping[str, str]:
+def _variables(declared: dict[str, str], inherited: Variables) -> Variables:
     own = {name: value for name, value in declared.items() if name[0] == "-"}
     if not own:
         return inherited
-    variables = {**inherited, **own}
+    variables = Variables(inherited, **own)
     for name, value in own.items():
         if "var(" in value or value in GLOBAL_KEYWORDS:
             filled = inherited.get(name) if value == "inherit" else substitute(value, variables)

@@ -1,7 +1,6 @@
 """What a selector needs of a page, and how specific it is."""
 
 import re
-from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -45,7 +44,6 @@ def needed_names(selector: str) -> list[str]:
     return _names(selector.lower())
 
 
-@lru_cache(maxsize=16384)
 def compile_selector(text: str) -> Selector | None:
     """The selector ready for matching; None when it can match nothing on a page at rest."""
     text, pseudo = text.strip(), ""
@@ -63,7 +61,6 @@ def compile_selector(text: str) -> Selector | None:
     return None if not text or NEVER.search(BRACKETED.sub("", text)) else Selector(text, pseudo, ())
 
 
-@lru_cache(maxsize=16384)
 def specificity(selector: Selector) -> int:
     if not selector.steps:
         return _specificity_of(lex(selector.text))

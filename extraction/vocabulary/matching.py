@@ -13,7 +13,8 @@ LANGUAGES = (
 )
 # Scripts from here on are written without spaces, or glue their particles to the word.
 FIRST_UNSPACED = "\u2e80"
-WORD_END = "(?![a-zß-öø-ɏа-џḀ-ỿ])"
+SPACED_LETTER = "[a-zß-öø-ɏа-џḀ-ỿ]"
+WORD_END = f"(?!(?<={SPACED_LETTER}){SPACED_LETTER})"
 EDGE_MARKS = " :.,;!?*()[]"
 
 
@@ -47,7 +48,7 @@ class Phrases:
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
-        return re.compile(_alternatives(sorted(self.all), "") if self.all else "(?!)")
+        return re.compile(_alternatives(sorted(self.all)) + WORD_END if self.all else "(?!)")
 
 
 def _is_spaced_letter(character: str) -> bool:
@@ -58,15 +59,17 @@ def _inside_word(text: str, place: int) -> bool:
     return place > 0 and _is_spaced_letter(text[place - 1]) and _is_spaced_letter(text[place])
 
 
-def _alternatives(endings: list[str], previous: str) -> str:
+def _alternatives(endings: list[str]) -> str:
     """A pattern that shares the phrases' beginnings: `re` tries a flat list one by one."""
+    if len(endings) == 1:
+        return re.escape(endings[0])
     by_first: dict[str, list[str]] = {}
     for ending in endings:
         if ending:
             by_first.setdefault(ending[0], []).append(ending[1:])
-    choices = [re.escape(first) + _alternatives(rest, first) for first, rest in by_first.items()]
+    choices = [re.escape(first) + _alternatives(rest) for first, rest in by_first.items()]
     if "" in endings:
-        choices.append(WORD_END if _is_spaced_letter(previous) else "")
+        choices.append("")
     return choices[0] if len(choices) == 1 else f"(?:{'|'.join(choices)})"
 
 
