@@ -41,11 +41,11 @@ class Anchor:
         return label_of(attrs.get("aria-label") or attrs.get("title") or "")
 
 
-def read_anchors(view: View, links: list[Element] | None = None) -> list[Anchor]:
-    """The links that lead to web pages, this one included, in order: all, or those of `links`."""
+def read_anchors(view: View) -> list[Anchor]:
+    """The links that lead to web pages, this one included, in order."""
     layout, document = view.layout, view.layout.document
     anchors = []
-    for element in (*document.all("a"), *document.all("area")) if links is None else links:
+    for element in (*document.all("a"), *document.all("area")):
         url = target_of(document, element.attrs.get("href"))
         if url is None:
             continue

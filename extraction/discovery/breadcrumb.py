@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from extraction.blocks.model import View
 from extraction.discovery.addresses import address, directory, is_index
-from extraction.discovery.anchors import Anchor, label_of, target_of, unseen_text
+from extraction.discovery.anchors import label_of, target_of, unseen_text
 from extraction.discovery.model import Crumb
 from extraction.discovery.roles import find_title
 from extraction.html.element import Element
@@ -38,11 +38,6 @@ def read_breadcrumb(view: View, title: str | None = None) -> list[Crumb]:
         if len(trail) > 1 and label_of(trail[-1].text) == label_of(title):
             return _above(trail, url, title)
     return []
-
-
-def find_breadcrumb(view: View, anchors: list[Anchor], title: str) -> list[Crumb]:
-    """The breadcrumb, for a caller that will look its crumbs up among some anchors."""
-    return read_breadcrumb(view, title) if anchors else []
 
 
 def _named_trails(layout: Layout) -> Iterator[list[Crumb]]:

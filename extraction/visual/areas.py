@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from extraction.css.style import Style
 from extraction.html.element import Element
-from extraction.vocabulary import fold
 
 
 @dataclass(slots=True, eq=False)
@@ -44,16 +43,6 @@ class Line:
     def element(self) -> Element:
         """The smallest element that holds the whole line."""
         return self.runs[0].element.common_ancestor(self.runs[-1].element)
-
-    def part(self, runs: list[Run]) -> Line:
-        """The line cut down to some neighbouring runs."""
-        if len(runs) == len(self.runs):
-            return self
-        start = runs[0].offset
-        text = self.text[start : runs[-1].offset + len(runs[-1].text)]
-        part = replace(self, text=text, folded=fold(text))
-        part.runs = [replace(run, line=part, offset=run.offset - start) for run in runs]
-        return part
 
     def runs_between(self, start: int, end: int) -> list[Run]:
         """The runs that `text[start:end]` is made of."""

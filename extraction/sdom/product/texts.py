@@ -1,13 +1,12 @@
 """The description, brand, category and picture of a product's own page."""
 
 import re
-from bisect import bisect_left
 from html import unescape
+from itertools import chain
 
 from extraction.blocks.subject import Subject
 from extraction.blocks.subject.title import SAME_NAME, likeness
-from extraction.discovery.anchors import read_anchors
-from extraction.discovery.breadcrumb import find_breadcrumb
+from extraction.discovery.breadcrumb import read_breadcrumb
 from extraction.html.element import HEADINGS, Element
 from extraction.html.markup import read_markup
 from extraction.html.markup.reading import PRODUCT_TYPES
@@ -30,8 +29,6 @@ MIN_SENTENCE_LENGTH = 24
 SENTENCE_ENDS = (".", "!", "。", "！")
 MAX_DESCRIPTION_LINES = 40
 MAX_HEADING_LENGTH = 40
-# The breadcrumb is among this many links on each side of the title.
-LINKS_ABOVE, LINKS_BELOW = 50, 10
 CATEGORY_BREAK = re.compile(r"\s*[>»]\s*|\s/\s|/(?=.*/)|(?<=\w)/(?=[A-Z][a-z])")
 TAG = re.compile(r"<[a-zA-Z/][^<>]*>")
 
@@ -128,15 +125,10 @@ def _put_prose(draft: Draft, lines: list[Line], paired: set[Line], label: str | 
 
 def read_category(draft: Draft, subject: Subject) -> None:
     """The last step of the breadcrumb above the product; the first is only the home page."""
-    view, links = draft.view, draft.view.layout.document.all("a")
-    place = bisect_left(links, subject.element.index, key=lambda link: link.index)
-    near = links[max(place - LINKS_ABOVE, 0) : place + LINKS_BELOW]
-    anchors = [] if draft.has("category") else read_anchors(view, near)
-    for crumb in reversed(find_breadcrumb(view, anchors, subject.title)[1:]):
-        link = next(
-            (one for one in reversed(anchors) if (one.url, one.text) == (crumb.url, crumb.text)),
-            None,
-        )
-        if link and link.runs and likeness(fold(crumb.text), fold(subject.title)) < 1:
-            draft.put("category", crumb.text, crumb.text, link.element)
-            return
+    crumbs = [] if draft.has("category") else read_breadcrumb(draft.view, subject.title)[1:]
+    names = [one.text for one in crumbs if likeness(fold(one.text), fold(subject.title)) < 1]
+    if names:
+        runs, place = draft.view.layout.runs, subject.line.runs[0].index
+        outwards = chain(reversed(runs[:place]), runs[place:])
+        if shown := next((run for run in outwards if run.text == names[-1]), None):
+            draft.put("category", shown.text, shown.text, shown.element)
