@@ -1,6 +1,6 @@
 """One wanted page on its way from the agenda to the store, and the requests that it takes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http import HTTPStatus
 
 from scrapy.http import Response
@@ -17,11 +17,14 @@ GONE = frozenset({HTTPStatus.NOT_FOUND, HTTPStatus.GONE})
 class Errand:
     want: Want
     # The wanted address, then each one that it has been redirected to.
-    trail: list[str]
+    trail: list[str] = field(init=False)
     # The page at the last of them, as an earlier harvest had it.
     previous: StoredPage | None = None
     # Whether an earlier harvest had content at any of them.
     was_content: bool = False
+
+    def __post_init__(self) -> None:
+        self.trail = [self.want.url]
 
     @property
     def url(self) -> str:

@@ -1,6 +1,5 @@
 """Where a harvest stands, from its store alone. Resuming and many workers both rest on this."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 
 from crawler.errors import HarvestError
@@ -24,7 +23,6 @@ class Survey:
     scope: Scope | None = None
     frontier: Frontier | None = None
     stored_keys: list[str] = field(default_factory=list)
-    states: Counter[str] = field(default_factory=Counter)
     spent: int = 0
     # By key: what stored pages want, and no stored page is.
     missing: dict[str, Want] = field(default_factory=dict)
@@ -41,7 +39,6 @@ def survey(store: Store, harvest: Harvest) -> Survey:
     found, urls = Survey(scope, frontier), []
     for page in store.pages.scan(harvest, heavy=["summary"]):
         urls.append(page.url)
-        found.states[page.state] += 1
         found.spent += costs_a_page(page)
         if page.state == "read" and page.url != start.url:
             frontier.replay(page.url, decode(page.summary))

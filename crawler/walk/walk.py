@@ -106,16 +106,14 @@ class Walk:
         ):
             self._downloading += 1
             self._in_hand += 1
-            errands.append(Errand(want, [want.url]))
+            errands.append(Errand(want))
         return errands
 
     def _is_wanted(self, want: Want) -> bool:
         reason = self.course.frontier.still_wanted(want.url) if self.course else None
         if reason:
-            page = unread(Errand(want, [want.url]), "left", reason)
-            page.notes["dropped"] = True
             self._crawler.stats.inc_value(f"links/left/{reason}")
-            self._record([page])
+            self._record([unread(Errand(want), "left", reason)])
         return not reason
 
     async def _prepare(self, errands: list[Errand], *, revisiting: bool) -> None:

@@ -64,14 +64,16 @@ class SharedAgenda:
         return True
 
     def take(self, is_wanted: Callable[[Want], bool]) -> Want | None:
-        if self._suspect is None:
-            with self._connection.best_effort():
-                want = self._take(is_wanted)
-                if want is None or self._board.count_try(want.url) < MOST_TRIES:
-                    return want and self._hold(want)
+        with self._connection.best_effort():
+            if self._suspect is None and (want := self._take(is_wanted)):
+                if self._board.count_try(want.url) < MOST_TRIES:
+                    return self._hold(want)
                 self._suspect = want
+                self._board.count_try(want.url, -1)
         if self._suspect is None or self._in_hand:
             return None
+        with self._connection.best_effort():
+            self._board.count_try(self._suspect.url)
         return self._hold(self._suspect)
 
     def refund(self) -> None:
@@ -100,7 +102,8 @@ class SharedAgenda:
 
     def close(self, *, ended: bool) -> None:
         with self._connection.best_effort():
-            self._board.forget_tries(self._in_hand | {self._suspect.url if self._suspect else ""})
+            # Leaving with a page in hand is not dying of it.
+            self._board.forget_tries(self._in_hand)
             self._board.mark_idle(self._me)
             if ended:
                 self._board.clear()
@@ -182,5 +185,5 @@ class SharedAgenda:
         killers = [want for want in missing if tries.get(want.url, 0) >= MOST_TRIES]
         for want in killers:
             logger.warning("Lost %s: %s", want.url, cause)
-            self._ledger.add([unread(Errand(want, [want.url]), "lost", cause)])
+            self._ledger.add([unread(Errand(want), "lost", cause)])
         return bool(killers)

@@ -70,8 +70,8 @@ class Board:
         request = self._queue.pop()
         return request.meta["want"] if request else None
 
-    def count_try(self, url: str) -> int:
-        return int(self._redis.hincrby(self._key("tries"), url))
+    def count_try(self, url: str, step: int = 1) -> int:
+        return int(self._redis.hincrby(self._key("tries"), url, step))
 
     def forget_tries(self, urls: Collection[str]) -> None:
         if urls:

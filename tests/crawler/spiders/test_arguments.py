@@ -6,6 +6,7 @@ from crawler.configuration import check_settings, limits_of, own_settings
 from crawler.errors import UsageError
 from crawler.feeds import check_feeds
 from extraction.limits import Limits
+from tests.support.commands import ROOT
 
 
 def read(**given):
@@ -65,6 +66,11 @@ def test_the_arguments_of_scrapyd_and_of_feeds_are_let_through():
 
 def test_patterns_are_parted_by_commas_and_spaces_outside_brackets():
     assert read(deny=r"/a/, /p\d{1,3} [,;]x").job.deny == ("/a/", r"/p\d{1,3}", "[,;]x")
+
+
+def test_the_manual_lists_each_of_our_settings():
+    manual = (ROOT / "docs" / "settings.md").read_text("utf-8")
+    assert [name for name in own_settings() if f"| `{name}` |" not in manual] == []
 
 
 def test_the_environment_sets_our_settings(monkeypatch):
