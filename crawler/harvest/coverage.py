@@ -54,6 +54,8 @@ class Source:
     # The pages that led there, the nearest first.
     above: list[str]
     territory: str
+    # The address and the categories that the harvest which read it gave the record.
+    link: str
     categories: list[str] = field(default_factory=list)
 
 
@@ -128,25 +130,35 @@ class Coverage:
 
     def sources(self, url: str | None, pages: list[str], categories: list[str]) -> list[Source]:
         """Of the pages that the record at `url` rests on, its listings; or else its own page."""
-        seen = ((page, self._seen(page)) for page in sorted({*map(address, pages)}))
-        listings = [page for page, one in seen if one and one.state == "read" and one.listing]
-        if not listings:
-            return [self._source(address(url), False, categories)]
-        return [self._source(page, True, categories) for page in listings[:MOST_LISTINGS]]
+        own = address(url)
+        listings = [page for page in sorted({*map(address, pages)}) if self._may_list(page, own)]
+        sources = []
+        for page in listings[:MOST_LISTINGS] or [own]:
+            head, *above = self._trail(page) or [page]
+            source = Source(
+                page=page,
+                listing=head if listings else None,
+                above=above,
+                territory=self._territory,
+                link=own,
+                categories=categories,
+            )
+            sources.append(source)
+        return sources
 
-    def _source(self, page: str, listed: bool, categories: list[str]) -> Source:
+    def _may_list(self, page: str, own: str) -> bool:
+        """A page that was fetched with a session id is not found under its plain address."""
+        seen = self._seen(page)
+        return seen.state == "read" and seen.listing if seen else page != own
+
+    def _trail(self, page: str) -> list[str]:
+        """The first page of this listing, and those of the pages that led to it."""
         heads: list[str] = []
         step: str | None = page
         while step and len(heads) <= MOST_ANCESTORS and (seen := self._seen(step)):
             heads.append(seen.head)
             step = head.parent if (head := self._seen(seen.head)) else None
-        return Source(
-            page=page,
-            listing=heads[0] if listed else None,
-            above=heads[1:],
-            territory=self._territory,
-            categories=categories,
-        )
+        return heads
 
     def is_ours(self, source: Source) -> bool:
         """Whether this job's own walk once led to the page."""

@@ -69,3 +69,16 @@ def keep_place(old: Json, new: Json, unseen: list[Source]) -> None:
         if "category" in old["evidence"]:
             new["evidence"]["category"] = old["evidence"]["category"]
         new |= {name: old[name] for name in PLACE}
+
+
+def keep_url(old: Json, new: Json, unseen: list[Source], coverage: Coverage) -> None:
+    """A product with an address in each category has not moved when we see only some of them."""
+    link = address(new["url"])
+    if not unseen or link == address(old["url"]) or "url" not in old["fields"]:
+        return
+    was_there = any(source["link"] == link for source in old["shown_on"])
+    out_of_sight = coverage.state_of(old["url"]) in (None, "unread")
+    if out_of_sight and (was_there or any(map(coverage.is_ours, unseen))):
+        new["url"] = new["fields"]["url"] = old["url"]
+        if "url" in old["evidence"]:
+            new["evidence"]["url"] = old["evidence"]["url"]

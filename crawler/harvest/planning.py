@@ -12,7 +12,7 @@ from crawler.harvest.coverage import Coverage, Source
 from crawler.harvest.differences import differences, values_of
 from crawler.harvest.drift import Drift
 from crawler.harvest.matching import Matching
-from crawler.harvest.merging import keep_place, keep_unread
+from crawler.harvest.merging import keep_place, keep_unread, keep_url
 from crawler.store import Store
 from crawler.store.backends.base import batches
 from crawler.store.findings import Finding
@@ -96,6 +96,7 @@ class Plan:
         if old:
             keep_unread(old, new, shape, self._coverage, bool(listed_elsewhere))
             keep_place(old, new, listed_elsewhere)
+            keep_url(old, new, listed_elsewhere, self._coverage)
         shown_on = msgspec.to_builtins(_merged(sources, unseen))
         self._drift[shape.name].note(old["fields"] if old and active else None, new["fields"])
         finding = Finding(record={name: new[name] for name in SHAPE}, shown_on=shown_on)

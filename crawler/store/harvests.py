@@ -52,9 +52,12 @@ class Harvests:
 
     def _join(self, job: Job, name: str | None, rivals: list[Harvest]) -> Harvest | None:
         for other in rivals:
-            if not (workers := self._workers.live(other.id)):
+            joins = name is not None and other.name == name
+            # A restarted container must not be turned away by the one that it replaces.
+            live = self._workers.live if joins else self._workers.surely_live
+            if not (workers := live(other.id)):
                 continue
-            if name is None or other.name != name:
+            if not joins:
                 raise HarvestError(_held_by(other, workers[0]))
             if differences := job.differences(other.job):
                 raise UsageError(

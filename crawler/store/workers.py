@@ -20,6 +20,7 @@ BEAT_SECONDS = 2.0
 # A process on another machine counts as dead after this long without a beat.
 LEASE = timedelta(seconds=20)
 LOCK_POLL_SECONDS = 0.05
+WATCH_SECONDS = 0.25
 
 
 class Workers:
@@ -66,6 +67,15 @@ class Workers:
         """The living workers of a harvest, the earliest first."""
         workers = map(_worker, self._backend.select(WORKERS, {"harvest": harvest}))
         return sorted(filter(_is_alive, workers), key=lambda worker: (worker.since, worker.id))
+
+    def surely_live(self, harvest: str) -> list[Worker]:
+        """As `live`, but one on another machine is watched until it beats or its lease ends."""
+        beats = {worker.id: worker.beat for worker in self.live(harvest)}
+        while workers := self.live(harvest):
+            if any(w.machine == processes.machine() or w.beat != beats.get(w.id) for w in workers):
+                break
+            time.sleep(WATCH_SECONDS)
+        return workers
 
     def forget_dead(self) -> None:
         for worker in map(_worker, self._backend.select(WORKERS, {})):

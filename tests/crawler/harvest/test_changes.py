@@ -151,6 +151,15 @@ def test_a_lost_listing_takes_no_category_from_a_product(store):
     assert changes_of(store, night(store, {**shop, "gifts": LOST})) == []
 
 
+def test_a_product_with_an_address_in_each_category_does_not_move_to_and_fro(store):
+    shop = {name: [product(f"{name}-kettle", name="Kettle", sku="K")] for name in ("gifts", "sale")}
+    night(store, shop, only="gifts"), night(store, shop, only="sale")
+    assert [changes_of(store, night(store, shop, only=name)) for name in shop] == [[], []]
+    shop["gifts"] = [product("moved", name="Kettle", sku="K")]
+    night(store, shop, only="gifts")
+    assert by_name(store)["Kettle"]["url"].endswith("/p/moved")
+
+
 def test_changes_are_numbered_without_gaps_across_sites(store):
     night(store, {"all": goods(300)})
     night(store, {"all": goods(3)}, site="other")

@@ -8,6 +8,7 @@ from click.testing import CliRunner
 
 from crawler.cli import main
 from crawler.store import is_mongo
+from tests.support import traps
 from tests.support.commands import crawl
 from tests.support.server import Reply, serve
 from tests.support.shop import CATEGORIES, Shop, expected, found, make_product
@@ -107,6 +108,19 @@ def test_errors_blocks_budgets_and_other_categories_take_nothing_away(nights):
     assert (nights.harvest(max_pages=12).status, nights.changes()) == (3, {})
     assert (nights.harvest(server.url_of(third.path)).status, nights.changes()) == (0, {})
     assert (nights.harvest().status, nights.changes()) == (0, {})
+
+
+@on_sqlite
+def test_session_ids_do_not_hide_which_listings_were_lost(location, tmp_path):
+    shop = Shop(16, per_page=2, trade=False)
+    site, broken = traps.session_in_query(shop, "zx"), []
+    with serve(
+        lambda asked: Reply(status=500) if asked.query.get("page") in broken else site(asked)
+    ) as server:
+        nights = Nights(server, location, tmp_path)
+        assert found(nights.harvest().records) == expected(shop)
+        broken.append("2")
+        assert (nights.harvest().status, nights.changes()) == (3, {})
 
 
 @on_sqlite

@@ -70,6 +70,17 @@ def test_another_machine_holds_a_lock_until_its_lease_ends(store, other):
         other.workers.confirm("finish")
 
 
+def test_a_second_start_watches_a_holder_on_another_machine(store, other, monkeypatch):
+    held = other.harvests.begin(JOB)
+    other.workers._me = replace(other.workers._me, machine="elsewhere")
+    other.workers._beat()
+    with pytest.raises(HarvestError, match="already running"):
+        store.harvests.begin(JOB)
+    other.workers._leaving.set()
+    monkeypatch.setattr("crawler.store.workers.LEASE", timedelta(seconds=1))
+    assert store.harvests.begin(JOB).id == held.id
+
+
 def test_other_jobs_of_the_site_may_run_at_the_same_time(store, other):
     garden = other.harvests.begin(replace(JOB, start="https://shop.example/garden/"))
     assert store.harvests.begin(JOB).id != garden.id
