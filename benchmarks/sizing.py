@@ -3,6 +3,7 @@
 python -m benchmarks.sizing [--pages N | --url URL] [-a render=always]
 """
 
+import ctypes
 import os
 import resource
 import subprocess
@@ -20,6 +21,7 @@ from tests.support.commands import environment, fast_and_local
 from tests.support.services import Mongo, Service, Valkey
 
 SAMPLE_SECONDS = 0.2
+PR_SET_CHILD_SUBREAPER = 36
 
 
 def server_seconds(service: Service) -> float:
@@ -29,6 +31,9 @@ def server_seconds(service: Service) -> float:
 
 
 def children_seconds() -> float:
+    """The CPU time of all ended descendants, such as those that Chromium leaves behind."""
+    while os.waitpid(-1, os.WNOHANG)[0]:
+        pass
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
 
@@ -82,6 +87,7 @@ def report_store(client: MongoClient, pages: int) -> None:
 @click.argument("words", nargs=-1, type=click.UNPROCESSED)
 def main(pages: int, url: str | None, words: tuple[str, ...]) -> None:
     """Harvest a shop twice with one worker. WORDS go to `logicaldoc crawl`."""
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     with ExitStack() as stack:
         url = url or stack.enter_context(Server(shop_of(pages), etags=True)).url
         mongo, valkey = stack.enter_context(Mongo()), stack.enter_context(Valkey())
