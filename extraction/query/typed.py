@@ -97,7 +97,7 @@ def _money(text: str, conventions: Conventions, expected: bool) -> Found | None:
         # A number with no currency is a sum only when it stands alone.
         if money and WORD_CHARACTER.search(text[: money.start] + text[money.end :]):
             return None
-    return money and Found(format_amount(money.amount), money.start, money.end)
+    return Found(format_amount(money.amount), money.start, money.end) if money else None
 
 
 def _boolean(text: str, *_: object) -> Found | None:

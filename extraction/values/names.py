@@ -30,7 +30,9 @@ def find_name(text: str) -> Found | None:
     ends = (BREAK.search(text, start), POSSESSIVE.search(text, start))
     end = min((found.start() for found in ends if found), default=len(text))
     name = _without_page_words(text[start:end].strip(" !"))
-    if _is_name(name, fewest_words=1 if has_honorific(text) else 2):
+    # One word is a name only in "Dr. Lee" and "Lee's Home Page".
+    trailer = phrases("described", "name_trailers").search(text.lower())
+    if _is_name(name, fewest_words=1 if trailer or _has_honorific(text) else 2):
         return Found(name, start, start + len(name))
     inverted = SURNAME_FIRST.fullmatch(text, start)
     if inverted and _is_name(inverted[0], fewest_words=2) and not inverted[0][-2:].isupper():
@@ -38,7 +40,7 @@ def find_name(text: str) -> Found | None:
     return None
 
 
-def has_honorific(text: str) -> bool:
+def _has_honorific(text: str) -> bool:
     return bool(phrases("described", "honorifics").starts(text.lower()))
 
 

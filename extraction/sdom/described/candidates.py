@@ -20,7 +20,7 @@ class Signal(Enum):
     LABELLED = 5.0, "labelled"
     HEADED = 4.0, "under the term's name"
     LED_IN = 3.5, "after words that announce it"
-    LOOSELY_LABELLED = 2.5, "under a label that holds a synonym"
+    LOOSELY_LABELLED = 2.8, "under a label that holds a synonym"
     NAMED_IN_CODE = 2.0, "in an element or link named after the term"
     RECOGNISED = 2.0, "recognised without a label"
     MENTIONED = 1.2, "mentioned in a longer text"

@@ -104,8 +104,8 @@ def _shape(sheet: Sheet, candidate: Candidate) -> list[Signal]:
         )
         if sheet.echoes_title(text) and not is_from_title:
             signals.append(Signal.ECHOES_TITLE)
-        is_labelled = candidate.source is Signal.LABELLED
-        if len(text) > LONGEST_FACT and not is_labelled and not term.title:
+        may_be_long = candidate.source is Signal.LABELLED and not (term.examples or term.looks_like)
+        if len(text) > LONGEST_FACT and not may_be_long and not term.title:
             signals.append(Signal.PROSE)
     if (
         candidate.source is Signal.MENTIONED

@@ -71,17 +71,29 @@ def _after_label(sheet: Sheet, label: Label, match: LabelMatch[Term], end: int) 
             return None
         stop = [one.place.start for one in sheet.labels.get(beneath.index, []) if one.has_colon]
         place = Stretch(beneath, 0, next(filter(None, stop), len(beneath.text)))
+    if source is Signal.HEADED and _are_neighbouring_cells(line, place.line):
+        source = Signal.LABELLED
     if source is not Signal.LABELLED and term.looks_like:
         # A heading stands above more than its value.
         span = sheet.reader.searcher.search(term.looks_like, place.text)
         place = place.part(*span) if span else place
-    found = candidate(sheet, term, place, source)
+    # A bare word may be a heading or a tab, so what follows it must look like a name to be one.
+    is_expected = source is Signal.LABELLED or term.type != "person"
+    found = candidate(sheet, term, place, source, is_expected)
     if found is None or _is_form_field(sheet, label.place.element, found.element):
         return None
     found.label, found.label_line, found.rank = label.text, line.index, match.rank
     if not label.has_colon and term.type in WORDED_TYPES and _is_menu_like(label.place, place):
         found.signals.append(Signal.MENU_LIKE)
     return found
+
+
+def _are_neighbouring_cells(label: Line, value: Line) -> bool:
+    """The first cell of a row, and a `<dt>`, is a label as surely as a colon makes one."""
+    first, second = label.area.element, value.area.element
+    if first is second or first.parent is not second.parent or first.parent is None:
+        return False
+    return first.tag == "dt" or (first.tag in ("td", "th") and first.parent.children[0] is first)
 
 
 def _is_bracketed(label: Label) -> bool:

@@ -7,7 +7,7 @@ from extraction.sdom.described.candidates import Signal
 from extraction.sdom.described.sheet import Sheet, text_key
 from extraction.vocabulary import fold, phrases
 
-TITLE_BREAK = re.compile(r"\s[-–—/]+\s|\s?[|•·»«｜_]\s?|::|(?<=\.com): ")
+TITLE_BREAK = re.compile(r"\s[-–—/]+\s|\s?[|•·»«｜_]\s?|::|(?<=\.com): |: (?=\S+\.com$)")
 # A text that is this much of a part of the page's title is what that part speaks of.
 TITLE_SHARE = 0.25
 MOST_SECTION_WORDS = 2

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from extraction.blocks.prices import Price
 from extraction.query.typed import DISTINCTIVE
 from extraction.schemas import Term
 from extraction.sdom.described.candidates import Candidate, Signal
@@ -122,7 +123,7 @@ def _precedes_town(sheet: Sheet, line: Line) -> bool:
 def _prices(sheet: Sheet, term: Term) -> Iterator[Candidate]:
     """The sums that something costs, and not those struck out, saved or paid for delivery."""
     for price in sheet.view.prices.all:
-        if price.is_asked and not term.false_friends.search(fold(price.label or "")):
+        if price.is_asked and not term.false_friends.search(_words_before(sheet, price)):
             amount = format_amount(price.amount)
             yield Candidate(
                 term=term,
@@ -133,6 +134,13 @@ def _prices(sheet: Sheet, term: Term) -> Iterator[Candidate]:
                 signals=[Signal.RECOGNISED],
                 currency=price.currency,
             )
+
+
+def _words_before(sheet: Sheet, price: Price) -> str:
+    """What a sum is said to be, in its own line or in a label that stands just above."""
+    above = sheet.labels.get(price.line.index - 1, [])[-1:]
+    labels = [one.text for one in above if one.place.end == len(one.place.line.text)]
+    return fold(price.label or price.before or " ".join(labels))
 
 
 def _in_links(sheet: Sheet, term: Term) -> Iterator[Candidate]:

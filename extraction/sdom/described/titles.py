@@ -36,7 +36,9 @@ def page_titles(sheet: Sheet, term: Term, values: Sequence[Candidate]) -> list[C
     found = []
     for line in lines:
         signals = _look(sheet, line)
-        if not signals and not title.agreement(text_key(line.runs[0].text)):
+        # A name tells what it is by its shape, even in plain text.
+        may_be_plain = term.type != "text" and line.index in above_values
+        if not (signals or may_be_plain or title.agreement(text_key(line.runs[0].text))):
             continue
         if one := _title(sheet, term, _without_subtitle(sheet, line, alone), signals):
             one.signals += title.agreement(text_key(str(one.value))) or title.agreement(
@@ -119,10 +121,7 @@ def _look(sheet: Sheet, line: Line) -> list[Signal]:
 
 
 def _title(sheet: Sheet, term: Term, place: Stretch, signals: list[Signal]) -> Candidate | None:
-    labels = sheet.labels.get(place.line.index, [])
-    if any(
-        one.place.start < place.end and (one.match or one.place.end >= place.end) for one in labels
-    ):
+    if _is_label(sheet, place, Signal.HEADING in signals):
         return None
     found = sheet.reader.read(term, place.text, expected=False)
     if found is None or len(text_key(str(found.value))) < SHORTEST_KEY or is_furniture(place.text):
@@ -146,6 +145,15 @@ def _title(sheet: Sheet, term: Term, place: Stretch, signals: list[Signal]) -> C
     )
 
 
+def _is_label(sheet: Sheet, place: Stretch, is_heading: bool) -> bool:
+    """In a heading, what stands before a colon may be a title with its subtitle after it."""
+    end = len(place.line.text) if is_heading else place.end
+    labels = sheet.labels.get(place.line.index, [])
+    return any(
+        one.place.start < place.end and (one.match or one.place.end >= end) for one in labels
+    )
+
+
 def _without_subtitle(sheet: Sheet, line: Line, alone: set[str]) -> Stretch:
     """A heading less what is plainly an addition: smaller, bracketed, or after a known name."""
     first = line.runs[0]
@@ -155,7 +163,7 @@ def _without_subtitle(sheet: Sheet, line: Line, alone: set[str]) -> Stretch:
         is_known = " " in head.text.strip() and fold(head.text) in alone
         leads_in = any(term.lead_ins.starts(run.text.lower()) for term in sheet.terms.values())
         is_addition = (
-            is_lesser or leads_in or is_known or run.text.startswith(("(", "[", "|", "- "))
+            is_lesser or leads_in or is_known or run.text.startswith(("(", "[", "|", ":", "- "))
         )
         if head.has_words and is_addition and not run.style.raised:
             return head
@@ -195,11 +203,16 @@ def _mark_largest(sheet: Sheet, candidates: list[Candidate]) -> None:
             one.signals.append(Signal.LARGEST)
 
 
+def _ends_in_label(sheet: Sheet, term: Term, text: str) -> bool:
+    """In the shape of a name, "Basketball Players" is still the name of a list."""
+    return term.type == "person" and sheet.terminology.exact(fold(text).split()[-1]) is not None
+
+
 def _from_page_title(sheet: Sheet, term: Term, title: PageTitle) -> Iterator[Candidate]:
     element = sheet.document.first("title")
     for part in title.parts:
         found = sheet.reader.read(term, part, expected=False)
-        if element and found and not is_furniture(part):
+        if element and found and not is_furniture(part) and not _ends_in_label(sheet, term, part):
             yield Candidate(
                 term=term,
                 value=found.value,

@@ -99,6 +99,7 @@ def test_telephone_numbers(text, expected):
         ("Home Page of J. R. O'Neil", "J. R. O'Neil"),
         ("Mary-Jo Lee's Home Page", "Mary-Jo Lee"),
         ("Sam R. (Sandy) Holt, Ph.D.", "Sam R. (Sandy) Holt"),
+        ("Welcome to Sato Home Page", "Sato"),
         ("Okafor, Ngozi", "Okafor, Ngozi"),
         ("Иван Петров", "Иван Петров"),
         ("王小明的个人主页", "王小明"),

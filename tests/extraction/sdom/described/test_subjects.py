@@ -171,6 +171,18 @@ PAGES = {
         {"model": "2011 Nordic Fjord", "price": "21500", "engine": "2.4L 4-cylinder"}
         | {"fuel_economy": "22 City / 31 Hwy"},
     ),
+    "auto/ranges, and a bare figure in a table": (
+        "2010 Nordic Tind",
+        """<h1>2010 Nordic Tind</h1><table><tr><td>MSRP Price Range:<td>$52,000 - $58,000
+        <tr><td>Invoice Price Range:<td><big>$48,000 - $54,000</big>
+        <tr><td>City (mpg)<td>14</table>""",
+        {"model": "2010 Nordic Tind", "price": "52000", "fuel_economy": "14"},
+    ),
+    "nbaplayer/plain text": (
+        "Basketball Players",
+        "<div>Lou Marsh</div><div>#20 - Utah Jazz</div><p>Height: 6-2<p>Weight: 190",
+        {"name": "Lou Marsh", "team": "Utah Jazz", "height": "6-2", "weight": "190"},
+    ),
     "camera/maker in the title alone": (
         "Nikon Z9000 12MP Digital Camera",
         """<h1>Nikon Z9000 12MP Digital Camera</h1><p>List Price: <s>$299.00</s></p>
