@@ -12,11 +12,11 @@ from tests.support.services import Mongo, Valkey
 from tests.support.shop import Shop, expected, found
 from tests.support.trials import Place, kill_at, worker_number
 
-EACH = {"CONCURRENT_REQUESTS_PER_DOMAIN": 4}
+EACH = {"CONCURRENT_REQUESTS_PER_DOMAIN": 2}
 LEAST_GAIN = 3
 WORKERS_IN_A_KILL = 3
 PRODUCTS_IN_A_KILL = 60
-DELAY_IN_A_KILL = 0.2
+DELAY_IN_A_KILL = 0.15
 # One run in four kills after the last page, when a worker is joining or publishing.
 SHARE_AFTER_THE_WALK = 0.25
 FINISHING_SECONDS = 0.6
@@ -31,7 +31,11 @@ def time_workers(place: Place, redis_url: str, count: int, pages: int, delay: fl
         seconds = time.perf_counter() - began
     if any(result.status for result in results) or found(place.records()) != expected(shop):
         raise click.ClickException(f"{count} workers gave wrong records.\n{results[0].output}")
-    click.echo(f"{count} at work  {seconds:6.1f} s, {len(server.page_requests):,} page requests")
+    fetching = server.requests[-1].time - server.requests[0].time
+    click.echo(
+        f"{count} at work  {seconds:6.1f} s, of which {fetching:.1f} s fetching; "
+        f"{len(server.page_requests):,} page requests"
+    )
     return seconds
 
 
@@ -61,8 +65,8 @@ def run_kills(
 
 
 @click.command()
-@click.option("--pages", default=600, show_default=True, help="Of the slow shop; 0 skips it.")
-@click.option("--delay", default=0.8, show_default=True, help="Seconds that each answer takes.")
+@click.option("--pages", default=720, show_default=True, help="Of the slow shop; 0 skips it.")
+@click.option("--delay", default=0.4, show_default=True, help="Seconds that each answer takes.")
 @click.option("--kills", default=20, show_default=True)
 @click.option("--seed", default=0, show_default=True)
 def main(pages: int, delay: float, kills: int, seed: int) -> None:

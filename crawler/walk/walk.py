@@ -18,7 +18,8 @@ from crawler.walk.survey import Survey, costs_a_page, survey
 
 logger = logging.getLogger(__name__)
 
-# Requests that wait in the downloader, so that a connection never waits for us.
+# Requests that wait in the downloader, so that a connection never waits for us. More would
+# keep pages from other workers, and from the frontier's latest judgement.
 SPARE_REQUESTS = 4
 
 
@@ -33,7 +34,8 @@ class Walk:
         self.failure: Exception | None = None
         self._crawler = crawler
         self._ledger = ledger
-        self._window = _concurrency(crawler) + SPARE_REQUESTS
+        concurrency = _concurrency(crawler)
+        self._window = concurrency + min(concurrency, SPARE_REQUESTS)
         self._most_in_hand = self._window + backlog
         self._downloading = 0
         self._in_hand = 0
