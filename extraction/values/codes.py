@@ -40,4 +40,10 @@ def parse_code(text: str) -> str | None:
         code, words = words[0], words[:1]
     if len(code) > MAX_CODE_LENGTH or len(words) > MAX_CODE_WORDS or NO_CODE.fullmatch(code):
         return None
-    return code if len(code) >= MIN_WORD_CODE_LENGTH or any(map(str.isdigit, code)) else None
+    # With no digit it must look like a code: "Style: Casual" is a description.
+    is_word = (
+        len(code) < MIN_WORD_CODE_LENGTH
+        or len(words) > 1
+        or (code.isalpha() and not code.isupper())
+    )
+    return code if any(map(str.isdigit, code)) or not is_word else None

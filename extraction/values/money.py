@@ -69,7 +69,7 @@ def bare_sum(text: str, number: re.Match[str], conventions: Conventions) -> Mone
 def _read_sum(
     text: str, number: re.Match[str], taken: int, conventions: Conventions
 ) -> Money | None:
-    digits = number[0]
+    """The number as a sum, if it is one. The text up to `taken` belongs to earlier sums."""
     scale, end = _scale(text, number)
     dash = NO_CENTS.match(text, end)
     end = dash.end() if dash else end
@@ -77,24 +77,49 @@ def _read_sum(
     after, after_end = _sign_after(text, end)
     if not (before or after or dash) or text.startswith("%", end):
         return None
-    before = before if before and _is_credible(before, digits, conventions) else None
-    after = after if after and _is_credible(after, digits, conventions) else None
-    if before and after and not _restates(before, after, text, after_end):
-        after = None
-    if after and not before:
-        if text[end] in "€$£" and digits.isdigit() and CENTS_AFTER_SIGN.match(text, after_end):
-            digits, after_end = f"{digits}.{text[after_end : after_end + 2]}", after_end + 2
-        elif _leads_next_number(text, end, after_end, digits):
-            return None
-    signs = [sign for sign in (after, before) if sign]
-    if not signs and not (dash and digits[0] != "0" and dash[0][0] != ":"):
+    digits = number[0]
+    if before and not _is_credible(before, digits, conventions):
+        before, start = None, number.start()
+    if after and not (
+        _is_credible(after, digits, conventions)
+        and _is_own(text, digits, before, after, end, after_end)
+    ):
+        after, after_end = None, end
+    if not (before or after or (dash and _stands_for_cents(digits, dash[0]))):
         return None
-    clearest = min(signs, key=lambda sign: len(sign.currencies), default=None)
+    if after and not before and (cents := _cents_after_sign(text, digits, end)):
+        digits, after_end = f"{digits}.{cents[0]}", cents.end()
+    elif before and digits.isdigit() and text[start : number.start()] == f"{before.text}.":
+        digits = f"0.{digits}"
+    clearest = min(
+        filter(None, (after, before)), key=lambda sign: len(sign.currencies), default=None
+    )
     currency = clearest.meaning(conventions) if clearest else conventions.currency
-    if before and text[number.start() - 1] == "." and not before.text.endswith("."):
-        digits = f"0.{digits}" if digits.isdigit() else digits
     amount = _amount(digits, currency, conventions) if scale is None else scale
-    return Money(amount, currency, start if before else number.start(), after_end if after else end)
+    return Money(amount, currency, start, after_end)
+
+
+def _is_own(
+    text: str, digits: str, before: Sign | None, after: Sign, end: int, sign_end: int
+) -> bool:
+    """Whether the sign after a number belongs to it, and not to the next."""
+    if before:
+        return _restates(before, after, text, sign_end)
+    return bool(_cents_after_sign(text, digits, end)) or not _leads_next_number(
+        text, end, sign_end, digits
+    )
+
+
+def _cents_after_sign(text: str, digits: str, end: int) -> re.Match[str] | None:
+    """In `12€50` the sign serves as the decimal mark."""
+    return (
+        CENTS_AFTER_SIGN.match(text, end + 1) if text[end] in "€$£" and digits.isdigit() else None
+    )
+
+
+def _stands_for_cents(digits: str, dash: str) -> bool:
+    """With no sign, `49,-` is a sum; `Step 2:-` is not."""
+    return not digits.startswith("0") and not dash.startswith(":")
 
 
 def _scale(text: str, number: re.Match[str]) -> tuple[Decimal | None, int]:

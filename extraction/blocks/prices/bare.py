@@ -13,7 +13,8 @@ from extraction.values.numbers import NUMBER, SCALES
 from extraction.visual.layout import Layout
 from extraction.vocabulary import fold
 
-WITH_CENTS = re.compile(r"\d[.,]\d\d\*?$")
+WITH_CENTS = re.compile(r"\d[.,]\d\d\D*$")
+MAX_SIGN_LENGTH = 5
 
 
 def find_bare_sum(
@@ -27,10 +28,19 @@ def find_bare_sum(
     before, after = text[: number.start()].rstrip(), text[number.end() :].strip("* ")
     if before and not wording.words("noun").search(fold(before)):
         return None
-    if after and not _is_remark(fold(after)):
+    is_plain = not after or _is_remark(fold(after))
+    if not is_plain and not _may_be_currency(after):
         return None
     role = _role(layout, passage, before)
+    if role is Role.UNSIGNED and not is_plain:
+        return None
     return (bare_sum(text, number, conventions), role) if role else None
+
+
+def _may_be_currency(word: str) -> bool:
+    """After a number that is called a price, a short word may be a currency that is not listed."""
+    is_unit = any(wording.words(unit).is_all_of(word.lower()) for unit in ("measure", "piece"))
+    return len(word) <= MAX_SIGN_LENGTH and word.replace(".", "").isalpha() and not is_unit
 
 
 def _is_remark(folded: str) -> bool:

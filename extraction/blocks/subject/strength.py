@@ -18,7 +18,7 @@ WEIGHTS = {
     "quote": 0.25,
     "reviews": 0.1,
     "stock_remark": 0.25,
-    "product_code": 0.25,
+    "product_code": 0.3,
     "product_markup": 0.5,
     "product_page": 0.15,
     "article_markup": -0.3,
@@ -27,6 +27,7 @@ WEIGHTS = {
 REPEATED_STRENGTH = 0.6
 # In shown lines from the title.
 NEAR_LINES = 25
+LINES_ABOVE = 2
 MAX_REMARK_LENGTH = 80
 # A price tag has no more other characters than this on its line, its label aside.
 MAX_TAG_WORDING = 40
@@ -76,11 +77,14 @@ def _has_order_form(subject: Subject) -> bool:
 
 
 def _remarks(subject: Subject) -> dict[str, bool]:
-    """Under its title an offer gives its code, its stock, or how to learn its price."""
+    """By its title an offer gives its code, its stock, or how to learn its price."""
     around, place = subject.around, subject.line.index
     signals = {}
-    for line in around.layout.lines[place + 1 : place + NEAR_LINES]:
-        name = None if line.hidden or len(line.text) > MAX_REMARK_LENGTH else _remark(line)
+    for line in around.layout.lines[max(place - LINES_ABOVE, 0) : place + NEAR_LINES]:
+        is_title = line is subject.line
+        name = (
+            None if is_title or line.hidden or len(line.text) > MAX_REMARK_LENGTH else _remark(line)
+        )
         if (
             name
             and around.regions.is_content(line.runs[0].element)

@@ -27,7 +27,8 @@ def colon_pairs(line: Line) -> Iterator[Pair]:
     labels: list[tuple[int, int, int]] = []
     for colon in COLON.finditer(text):
         since = labels[-1][2] + 1 if labels else 0
-        if (bounds := _label_start(line, since, colon.start())) is not None:
+        bounds = _label_start(line, since, colon.start())
+        if bounds and any(map(str.isalpha, text[bounds[1] : colon.start()])):
             labels.append((*bounds, colon.end()))
     for (_, start, end), (until, _, _) in pairwise([*labels, (len(text), 0, 0)]):
         label = text[start : end - 1]

@@ -10,6 +10,7 @@ COLONS = (":", "：")
 MAX_LABEL_LENGTH = 100
 MAX_LABEL_WORDS = 12
 MAX_VALUE_LENGTH = 600
+BRACKETS = {"(": ")", "[": "]", "（": "）", "〈": "〉", "【": "】"}
 BULLETS = "•·▪●■*-–—✓✔> "
 
 
@@ -35,6 +36,8 @@ def make_pair(
 ) -> Pair | None:
     """The pair, if the label reads like one and the value says something."""
     label, value = label.lstrip(BULLETS).rstrip(":： -–"), value.lstrip(":： ").rstrip()
+    if label[:1] in BRACKETS and value.endswith(BRACKETS[label[0]]):
+        label, value = label[1:], value[:-1]
     if not runs or not value or len(value) > MAX_VALUE_LENGTH or not reads_like_label(label):
         return None
     return Pair(label, value, line, runs, is_tabular)
@@ -45,6 +48,7 @@ def reads_like_label(text: str) -> bool:
     return (
         0 < len(text) <= MAX_LABEL_LENGTH
         and text.count(" ") < MAX_LABEL_WORDS
-        and not text.endswith("!")
+        and not text.endswith(("!", '"'))
+        and text.count("(") == text.count(")")
         and any(map(str.isalpha, text))
     )

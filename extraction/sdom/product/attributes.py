@@ -15,6 +15,7 @@ CONTROLS = ("option", "button", "select", "input", "label")
 MAX_GAP = 2
 # A block of this many pairs is the product's specification.
 SPECIFICATION_PAIRS = 8
+# So many make a list of facts; beside a specification, it takes twice as many.
 MIN_BLOCK_PAIRS = 3
 # A value of more words than this is a sentence.
 MAX_VALUE_WORDS = 10
@@ -47,7 +48,8 @@ def _describes(pair: Pair, name: str | None) -> bool:
     if name and name in (pair.label, pair.line.text):
         return False
     first = pair.runs[0]
-    if first.element.tag in CONTROLS or (first.link and first.link.attrs["href"] in ("", "#")):
+    is_action = first.link is not None and first.link.attrs["href"] in ("", "#")
+    if is_action or any(run.element.tag in CONTROLS for run in pair.runs):
         return False
     folded = fold(pair.label)
     return not any(phrases("offers", kind).is_all_of(folded) for kind in ("asides", "no_attribute"))
@@ -85,12 +87,16 @@ def _worth_keeping(draft: Draft, block: list[Pair], has_specification: bool) -> 
     if _is_specification(block):
         return block
     terse = {pair.line for pair in block if not _is_sentence(pair)}
-    is_list = len(terse) >= MIN_BLOCK_PAIRS and 2 * len(terse) > len(block)
+    is_list = len(terse) >= MIN_BLOCK_PAIRS * (1 + has_specification) and 2 * len(terse) > len(
+        block
+    )
 
     def is_kept(pair: Pair) -> bool:
         if is_list or draft.schema.term_for(pair.label):
             return True
         is_priced = any(price.runs[0] in pair.runs for price in draft.view.prices.among(pair.runs))
+        if phrases("prices", "delivery").search(fold(pair.label)) and not pair.is_tabular:
+            return False
         is_in_row = pair.line.area.element.tag in ROW_LABELS and pair.runs[0].line is not pair.line
         return not is_priced and bool(is_in_row or not (has_specification or _is_sentence(pair)))
 

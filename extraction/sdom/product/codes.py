@@ -22,6 +22,8 @@ MAX_LABEL_WORDS = 3
 # Shorter numbers in an address are as often pages, years and sizes.
 PATH_NUMBER = re.compile(r"(?:^|[-_,.]|(?<![a-z]{2})(?<=[a-z]))(\d{5,})(?=$|[-_,.])", re.IGNORECASE)
 MIN_ID_LENGTH = 4
+# One in ten shorter numbers has a right check digit by chance, and few of them are GTINs.
+UPC_LENGTH = 12
 NOT_A_LETTER = re.compile("[^a-z]")
 
 
@@ -62,6 +64,14 @@ def code_term(draft: Draft, label: str) -> str | None:
     return found.meaning.name if found and found.meaning.name in STATED_NAMES else None
 
 
+def read_addressed_code(draft: Draft) -> None:
+    """A number that is in the address and stands under a label is a code, in any language."""
+    code = code_in_address(draft.view.layout.document.url or "", draft.record.fields["name"])
+    for pair in draft.pairs if code and not draft.has("sku") and not is_gtin(code) else ():
+        if pair.value == code:
+            draft.put("sku", code, code, pair.element, pair.label)
+
+
 def read_stated_codes(draft: Draft) -> None:
     for term, names in STATED_NAMES.items():
         for item in draft.stated:
@@ -94,7 +104,7 @@ def read_unshown_sku(draft: Draft) -> None:
             return
     document = draft.view.layout.document
     if code := code_in_address(document.url or "", draft.record.fields.get("name", "")):
-        term = "gtin" if len(code) > 11 and is_gtin(code) else "sku"
+        term = "gtin" if len(code) >= UPC_LENGTH and is_gtin(code) else "sku"
         draft.put(term, code, code, document.root, "URL", "markup")
 
 

@@ -11,6 +11,7 @@ WEIGHTS = {"named_like_the_product": 3.0, "large": 1.5, "in_the_block": 1.0}
 MAX_PICTURES = 40
 # In pixels, where a picture states its width.
 MIN_WIDTH, LARGE_WIDTH = 80, 250
+MAX_WIDTH_DIGITS = 5
 # The gallery is in the product's block, or beside it in a box at most this many levels up.
 GALLERY_LEVELS = 3
 
@@ -52,7 +53,7 @@ def _is_photo(source: str) -> bool:
 
 def _width(picture: Element) -> int | None:
     width = picture.attrs.get("width", "").removesuffix("px")
-    return int(width) if width.isdecimal() and len(width) < 6 else None
+    return int(width) if width.isdecimal() and len(width) <= MAX_WIDTH_DIGITS else None
 
 
 def _score(picture: Element, subject: Subject) -> float:

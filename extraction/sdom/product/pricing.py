@@ -1,6 +1,6 @@
 """The price, and what stands beside it: the former price, the net price, unit and tax."""
 
-from extraction.blocks.prices import Price, Role
+from extraction.blocks.prices import Price, Prices, Role
 from extraction.blocks.prices.sales import (
     differ_by_tax,
     lower_of_pair,
@@ -15,35 +15,36 @@ from extraction.html.markup.offers import stated_amount, stated_prices
 from extraction.sdom.product.draft import Draft
 from extraction.values.locales import currency_codes
 from extraction.values.money import format_amount
+from extraction.vocabulary import phrases
 
 # What belongs to a price stands within this many runs of it.
 COMPANION_RUNS = 14
 # Of an entry's sums, the roles that may be its price, the likeliest first.
 ENTRY_ROLES = (Role.CURRENT, Role.NET, Role.UNIT, Role.FORMER, Role.RESTRICTED, Role.UNSIGNED)
-MAX_RIVALS = 12
 MAX_REMARK_LENGTH = 80
 
 
-def choose_entry_price(draft: Draft, sums: list[Price], name: str) -> Price | None:
-    """The first sum in the likeliest role, unless a later one is set larger."""
+def choose_entry_price(prices: Prices, sums: list[Price], name: str) -> Price | None:
+    """The price among an entry's sums. One that is part of its name comes last."""
     shown = [price for price in sums if not price.hidden and not price.struck]
     apart = [price for price in shown if price.text not in name] or shown
     for role in ENTRY_ROLES:
-        if found := [price for price in apart if price.role is role]:
-            if found[1:]:
-                found = [price for price in found if not is_named_former(price)] or found
-            best = max(found, key=lambda price: (price.figure.style.size, price.label is not None))
-            lower = lower_of_pair(draft.view.prices, best) if found[1:] else best
-            gross = (
-                with_tax(draft.view.prices, lower if lower in found else best)
-                if shown[1:]
-                else best
-            )
-            return gross if gross in shown else best
+        if alike := [price for price in apart if price.role is role]:
+            return _best_of(prices, alike, shown) if len(shown) > 1 else alike[0]
     # In "Gift voucher £20" the name only looks like a label.
-    return next(
-        (price for price in shown if price.label and price.label in name and price.amount), None
-    )
+    named = (price for price in shown if price.label and price.label in name and price.amount)
+    return next(named, None)
+
+
+def _best_of(prices: Prices, alike: list[Price], shown: list[Price]) -> Price:
+    """The first, unless a later one is larger, labelled, reduced or taxed."""
+    alike = [price for price in alike if not is_named_former(price)] or alike
+    best = max(alike, key=lambda price: (price.figure.style.size, price.label is not None))
+    # Both look at neighbouring sums, which may be the next entry's.
+    if (lower := lower_of_pair(prices, best)) in alike:
+        best = lower
+    gross = with_tax(prices, best)
+    return gross if gross in shown else best
 
 
 def read_price(draft: Draft, price: Price, others: list[Price]) -> None:
@@ -77,28 +78,26 @@ def _is_former(draft: Draft, other: Price, price: Price) -> bool:
 
 
 def _is_net(other: Price, price: Price) -> bool:
-    is_untaxed = other.role is Role.NET or (
-        other.role is Role.CURRENT and price.tax_included and other.tax_included is None
-    )
-    return (
-        bool(is_untaxed)
-        and price.role is not Role.NET
-        and not other.hidden
-        and differ_by_tax(other, price)
-    )
+    if other.hidden or price.role is Role.NET or not differ_by_tax(other, price):
+        return False
+    is_silent_on_tax = other.role is Role.CURRENT and other.tax_included is None
+    return other.role is Role.NET or (is_silent_on_tax and price.tax_included is True)
 
 
 def read_tax_remark(draft: Draft) -> None:
     """A line such as "Prices include VAT", a little way under the price."""
-    for line in draft.near if draft.has("price") and not draft.has("tax_included") else ():
-        # "Peso netto: 2 kg" is a weight.
-        if (
-            ":" not in line.folded
-            and not line.hidden
-            and len(line.text) <= MAX_REMARK_LENGTH
-            and not draft.view.prices.among(line.runs)
-        ):
+    if not draft.has("price") or draft.has("tax_included"):
+        return
+    for line in draft.near:
+        # With a colon it is a specification: "Peso netto: 2 kg".
+        is_remark = len(line.text) <= MAX_REMARK_LENGTH and ":" not in line.folded
+        if is_remark and not line.hidden and not draft.view.prices.among(line.runs):
             draft.put("tax_included", states_tax(line.folded), line.text, line.element)
+
+
+def is_on_request(draft: Draft) -> bool:
+    on_request = phrases("prices", "on_request")
+    return any(on_request.search(line.folded) for line in draft.near if not line.hidden)
 
 
 def read_stated_price(draft: Draft) -> None:
@@ -117,28 +116,3 @@ def read_stated_price(draft: Draft) -> None:
     high = stated.offer.value("highprice")
     if high and (amount := stated_amount(high)) and amount > stated.amount:
         draft.put_stated("price_max", format_amount(amount), high)
-
-
-def explain_price(draft: Draft, subject: Subject) -> None:
-    """Keep the sums that lost, each with what counted most against it."""
-    chosen = next((one for one in subject.candidates if one.price is subject.price), None)
-    for loser in subject.candidates[:MAX_RIVALS]:
-        if loser is chosen:
-            continue
-        price, against = loser.price, chosen.signals if chosen else {}
-        gaps = {
-            name: loser.signals.get(name, 0) - against.get(name, 0)
-            for name in loser.signals | against
-        }
-        worst = min(gaps, key=gaps.__getitem__, default="")
-        if price.role is not Role.CURRENT and not price.hidden:
-            reason = f"it is {price.role}"
-        elif gaps.get(worst, 0) >= 0:
-            reason = "it is the higher of a pair, or the later of two alike"
-        else:
-            lacks = "less " if against.get(worst, 0) > 0 else ""
-            reason = f"it is {lacks}{worst.replace('_', ' ')}"
-        draft.reject("price", price.text, price.element, reason)
-    for stated in stated_prices(draft.stated):
-        if subject.price and stated.amount != subject.price.amount:
-            draft.reject("price", stated.value.text, stated.value.element, "the page shows another")

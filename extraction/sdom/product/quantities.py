@@ -16,12 +16,12 @@ from extraction.vocabulary import fold, phrases
 
 TIER_ROLES = (Role.CURRENT, Role.NET, Role.UNIT, Role.UNSIGNED)
 MAX_QUANTITY_LENGTH = 40
+MAX_QUANTITY_DIGITS = 6
 MAX_SUMS = 60
 # The tiers of one scale stand within this many lines of each other.
 MAX_TIER_GAP = 5
 RANGE = re.compile(r" ?(?:[-–~]|to|bis|à|a) ?\d")
 PERCENTAGE = re.compile(r"\d ?%")
-# A scale in which no quantity is marked as one must begin at 1, or stand under such a header.
 COUNT_ONLY = re.compile(r"\d[\d,.]*")
 
 
@@ -153,7 +153,7 @@ def read_min_quantity(draft: Draft) -> None:
         name = element.attrs.get("name", "").lower()
         if (
             least.isdecimal()
-            and len(least) < MAX_TIER_GAP
+            and len(least) <= MAX_QUANTITY_DIGITS
             and int(least) > 1
             and ("qty" in name or "quantity" in name)
         ):

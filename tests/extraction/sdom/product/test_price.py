@@ -164,6 +164,7 @@ def test_a_net_price_beside_the_gross(shown):
         ("<p>4,99 €</p><p>19,96 €/kg</p>", {"price": "4.99", "unit": None}),
         ("<p>Price: 55.00</p>", {"price": "55.00", "currency": None}),
         ("<p>$20.00 with free shipping</p>", {"price": "20.00"}),
+        ("<p>Price: 270,00 Zmk</p>", {"price": "270.00", "currency": None}),
         ("<p>£0.00</p>", {"price": None}),
     ],
 )

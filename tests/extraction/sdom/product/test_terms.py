@@ -46,6 +46,8 @@ def test_a_related_product_lends_no_values():
         ("<p>商品编号：Ｋ100</p>", {"sku": "Ｋ100"}),
         ("<p>SKU: K1 | EAN: 4006381333931</p>", {"sku": "K1", "gtin": "4006381333931"}),
         ("<p>EAN: 4006381333932</p>", {"gtin": None}),
+        ("<p>Style: Casual</p>", {"sku": None}),
+        ("<p>(SKU: AB-CD)</p>", {"sku": "AB-CD"}),
         ("<p>SKU: N/A</p>", {"sku": None}),
         ("<p>Use code SAVE10 at checkout</p>", {"sku": None}),
         ("<p>Manufacturer part number: KP-9</p>", {"mpn": "KP-9", "brand": None}),
@@ -95,6 +97,11 @@ def test_terms(body, expected):
 )
 def test_a_code_in_the_address(path, sku):
     assert fields(PRICE, url=f"https://shop.example{path}").get("sku") == sku
+
+
+def test_a_number_in_the_address_and_under_an_unknown_label_outranks_markup():
+    body = PRICE + "<p>Vörunúmer: 144432</p>" + json_ld(sku="Kettle 9")
+    assert fields(body, url="https://shop.example/p/144432/")["sku"] == "144432"
 
 
 def test_the_category_is_the_last_step_of_the_breadcrumb():
