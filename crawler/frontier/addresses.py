@@ -85,7 +85,8 @@ class Addresses:
         links = [(split(link.url), link.text) for link in onward]
         if any(rests_of(link) for link, _ in links):
             self._note_entries(summary)
-            self._sessions.observe([self._tidy(link) for link, _ in links], self._meaningful)
+            tidy = [(self._tidy(link), text) for link, text in links]
+            self._sessions.observe(tidy, self._meaningful)
             self._note_menus(links)
         page = self._sessions.remove(page)
         self._note_pager(page, summary.navigation.next_url)

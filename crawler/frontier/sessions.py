@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from crawler.frontier.parameters import CONTENT, MAYBE_SESSIONS, is_token
 from crawler.frontier.url import Url
@@ -26,6 +27,12 @@ MARKERS = MAYBE_SESSIONS | {"s", "sessionid", "sessid"}
 LEADING_MARKER = re.compile(f"^(?:{'|'.join(sorted(MARKERS))})[-_=]")
 
 
+class _Carrier(NamedTuple):
+    link: Url
+    text: str
+    value: str
+
+
 class Sessions:
     """The places in a site's addresses that hold a session id."""
 
@@ -33,38 +40,57 @@ class Sessions:
         self.slots: set[Slot] = set()
         self._first_values: dict[tuple[Slot, str], str] = {}
 
-    def observe(self, links: Sequence[Url], meaningful: set[Slot]) -> None:
-        """Learn from one page's links to its own site."""
-        carried: dict[Slot, list[tuple[Url, str]]] = defaultdict(list)
-        for link in links:
-            for slot, value in _tokens(link):
-                carried[slot].append((link, value))
+    def observe(self, links: Sequence[tuple[Url, str]], meaningful: set[Slot]) -> None:
+        """Learn from one page's links to its own site, each with its text."""
+        carried: dict[Slot, list[_Carrier]] = defaultdict(list)
+        for link, text in links:
+            for slot, value in _candidates(link):
+                carried[slot].append(_Carrier(link, text, value))
         for slot, carriers in carried.items():
-            if slot in self.slots or len(carriers) < LEAST_SHARE_OF_LINKS * len(links):
-                continue
-            rests = [(without(link, slot).normal, value) for link, value in carriers]
-            if _leads_everywhere(rests) and self._varies(slot, rests):
+            if slot not in self.slots and self._is_session(slot, carriers, len(links)):
                 self.slots.add(slot)
         self.slots -= meaningful
 
     def remove(self, url: Url) -> Url:
         """The address less its session id."""
-        for slot, _ in _tokens(url) if self.slots else ():
+        for slot, _ in _candidates(url) if self.slots else ():
             if slot in self.slots:
                 url = without(url, slot)
         return url
 
-    def _varies(self, slot: Slot, rests: list[tuple[str, str]]) -> bool:
-        """A signature, or the id of a shop, is the same each time for one address."""
-        if len(self._first_values) > ADDRESSES_REMEMBERED:
-            return any(self._first_values.get((slot, rest), one) != one for rest, one in rests)
-        return any(self._first_values.setdefault((slot, rest), one) != one for rest, one in rests)
+    def _is_session(self, slot: Slot, carriers: list[_Carrier], links: int) -> bool:
+        if len(carriers) < LEAST_SHARE_OF_LINKS * links:
+            return False
+        values = [carrier.value for carrier in carriers]
+        rests = [without(carrier.link, slot).normal for carrier in carriers]
+        addresses = len(set(rests))
+        if addresses < LEAST_ADDRESSES or len(rests) > MOST_LINKS_AN_ADDRESS * addresses:
+            return False
+        if isinstance(slot, int) or slot in MARKERS or all(map(is_token, values)):
+            return self._variations(slot, rests, values) > 0
+        # Short values, such as a counter's, could be ids; but a link of one text keeps its id.
+        named = [f"{rest} {one.text}" for rest, one in zip(rests, carriers, strict=True)]
+        is_always_new = len(set(values)) == links
+        return is_always_new and self._variations(slot, named, values) >= LEAST_ADDRESSES
+
+    def _variations(self, slot: Slot, names: list[str], values: list[str]) -> int:
+        """How many came with another value before. A signature, or a shop's id, never does."""
+        varied = set()
+        for name, value in zip(names, values, strict=True):
+            if self._first_values.get((slot, name), value) != value:
+                varied.add(name)
+            elif len(self._first_values) < ADDRESSES_REMEMBERED:
+                self._first_values[slot, name] = value
+        return len(varied)
 
 
 @lru_cache(maxsize=4096)
 def rests_of(url: Url) -> tuple[tuple[Slot, Url], ...]:
     """Each part that could be a session id or an idle parameter, with the address less that."""
-    slots: list[Slot] = [*url.names, *(slot for slot, _ in _tokens(url) if isinstance(slot, int))]
+    slots: list[Slot] = [
+        *url.names,
+        *(slot for slot, _ in _candidates(url) if isinstance(slot, int)),
+    ]
     return tuple((slot, without(url, slot)) for slot in slots)
 
 
@@ -77,12 +103,8 @@ def without(url: Url, slot: Slot) -> Url:
 
 
 @lru_cache(maxsize=4096)
-def _tokens(url: Url) -> tuple[tuple[Slot, str], ...]:
-    in_query = [
-        (name, value)
-        for name, value, _ in url.query
-        if name in MARKERS or (name not in CONTENT and is_token(value))
-    ]
+def _candidates(url: Url) -> tuple[tuple[Slot, str], ...]:
+    in_query = [(name, value) for name, value, _ in url.query if name not in CONTENT]
     # The last part of a path names the page itself.
     directories = url.path.split("/")[1:-1][:SEGMENTS_SEARCHED]
     in_path = [
@@ -91,8 +113,3 @@ def _tokens(url: Url) -> tuple[tuple[Slot, str], ...]:
         if is_token(LEADING_MARKER.sub("", part))
     ]
     return (*in_query, *in_path)
-
-
-def _leads_everywhere(rests: list[tuple[str, str]]) -> bool:
-    addresses = len({rest for rest, _ in rests})
-    return addresses >= LEAST_ADDRESSES and len(rests) <= MOST_LINKS_AN_ADDRESS * addresses

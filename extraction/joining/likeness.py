@@ -1,13 +1,14 @@
 """Whether two records are of one thing. Sharing a name, or a code, is never enough."""
 
+import re
+
 from extraction.joining.site import Site
 from extraction.records import Record
 
 # One thing shows these differently from page to page.
 VARYING_TERMS = frozenset({"url", "image", "description", "category", "categories"})
 DESCRIPTION_COMPARED = 200
-# Two pages with no code between them are of one thing only if they agree in one of these.
-PORTRAYING_TERMS = ("image", "description")
+SIZING = re.compile(r"[-_/]\d{2,4}x\d{0,4}(?=[./])|[?&](?:w|h|width|height|v)=\d+")
 
 
 def likeness(site: Site, record: Record) -> int:
@@ -26,8 +27,15 @@ def is_same_thing(site: Site, one: Record, other: Record, have_pages: bool) -> b
     if not have_pages:
         # Without a price or a code, all that they share may be a common name.
         return "price" in one.fields or _plain(one) == _plain(other)
-    shared = [term for term in PORTRAYING_TERMS if term in one.fields and term in other.fields]
-    return bool(shared) and all(one.fields[term] == other.fields[term] for term in shared)
+    # Two addresses with no code between them need a picture or a description in common.
+    if "image" in one.fields and "image" in other.fields:
+        return picture_of(one) == picture_of(other)
+    return "description" in one.fields and "description" in other.fields
+
+
+def picture_of(record: Record) -> str:
+    """The address of the record's image, the same for each size in which a shop serves it."""
+    return SIZING.sub("", str(record.fields.get("image", "")))
 
 
 def is_other_offer(site: Site, one: Record, other: Record) -> bool:

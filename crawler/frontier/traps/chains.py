@@ -12,6 +12,7 @@ from extraction.summary import PageSummary
 # How many new links the pages of one family may offer while they say nothing new.
 ALLOWANCES = {Trap.CALENDAR: 40, Trap.ENDLESS_CHAIN: 120}
 NEW_WORDS_OF_A_REAL_PAGE = 6
+SHOWINGS_TOLERATED = 3
 WORDS_REMEMBERED = 50_000
 
 YEAR = r"(?<!\d)(?:1[89]|2[01])\d\d"
@@ -22,12 +23,15 @@ YEAR_IN_TITLE = re.compile(rf"{YEAR}(?!\d)")
 class Chains:
     def __init__(self) -> None:
         self._records: set[int] = set()
+        self._showings: Counter[int] = Counter()
         self._words: set[int] = set()
         self._spent: Counter[str] = Counter()
 
     def judge(self, url: str, summary: PageSummary, fresh: Sequence[Link]) -> dict[str, Trap]:
         if not fresh:
             return {}
+        if self._is_echo(url, summary):
+            return {link.url: Trap.ENDLESS_CHAIN for link in fresh}
         family = family_of(url)
         is_dated = _has_date(url) or YEAR_IN_TITLE.search(summary.title) is not None
         alike = [link.url for link in fresh if _is_alike(link, family, is_dated)]
@@ -39,6 +43,15 @@ class Chains:
         allowed = max(0, ALLOWANCES[trap] - self._spent[family])
         self._spent[family] += len(alike)
         return dict.fromkeys(alike[allowed:], trap)
+
+    def _is_echo(self, url: str, summary: PageSummary) -> bool:
+        """The same records at one path yet again: its links are new only in some parameter."""
+        path, _, query = url.partition("?")
+        if not query or not (records := records_digest(summary)):
+            return False
+        showing = hash((path, summary.title, records))
+        self._showings[showing] += 1
+        return self._showings[showing] > SHOWINGS_TOLERATED
 
     def _says_something_new(self, family: str, summary: PageSummary) -> bool:
         if records := records_digest(summary):

@@ -91,6 +91,15 @@ def test_ids_that_look_like_sessions_still_name_their_products(form):
     }
 
 
+def test_one_parameter_may_number_the_pages_of_several_scripts():
+    targets = [
+        f"/{script}.php?nr={n}" for n, script in enumerate(["news", "help", "shop", "jobs"] * 2)
+    ]
+    links = "".join(f'<li><a href="{to}">Topic {to[-1]}</a></li>' for to in targets)
+    site = {to: f"<h1>Topic {to[-1]}</h1><ul>{links}</ul>" for to in targets}
+    assert len(Walk({"/": f"<h1>Topics</h1><ul>{links}</ul>", **site}).placements) == 9
+
+
 def shelves(link, canonical=None, count=12):
     """Four shelves that list the same kettles, each by addresses of its own."""
     site = {}

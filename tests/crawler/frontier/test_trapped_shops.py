@@ -19,7 +19,7 @@ TOKEN = re.compile(r"[0-9a-f]{32}|utm_|#")
 MULTIPLIERS = {
     "nothing": lambda shop: shop,
     "known session": traps.session_in_query,
-    "counting session": lambda shop: traps.session_in_query(shop, "s", itertools.count()),
+    "counting session": lambda shop: traps.session_in_query(shop, "visit", itertools.count()),
     "unknown session": lambda shop: traps.session_in_query(shop, "zx"),
     "path parameter": lambda shop: traps.session_in_path(shop, "{path};jsessionid={token}"),
     "marked path session": traps.session_in_path,
@@ -81,6 +81,18 @@ def test_records_depend_neither_on_order_nor_on_the_number_of_workers(trap):
     assert len(in_order) == 12
     assert outcome(seed=1) == in_order
     assert outcome(seed=2, workers=3) == in_order
+
+
+def test_a_parameter_that_is_new_in_the_pagers_links_alone_does_not_go_on_for_ever():
+    shop, clock = small_shop(), itertools.count()
+
+    def stamped(target):
+        is_listing = traps.LISTING.match(target)
+        return traps.with_parameter(target, f"at={next(clock)}") if is_listing else target
+
+    walk = Walk(traps.relinked(shop, stamped))
+    assert found(walk.records) == expected(shop)
+    assert len(walk.targets) <= 3 * needed(shop)
 
 
 def test_a_harvest_too_large_to_hold_is_joined_from_the_store(monkeypatch):

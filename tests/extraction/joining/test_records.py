@@ -165,6 +165,15 @@ def test_two_addresses_are_one_product_only_when_nothing_tells_them_apart(second
     ]
 
 
+@pytest.mark.parametrize(("image", "count"), [("red-100x100.jpg", 1), ("blue-600x600.jpg", 2)])
+def test_with_no_code_the_picture_tells_a_copy_from_a_namesake(image, count):
+    picture = '<img src="/{}" alt="Kettle" width="600" height="600">'
+    site = kitchen(product("Kettle", "£55.00", picture.format("red-600x600.jpg")))
+    site["/sale/kettle"] = product("Kettle", "£55.00", picture.format(image))
+    site["/sale/"] = listing("Sale", ("/sale/kettle", "Kettle", "£55.00"), *OTHERS)
+    assert len(Walk({"/": menu("/kitchen/", "/sale/"), **site}).records) == len(OTHERS) + count
+
+
 def test_namesakes_stay_two_while_their_pages_cannot_be_read():
     site = kitchen(Reply(status=500)) | {"/": menu("/kitchen/", "/sale/")}
     site["/sale/"] = listing("Sale", ("/sale/kettle", "Kettle", "£55.00"), *OTHERS)
