@@ -140,7 +140,7 @@ class Candidates:
             is_loose = link.reason != Signal.SUBMENU and (link.under or not is_named)
             signs = Sign.LOOSE_LIST if is_loose else listing
             signs |= Sign.ENTRY if link.reason == Signal.ENTRY else NO_SIGN
-        elif link.reason == Signal.MENU:
+        elif link.reason in (Signal.MENU, Signal.VARIATION):
             signs = Sign.MENU if link.under else self._menu_sign(source, target)
         if signs is Sign.BESIDE or signs is Sign.MENU:
             return signs

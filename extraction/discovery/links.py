@@ -95,11 +95,14 @@ def is_entry(anchor: Anchor, page: Surroundings) -> bool:
 
 
 def is_earlier_page(anchor: Anchor, page: Surroundings) -> bool:
+    """A pager's link has no title; `?p=7` with one is a page of its own."""
     if anchor.url in page.pager.earlier:
         return True
-    is_paged = paging(anchor.address).is_marked and anchor.url not in page.refinements
+    if not paging(anchor.address).is_marked or anchor.url in page.refinements:
+        return False
+    is_titled = anchor.label[:1].isalpha() and anchor.label not in phrases("pagers", "previous").all
     has_pager = page.pager.next_url is not None or paging(page.here).is_marked
-    return is_paged and has_pager and same_series(anchor.address, page.here)
+    return has_pager and not is_titled and same_series(anchor.address, page.here)
 
 
 def is_filter(anchor: Anchor, page: Surroundings) -> bool:
@@ -107,13 +110,13 @@ def is_filter(anchor: Anchor, page: Surroundings) -> bool:
     names = page.refinements.get(anchor.url)
     if names is None or page.role in (Role.TEXT, Role.DETAIL):
         return False
-    if anchor.region is Region.FILTER or all(map(names_a_filter, names)):
+    if anchor.region is Region.FILTER:
         return True
-    return (
-        len(page.refinements) >= MANY_REFINEMENTS
-        and page.role is Role.CATALOGUE
-        and not page.here.is_root
-    )
+    if page.here.is_root:
+        # One script may serve the whole site, and then any parameter names a page.
+        return anchor.region is Region.CONTENT and all(map(names_a_filter, names))
+    are_many = page.role is Role.CATALOGUE and len(page.refinements) >= MANY_REFINEMENTS
+    return are_many or all(map(names_a_filter, names))
 
 
 def leads_back(anchor: Anchor, page: Surroundings) -> bool:

@@ -119,7 +119,8 @@ def _cue_of(document: Document, anchor: Anchor, here: Address) -> Cue | None:
     if not any(map(str.isalnum, anchor.label)) and _is_named_next(document, anchor):
         return Cue.NAME
     there, now = paging(anchor.address), paging(here)
-    return Cue.ADDRESS if there.number == (now.number or 1) + 1 else None
+    is_titled = anchor.label[:1].isalpha() and not anchor.label[-1].isdigit()
+    return Cue.ADDRESS if there.number == (now.number or 1) + 1 and not is_titled else None
 
 
 def _cue_in(label: str) -> Cue | None:

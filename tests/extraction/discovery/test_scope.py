@@ -175,3 +175,12 @@ def test_a_directory_without_prices():
     assert set(browsed.requests) == set(browsed.placed) == set(site)
     assert browsed.parents["/who/dan"] == "/physics?page=2"
     assert browsed.parents["/who/dan/office"] == "/who/dan"
+
+
+@pytest.mark.parametrize("parameter", ["p", "page", "q", "view"])
+def test_a_site_that_one_script_serves(parameter):
+    names = {f"/?{parameter}={n}": name for n, name in enumerate(["Tea", "Cups", "About"], 2)}
+    menu = f"<nav>{listed(*names.items())}</nav>"
+    site = {href: page(name, PROSE, menu) for href, name in names.items()}
+    site["/"] = page("Shop", goods("/p/a", "/p/b"), menu)
+    assert Browsed(site).parents == {"/": None, **dict.fromkeys(names, "/")}
