@@ -6,6 +6,7 @@ from extraction.blocks.model import Kind, Listing, PriceTable, View
 from extraction.blocks.price_tables import find_price_tables
 from extraction.blocks.regions import Regions
 from extraction.blocks.single import SURE, is_detail, is_plainly_detail
+from extraction.schemas import load_schema
 from extraction.visual.layout import Layout
 from extraction.visual.tables import Table
 from extraction.vocabulary import fold, phrases
@@ -26,7 +27,7 @@ OPENING_LINES = 2
 def classify(view: View) -> None:
     """Give the view its kind, and the listings or price tables that go with it."""
     if not _offers_nothing(view):
-        price_tables = find_price_tables(view.tables, view.prices, view.regions)
+        price_tables = find_price_tables(view, load_schema("product"))
         if is_plainly_detail(view, price_tables):
             view.kind = "detail"
             return

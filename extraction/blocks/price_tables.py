@@ -1,126 +1,150 @@
 """Price tables: the data tables whose rows are goods, and what each of their columns means."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
+from extraction.blocks.listings.standing import ARTICLE_PROSE, MAX_ASIDE_ENTRIES, PROSE_LINE
 from extraction.blocks.listings.tags import is_price_tag
-from extraction.blocks.model import PriceTable
+from extraction.blocks.model import PriceTable, View
 from extraction.blocks.prices import Prices
-from extraction.blocks.regions import Region, Regions
-from extraction.schemas import LOOSE, Schema, load_schema
+from extraction.blocks.regions import Region
+from extraction.schemas import LOOSE, Schema
 from extraction.values.currencies import find_currency
-from extraction.visual.tables import Cell, Table
+from extraction.visual.tables import Cell, Row, Table
 from extraction.vocabulary import fold, phrases
 
 PRICE_TERMS = ("price", "net_price", "regular_price")
-# Where no column is called the name, these name a row, in this order.
+# These say that the rows are goods, and name them, in this order.
 NAMING_TERMS = ("name", "mpn", "description")
+# These name a row when nothing else does.
 LAST_NAMING_TERMS = ("category", "material", "spec", "sku")
 SAMPLE = 30
 
 
-def find_price_tables(tables: list[Table], prices: Prices, regions: Regions) -> list[PriceTable]:
+def find_price_tables(view: View, schema: Schema) -> list[PriceTable]:
     """Those of the page's own tables that name goods and price them, either way up."""
     found = []
-    for table in tables:
-        if (
-            table.rows
-            and regions.of(table.element) in (Region.CONTENT, Region.FEATURED)
-            and not prices.layout.style(table.element).hidden
-        ):
-            reading = _as_price_table(table, prices) if table.has_headers else None
-            if reading is None and _is_priced_across(table):
-                reading = _as_price_table(table.turned(), prices)
-            if reading:
-                found.append(reading)
-    return found
-
-
-def match_columns(table: Table, schema: Schema) -> dict[str, int]:
-    """The column for each term: the one whose header is closest to it, or else the first."""
-    matches = [
-        (-match.closeness, column, match.meaning.name)
-        for column, label in enumerate(table.labels)
-        if (match := schema.match(label)) and match.closeness >= LOOSE
-    ]
-    return {term: column for _, column, term in sorted(matches, reverse=True)}
+    for table in view.tables:
+        is_own = view.regions.of(table.element) in (Region.CONTENT, Region.FEATURED)
+        if not table.rows or not is_own or view.layout.style(table.element).hidden:
+            continue
+        priced = _Columns(_unfolded(table), view.prices, schema).as_price_table()
+        if priced is None and _is_priced_across(table, schema):
+            priced = _Columns(table.turned(), view.prices, schema).as_price_table()
+        if priced:
+            found.append(priced)
+    return [] if _illustrate_an_article(view, found) else found
 
 
 @dataclass
 class _Columns:
     table: Table
     prices: Prices
+    schema: Schema
 
-    def cells(self, column: int) -> list[Cell]:
+    def as_price_table(self) -> PriceTable | None:
+        table = self.table
+        if not table.has_headers or (table.transposed and len(table.rows) < 2):
+            return None
+        columns = self._with_a_price()
+        if columns is None or self._is_an_account():
+            return None
+        named = [columns[term] for term in NAMING_TERMS if term in columns]
+        if named:
+            # "Item" may head a running number or a code, beside the description that names it.
+            wordy = [column for column in named if self._holds_words(column)]
+            is_coded = "description" in columns and columns["description"] in wordy
+            return PriceTable(table, columns | {"name": wordy[0] if is_coded else named[0]}, True)
+        name = next(filter(self._holds_words, self._free[:2]), None)
+        if any(map(phrases("tables", "not_goods").search, self._labels[: (name or 0) + 1])):
+            return None
+        if name is None and table.rows[0].group:
+            return PriceTable(table, columns, False)
+        if name is None:
+            name = next((columns[term] for term in LAST_NAMING_TERMS if term in columns), None)
+        return None if name is None else PriceTable(table, columns | {"name": name}, False)
+
+    @cached_property
+    def _labels(self) -> list[str]:
+        return [fold(label) for label in self.table.labels]
+
+    @cached_property
+    def _terms(self) -> dict[str, int]:
+        """The column for each term: the one whose header is closest to it, or else the first."""
+        matches = [
+            (-match.closeness, column, match.meaning.name)
+            for column, label in enumerate(self.table.labels)
+            if (match := self.schema.match(label)) and match.closeness >= LOOSE
+        ]
+        return {term: column for _, column, term in sorted(matches, reverse=True)}
+
+    @cached_property
+    def _free(self) -> list[int]:
+        return [column for column in range(len(self._labels)) if column not in self._terms.values()]
+
+    def _with_a_price(self) -> dict[str, int] | None:
+        """Beside a column that is called the goods, money is their price whatever it is called."""
+        terms = self._terms
+        is_priced = any(self._holds_figures(terms[term]) for term in PRICE_TERMS if term in terms)
+        if terms.keys() & {"name", "mpn", "sku"} and not terms.keys() & {"price", "net_price"}:
+            money = next(filter(self._holds_money, self._free), None)
+            other = phrases("tables", "other_money")
+            if money is not None and not other.search(self._labels[money]):
+                return terms | {"price": money}
+        return terms if is_priced else None
+
+    def _is_an_account(self) -> bool:
+        """A basket or an invoice counts its rows and adds them up."""
+        is_summed = any(map(phrases("tables", "total").is_all_of, self._labels[-2:]))
+        return is_summed and any(map(phrases("tables", "quantity").is_all_of, self._labels))
+
+    def _cells(self, column: int) -> list[Cell]:
         return [cell for row in self.table.rows[:SAMPLE] if (cell := row.cells[column])]
 
-    def holds_figures(self, column: int) -> bool:
+    def _holds_figures(self, column: int) -> bool:
         on_request = phrases("prices", "on_request")
-        return any(
-            any(map(str.isdigit, cell.text)) or on_request.search(fold(cell.text))
-            for cell in self.cells(column)
-        )
+        texts = (cell.text for cell in self._cells(column))
+        return any(any(map(str.isdigit, text)) or on_request.search(fold(text)) for text in texts)
 
-    def holds_money(self, column: int) -> bool:
-        cells = self.cells(column)
+    def _holds_money(self, column: int) -> bool:
+        cells = self._cells(column)
         priced = sum(any(map(is_price_tag, self.prices.within(cell.element))) for cell in cells)
         named = find_currency(self.table.labels[column], self.prices.conventions)
-        return 2 * priced > len(cells) or (named is not None and self.holds_figures(column))
+        return 2 * priced > len(cells) or (named is not None and self._holds_figures(column))
 
-    def holds_words(self, column: int) -> bool:
-        cells = self.cells(column)
-        wordy = sum(
-            sum(map(str.isalpha, cell.text)) > sum(map(str.isdigit, cell.text)) for cell in cells
-        )
+    def _holds_words(self, column: int) -> bool:
+        texts = (cell.text for cell in self._cells(column))
+        wordy = sum(sum(map(str.isalpha, text)) > sum(map(str.isdigit, text)) for text in texts)
         return 2 * wordy > min(len(self.table.rows), SAMPLE)
 
 
-def _as_price_table(table: Table, prices: Prices) -> PriceTable | None:
-    terms = match_columns(table, load_schema("product"))
-    columns = _Columns(table, prices)
-    labels = [fold(label) for label in table.labels]
-    if _is_an_account(labels):
-        return None
-    is_called_price = any(
-        columns.holds_figures(terms[term]) for term in PRICE_TERMS if term in terms
-    )
-    is_called_name = any(term in terms for term in ("name", "mpn", "sku"))
-    free = [column for column in range(len(labels)) if column not in terms.values()]
-    if is_called_name and "price" not in terms and "net_price" not in terms:
-        money = next((column for column in free if columns.holds_money(column)), None)
-        if money is not None and (is_called_price or not _is_no_price(labels[money])):
-            terms["price"], is_called_price = money, True
-    if not is_called_price or (table.transposed and len(table.rows) < 2):
-        return None
-    name = next((terms[term] for term in NAMING_TERMS if term in terms), None)
-    names_goods = name is not None
-    if name is None:
-        name = next((column for column in free[:2] if columns.holds_words(column)), None)
-        if any(phrases("tables", "not_goods").search(label) for label in labels[: (name or 0) + 1]):
-            return None
-    if name is None and not table.rows[0].group:
-        name = next((terms[term] for term in LAST_NAMING_TERMS if term in terms), None)
-        if name is None:
-            return None
-    return PriceTable(table, terms if name is None else terms | {"name": name}, names_goods)
+def _unfolded(table: Table) -> Table:
+    """To save room, a narrow list is set in two or three panels with the same headers."""
+    labels = table.labels
+    width = labels.index(labels[0], 1) if labels[0] and labels[0] in labels[1:] else 0
+    if width < 2 or labels != labels[:width] * (len(labels) // width):
+        return table
+    rows = [
+        Row(row.cells[start : start + width], row.title, None, row.sums_up)
+        for row in table.rows
+        for start in range(0, len(labels), width)
+    ]
+    return Table(table.element, table.headers[:width], rows)
 
 
-def _is_an_account(labels: list[str]) -> bool:
-    """A basket or an invoice adds its rows up."""
-    return any(phrases("tables", "total").is_all_of(label) for label in labels[-2:]) and any(
-        phrases("tables", "quantity").is_all_of(label) for label in labels
-    )
-
-
-def _is_no_price(label: str) -> bool:
-    """Money under a word of its own, such as "Revenue", is not what the thing costs."""
-    return phrases("tables", "other_money").search(label) is not None
-
-
-def _is_priced_across(table: Table) -> bool:
+def _is_priced_across(table: Table, schema: Schema) -> bool:
     """Goods that are compared side by side have a row called "Price"."""
     if table.transposed or len(table.headers) < 3:
         return False
-    schema = load_schema("product")
     firsts = (row.cells[0] for row in table.rows[:SAMPLE])
     terms = (schema.term_for(cell.text) for cell in firsts if cell)
     return any(term and term.name == "price" for term in terms)
+
+
+def _illustrate_an_article(view: View, tables: list[PriceTable]) -> bool:
+    """A few priced rows amid an article's prose are part of its story."""
+    if not tables or sum(len(one.table.rows) for one in tables) > MAX_ASIDE_ENTRIES:
+        return False
+    article = tables[0].table.element.closest("article")
+    lines = view.layout.lines_in(article) if article else []
+    return sum(len(line.text) for line in lines if len(line.text) > PROSE_LINE) > ARTICLE_PROSE

@@ -1,7 +1,8 @@
 """The adapter: it picks the rules that suit a schema and a kind of page."""
 
 from extraction.blocks.model import View
-from extraction.schemas import Schema
+from extraction.blocks.price_tables import find_price_tables
+from extraction.schemas import Schema, load_schema
 from extraction.sdom import described, listed, product
 from extraction.sdom.reading import Reading
 
@@ -26,7 +27,11 @@ def _read_products(view: View, schema: Schema) -> Reading:
         if listing.sells
         for record in listed.read_listing(view, listing, schema)
     ]
-    for table in view.price_tables:
+    tables = view.price_tables
+    if not records and schema.fingerprint != load_schema("product").fingerprint:
+        # A schema that extends `product` may know headers that it does not.
+        tables = find_price_tables(view, schema)
+    for table in tables:
         records += listed.read_price_table(view, table, schema)
     if records:
         return Reading(records=records, listed=True)

@@ -34,8 +34,10 @@ def describe_entries(layout: Layout, prices: Prices, entries: Sequence[Entry]) -
             best = min(pictures, key=lambda one: (_is_ornament(*one), image_copies[one[0]] > 2))
             entry.image, entry.image_element = best
     name_entries(layout, prices, entries)
+    # A page that several differently named entries lead to is none's own.
+    names = Counter(link for link, _ in {(entry.link, entry.name) for entry in entries})
     for entry in entries:
-        if entry.link and not _is_a_page(layout, entry.link):
+        if entry.link and (names[entry.link] > 1 or not _is_a_page(layout, entry.link)):
             entry.link = entry.anchor = None
 
 

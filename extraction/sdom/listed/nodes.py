@@ -5,21 +5,28 @@ from collections.abc import Iterable
 from extraction.blocks.model import View
 from extraction.html.element import Element
 from extraction.records import Attribute, Evidence, Record
-from extraction.schemas import Schema
+from extraction.schemas import Schema, load_schema
 from extraction.sdom.product import type_term
 from extraction.sdom.splitting import Part
 
-# These are read from links and pictures, or made by joining; never from a cell's text.
-UNWRITTEN_TERMS = frozenset({"url", "image", "categories", "variants", "price_tiers"})
-
 
 def put(
-    view: View, record: Record, term: str, text: str, label: str | None, element: Element
+    view: View,
+    record: Record,
+    term: str,
+    text: str,
+    label: str | None,
+    element: Element,
+    note: str = "",
 ) -> None:
-    """Type the text as the term's value, and add what that gives and the record lacks."""
-    if term in UNWRITTEN_TERMS or term in record.fields:
+    """Type the text as the term's value, and add what that gives and the record lacks.
+
+    `note` is what else the page says of the value, such as its unit.
+    """
+    # The terms that a schema adds to `product` have readers of their own.
+    if term in record.fields or term not in load_schema("product").terms:
         return
-    fields = type_term(term, text, label or "", view.prices.conventions)
+    fields = type_term(term, text, f"{label or ''} {note}".strip(), view.prices.conventions)
     if not fields:
         return
     proof = evidence(view, text, label, element)

@@ -1,6 +1,7 @@
 """Products from the rows of a price table."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from extraction.blocks.listings import describe_entries
@@ -12,11 +13,15 @@ from extraction.sdom.confidence import rate_listed
 from extraction.sdom.listed.nodes import evidence, put, put_address, put_parts
 from extraction.sdom.readability import labelled_parts
 from extraction.sdom.splitting import is_placeholder
+from extraction.values.currencies import find_currency
 from extraction.values.money import format_amount, parse_money
+from extraction.visual.areas import Line
 from extraction.visual.tables import Cell, Row, Table
+from extraction.vocabulary import fold, phrases
 
 # The price comes first, so that the currency is its own.
 FIRST_TERMS = ("name", "price")
+NOTE_LINES, MAX_NOTE_LENGTH = 3, 80
 # A header such as "10+" or "50-99 pcs" heads the price from that quantity on.
 TIER = re.compile(r"(?:^|[ /(≥>])(\d{1,6}) ?(?:\+|[-–~] ?\d|pcs|件|起)|[≥>] ?(\d{1,6})\b")
 
@@ -29,12 +34,13 @@ def read_price_table(view: View, price_table: PriceTable, schema: Schema) -> lis
     }
     entries = _entries(view, rows)
     tiers, block = _tier_columns(table), table.element.xpath
+    note = _note_on_prices(view, table)
     records = []
     for row, entry in zip(rows, entries, strict=True):
         record = Record(schema=schema.name, url=entry.link or view.layout.document.url, block=block)
         record.attributes = attributes_of(table, row)
         _put_name(view, record, entry, table.labels[columns["name"]] if "name" in columns else None)
-        _put_cells(view, record, table, row, columns)
+        _put_cells(view, record, table, row, columns, note)
         _put_tiers(view, record, table, row, tiers)
         _put_crowded(view, record, schema, row)
         if row.title and "name" in columns:
@@ -50,6 +56,24 @@ def attributes_of(table: Table, row: Row) -> list[Attribute]:
         for label, cell in zip(table.labels, row.cells, strict=True)
         if cell
     ]
+
+
+def _note_on_prices(view: View, table: Table) -> str:
+    """A caption or a line just above the table that names a currency: "Prices in EUR per ton"."""
+    layout = view.layout
+    header = next(cell for stack in table.headers for cell in stack)
+    place = layout.lines_in(header.element)[0].index
+    for line in reversed(layout.lines[max(0, place - NOTE_LINES) : place]):
+        is_remark = len(line.text) <= MAX_NOTE_LENGTH and not view.prices.among(line.runs)
+        if is_remark and _names_a_currency(view, line):
+            return line.text
+    return ""
+
+
+def _names_a_currency(view: View, line: Line) -> bool:
+    is_own = not line.hidden and view.regions.is_content(line.element) and not line.runs[0].link
+    about = phrases("tables", "price_note").search(line.folded)
+    return bool(is_own and about and find_currency(line.text, view.prices.conventions))
 
 
 def _naming_cell(row: Row, columns: dict[str, int]) -> Cell | None:
@@ -68,10 +92,22 @@ def _entries(view: View, rows: dict[Row, Cell]) -> list[Entry]:
         if has_parts or layout.document.first("a", holder) or layout.document.first("img", holder):
             rich.append(entries[-1])
     describe_entries(layout, view.prices, rich)
+    # Rows that share a link, as the sizes of one steel do, have no page of their own.
+    copies = Counter(entry.link for entry in rich)
     for cell, entry in zip(rows.values(), entries, strict=True):
         if not entry.name or entry.runs[0].line is entry.runs[-1].line:
             entry.name, entry.name_element = cell.text, cell.element
+        if copies[entry.link] > 1 or not _leads_to_the_product(view, entry, cell):
+            entry.link = entry.anchor = None
     return entries
+
+
+def _leads_to_the_product(view: View, entry: Entry, name: Cell) -> bool:
+    """A row's other links lead to its maker or its seller."""
+    if entry.anchor is None or entry.anchor in name.element:
+        return True
+    text = view.layout.text(entry.anchor)
+    return not text or phrases("listings", "onward").is_all_of(fold(text))
 
 
 def _put_name(view: View, record: Record, entry: Entry, label: str | None) -> None:
@@ -83,12 +119,20 @@ def _put_name(view: View, record: Record, entry: Entry, label: str | None) -> No
         put_address(view, record, "image", entry.image, entry.image_element)
 
 
-def _put_cells(view: View, record: Record, table: Table, row: Row, columns: dict[str, int]) -> None:
+def _put_cells(
+    view: View, record: Record, table: Table, row: Row, columns: dict[str, int], note: str
+) -> None:
+    notes = (row.cells[columns[term]] for term in ("currency", "unit") if term in columns)
+    note = " ".join([*(cell.text for cell in notes if cell), note])
     for term, column in columns.items():
-        cell = row.cells[column]
-        if cell and not is_placeholder(cell.text):
-            for name, text in _price_texts(view, cell) if term == "price" else ((term, cell.text),):
-                put(view, record, name, text, table.labels[column], cell.element)
+        cell, label = row.cells[column], table.labels[column]
+        if not cell or is_placeholder(cell.text):
+            continue
+        if term != "price":
+            put(view, record, term, cell.text, label, cell.element)
+            continue
+        for name, text in _price_texts(view, cell):
+            put(view, record, name, text, label, cell.element, note)
     # With no other price shown, one pays the net or the list price.
     fallback = next((term for term in ("net_price", "regular_price") if term in columns), None)
     if "price" not in columns and fallback and (cell := row.cells[columns[fallback]]):

@@ -2,6 +2,7 @@
 
 import pytest
 
+import extraction
 from tests.support.listings import GOODS, cards, fields, kind, offers, page
 
 ROW = "<tr><td>{name}<td>${price}"
@@ -12,6 +13,10 @@ TABLES = {
     "an unknown name for the goods": "<tr><th>Woodware<th>Price" + cards(ROW),
     "a description for a name": "<tr><th>Code<th>Description<th>Price"
     + cards("<tr><td>W-{n}<td>{name}<td>${price}"),
+    "an item that is a number": "<tr><th>Item<th>Description<th>Price"
+    + cards("<tr><td>{n}<td>{name}<td>${price}"),
+    "two panels": "<tr><th>Product<th>Price<th>Product<th>Price"
+    + "".join("<tr>" + cards("<td>{name}<td>${price}", GOODS[n : n + 2]) for n in (0, 2, 4)),
     "plain headers": "<tr><td>Product<td>Price" + cards(ROW),
     "German": "<tr><th>Bezeichnung<th>Preis in €" + cards("<tr><td>{name}<td>{price}"),
     "a total": f"<tr><th>Product<th>Price{cards(ROW)}<tr><td><b>Total for the set</b><td>$132.45",
@@ -56,6 +61,48 @@ def test_a_header_s_unit_and_currency_apply_to_its_column():
         {"name": "Rebar", "price": "640", "currency": "EUR", "unit": "t", "material": "B500"},
         {"name": "Wire rod", "material": "SAE1008", "remark": "Coils"},
     ]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<p>单位：元/吨</p><table><tr><th>品名<th>价格<tr><td>螺纹钢<td>3860</table>",
+        "<table><caption>单位：元/吨</caption><tr><th>品名<th>价格<tr><td>螺纹钢<td>3860</table>",
+        "<table><tr><th>品名<th>均价<th>单位<tr><td>螺纹钢<td>3860<td>元/吨</table>",
+    ],
+)
+def test_the_unit_may_be_stated_beside_the_prices(html):
+    assert fields(page(html)) == [
+        {"name": "螺纹钢", "price": "3860", "currency": "CNY", "unit": "吨"}
+    ]
+
+
+def test_a_link_to_a_seller_or_shared_by_rows_is_not_the_product_s():
+    html = table(
+        "<tr><th>Product<th>Seller<th>Price"
+        "<tr><td><a href=/rebar>Rebar</a><td>Eastgate<td>$640"
+        "<tr><td><a href=/rebar>Rebar</a><td>Harbour<td>$650"
+        "<tr><td>Wire<td><a href=/s/3>Lakeside</a><td>$700"
+    )
+    assert [one.get("url") for one in fields(html)] == [None] * 3
+
+
+def test_a_schema_that_extends_product_reads_its_own_headers(tmp_path):
+    schema = tmp_path / "trade.toml"
+    schema.write_text(
+        'extends = "product"\nterms.price.synonyms = ["Yard rate"]\n'
+        'terms.length = { type = "integer", synonyms = ["Length"] }'
+    )
+    html = table(
+        "<tr><th>Product<th>Length<th>Yard rate" + cards("<tr><td>{name}<td>{n}<td>{price}")
+    )
+    second = extraction.extract(html, schema=schema)[1].fields
+    assert (second["name"], second["price"], second["length"]) == (*GOODS[1], 2)
+
+
+def test_an_article_s_small_table_offers_nothing():
+    prose = f"<p>{'We tried each of them for a month in our own kitchen. ' * 6}</p>" * 5
+    assert offers(page(f"<article>{prose}<table>{TABLES['plain']}</table></article>")) == []
 
 
 def test_a_group_row_gives_the_category():
