@@ -12,6 +12,7 @@ from extraction.blocks.listings.stretches import (
     LINK,
     PICTURE,
     PRICE,
+    SHAPE_BITS,
     TITLE,
     Stretch,
     Survey,
@@ -224,20 +225,16 @@ def _with_strays(survey: Survey, group: Group, rows: list[Stretch]) -> Group:
 def _find_like(survey: Survey, elements: list[Element], group: Group) -> Stretch | None:
     """The one block in or among the elements that could be a member of the group."""
     layout, usual = survey.layout, group.usual
-    best, closest = None, 0
+    needed = group.traits & (PICTURE | LINK) or group.traits & PRICE
+    best, closest = None, SHAPE_BITS
     for _ in range(FEW):
         shown = [one for one in elements if layout.has_text(one) and not layout.style(one).hidden]
         if not shown:
             break
         stretch = max(map(survey.of, shown), key=lambda one: (one.traits, one.words))
         distance = (stretch.shape ^ usual.shape).bit_count()
-        fits = stretch.is_rich and stretch.traits & group.traits & ~TITLE == group.traits & ~TITLE
-        if (
-            fits
-            and is_of_a_size(usual, stretch)
-            and are_alike(usual, stretch)
-            and (best is None or distance < closest)
-        ):
+        fits = stretch.traits & needed == needed and is_of_a_size(usual, stretch)
+        if fits and stretch.is_rich and are_alike(usual, stretch) and distance < closest:
             best, closest = stretch, distance
         elements = stretch.elements[0].children
     return best

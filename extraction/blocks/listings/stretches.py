@@ -12,6 +12,7 @@ from extraction.visual.layout import Layout
 # What a stretch may hold, as bits.
 PICTURE, LINK, PRICE, TITLE = 1, 2, 4, 8
 CARD = PICTURE | LINK | PRICE
+TEASER = PICTURE | LINK | TITLE
 # Fewer characters than this, beside the price, name nothing.
 MIN_NAME_LENGTH = 2
 # A shape is a set of bits, one for each kind of element inside. Rare kinds may share a bit.
@@ -60,8 +61,11 @@ def are_alike(one: Stretch, other: Stretch) -> bool:
         return True
     smaller = min(one.shape.bit_count(), other.shape.bit_count()) + GRACE
     look = look_of(first)
-    is_item = bool(look[1]) or look[0] in ("li", "article")
-    return is_item and look == look_of(second) and smaller > 2 and shared >= MIN_OVERLAP * smaller
+    if look != look_of(second) or smaller <= 2:
+        return False
+    if one.traits & other.traits & TEASER == TEASER and is_of_a_size(one, other):
+        return shared >= MIN_LIKENESS * smaller
+    return (bool(look[1]) or look[0] in ("li", "article")) and shared >= MIN_OVERLAP * smaller
 
 
 def is_of_a_size(one: Stretch, other: Stretch) -> bool:

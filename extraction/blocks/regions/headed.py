@@ -30,7 +30,11 @@ def headed_extents(layout: Layout) -> Iterator[Extent]:
         elif (link is None or line.element.closest(*HEADINGS)) and (
             ruled := _ruled_by(layout, line)
         ):
-            last = ruled[-1] if region in SHELVES else next(filter(layout.has_text, ruled[1:]))
+            last = (
+                ruled[-1]
+                if region in SHELVES
+                else next(filter(layout.has_text, ruled[1:]), ruled[-1])
+            )
             yield Extent(ruled[0].index, last.end, region)
 
 

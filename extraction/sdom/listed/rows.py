@@ -78,7 +78,8 @@ def _names_a_currency(view: View, line: Line) -> bool:
 
 def _naming_cell(row: Row, columns: dict[str, int]) -> Cell | None:
     cell = row.cells[columns["name"]] if "name" in columns else row.title
-    return cell if cell and not is_placeholder(cell.text) else None
+    is_named = cell and any(map(str.isalnum, cell.text)) and not is_placeholder(cell.text)
+    return cell if is_named else None
 
 
 def _entries(view: View, rows: dict[Row, Cell]) -> list[Entry]:
