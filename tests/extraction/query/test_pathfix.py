@@ -137,6 +137,19 @@ def test_a_list_or_table_gives_many_and_its_heading_none(before, entry):
     assert values(f"<h1>Our People</h1>{before}{entries}") == [ADA, BEN]
 
 
+def test_a_joined_tree_answers_as_one_page_would():
+    links = "<li><a href=ada>Ada Quill</a><li><a href=ben>Ben Roy</a>"
+    profile = "<h1>{name}</h1><p><b>Department:</b> {department}<p><b>Email:</b> {email}"
+    pages = {"": f"<h1>Staff</h1><ul>{links}</ul>"}
+    pages |= {"ada": profile.format(**ADA), "ben": profile.format(**BEN)}
+    tree = extraction.join_pages(
+        [extraction.analyze(html, f"http://uni.example/staff/{at}") for at, html in pages.items()]
+    )
+    ada, ben = pathfix(STAFF, tree)
+    assert (ada.values, ben.values) == (ADA, BEN)
+    assert ben.nodes["email"].page == "http://uni.example/staff/ben"
+
+
 def test_each_tolerance_allows_what_it_names():
     lacking = "<h1>Ada Quill</h1><p><b>Department:</b> Geology"
     assert values(lacking) == []
