@@ -6,7 +6,7 @@ from decimal import Decimal
 from crawler.store.models import Json
 from extraction.identity import Shape, amount
 
-# Fewer records than this make no trend, unless they are all that there was.
+# Fewer records than this make no trend, though a fall to none is always drift.
 FEWEST_RECORDS = 4
 # A field that fewer records have comes and goes with the goods.
 COMMON_SHARE = 0.5

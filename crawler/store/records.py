@@ -35,17 +35,15 @@ class Records:
         where = {"site": site, "status": status}
         return map(_record, self._backend.scan(RECORDS, where, ["url", "_id"], STORED_SHAPE))
 
-    def count(self, site: str, status: str = "active") -> int:
-        return self._backend.count(RECORDS, {"site": site, "status": status})
-
     def of_harvest(self, harvest: Harvest, *, found: bool = True) -> Iterator[Json]:
         """The records that a harvest found, in its order; or those that it looked for in vain.
 
         They come as they are stored now, but those of a held harvest as it found them.
         """
         if harvest.state == "held":
-            findings = (finding for _, finding in self._findings.staged(harvest))
-            yield from (one.record for one in findings if one and one.found == found)
+            for _, finding in self._findings.staged(harvest):
+                if finding and (finding.found if found else finding.change == "gone"):
+                    yield finding.record
             return
         for ids in batches(self._findings.ids(harvest, found=found)):
             rows = self._backend.get(RECORDS, ids, STORED_SHAPE[1:])

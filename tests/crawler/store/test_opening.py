@@ -91,7 +91,7 @@ def test_a_read_only_store_is_read_but_not_harvested_into(tmp_path, monkeypatch)
     with pytest.raises(StoreError, match="permission denied"):
         open_store(tmp_path / "store.db")
     with open_store(tmp_path / "store.db", create=False) as store:
-        assert store.records.count("shop") == 2
+        assert len(list(store.records.of_site("shop"))) == 2
         assert len(list(tmp_path.iterdir())) == 1
 
 
