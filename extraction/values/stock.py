@@ -36,6 +36,9 @@ MARKUP_STATES = {
     **dict.fromkeys(("preorder", "presale"), "PreOrder"),
     **dict.fromkeys(("backorder", "availablefororder"), "BackOrder"),
     "discontinued": "Discontinued",
+    # Embedded state answers "is it available?".
+    "true": IN_STOCK,
+    "false": OUT_OF_STOCK,
 }
 
 

@@ -18,6 +18,7 @@ from extraction.vocabulary import fold
 MIN_LIKENESS = 0.5
 MAX_BUTTON_LINES = 150
 MAX_BUTTONS = 20
+MAX_STRAYS = 3
 # A button above the title is as far off as one this many times further below it.
 ABOVE_FACTOR = 4
 
@@ -36,7 +37,9 @@ def find_subject(layout: Layout, prices: Prices, regions: Regions) -> Subject | 
     if button or stated or prices.all:
         shown = {price.amount for price in prices.all}
         stated += read_state(layout.document, title.text, shown)
-    amounts = {one.amount for one in stated_prices([*stated, *markup.strays, markup.open_graph])}
+    strays = [item for item in markup.strays[:MAX_STRAYS] if _is_own(item, around, cards)]
+    claims = [*stated, *strays, markup.open_graph]
+    amounts = {one.amount for one in stated_prices(claims)}
     candidates = weigh_prices(around, cards, title, button, amounts)
     price = choose_price(prices, candidates, amounts, button is not None)
     block = title.element.parent or title.element
@@ -51,6 +54,7 @@ def find_subject(layout: Layout, prices: Prices, regions: Regions) -> Subject | 
         price=price,
         button=button.element if button else None,
         stated=stated,
+        claims=claims,
         around=around,
         cards=cards,
     )
@@ -75,6 +79,13 @@ def _stated_products(markup: Markup, title: Title) -> list[Item]:
     # Of several like names, only the likest is this product; the others are its relatives.
     best = max((fit for fit, item in fits if title.element not in item.element), default=0.0)
     return [item for fit, item in fits if fit >= max(best, MIN_LIKENESS)]
+
+
+def _is_own(stray: Item, around: Surroundings, cards: Cards) -> bool:
+    """An offer that names no product is the subject's, unless it stands with another."""
+    price = next(stated_prices([stray]), None)
+    element = price.value.element if price else stray.element
+    return not around.is_foreign(element) and element not in cards
 
 
 def _own_button(

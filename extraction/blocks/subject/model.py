@@ -36,6 +36,8 @@ class Subject:
     button: Element | None
     # The markup's products that go by its name.
     stated: list[Item] = field(repr=False)
+    # Those, then its offers that stand outside any product, then Open Graph.
+    claims: list[Item] = field(repr=False)
     # From 0 to 1: how surely it is one thing on offer.
     strength: float = 0.0
     around: Surroundings = field(repr=False)

@@ -123,7 +123,7 @@ def _look_up(data: Json, name: str) -> str | None:
         if isinstance(value, dict):
             value = next((value[inner] for inner in INNER_KEYS if inner in value), None)
         if isinstance(value, bool):
-            return ("InStock" if value else "OutOfStock") if name == "availability" else None
+            return str(value).lower() if name == "availability" else None
         if isinstance(value, str) and value.strip():
             return value.strip()
     if name == "pricecurrency" and isinstance(inner := known.get("price"), dict):

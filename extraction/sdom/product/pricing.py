@@ -103,9 +103,10 @@ def is_on_request(draft: Draft) -> bool:
 def read_stated_price(draft: Draft) -> None:
     """The markup's price, for a page that shows none.
 
-    Where two kinds of markup disagree, the sum that is also somewhere in the page's text wins.
+    Where two kinds of markup disagree, the sum that is also hidden in the product's text wins.
     """
-    written = {price.amount for price in draft.view.prices.all if price.role is Role.CURRENT}
+    own = set(draft.lines)
+    written = {price.amount for price in draft.view.prices.all if price.line in own}
     firsts = (next(stated_prices([item]), None) for item in draft.stated)
     stated = max(filter(None, firsts), key=lambda one: one.amount in written, default=None)
     if stated is None:

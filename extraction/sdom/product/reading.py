@@ -4,7 +4,6 @@ from extraction.blocks.model import Entry, View
 from extraction.blocks.prices import Role
 from extraction.blocks.subject import Subject
 from extraction.html.element import Element
-from extraction.html.markup import read_markup
 from extraction.records import Record
 from extraction.schemas import Schema
 from extraction.sdom.confidence import confidence
@@ -27,11 +26,9 @@ def read_detail(view: View, schema: Schema) -> Record | None:
     near = scope.near_lines(view, subject, lines)
     elements = scope.near_elements(view, subject, near)
     draft = _draft(view, schema, subject.block, lines, near, elements)
-    document = view.layout.document
-    markup = read_markup(document)
-    draft.stated = [*subject.stated, *markup.strays[:1], markup.open_graph]
+    draft.stated = subject.claims
     draft.put("name", subject.title, subject.title, subject.element)
-    draft.put_beside("url", document.url, "name")
+    draft.put_beside("url", view.layout.document.url, "name")
     _read_offer(draft, subject)
     read_attributes(draft)
     variant_lines = read_variants(draft, subject)

@@ -32,6 +32,9 @@ def read_availability(draft: Draft, button: Element | None, variant_lines: set[L
         if one[0].availability == IN_STOCK or _is_general(draft, one)
     ]
     stated = _stated(draft)
+    # A script's flag is often false only because no variant is chosen yet.
+    if stated and stated[1].text == "false" and button and not is_disabled(button):
+        stated = None
     if remark := _most_credible(draft, remarks, stated, button):
         stock, text, element = remark
         draft.put("availability", stock.availability, text, element)

@@ -75,6 +75,15 @@ def test_a_price_on_request_is_not_filled_from_markup():
     assert "price" not in fields("<p>Call for price</p>", head=json_ld(offers=OFFER))
 
 
+def test_the_offer_in_a_neighbour_s_card_is_not_the_product_s():
+    card = (
+        '<div><h3><a href="/p/mug">Tall mug</a></h3>'
+        '<p itemscope itemtype="https://schema.org/Offer">'
+        '£<b itemprop="price">5.00</b></p></div>'
+    )
+    assert "price" not in fields("<p>SKU: K1</p><p>Sold out</p>", button="", after=card)
+
+
 def test_markup_of_another_product_is_ignored():
     found = fields("<p>£9.00</p>", head=json_ld(name="Toaster", sku="T1", brand="Crumb"))
     assert not {"sku", "brand"} & found.keys()

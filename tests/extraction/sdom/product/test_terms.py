@@ -115,6 +115,7 @@ def test_the_category_is_the_last_step_of_the_breadcrumb():
         "<h1>Kettle Pro <small>K-17</small></h1>",
         "<h1><span>New</span> Kettle Pro</h1>",
         "<h1>Kettle Pro – £55.00</h1>",
+        "<h1>Kettle Pro <b>£55.00</b> <i>New</i></h1>",
         '<h1><a href="/">Hearth</a></h1><h2>Kettle Pro</h2>',
         '<table><tr><td><font size="5">Kettle Pro</font></td></tr></table>',
         json_ld() + "<h1>Kettles</h1><div>Kettle Pro</div>",
