@@ -9,7 +9,8 @@ from urllib.parse import unquote, unquote_plus
 # Never fails to match: what is malformed is for the downloader to refuse.
 PARTS = re.compile(r"(?:([^:/?#]+://[^/?#]*))?([^?#]*)(?:\?([^#]*))?")
 HOST_TRIMMINGS = re.compile(r"^[^/]*//(?:[^@]*@)?(?:www\.)?|:(?:80|443)$")
-INDEX_FILE = re.compile(r"/(?:index|default)\.html?$", re.IGNORECASE)
+# In lower case only: a manual may keep its index of terms in Index.html.
+INDEX_FILE = re.compile(r"/(?:index|default)\.html?$")
 
 
 class Parameter(NamedTuple):

@@ -15,6 +15,7 @@ from extraction.schemas import Schema
 
 # A thing that is on every page would otherwise be merged with thousands of entries.
 ENTRIES_MERGED = 5
+TERMS_OF_A_TILE = frozenset({"url", "image", "description", "category"})
 
 
 def join_records(
@@ -53,10 +54,16 @@ def _leads_to_listing(site: Site, entry: Record, page: str) -> bool:
         return False
     if site.name_of(entry) in map(site.name_of, listed):
         return False
-    prices = [Decimal(one.fields["price"]) for one in listed if "price" in one.fields]
-    if not prices or "price" not in entry.fields:
-        return "price" not in entry.fields
-    return Decimal(entry.fields["price"]) == min(prices)
+    if (price := _price(site, entry)) is None:
+        title = site.schema.title
+        return entry.fields.keys() <= {*TERMS_OF_A_TILE, title and title.name}
+    return price == min(filter(None, (_price(site, one) for one in listed)), default=None)
+
+
+def _price(site: Site, record: Record) -> Decimal | None:
+    """A custom schema may have a `price` that is no single sum."""
+    term, value = site.schema.terms.get("price"), record.fields.get("price")
+    return Decimal(value) if term and term.type == "money" and isinstance(value, str) else None
 
 
 def _parts(site: Site, thing: Thing, beneath: Beneath, entries: list[Record]) -> list[Record]:

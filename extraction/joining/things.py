@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from extraction.discovery.addresses import Address, address
+from extraction.discovery.series import paging
 from extraction.joining.likeness import is_other_offer, is_same_thing, likeness
 from extraction.joining.site import Site
 from extraction.records import Record
@@ -137,9 +139,16 @@ def _are_twins(site: Site, one: Thing, other: Thing) -> bool:
     """Two entries of one page are two things, however alike."""
     if not {each.page for each in one.mentions}.isdisjoint(each.page for each in other.mentions):
         return False
+    if not site.schema.terms and _source(site, one) != _source(site, other):
+        return False
     have_details = all(each.pages and site.detail(each.pages[0]) for each in (one, other))
     have_pages = have_details or all(each.unread and not each.pages for each in (one, other))
     return is_same_thing(site, face_of(site, one), face_of(site, other), have_pages)
+
+
+def _source(site: Site, thing: Thing) -> Address:
+    """A bare row such as "Colour, Red" is about its link, or else about the page that shows it."""
+    return paging(address(face_of(site, thing).url or "")).series
 
 
 def face_of(site: Site, thing: Thing) -> Record:

@@ -26,6 +26,7 @@ DIFFERENT = [
     ("/item?ref=A17", "/item?ref=A18"),
     ("/list?from=20", "/list?from=40"),
     ("/Kettle", "/kettle"),
+    ("/Index.html", "/index.html"),
     ("/a?q=%C4%E3", "/a?q=%BA%C3"),
 ]
 

@@ -197,6 +197,13 @@ def test_a_row_shown_on_two_pages_is_one_record_but_like_rows_of_one_page_are_tw
     assert {tuple(one.fields["categories"]) for one in records} == {("All", "Bolts")}
 
 
+def test_with_no_terms_like_rows_of_different_pages_stay_apart():
+    table = "<table><tr><th>Day<th>Opens<tr><td>Monday<td>9:00<tr><td>Friday<td>8:00</table>"
+    site = {"/": menu("/york", "/bath"), "/york": page("York", table), "/bath": page("Bath", table)}
+    rows = [one.url for one in Walk(site, schema="any").joined if "Day" in pairs(one)]
+    assert sorted(rows) == [f"{ORIGIN}/bath"] * 2 + [f"{ORIGIN}/york"] * 2
+
+
 def test_a_category_tile_with_a_lowest_price_is_no_product():
     site = kitchen(product("Kettle Pro", "£55.00"))
     tiles = [(f"/{name.lower()}/", name, "£8.00") for name in ("Kitchen", "Dining", "Camping")]

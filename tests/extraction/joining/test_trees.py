@@ -1,6 +1,7 @@
 import pytest
 
 import extraction
+from extraction import Query
 from extraction.joining import join_pages
 
 TEMPLATE = '<nav><a href="/">Home</a> <a href="/about">About</a></nav><main>{}</main>'
@@ -43,6 +44,18 @@ def test_links_give_way_to_their_pages_and_later_pages_extend_the_listing():
     assert pages["1.5 l"] == "http://shop.test/kettles/alder/data"
     assert [node.text for _, node in tree.walk()].count("Alder Kettle") == 1
     assert not {"Home", "All rights reserved", "Next"} & pages.keys()
+
+
+def test_a_query_finds_values_that_stand_on_different_pages():
+    tree = joined(
+        {
+            "/kettle/": '<h1>Kettle</h1><p><b>Price:</b> £55</p><p><a href="data">Specs</a></p>',
+            "/kettle/data": "<h1>Data</h1><p><b>Capacity:</b> 1.5 l</p>",
+        }
+    )
+    labels = [Query(label, [Query(capture=label)]) for label in ("Price", "Capacity")]
+    (match,) = extraction.pathfix(Query("Kettle", labels), tree)
+    assert match.values == {"Price": "£55", "Capacity": "1.5 l"}
 
 
 def test_a_frame_joins_as_a_link_does():
