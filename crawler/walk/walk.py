@@ -36,7 +36,8 @@ class Walk:
         self._ledger = ledger
         concurrency = _concurrency(crawler)
         self._window = concurrency + min(concurrency, SPARE_REQUESTS)
-        self._most_in_hand = self._window + backlog
+        # A killed harvest fetches these again, so they are just enough to keep the pool busy.
+        self._most_in_hand = max(self._window, backlog + SPARE_REQUESTS)
         self._downloading = 0
         self._in_hand = 0
         self._changed = asyncio.Event()
