@@ -6,6 +6,7 @@ from functools import cached_property
 from urllib.parse import urlsplit
 
 from extraction.blocks.listings.groups import Group
+from extraction.blocks.listings.selling import speaks_of_buying
 from extraction.blocks.listings.stretches import LINK, PICTURE, Survey
 from extraction.blocks.regions import Region, Regions
 from extraction.html.element import Element
@@ -29,6 +30,9 @@ ARTICLE_PROSE = 1200
 INTRODUCTION_WEIGHT = 0.4
 MAX_ASIDE_ENTRIES = 8
 SIDE_BOX_SHARE = 0.3
+FOOTNOTE_SHARE = 0.15
+# A filter's lines are shorter than this; so many longer ones tell of something else.
+FILTER_LINE, MIN_TOLD_LINES = 30, 6
 # A page with less text of its own than this has only a title.
 BARE_PAGE = 40
 
@@ -70,12 +74,22 @@ class Standing:
             # A class name that says "filters" or "sidebar" may be that of the whole column.
             is_all_there_is = self.own_words < BARE_PAGE and not group.element.closest("aside")
             return (is_few and not is_all_there_is) or group.words < SIDE_BOX_SHARE * self.own_words
-        return is_few and self._prose_before(group) > ARTICLE_PROSE
+        return is_few and (self._prose_before(group) > ARTICLE_PROSE or self._is_a_footnote(group))
 
     @cached_property
     def own_words(self) -> int:
         """How much text the page has, its furniture and its links aside."""
         return sum(map(_unlinked_length, self.own_lines))
+
+    def _is_a_footnote(self, group: Group) -> bool:
+        """It is a sliver of the page, far below the title, and nothing in it can be bought."""
+        if self.title is None or group.words >= FOOTNOTE_SHARE * self.own_words:
+            return False
+        layout, usual = self.survey.layout, group.usual
+        start, end = layout.run_starts[self.title.index], group.members[0].start
+        between = [line for line in self.own_lines if start < line.runs[0].index < end]
+        told = sum(_unlinked_length(line) > FILTER_LINE for line in between)
+        return told >= MIN_TOLD_LINES and not speaks_of_buying(layout.runs[usual.start : usual.end])
 
     def _prose_before(self, group: Group) -> float:
         """A category may be introduced at length too, but not in an `<article>`."""

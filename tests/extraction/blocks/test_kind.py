@@ -59,6 +59,8 @@ NO_PRODUCTS = {
     + "</table>",
     "a program": "<pre>if {$1 > $2} return $1\nif {$2 > $3} return $2\nreturn $3</pre>"
     "<pre>UPDATE goods SET price = 1.10</pre>",
+    "review with a box of offers": "<p>The soup was hot and the waiter was kind to us.</p>" * 9
+    + f"<div>{OTHERS}</div>",
     "jobs": "".join(
         f'<div><h3><a href="/job/{n}">Welder, grade {n}</a></h3><p>Leeds</p>'
         f"<p>£3{n},000 per year</p></div>"
