@@ -65,7 +65,7 @@ def run_kills(
 
 
 @click.command()
-@click.option("--pages", default=720, show_default=True, help="Of the slow shop; 0 skips it.")
+@click.option("--pages", default=900, show_default=True, help="Of the slow shop; 0 skips it.")
 @click.option("--delay", default=0.4, show_default=True, help="Seconds that each answer takes.")
 @click.option("--kills", default=20, show_default=True)
 @click.option("--seed", default=0, show_default=True)
