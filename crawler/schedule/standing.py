@@ -24,7 +24,7 @@ class Standing:
 
 def standing_of(site: Site, now: datetime) -> Standing:
     """Raises `CrawlerError` when the store cannot be read."""
-    never = Standing("due", "it was never harvested")
+    never = Standing("due", "it is due, as it was never harvested")
     if not is_mongo(site.store) and not Path(site.store).expanduser().exists():
         return never
     with open_store(site.store, site.database) as store:
@@ -33,7 +33,7 @@ def standing_of(site: Site, now: datetime) -> Standing:
             return never
         if last.state in UNFINISHED:
             if not store.workers.live(last.id):
-                return Standing("due", "its last harvest was interrupted")
+                return Standing("due", "it is due, as its last harvest was interrupted")
             joinable = site.shared and last.state == "running"
             return Standing("joinable" if joinable else "running", "it is being harvested")
     due = next_try(site, last.started, failed=last.outcome == "failed")

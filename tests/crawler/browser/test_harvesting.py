@@ -1,6 +1,10 @@
+import pytest
+
 from tests.crawler.browser.shops import PRICES, api, listing, prices, product, with_button
 from tests.support.commands import crawl, logicaldoc
 from tests.support.server import Reply, serve
+
+pytestmark = pytest.mark.usefixtures("chromium")
 
 
 def shop(pages):

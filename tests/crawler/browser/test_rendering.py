@@ -8,6 +8,8 @@ from crawler.fetching import load_page
 from tests.crawler.browser.shops import BATCH, PRICES, listing, prices, with_button
 from tests.support.server import Reply, redirect, serve
 
+pytestmark = pytest.mark.usefixtures("chromium")
+
 
 def rendered(server, target="/"):
     page = load_page(server.url_of(target), render=True)

@@ -27,6 +27,7 @@ def test_due_sites_run_once_and_a_failure_stops_no_other(tmp_path):
     with serve({}) as broken, serve(shop) as server:
         file = sites_file(
             tmp_path,
+            "store = 'store.db'\nparallel = 2",
             broken=site(broken.url, arguments="site = 'broken'"),
             cut=site(server.url, arguments="site = 'cut', max_pages = 2"),
             good=site(server.url, arguments="site = 'good'"),
