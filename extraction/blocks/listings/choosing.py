@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from extraction.blocks.listings.entries import describe_entries
-from extraction.blocks.listings.groups import FEW, Group, find_groups
+from extraction.blocks.listings.groups import FEW, Group
+from extraction.blocks.listings.levels import find_groups
 from extraction.blocks.listings.lone import find_lone_card
 from extraction.blocks.listings.loose import find_loose_groups
 from extraction.blocks.listings.selling import sells, speaks_of_buying

@@ -41,6 +41,7 @@ MAX_COPIES = 2
 # A class name is a weak hint: it never sets most of a page aside.
 MAX_SHARE = 0.6
 MIN_MENU_LINK_SHARE = 0.6
+MENU_SAMPLE = 20
 # How much of the page's own text may come before its header.
 MAX_RUNS_BEFORE_HEADER = 12
 
@@ -104,7 +105,7 @@ def _bears_out_name(layout: Layout, element: Element, region: Region, repeated: 
     start, end = layout.run_starts[element.index], layout.run_ends[element.index]
     if region is Region.MENU:
         # A restaurant's menu is not made of links.
-        sample = layout.runs[start : end : 1 + (end - start) // 20]
+        sample = layout.runs[start : end : 1 + (end - start) // MENU_SAMPLE]
         return sum(run.link is not None for run in sample) >= MIN_MENU_LINK_SHARE * len(sample)
     if repeated and region in (Region.ADVERT, Region.FEATURED, Region.FILTER, Region.BASKET):
         return False

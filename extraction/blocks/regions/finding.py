@@ -6,6 +6,7 @@ from extraction.blocks.regions.model import Region, Regions
 from extraction.html.element import Element
 from extraction.visual.layout import Layout
 
+MAX_TITLES = 5
 HOME_FILES = ("index.html", "index.htm", "index.php")
 
 
@@ -28,7 +29,7 @@ def _heart(layout: Layout) -> list[Element]:
     document = layout.document
     titles = [
         title
-        for title in document.all("h1")[:5]
+        for title in document.all("h1")[:MAX_TITLES]
         if layout.has_text(title) and not layout.style(title).hidden and not _is_logo(layout, title)
     ]
     title = min(titles, key=_is_in_furniture, default=None)

@@ -1,0 +1,129 @@
+"""Deciding at which level a page repeats: its rows, its cards, or the parts of each card."""
+
+from collections.abc import Callable, Iterable
+
+from extraction.blocks.listings.groups import FEW, SAMPLE, Group, start_of
+from extraction.blocks.listings.outranking import outranks
+from extraction.blocks.listings.repeats import MAX_KINDS, alike_children, runs_of_siblings
+from extraction.blocks.listings.stretches import (
+    LINK,
+    PICTURE,
+    PRICE,
+    SHAPE_BITS,
+    Stretch,
+    Survey,
+    are_alike,
+    is_of_a_size,
+)
+from extraction.html.element import Element
+
+
+def find_groups(survey: Survey, is_searched: Callable[[Element], bool]) -> list[Group]:
+    """Every group of entries on the page, in order. None lies inside another's member."""
+    layout = survey.layout
+    starts, ends, styles = layout.run_starts, layout.run_ends, layout.styles
+    # Children come before their parents, so the groups inside an element are the last ones found.
+    found: list[Group] = []
+    for parent in reversed(layout.document.subtree(layout.document.body)):
+        index = parent.index
+        if not parent.children or ends[index] - starts[index] < 2 or styles[index].hidden:
+            continue
+        if not is_searched(parent):
+            continue
+        shown = [
+            child
+            for child in parent.children
+            if starts[child.index] < ends[child.index]
+            and not styles[child.index].hidden
+            and is_searched(child)
+        ]
+        for members in alike_children(survey, shown):
+            _contend(survey, Group(members), parent, found)
+        if _may_hold_runs(parent) and (members := runs_of_siblings(survey, parent)):
+            _contend(survey, Group(members), parent, found)
+    return sorted(found, key=lambda group: group.members[0].start)
+
+
+def _may_hold_runs(parent: Element) -> bool:
+    if parent.tag in ("tr", "ul", "ol", "select", "a"):
+        return False
+    return len(parent.children) > 3 or any(child.tag in ("hr", "br") for child in parent.children)
+
+
+def _contend(survey: Survey, outer: Group, parent: Element, found: list[Group]) -> None:
+    """Keep either the group, or the groups inside its members."""
+    if not _could_be_entries(survey, outer):
+        return
+    inside: list[Group] = []
+    apart: list[Group] = []
+    while found and found[-1].element in parent:
+        group = found.pop()
+        (inside if outer.holder_of(group.usual.start) else apart).append(group)
+    found += apart
+    families = _merged(inside)
+    winners = [family for family in families if outranks(survey, family, outer)]
+    if not winners:
+        found.append(outer)
+        return
+    hosts = {outer.holder_of(member.start) for one in winners for member in one.members}
+    bare = [row for row in outer.members if row not in hosts]
+    largest = max(winners, key=lambda one: len(one.members))
+    found += [_with_strays(survey, one, bare) if one is largest else one for one in families]
+
+
+def _could_be_entries(survey: Survey, group: Group) -> bool:
+    """Entries say different things; lines that open with different labels describe one thing."""
+    sample = group.members[:SAMPLE]
+    if 2 * sum(member.is_rich for member in sample) <= len(sample):
+        return False
+    openings = [survey.layout.runs[member.start].text for member in sample]
+    labels = {text for text in openings if text.endswith((":", "："))}
+    if 2 * len(labels) > len(sample) and len(labels) > 1:
+        return bool(group.traits & PRICE) and group.share(PRICE) == 1
+    return True
+
+
+def _merged(groups: Iterable[Group]) -> list[Group]:
+    """Groups of like look as one: the cards of each row of a grid."""
+    families: list[list[Group]] = []
+    for group in groups:
+        akin = (
+            kin for kin in families[-MAX_KINDS:] if kin[0].traits & PRICE == group.traits & PRICE
+        )
+        kin = next((kin for kin in akin if kin[0].resembles(group)), None)
+        if kin:
+            kin.append(group)
+        else:
+            families.append([group])
+    return [
+        Group(sorted((one for group in kin for one in group.members), key=start_of))
+        if len(kin) > 1
+        else kin[0]
+        for kin in families
+    ]
+
+
+def _with_strays(survey: Survey, group: Group, rows: list[Stretch]) -> Group:
+    """The group with the cards that stand alone in their row, and so repeated nothing."""
+    if len(group.usual.elements) > 1:
+        return group
+    strays = [stray for row in rows if (stray := _find_like(survey, row.elements, group))]
+    return Group(sorted(group.members + strays, key=start_of)) if strays else group
+
+
+def _find_like(survey: Survey, elements: list[Element], group: Group) -> Stretch | None:
+    """The one block in or among the elements that could be a member of the group."""
+    layout, usual = survey.layout, group.usual
+    needed = group.traits & (PICTURE | LINK) or group.traits & PRICE
+    best, closest = None, SHAPE_BITS
+    for _ in range(FEW):
+        shown = [one for one in elements if layout.has_text(one) and not layout.style(one).hidden]
+        if not shown:
+            break
+        stretch = max(map(survey.of, shown), key=lambda one: (one.traits, one.words))
+        distance = (stretch.shape ^ usual.shape).bit_count()
+        fits = stretch.traits & needed == needed and is_of_a_size(usual, stretch)
+        if fits and stretch.is_rich and are_alike(usual, stretch) and distance < closest:
+            best, closest = stretch, distance
+        elements = stretch.elements[0].children
+    return best
