@@ -20,6 +20,8 @@ WRITTEN_AS_MONEY = re.compile(r"[.,][0-9]{2}$|[ ,.'][0-9]{3}")
 WORD = re.compile(r" ?([^\W\d]+)\.?")
 PREFIX = re.compile(r"\b([A-Z]{2,3}) ?$")
 PREFIX_LENGTH = 4
+# Capitals on both sides of a number, as in `D2S/D2R`.
+MODEL_NAME = re.compile(r"[A-Z][0-9]+[A-Z]$")
 DINAR_DECIMALS = 3
 
 
@@ -105,6 +107,8 @@ def _is_own(
     """Whether the sign after a number belongs to it, and not to the next."""
     if before:
         return _restates(before, after, text, sign_end)
+    if text[end].isalpha() and MODEL_NAME.search(text, max(end - len(digits) - 1, 0), end + 1):
+        return False
     return bool(_cents_after_sign(text, digits, end)) or not _leads_next_number(
         text, end, sign_end, digits
     )

@@ -68,6 +68,7 @@ def sums(text, conventions=None):
         ("Free shipping", ""),
         ("AMD 5600", ""),
         ("PHP 8", ""),
+        ("Bulb D2S/D2R", ""),
         ("6 Ft cable", ""),
         ("5 European cities", ""),
         ("Colors 5", ""),
