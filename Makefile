@@ -24,7 +24,7 @@ check: $(DEVELOPING)
 	$(BIN)/lint-imports
 
 bench: $(DEVELOPING)
-	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks $(ARGS)
 
 # Three workers share a harvest of the demo shop, through a real MongoDB and Valkey.
 cluster: $(DEVELOPING)

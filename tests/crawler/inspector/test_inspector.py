@@ -95,7 +95,8 @@ def test_the_page_runs_nothing_and_fetches_nothing(show):
     with serve({}) as server:
         url = server.url
         page = show(
-            html=f"""<meta http-equiv=refresh content="0;url={url}a"><link rel=stylesheet href={url}b>
+            html=f"""<meta http-equiv=refresh content="0;url={url}a">
+            <link rel=stylesheet href={url}b>
             <style>@import "{url}c"; h1{{background:URL( '{url}d' )}}</style>
             <body onload="top.ran=1" background={url}e><script>top.ran=1</script>
             <h1>{MARKUP.replace("<", "&lt;")}</h1><p style="background:url({url}f)">$9.00</p>
