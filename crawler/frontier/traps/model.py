@@ -3,10 +3,9 @@
 import re
 from enum import StrEnum
 
+from crawler.frontier.url import split
 from extraction.discovery.addresses import Address, address
 from extraction.discovery.series import paging
-
-from crawler.frontier.url import split
 
 NUMBER = re.compile(r"\d+")
 
