@@ -121,7 +121,7 @@ def extract(
     """The page's records: `analyze(...).records(schema)`."""
     loaded = load_schema(schema)
     with collection_paused():
-        return analyze(
+        page = analyze(
             html,
             url,
             encoding,
@@ -129,7 +129,12 @@ def extract(
             locale=locale,
             currency=currency,
             limits=limits,
-        ).records(loaded)
+        )
+        records = page.records(loaded)
+        page.view.layout.dismantle()
+        # Freed now, the page is not there to be walked when the collector wakes.
+        del page
+    return records
 
 
 @contextmanager

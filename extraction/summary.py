@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import msgspec
 
+from extraction.blocks.model import View
 from extraction.blocks.obstacles import Obstacle, find_obstacle
 from extraction.blocks.shells import awaits_script
 from extraction.blocks.view import view_page
@@ -37,22 +38,29 @@ class PageSummary:
 def summarise(
     document: Document, stylesheets: Stylesheets, schemas: Sequence[Schema], options: Options
 ) -> PageSummary:
-    """Analyse a page. The result depends on the arguments alone."""
+    """Analyse a page, which uses its document up. The result depends on the arguments alone."""
     with collection_paused():
-        view = view_page(lay_out(document, stylesheets), options)
-        navigation = read_navigation(view)
-        readings = {schema.name: adapter.read(view, schema) for schema in schemas}
-        of_schemas = [warning for reading in readings.values() for warning in reading.warnings]
-        return PageSummary(
-            url=document.url or "",
-            kind=view.kind,
-            title=navigation.title,
-            navigation=navigation,
-            readings=readings,
-            obstacle=find_obstacle(view),
-            awaits_script=awaits_script(view),
-            warnings=[*document.warnings, *of_schemas],
-        )
+        layout = lay_out(document, stylesheets)
+        summary = _summary_of(view_page(layout, options), schemas)
+        layout.dismantle()
+    return summary
+
+
+def _summary_of(view: View, schemas: Sequence[Schema]) -> PageSummary:
+    document = view.layout.document
+    navigation = read_navigation(view)
+    readings = {schema.name: adapter.read(view, schema) for schema in schemas}
+    of_schemas = [warning for reading in readings.values() for warning in reading.warnings]
+    return PageSummary(
+        url=document.url or "",
+        kind=view.kind,
+        title=navigation.title,
+        navigation=navigation,
+        readings=readings,
+        obstacle=find_obstacle(view),
+        awaits_script=awaits_script(view),
+        warnings=[*document.warnings, *of_schemas],
+    )
 
 
 encode = msgspec.msgpack.Encoder().encode

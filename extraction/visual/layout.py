@@ -46,6 +46,17 @@ class Layout:
         hidden = self.styles[element.index].hidden
         return join_runs([run for run in self.runs_in(element) if run.style.hidden <= hidden])
 
+    def dismantle(self) -> None:
+        """Cut the cycles of a page that is done with, so that it is freed without the collector."""
+        for element in self.document.elements:
+            element.parent = None
+        for line in self.lines:
+            line.runs.clear()
+        areas = [self.root]
+        for area in areas:
+            areas += [child for child in area.children if isinstance(child, Area)]
+            area.children.clear()
+
 
 def join_runs(runs: Sequence[Run]) -> str:
     """The runs' text, with a space wherever the page shows a gap or begins a line."""
