@@ -1,14 +1,14 @@
 """All of a page's candidates, each with what speaks for it and against it."""
 
 from extraction.blocks.regions import Region
-from extraction.sdom.described.announced import announced
 from extraction.sdom.described.candidates import Candidate, Signal
-from extraction.sdom.described.labelled import labelled
-from extraction.sdom.described.recognised import recognised
-from extraction.sdom.described.shapes import LONGEST_FACT_LINE
-from extraction.sdom.described.sheet import Sheet, text_key
-from extraction.sdom.described.stated import named_in_code
-from extraction.sdom.described.values import WORDED_TYPES
+from extraction.sdom.described.finders.announced import announced
+from extraction.sdom.described.finders.extent import WORDED_TYPES
+from extraction.sdom.described.finders.labelled import labelled
+from extraction.sdom.described.finders.recognised import recognised
+from extraction.sdom.described.finders.shapes import LONGEST_FACT_LINE
+from extraction.sdom.described.finders.stated import named_in_code
+from extraction.sdom.described.page.sheet import Sheet, text_key
 from extraction.values.money import format_amount
 from extraction.vocabulary import fold
 

@@ -5,10 +5,10 @@ from typing import Any
 
 from extraction.schemas import CLOSE, Term
 from extraction.sdom.described.candidates import LEAST_SCORE, Candidate, Signal
-from extraction.sdom.described.choosing import choose
 from extraction.sdom.described.gathering import gather
-from extraction.sdom.described.labels import Label
-from extraction.sdom.described.sheet import Sheet
+from extraction.sdom.described.page.labels import Label
+from extraction.sdom.described.page.sheet import Sheet
+from extraction.sdom.described.ranking.choosing import choose
 
 
 def gather_nested(sheet: Sheet) -> list[Candidate]:

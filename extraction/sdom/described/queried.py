@@ -7,8 +7,8 @@ from extraction.blocks.regions import Region
 from extraction.query.matching import Match, Matcher
 from extraction.schemas import Query, Schema
 from extraction.sdom.described.candidates import Candidate, Signal
-from extraction.sdom.described.scopes import Scope
-from extraction.sdom.described.sheet import Sheet
+from extraction.sdom.described.lists.scopes import Scope
+from extraction.sdom.described.page.sheet import Sheet
 from extraction.structure.building import build_tree
 from extraction.structure.node import Node
 

@@ -10,14 +10,19 @@ from extraction.records import Attribute, Record, Rival
 from extraction.schemas import Query, Schema
 from extraction.sdom.described import queried
 from extraction.sdom.described.candidates import Candidate, Signal
-from extraction.sdom.described.choosing import Choice, choose, make_record
-from extraction.sdom.described.entries import Entry, Shares, find_entries, own_page
+from extraction.sdom.described.finders.overrides import merge_repeated, overridden, unmatched
+from extraction.sdom.described.finders.stated import described_item, stated
+from extraction.sdom.described.finders.titles import page_titles
+from extraction.sdom.described.lists.entries import Entry, Shares, find_entries, own_page
 from extraction.sdom.described.nesting import gather_nested
-from extraction.sdom.described.overrides import merge_repeated, overridden, unmatched
-from extraction.sdom.described.sheet import Sheet
-from extraction.sdom.described.stated import described_item, stated
-from extraction.sdom.described.support import is_enough, is_telling, subject_words, value_support
-from extraction.sdom.described.titles import page_titles
+from extraction.sdom.described.page.sheet import Sheet
+from extraction.sdom.described.ranking.choosing import Choice, choose, make_record
+from extraction.sdom.described.ranking.support import (
+    is_enough,
+    is_telling,
+    subject_words,
+    value_support,
+)
 from extraction.sdom.pairs import find_pairs
 from extraction.sdom.reading import Reading
 from extraction.visual.areas import Line

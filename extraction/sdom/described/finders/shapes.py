@@ -3,8 +3,8 @@
 import re
 
 from extraction.schemas import Term
-from extraction.sdom.described.sheet import Sheet
-from extraction.sdom.described.stretch import Stretch
+from extraction.sdom.described.page.sheet import Sheet
+from extraction.sdom.described.page.stretch import Stretch
 from extraction.values.addresses import may_be_street
 
 # Longer lines are paragraphs, in which only an unmistakable value counts.

@@ -8,8 +8,8 @@ from extraction.blocks.model import View
 from extraction.query.typed import ValueReader
 from extraction.schemas import Term
 from extraction.schemas.labels import Terminology, label_key
-from extraction.sdom.described.labels import Label, find_labels
-from extraction.sdom.described.stretch import Stretch
+from extraction.sdom.described.page.labels import Label, find_labels
+from extraction.sdom.described.page.stretch import Stretch
 from extraction.visual.areas import Line
 from extraction.vocabulary import fold, phrases
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from extraction.html.element import Element
 from extraction.records import Attribute
-from extraction.sdom.described.sheet import Sheet
+from extraction.sdom.described.page.sheet import Sheet
 from extraction.visual.areas import Line
 from extraction.visual.tables import Row, Table
 

@@ -7,10 +7,10 @@ from extraction.html.element import Element
 from extraction.schemas import CLOSE, Term
 from extraction.schemas.labels import LONGEST_LABEL, LabelMatch
 from extraction.sdom.described.candidates import Candidate, Signal
-from extraction.sdom.described.labels import Label
-from extraction.sdom.described.sheet import Sheet
-from extraction.sdom.described.stretch import Stretch
-from extraction.sdom.described.values import WORDED_TYPES, candidate, linked_value
+from extraction.sdom.described.finders.extent import WORDED_TYPES, candidate, linked_value
+from extraction.sdom.described.page.labels import Label
+from extraction.sdom.described.page.sheet import Sheet
+from extraction.sdom.described.page.stretch import Stretch
 from extraction.visual.areas import Area, Line
 from extraction.visual.tables import Table
 from extraction.vocabulary import fold

@@ -9,8 +9,8 @@ from typing import Any
 from extraction.html.element import Element
 from extraction.schemas import Term
 from extraction.sdom.described.candidates import Candidate, Signal
-from extraction.sdom.described.sheet import Sheet, is_furniture
-from extraction.sdom.described.stretch import Stretch
+from extraction.sdom.described.page.sheet import Sheet, is_furniture
+from extraction.sdom.described.page.stretch import Stretch
 from extraction.values.addresses import find_street, names_town
 from extraction.values.emails import email_in_link, find_email, unscramble_email
 from extraction.values.phones import find_phone

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from extraction.sdom.described.candidates import Candidate, Signal
-from extraction.sdom.described.choosing import Choice
+from extraction.sdom.described.finders.extent import candidate
+from extraction.sdom.described.finders.shapes import CLAUSE
 from extraction.sdom.described.gathering import first_text
-from extraction.sdom.described.scopes import Scope
-from extraction.sdom.described.shapes import CLAUSE
-from extraction.sdom.described.sheet import Sheet
-from extraction.sdom.described.stretch import Stretch
-from extraction.sdom.described.values import candidate
+from extraction.sdom.described.lists.scopes import Scope
+from extraction.sdom.described.page.sheet import Sheet
+from extraction.sdom.described.page.stretch import Stretch
+from extraction.sdom.described.ranking.choosing import Choice
 
 # The share of the entries that must have a term's value in one place.
 AGREEING_SHARE = 1 / 3

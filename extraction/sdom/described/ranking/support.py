@@ -2,9 +2,9 @@
 
 from extraction.schemas import Schema
 from extraction.sdom.described.candidates import Signal
-from extraction.sdom.described.choosing import Choice
-from extraction.sdom.described.page_title import is_site_page
-from extraction.sdom.described.sheet import Sheet
+from extraction.sdom.described.page.sheet import Sheet
+from extraction.sdom.described.page.title import is_site_page
+from extraction.sdom.described.ranking.choosing import Choice
 from extraction.vocabulary import fold
 
 # What a value adds, by how it was found. The title adds nothing: every page has one.

@@ -5,10 +5,15 @@ from collections.abc import Iterator
 
 from extraction.schemas import Term
 from extraction.sdom.described.candidates import Candidate, Signal
-from extraction.sdom.described.shapes import CLAUSE, LONGEST_FACT_LINE, is_ruled_out, shape_in
-from extraction.sdom.described.sheet import Sheet
-from extraction.sdom.described.stretch import Stretch
-from extraction.sdom.described.values import WORDED_TYPES, candidate
+from extraction.sdom.described.finders.extent import WORDED_TYPES, candidate
+from extraction.sdom.described.finders.shapes import (
+    CLAUSE,
+    LONGEST_FACT_LINE,
+    is_ruled_out,
+    shape_in,
+)
+from extraction.sdom.described.page.sheet import Sheet
+from extraction.sdom.described.page.stretch import Stretch
 from extraction.visual.areas import Line
 from extraction.vocabulary import phrases
 

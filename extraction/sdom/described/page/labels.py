@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from extraction.schemas import CLOSE, Term
 from extraction.schemas.labels import LabelMatch, Terminology
-from extraction.sdom.described.stretch import SEPARATOR, Stretch
+from extraction.sdom.described.page.stretch import SEPARATOR, Stretch
 from extraction.visual.areas import Line, Run
 
 # A colon that ends a label, and not one in a time, a ratio or a web address.

@@ -12,9 +12,9 @@ from extraction.html.markup.microdata import read_microdata
 from extraction.schemas import Term
 from extraction.schemas.labels import label_key
 from extraction.sdom.described.candidates import Candidate, Signal
-from extraction.sdom.described.sheet import Sheet
-from extraction.sdom.described.stretch import Stretch
-from extraction.sdom.described.values import candidate
+from extraction.sdom.described.finders.extent import candidate
+from extraction.sdom.described.page.sheet import Sheet
+from extraction.sdom.described.page.stretch import Stretch
 
 # Under these stand the things that a page is about, rather than those that it mentions.
 WRAPPERS = ("@graph", "graph", "mainentity", "about", "itemreviewed")

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 
 from extraction.html.element import Element
 from extraction.schemas import Schema
-from extraction.sdom.described.analogy import by_analogy
 from extraction.sdom.described.candidates import Candidate, Signal
-from extraction.sdom.described.choosing import Choice, choose
+from extraction.sdom.described.finders.overrides import merge_repeated
+from extraction.sdom.described.finders.titles import entry_titles
 from extraction.sdom.described.gathering import value_key
-from extraction.sdom.described.overrides import merge_repeated
-from extraction.sdom.described.repeats import repeated_series
-from extraction.sdom.described.scopes import Scope, Series, find_series
-from extraction.sdom.described.sheet import Sheet
-from extraction.sdom.described.support import is_enough
-from extraction.sdom.described.titles import entry_titles
+from extraction.sdom.described.lists.analogy import by_analogy
+from extraction.sdom.described.lists.repeats import repeated_series
+from extraction.sdom.described.lists.scopes import Scope, Series, find_series
+from extraction.sdom.described.page.sheet import Sheet
+from extraction.sdom.described.ranking.choosing import Choice, choose
+from extraction.sdom.described.ranking.support import is_enough
 from extraction.visual.areas import Line
 
 # The share of a series' entries that must be records on their own, and have a term in common.

@@ -9,7 +9,7 @@ from extraction.records import Evidence, Record, Rival
 from extraction.schemas import Schema
 from extraction.sdom.described.candidates import LEAST_SCORE, Candidate, Signal
 from extraction.sdom.described.gathering import first_text, value_key
-from extraction.sdom.described.sheet import Sheet
+from extraction.sdom.described.page.sheet import Sheet
 
 # The score at which a value is as sure as values get.
 SURE_SCORE = 6.5

@@ -4,7 +4,7 @@ import re
 from urllib.parse import urlsplit
 
 from extraction.sdom.described.candidates import Signal
-from extraction.sdom.described.sheet import Sheet, text_key
+from extraction.sdom.described.page.sheet import Sheet, text_key
 from extraction.vocabulary import fold, phrases
 
 TITLE_BREAK = re.compile(r"\s[-–—/]+\s|\s?[|•·»«｜_]\s?|::|(?<=\.com): |: (?=\S+\.com$)")

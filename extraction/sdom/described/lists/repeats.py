@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from extraction.html.element import Element
 from extraction.sdom.described.candidates import LEAST_SCORE, Candidate, Signal
-from extraction.sdom.described.scopes import Scope, Series
-from extraction.sdom.described.sheet import Sheet
+from extraction.sdom.described.lists.scopes import Scope, Series
+from extraction.sdom.described.page.sheet import Sheet
 from extraction.visual.areas import Line
 
 MOST_ENTRY_LINES = 40

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from extraction.schemas import Term
 from extraction.sdom.described.candidates import LEAST_SCORE, Candidate, Signal
+from extraction.sdom.described.finders.extent import WORDED_TYPES
 from extraction.sdom.described.gathering import first_text, placement
-from extraction.sdom.described.page_title import PageTitle, is_site_page
-from extraction.sdom.described.sheet import Sheet, is_furniture, text_key
-from extraction.sdom.described.stretch import Stretch
-from extraction.sdom.described.values import WORDED_TYPES
+from extraction.sdom.described.page.sheet import Sheet, is_furniture, text_key
+from extraction.sdom.described.page.stretch import Stretch
+from extraction.sdom.described.page.title import PageTitle, is_site_page
 from extraction.visual.areas import Line
 from extraction.visual.text import markedness
 from extraction.vocabulary import fold, phrases

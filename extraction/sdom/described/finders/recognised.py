@@ -7,10 +7,15 @@ from extraction.blocks.prices import Price
 from extraction.query.typed import DISTINCTIVE
 from extraction.schemas import Term
 from extraction.sdom.described.candidates import Candidate, Signal
-from extraction.sdom.described.shapes import CLAUSE, LONGEST_FACT_LINE, is_ruled_out, shape_in
-from extraction.sdom.described.sheet import Sheet
-from extraction.sdom.described.stretch import Stretch
-from extraction.sdom.described.values import BAR, candidate, linked_value
+from extraction.sdom.described.finders.extent import BAR, candidate, linked_value
+from extraction.sdom.described.finders.shapes import (
+    CLAUSE,
+    LONGEST_FACT_LINE,
+    is_ruled_out,
+    shape_in,
+)
+from extraction.sdom.described.page.sheet import Sheet
+from extraction.sdom.described.page.stretch import Stretch
 from extraction.values.addresses import may_be_street, names_town
 from extraction.values.money import format_amount
 from extraction.visual.areas import Line

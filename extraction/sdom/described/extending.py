@@ -6,12 +6,12 @@ from extraction.blocks.model import View
 from extraction.records import Record
 from extraction.schemas import Schema, load_schema
 from extraction.sdom.described.candidates import Candidate
-from extraction.sdom.described.choosing import choose, fill
+from extraction.sdom.described.finders.overrides import merge_repeated, overridden, unmatched
+from extraction.sdom.described.finders.stated import described_item, stated
+from extraction.sdom.described.lists.scopes import find_series
 from extraction.sdom.described.nesting import gather_nested
-from extraction.sdom.described.overrides import merge_repeated, overridden, unmatched
-from extraction.sdom.described.scopes import find_series
-from extraction.sdom.described.sheet import Sheet
-from extraction.sdom.described.stated import described_item, stated
+from extraction.sdom.described.page.sheet import Sheet
+from extraction.sdom.described.ranking.choosing import choose, fill
 
 
 def complete(view: View, schema: Schema, records: list[Record]) -> list[str]:

@@ -9,8 +9,8 @@ from extraction.html.element import Element
 from extraction.records import Record
 from extraction.schemas import Override, Schema, Term
 from extraction.sdom.described.candidates import Candidate, Signal
-from extraction.sdom.described.sheet import Sheet
-from extraction.sdom.described.values import linked_value
+from extraction.sdom.described.finders.extent import linked_value
+from extraction.sdom.described.page.sheet import Sheet
 
 
 def overrides_for(schema: Schema, url: str | None) -> list[Override]:

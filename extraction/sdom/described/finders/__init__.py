@@ -1,0 +1,1 @@
+"""Each way in which a reader finds a value: a module a way, each giving candidates."""

@@ -1,0 +1,1 @@
+"""Pages that list records: their entries and rows."""

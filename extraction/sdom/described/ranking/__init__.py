@@ -1,0 +1,1 @@
+"""Weighing candidates, choosing among them, and judging whether they make a record."""
