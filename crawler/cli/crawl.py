@@ -5,7 +5,7 @@ import os
 import click
 
 from crawler.cli.options import store_option
-from crawler.store import is_mongo
+from crawler.store.location import settings_for
 
 Words = tuple[str, ...]
 
@@ -53,20 +53,13 @@ def command(
     from scrapy.cmdline import execute
 
     chosen = [f"schema={','.join(schemas)}"] if schemas else []
+    store = {} if location is None else settings_for(location)
     options = {
         "-a": [f"start={url}", *chosen, *arguments],
-        "--set": ["STATS_DUMP=0", *_store_settings(location), *settings],
+        "--set": ["STATS_DUMP=0", *(f"{name}={one}" for name, one in store.items()), *settings],
         "--overwrite-output": overwritten,
         "--output": appended,
     }
     words = [f"{flag}={value}" for flag, values in options.items() for value in values]
     os.environ["SCRAPY_SETTINGS_MODULE"] = "crawler.settings"
     execute(["scrapy", "crawl", "logicaldoc", *words])
-
-
-def _store_settings(location: str | None) -> list[str]:
-    if location is None:
-        return []
-    if is_mongo(location):
-        return [f"MONGO_URI={location}"]
-    return ["MONGO_URI=", f"SQLITE_PATH={location}"]

@@ -1,6 +1,6 @@
 """`logicaldoc harvests`: past and running harvests, and accepting one that drifted."""
 
-from dataclasses import replace
+import os
 
 import click
 
@@ -51,7 +51,7 @@ def accept_command(outer_location: str | None, harvest: str, location: str | Non
     from crawler.harvest.publishing import accept
 
     # This command is not told the harvest's own settings, so it must not prune by the defaults.
-    policy = replace(Policy.from_settings({}), keep_pages=0, keep_harvests=0)
+    policy = Policy(keep_pages=0, keep_harvests=0, webhook_url=os.environ.get("WEBHOOK_URL", ""))
     with select(location or outer_location, harvest=harvest) as selection:
         [held] = selection.latest()
         counts = accept(selection.store, held, policy).counts

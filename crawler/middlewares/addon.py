@@ -2,25 +2,12 @@
 
 from scrapy.settings import BaseSettings
 
-from extraction.limits import Limits
-
-DEFAULTS = {
+SCRAPY_SETTINGS = {
     "ROBOTSTXT_OBEY": True,
     "DOWNLOAD_VERIFY_CERTIFICATES": True,
     "DOWNLOAD_WARNSIZE": 0,
     # A page that is given up is reported with the harvest's other losses.
     "RETRY_GIVE_UP_LOG_LEVEL": "DEBUG",
-    "ALLOWED_NETWORKS": [],
-    # These five are in seconds.
-    "CRAWL_DELAY_MAX": 60,
-    "RETRY_AFTER_MAX": 60,
-    "BACKOFF_START": 1,
-    "BACKOFF_GIVE_UP": 60,
-    "BROWSER_TIMEOUT": 30,
-    # Empty: the one on the PATH.
-    "BROWSER_PATH": "",
-    "BROWSER_PAGES": 4,
-    "LIMIT_LOAD_MORE": 100,
 }
 MIDDLEWARES = {
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
@@ -45,9 +32,8 @@ class NetworkAddon:
     """Robots rules, pacing, the address guard and size limits. The user's settings win."""
 
     def update_settings(self, settings: BaseSettings) -> None:
-        settings.setdict(DEFAULTS, "addon")
-        page_bytes = settings.getint("LIMIT_PAGE_BYTES", Limits().page_bytes)
-        settings.set("DOWNLOAD_MAXSIZE", page_bytes, "addon")
+        settings.setdict(SCRAPY_SETTINGS, "addon")
+        settings.set("DOWNLOAD_MAXSIZE", settings.getint("LIMIT_PAGE_BYTES"), "addon")
         for name, components in (
             ("DOWNLOADER_MIDDLEWARES", MIDDLEWARES),
             ("DOWNLOAD_HANDLERS", HANDLERS),

@@ -5,8 +5,10 @@ import socket
 from collections.abc import Iterable
 from contextlib import suppress
 from enum import IntEnum
-from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 from typing import Any
+
+from crawler.errors import UsageError
 
 Address = IPv4Address | IPv6Address
 
@@ -22,6 +24,13 @@ class Zone(IntEnum):
     PRIVATE = 1
     # Where cloud machines are handed their credentials.
     LINK_LOCAL = 2
+
+
+def read_networks(listed: Iterable[str]) -> list[IPv4Network | IPv6Network]:
+    try:
+        return [ip_network(network.strip(), strict=False) for network in listed]
+    except ValueError as error:
+        raise UsageError(f"ALLOWED_NETWORKS is wrong: {error}.") from None
 
 
 def zone_of(addresses: Iterable[Address]) -> Zone:

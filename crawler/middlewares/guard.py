@@ -1,7 +1,6 @@
 """Keeps a site's links, redirects and stylesheets from leading into the user's own network."""
 
 import asyncio
-from ipaddress import ip_network
 from urllib.parse import urlsplit
 
 from scrapy import Request
@@ -10,8 +9,14 @@ from scrapy.exceptions import CannotResolveHostError
 from scrapy.http import Response
 from scrapy.utils.httpobj import urlparse_cached
 
-from crawler.errors import UsageError
-from crawler.middlewares.addresses import Address, Zone, look_up, zone_of, zone_of_name
+from crawler.middlewares.addresses import (
+    Address,
+    Zone,
+    look_up,
+    read_networks,
+    zone_of,
+    zone_of_name,
+)
 from crawler.middlewares.component import WEB_SCHEMES, Component
 from crawler.middlewares.errors import PageRefused
 
@@ -21,11 +26,7 @@ class AddressGuardMiddleware(Component):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        try:
-            listed = crawler.settings.getlist("ALLOWED_NETWORKS")
-            self._allowed = [ip_network(network.strip(), strict=False) for network in listed]
-        except ValueError as error:
-            raise UsageError(f"ALLOWED_NETWORKS is wrong: {error}.") from None
+        self._allowed = read_networks(crawler.settings.getlist("ALLOWED_NETWORKS"))
         self._lookups: dict[str, asyncio.Task[list[Address]]] = {}
         self._zones: dict[str, Zone] = {}
         self._judged_by_name: set[str] = set()

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
+FIRST_PAUSE_SECONDS = 1.0
 # An overloaded server has asked us to come back, so it gets more tries than a broken one.
 EXTRA_RETRIES = 2
 # How soon a waiting request notices that the harvest is stopping.
@@ -83,9 +84,10 @@ class PacedDownloadHandler(HTTP11DownloadHandler):
 
     def _server(self, name: str) -> _Server:
         if name not in self._servers:
+            longest_pause = self._settings.getfloat("RETRY_AFTER_MAX")
             back_off = BackOff(
-                first_pause=self._settings.getfloat("BACKOFF_START"),
-                longest_pause=self._settings.getfloat("RETRY_AFTER_MAX"),
+                first_pause=min(FIRST_PAUSE_SECONDS, longest_pause),
+                longest_pause=longest_pause,
                 patience=self._settings.getfloat("BACKOFF_GIVE_UP"),
             )
             self._servers[name] = _Server(name, back_off)

@@ -13,7 +13,7 @@ from crawler.browser import require_browser
 from crawler.configuration import check_settings, limits_of, store_location
 from crawler.schedule.tables import Table
 from crawler.schedule.timing import Cron, Interval, read_cron, read_interval
-from crawler.store import is_mongo
+from crawler.store.location import is_mongo, settings_for
 from crawler.store.models import Job
 
 FILE_KEYS = ("store", "parallel", "timezone", "settings", "sites")
@@ -21,6 +21,7 @@ SITE_KEYS = ("start", "every", "cron", "schema", "arguments", "settings")
 ARGUMENTS = [name for name in spider_arguments.DEFAULTS if name not in SITE_KEYS]
 # Stands in for the start URL while another argument is checked by itself.
 ANY_START = "https://example.com/"
+ANOTHER_SHOP = "; another shop on the same host needs its own `arguments.site`"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,10 +51,15 @@ def read_plan(file: Path, store: str | None = None) -> Plan:
     parallel = top.get("parallel", int, 1)
     if parallel < 1:
         raise top.error("parallel", "it must be 1 or more")
+    # What the environment sets is no fault of any key.
+    check_settings(_effective({}))
     common = _read_settings(top.table("settings"))
     if not store and (own := top.get("store", str, "")):
-        common |= _store_settings(top, own if "://" in own else _beside(file, own))
-    overruling = _store_settings(top, store) if store else {}
+        with top.blaming("store"):
+            common |= settings_for(own)
+        if not is_mongo(own):
+            common["SQLITE_PATH"] = _beside(file, own)
+    overruling = settings_for(store) if store else {}
     tables = top.table("sites")
     if not tables.values:
         raise top.error("sites", "there are none; add a table such as [sites.shop]")
@@ -66,7 +72,7 @@ def read_plan(file: Path, store: str | None = None) -> Plan:
         site = _read_site(name, table, settings, zone)
         first = sites.setdefault((site.store, site.database, site.job.key), site)
         if first is not site:
-            raise tables.error(name, f"it is the same harvest as sites.{first.name}")
+            raise tables.error(name, f"it is the same harvest as sites.{first.name}{ANOTHER_SHOP}")
     return Plan(list(sites.values()), parallel)
 
 
@@ -145,14 +151,6 @@ def _read_settings(table: Table) -> dict[str, str]:
         with table.blaming(name):
             check_settings(_effective({name: settings[name]}))
     return settings
-
-
-def _store_settings(top: Table, location: str) -> dict[str, str]:
-    if is_mongo(location):
-        return {"MONGO_URI": location}
-    if "://" in location:
-        raise top.error("store", "it is neither a mongodb:// URI nor a file")
-    return {"MONGO_URI": "", "SQLITE_PATH": location}
 
 
 def _effective(given: dict[str, str]) -> Settings:

@@ -11,7 +11,7 @@ from scrapy.http import Response
 from scrapy.settings import BaseSettings
 
 from crawler.arguments import read_arguments
-from crawler.configuration import check_settings, limits_of
+from crawler.configuration import check_settings, limits_of, slips
 from crawler.feeds import check_feeds, wants_columns
 from crawler.harvest.policy import Policy
 from crawler.harvesting import Harvesting
@@ -89,6 +89,8 @@ class LogicalDocSpider(Spider):
 
     def _configure(self, settings: BaseSettings) -> None:
         check_settings(settings)
+        for slip in slips(settings):
+            logger.warning("%s", slip)
         self._arguments = read_arguments(self._given, limits_of(settings))
         self._policy = Policy.from_settings(settings)
         check_feeds(settings.getdict("FEEDS"))

@@ -4,13 +4,12 @@ import warnings
 from pathlib import Path
 from typing import Self
 
-from crawler.errors import UsageError
-from crawler.redaction import redact
 from crawler.store.backends.base import Backend
 from crawler.store.backends.sqlite import SqliteBackend
 from crawler.store.changes import Changes
 from crawler.store.findings import Findings
 from crawler.store.harvests import Harvests
+from crawler.store.location import DEFAULT_DATABASE, DEFAULT_PATH, check_file_name, is_mongo
 from crawler.store.pages import Pages
 from crawler.store.records import Records
 from crawler.store.sources import Sources
@@ -18,8 +17,6 @@ from crawler.store.workers import Workers
 
 __all__ = ["DEFAULT_DATABASE", "DEFAULT_PATH", "Store", "is_mongo", "open_store"]
 
-DEFAULT_PATH = "logicaldoc.db"
-DEFAULT_DATABASE = "logicaldoc"
 # Seconds to wait for a MongoDB that has gone away, or for an SQLite file that is busy.
 PATIENCE = 60.0
 
@@ -49,10 +46,6 @@ class Store:
         self.close()
 
 
-def is_mongo(location: str) -> bool:
-    return location.startswith(("mongodb://", "mongodb+srv://"))
-
-
 def open_store(
     location: str | Path,
     database: str = DEFAULT_DATABASE,
@@ -69,6 +62,5 @@ def open_store(
             from crawler.store.backends.mongo import MongoBackend
 
         return Store(MongoBackend(location, database, create=create, patience=patience))
-    if "://" in location or not location:
-        raise UsageError(f"The store {redact(location)!r} is neither a mongodb:// URI nor a file.")
+    check_file_name(location)
     return Store(SqliteBackend(Path(location).expanduser(), create=create, patience=patience))

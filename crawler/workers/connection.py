@@ -56,7 +56,7 @@ class Connection:
         self._away_since = self._away_since or time.monotonic()
         if time.monotonic() - self._away_since > self._patience:
             raise HarvestError(
-                f"Redis at {self._shown} has failed for {self._patience:g} s (REDIS_PATIENCE); "
+                f"Redis at {self._shown} has failed for {self._patience:g} s (STORE_PATIENCE); "
                 "the same command resumes the harvest."
             )
 

@@ -20,7 +20,7 @@ class Sharing:
 
         self._spider = spider
         self._name = name
-        self._connection = Connection(settings["REDIS_URL"], settings.getfloat("REDIS_PATIENCE"))
+        self._connection = Connection(settings["REDIS_URL"], settings.getfloat("STORE_PATIENCE"))
         # What the harvest's keys in Redis begin with, once it has an id.
         self.namespace: str | None = None
 

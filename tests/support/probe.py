@@ -14,25 +14,28 @@ from scrapy.resolver import CachingThreadedResolver
 from twisted.internet import defer
 from twisted.internet.error import DNSLookupError
 
+from crawler.configuration import DEFAULTS
+from crawler.middlewares import pacing
 from crawler.middlewares.errors import describe_failure
 from tests.support.commands import Running
 
 SETTINGS = {
+    **DEFAULTS,
     "ADDONS": {"crawler.middlewares.NetworkAddon": 0},
     "TWISTED_DNS_RESOLVER": "tests.support.probe.TableResolver",
     "USER_AGENT": "logicaldoc/1.0",
-    "BACKOFF_START": 0.01,
     "LOG_LEVEL": "ERROR",
     "TELNETCONSOLE_ENABLED": False,
     "REMOTE_CONTROL_ENABLED": False,
 }
 
 
-def start_probe(*steps, names=None, env=None, spider=None, **settings):
+def start_probe(*steps, names=None, env=None, spider=None, first_pause=0.01, **settings):
     """Each step is a URL, a (URL, meta) tuple, or a list of URLs to ask for at once."""
     plan = {
         "steps": [_requests(step) for step in steps],
         "spider": spider or {},
+        "first_pause": first_pause,
         "settings": {**SETTINGS, "NAMES": names or {}, **settings},
     }
     return Running([sys.executable, "-m", "tests.support.probe", json.dumps(plan)], env=env)
@@ -96,6 +99,7 @@ class Probe(Spider):
 
 if __name__ == "__main__":
     plan = json.loads(sys.argv[1])
+    pacing.FIRST_PAUSE_SECONDS = plan["first_pause"]
     process = AsyncCrawlerProcess(plan["settings"])
     attributes = {"start_url": plan["steps"][0][0][0], **plan["spider"]}
     process.crawl(Probe, steps=plan["steps"], **attributes)

@@ -1,11 +1,9 @@
-"""The outcome that is stored and sent, and the settings behind it."""
+"""The outcome that is stored and sent."""
 
 import json
-from datetime import timedelta
 
 import pytest
 
-from crawler.errors import UsageError
 from crawler.harvest import webhook
 from crawler.harvest.policy import Policy
 from crawler.harvest.publishing import fail
@@ -56,19 +54,3 @@ def test_a_broken_webhook_is_only_a_warning(hook, caplog, status, tries):
     assert len(hook.posts) == tries
     assert f"it answered {status}" in caplog.text
     assert "token" not in caplog.text
-
-
-def test_settings_come_before_the_environment(monkeypatch):
-    monkeypatch.setenv("KEEP_PAGES", "7")
-    monkeypatch.setenv("RESUME_HOURS", "9")
-    policy = Policy.from_settings({"RESUME_HOURS": "0.5"})
-    assert (policy.keep_pages, policy.resume_within) == (7, timedelta(minutes=30))
-
-
-@pytest.mark.parametrize(
-    ("name", "value"),
-    [("KEEP_PAGES", "many"), ("KEEP_PAGES", -1), ("LOST_TOLERANCE", 5), ("WEBHOOK_URL", "file:/x")],
-)
-def test_a_bad_setting_is_named(name, value):
-    with pytest.raises(UsageError, match=name):
-        Policy.from_settings({name: value})

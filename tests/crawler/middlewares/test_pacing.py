@@ -57,7 +57,7 @@ def test_retry_after_past_the_ceiling_gets_one_more_try():
 def test_the_pauses_double_when_the_server_names_no_time():
     with site() as server:
         server.answer("/0", busy(503), times=4)
-        assert probe(*urls(server, 1), BACKOFF_START=0.1) == [200]
+        assert probe(*urls(server, 1), first_pause=0.1) == [200]
         times = [request.time for request in server.page_requests]
         assert all(times[n + 1] - times[n] >= 0.099 * 2**n for n in range(4))
 

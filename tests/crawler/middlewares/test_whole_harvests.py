@@ -7,7 +7,7 @@ from tests.support.commands import crawl, logicaldoc
 from tests.support.server import Reply, redirect, serve
 from tests.support.shop import Shop, expected, found
 
-QUICK = {"BACKOFF_START": 0.01}
+QUICK = {"RETRY_AFTER_MAX": 0.01}
 TABLE_RESOLVER = "tests.support.probe.TableResolver"
 
 

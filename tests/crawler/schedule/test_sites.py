@@ -63,7 +63,8 @@ def test_a_whole_file(read, tmp_path, monkeypatch):
         (SITE + SITE.replace("sites.shop", "sites.twin"), "sites.twin: it is the same harvest"),
         ("timezone = 'Mars'\n" + SITE, "timezone: 'Mars' is not a zone"),
         ("parallel = 0\n" + SITE, "parallel: it must be 1 or more"),
-        ("store = 'mysql://db'\n" + SITE, "store: it is neither"),
+        ("store = 'mysql://db'\n" + SITE, "store: The store 'mysql://db' is neither"),
+        (SITE + "settings.KEEP_PAGES = 'all'", "sites.shop.settings.KEEP_PAGES: "),
     ],
 )
 def test_a_bad_file_is_refused_with_its_key_and_cause(read, text, message):

@@ -2,7 +2,7 @@ import pytest
 from scrapy.settings import Settings
 
 from crawler.arguments import read_arguments
-from crawler.configuration import check_settings, limits_of, own_settings
+from crawler.configuration import check_settings, limits_of, own_settings, slips
 from crawler.errors import UsageError
 from crawler.feeds import check_feeds
 from extraction.limits import Limits
@@ -85,6 +85,12 @@ def test_the_environment_sets_our_settings(monkeypatch):
         {"OFFSITE_STYLESHEETS": "maybe"},
         {"DOWNLOAD_DELAY": "nan"},
         {"LOG_LEVEL": "LOUD"},
+        {"KEEP_PAGES": "many"},
+        {"LOST_TOLERANCE": "5"},
+        {"RESUME_HOURS": "1e30"},
+        {"WEBHOOK_URL": "file:/x"},
+        {"MONGO_URI": "localhost"},
+        {"ALLOWED_NETWORKS": "10.0.0.0/8,office"},
     ],
 )
 def test_a_wrong_setting_is_named(wrong):
@@ -92,6 +98,14 @@ def test_a_wrong_setting_is_named(wrong):
     check_settings(Settings(right))
     with pytest.raises(UsageError, match=next(iter(wrong))):
         check_settings(Settings(right | wrong))
+
+
+def test_a_name_that_is_nearly_ours_is_pointed_out():
+    settings = Settings({"KEEP_PAGE": "3", "MY_PIPELINE_TABLE": "prices"})
+    settings.setmodule("crawler.settings")
+    assert list(slips(settings)) == [
+        "logicaldoc has no setting KEEP_PAGE; did you mean KEEP_PAGES?"
+    ]
 
 
 def test_a_feed_that_cannot_be_a_file_is_refused(tmp_path):

@@ -140,3 +140,12 @@ def test_another_kind_of_uri_is_wrong_usage():
 )
 def test_redaction(text, shown):
     assert redact(text) == shown
+
+
+@pytest.mark.parametrize("address", ["127.0.0.1:1", "me:secret@localhost:27017/shop", "[::1]:1"])
+def test_a_servers_address_without_its_scheme_makes_no_file(address, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(UsageError, match="looks like a server: write mongodb://") as refusal:
+        open_store(address)
+    assert "secret" not in str(refusal.value)
+    assert list(tmp_path.iterdir()) == []

@@ -108,7 +108,7 @@ def test_a_worker_may_leave_and_redis_may_restart_empty(place):
 
 def test_a_redis_that_stays_away_fails_the_worker_and_leaves_the_harvest_open(place):
     held = HeldShop(Shop(12))
-    impatient = ONE_AT_A_TIME | {"REDIS_PATIENCE": 0.2}
+    impatient = ONE_AT_A_TIME | {"STORE_PATIENCE": 0.2}
     with (
         Valkey() as valkey,
         serve(held) as server,
@@ -119,7 +119,7 @@ def test_a_redis_that_stays_away_fails_the_worker_and_leaves_the_harvest_open(pl
         held.opened.set()
         result = worker.wait()
     assert result.status == 1
-    assert "REDIS_PATIENCE" in result.stderr.splitlines()[-1]
+    assert "STORE_PATIENCE" in result.stderr.splitlines()[-1]
     assert [harvest.state for harvest in place.harvests()] == ["running"]
 
 

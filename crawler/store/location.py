@@ -1,0 +1,35 @@
+"""Where a store is: at a MongoDB URI, or in a file."""
+
+import re
+from pathlib import Path
+
+from crawler.errors import UsageError
+from crawler.redaction import redact
+
+DEFAULT_PATH = "logicaldoc.db"
+DEFAULT_DATABASE = "logicaldoc"
+SERVER = re.compile(r"(?:[^/]*@)?(?P<address>(?:[\w.-]+|\[[\da-f:]+\]):\d+)(?=[/?,]|$)")
+
+
+def is_mongo(location: str) -> bool:
+    return location.startswith(("mongodb://", "mongodb+srv://"))
+
+
+def check_file_name(location: str) -> None:
+    """A server's address that lacks its scheme must not become a new, empty file."""
+    if "://" in location or not location:
+        raise UsageError(f"The store {redact(location)!r} is neither a mongodb:// URI nor a file.")
+    if (server := SERVER.match(location)) and not Path(server[0]).exists():
+        address = server["address"]
+        raise UsageError(
+            f"The store {address} looks like a server: write mongodb://{address}, or ./ before "
+            "the name of a file."
+        )
+
+
+def settings_for(location: str) -> dict[str, str]:
+    """The settings that send a harvest to this store."""
+    if is_mongo(location):
+        return {"MONGO_URI": location}
+    check_file_name(location)
+    return {"MONGO_URI": "", "SQLITE_PATH": location}
