@@ -20,6 +20,7 @@ from crawler.progress.meter import Progress, is_live, show_progress
 from crawler.store import open_store
 from crawler.store.models import UNFINISHED, Harvest, Json
 from crawler.walk.agenda import Agenda, SoleAgenda
+from crawler.walk.enquiry import Enquiry
 from crawler.walk.ledger import Ledger
 from crawler.walk.reader import Reader
 from crawler.walk.survey import StartError, retry_losses
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
+MOVED = "The site %s was last harvested at %s; another shop needs its own -a site=NAME"
 RECORDS_AT_A_TIME = 200
 # What the store keeps of this process's figures, by their names in Scrapy's stats.
 KEPT_STATS = {
@@ -80,6 +82,8 @@ class Harvesting:
         stored = store.pages.count(harvest)
         doing = f"Going on, after {stored:,} pages, with" if stored else "Beginning"
         logger.info("%s harvest %s of %s", doing, harvest.id, harvest.job.start)
+        if server := store.harvests.moved_from(harvest):
+            logger.warning(MOVED, harvest.job.site, server)
         if stored:
             # Whatever killed the last process may have been a page.
             self._pool.isolate()
@@ -103,7 +107,8 @@ class Harvesting:
             self.harvest.budget_spent = self._walk.agenda.waiting > 0
             self.harvest.stats = {name: stats.get_value(key, 0) for name, key in KEPT_STATS.items()}
             self.harvest.stats["schema_sources"] = self._arguments.recipe.sources
-        return WalkedSite(self._ledger, self._arguments.recipe.schemas, self._policy)
+        schemas, enquiry = self._arguments.recipe.schemas, Enquiry(self._crawler)
+        return WalkedSite(self._ledger, schemas, self._policy, enquiry.is_withdrawn)
 
     async def columns(self) -> list[str]:
         """The columns of a CSV feed."""

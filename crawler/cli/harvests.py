@@ -6,13 +6,12 @@ import click
 
 from crawler.cli.options import format_option, select, selection_options, store_option
 from crawler.cli.output import Row, print_rows, printable, wants_table
-from crawler.harvest.outcome import describe
+from crawler.harvest.outcome import describe, tally
 from crawler.harvest.policy import Policy
+from crawler.progress.meter import Progress
 from crawler.store import Store
 from crawler.store.models import UNFINISHED, Harvest, Json
 from crawler.store.records import time_text
-
-CHANGE_KINDS = ("new", "changed", "gone", "back")
 
 
 @click.group("harvests", invoke_without_command=True)
@@ -56,7 +55,7 @@ def accept_command(outer_location: str | None, harvest: str, location: str | Non
         [held] = selection.latest()
         counts = accept(selection.store, held, policy).counts
     records = f"{counts['records']} record{'s' * (counts['records'] != 1)}"
-    click.echo(f"Published {held.id}: {records}; {_changes(counts) or 'no changes'}.")
+    click.echo(f"Published {held.id}: {records}; {tally(counts) or 'no changes'}.")
 
 
 def _row(store: Store, harvest: Harvest) -> Json:
@@ -83,12 +82,8 @@ def _cells(row: Row) -> Row:
         "site": row["site"],
         "outcome": row["outcome"] or row["state"],
         **{name: row["counts"].get(name) for name in ("pages", "lost", "records")},
-        "changes": _changes(row["counts"]) if row["state"] == "published" else "",
+        "changes": tally(row["counts"]) if row["state"] == "published" else "",
     }
-
-
-def _changes(counts: Row) -> str:
-    return ", ".join(f"{counts[kind]} {kind}" for kind in CHANGE_KINDS if counts.get(kind))
 
 
 def _notes(row: Row, with_losses: bool) -> list[str]:
@@ -96,7 +91,7 @@ def _notes(row: Row, with_losses: bool) -> list[str]:
     if row["state"] == "interrupted":
         notes.append("It was interrupted; the same command resumes it.")
     for worker in row["workers"]:
-        progress = "".join(f", {value} {name}" for name, value in worker["progress"].items())
+        progress = f": {Progress(**worker['progress'])}" if worker["progress"] else ""
         notes.append(
             f"worker {worker['pid']} on {worker['host']} since {worker['since']}{progress}"
         )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from crawler.store import Store
 from crawler.store.backends.base import batches
-from crawler.store.models import Harvest, StoredPage
+from crawler.store.models import Harvest, Json, StoredPage
 from extraction.identity import address
 
 # Bounds on what a record remembers: listings that show it, and pages above each.
@@ -78,10 +78,13 @@ class Coverage:
         self._budget_spent = harvest.budget_spent
         self._scratch = scratch
         self._seen = lru_cache(CACHED_PAGES)(self._look_up)
+        # A listing that we read lately, and that a missing record may have moved to, is unread.
+        self.has_blind_spot = False
+        self._silent: set[str] = set()
         scratch.executescript(TABLES)
         for pages in batches(store.pages.scan(harvest, heavy=["wants"])):
-            dead = [page.url for page in pages if page.state == "dead"]
-            earlier = store.pages.previous(harvest, dead, heavy=())
+            failed = [page.url for page in pages if page.state in ("dead", "lost")]
+            earlier = store.pages.previous(harvest, failed, heavy=())
             for page in pages:
                 self._note(page, earlier.get(page.url))
         for _ in range(MOST_ALIAS_HOPS):
@@ -90,6 +93,7 @@ class Coverage:
         scratch.executescript(DERIVE)
         query = "SELECT 1 FROM pages WHERE state = 'unread' AND listing"
         self._lost_a_listing = scratch.execute(query).fetchone() is not None
+        self._silent |= {seen.head for seen in map(self._seen, self._silent) if seen}
 
     def _note(self, page: StoredPage, earlier: StoredPage | None) -> None:
         here, execute = address(page.url), self._scratch.execute
@@ -101,7 +105,11 @@ class Coverage:
             return
         parent = address(page.place.parent) if page.place and page.place.parent else None
         continues = page.place is not None and page.place.relation == "next"
-        row = [here, _state(page, earlier), page.listing, parent, continues, here]
+        state = _state(page, earlier)
+        self.has_blind_spot |= state == "unread" and earlier is not None and earlier.listing
+        if page.notes.get("fell_silent"):
+            self._silent.add(here)
+        row = [here, state, page.listing, parent, continues, here]
         on_conflict = "REPLACE" if page.state == "read" else "IGNORE"
         execute(f"INSERT OR {on_conflict} INTO pages VALUES (?, ?, ?, ?, ?, ?)", row)
         links = [(address(want.url), here, want.kind == "next") for want in page.wants]
@@ -159,6 +167,15 @@ class Coverage:
             heads.append(seen.head)
             step = head.parent if (head := self._seen(seen.head)) else None
         return heads
+
+    def rests_on_silence(self, record: Json) -> bool:
+        """Whether a page that showed the stored record, or led to it, has fallen silent."""
+        if not self._silent:
+            return False
+        pages = [address(record["url"])]
+        for source in record["shown_on"]:
+            pages += [source["page"], source["listing"], *source["above"]]
+        return not self._silent.isdisjoint(pages)
 
     def is_ours(self, source: Source) -> bool:
         """Whether this job's own walk once led to the page."""

@@ -23,7 +23,7 @@ class Drift:
     def __init__(self, shape: Shape) -> None:
         self._shape = shape
         self._price = next(iter(shape.prices), "")
-        self._before = self._after = self._priced = self._jumped = 0
+        self._before = self._after = self._priced = self._jumped = self._strangers = 0
         self._had: Counter[str] = Counter()
         self._have: Counter[str] = Counter()
 
@@ -32,6 +32,8 @@ class Drift:
         if before is not None:
             self._before += 1
             self._had.update(before.keys())
+            title = self._shape.title or ""
+            self._strangers += after is None or after.get(title) != before.get(title)
         if after is not None:
             self._after += 1
             self._have.update(after.keys())
@@ -42,10 +44,15 @@ class Drift:
                 same_currency = before.get("currency") == after.get("currency")
                 self._jumped += not (same_currency and 1 / PRICE_JUMP < now / was < PRICE_JUMP)
 
-    def signs(self, tolerance: float) -> list[str]:
-        """A phrase for each thing that drifted."""
+    def signs(self, tolerance: float, moved_from: str | None) -> list[str]:
+        """A phrase for each thing that drifted. `moved_from` is a server the site has left."""
         if tolerance >= 1 or not self._before:
             return []
+        if moved_from and self._strangers > MOST * self._before:
+            return [
+                f"{self._strangers} of the {self._before} records from {moved_from} are not at "
+                "this address (another shop needs its own -a site=NAME)"
+            ]
         return [*self._fewer_records(tolerance), *self._rarer_fields(tolerance), *self._jumps()]
 
     def _fewer_records(self, tolerance: float) -> list[str]:

@@ -1,10 +1,11 @@
 """How a harvest ended: its counts, its losses, and whether it can be trusted as whole."""
 
 from collections import Counter
+from collections.abc import Mapping
 
 from crawler.harvest.policy import Policy
 from crawler.store import Store
-from crawler.store.models import Harvest, Json, Loss
+from crawler.store.models import CHANGE_KINDS, Harvest, Json, Loss
 from crawler.store.records import time_text
 
 # How many lost pages the harvest itself names.
@@ -55,6 +56,11 @@ def drift_reason(harvest: Harvest, signs: list[str]) -> str:
         f"Drift: {'; '.join(signs)}. The old records are kept; if the site really changed so, run "
         f"`logicaldoc harvests accept {harvest.id}`."
     )
+
+
+def tally(counts: Mapping[str, int]) -> str:
+    """Such as "2 new, 9 changed"; empty when nothing changed."""
+    return ", ".join(f"{counts[kind]:,} {kind}" for kind in CHANGE_KINDS if counts.get(kind))
 
 
 def describe(harvest: Harvest) -> Json:

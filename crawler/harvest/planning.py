@@ -3,8 +3,7 @@
 import json
 import re
 import sqlite3
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import msgspec
 
@@ -16,14 +15,15 @@ from crawler.harvest.merging import keep_place, keep_unread, keep_url
 from crawler.store import Store
 from crawler.store.backends.base import batches
 from crawler.store.findings import Finding
-from crawler.store.models import Harvest, Json
+from crawler.store.models import CHANGE_KINDS, Harvest, Json
 from crawler.store.records import SHAPE
 from extraction.identity import Shape, marks_of
 
 SURROGATE = re.compile(r"[\ud800-\udfff]")
+FINDING = msgspec.json.Decoder(Finding)
 TABLES = """
 CREATE TABLE found (position INTEGER PRIMARY KEY, record);
-CREATE TABLE planned (position INTEGER PRIMARY KEY, finding);
+CREATE TABLE planned (position INTEGER PRIMARY KEY, finding, change, doubted);
 """
 
 
@@ -39,7 +39,7 @@ class Plan:
         self._coverage = Coverage(store, harvest, scratch)
         self._matching = Matching(self._site, scratch)
         self._drift = {name: Drift(shape) for name, shape in self._shapes.items()}
-        self.counts = Counter({"records": 0, "new": 0, "changed": 0, "gone": 0, "back": 0})
+        self._found_count = self._kept_count = 0
 
     def take(self, records: Iterable[Json]) -> None:
         """Each record comes with the `pages` that it rests on, and those that are `unread`."""
@@ -54,7 +54,7 @@ class Plan:
             marks = marks_of(record, shape, self._coverage.is_own_page(record["url"]))
             self._matching.add_found(position, shape.name, marks)
             self._scratch.execute("INSERT INTO found VALUES (?, ?)", [position, encoded])
-            self.counts["records"] += 1
+            self._found_count += 1
 
     def make(self) -> None:
         for shape in self._shapes.values():
@@ -65,27 +65,56 @@ class Plan:
                 missed = looked_for or not self._unseen(old, still_sought=True)
                 self._matching.add_stored(old["_id"], shape.name, marks_of(old, shape), missed)
         self._matching.settle()
-        for findings in (self._of_found(), self._of_missing()):
-            for finding in findings:
-                if finding.change:
-                    self.counts[finding.change] += 1
-                row = [msgspec.json.encode(finding)]
-                self._scratch.execute("INSERT INTO planned (finding) VALUES (?)", row)
+        self._plan_found()
+        self._plan_missing()
 
-    def drift(self, tolerance: float) -> list[str]:
-        return [sign for drift in self._drift.values() for sign in drift.signs(tolerance)]
+    def drift(self, tolerance: float, moved_from: str | None) -> list[str]:
+        drifts = self._drift.values()
+        return [sign for drift in drifts for sign in drift.signs(tolerance, moved_from)]
+
+    def put_off_doubts(self, is_withdrawn: Callable[[str], bool]) -> None:
+        """Leave as they are the records whose change may be an outage's doing."""
+        execute = self._scratch.execute
+        for (position,) in execute("SELECT position FROM planned WHERE doubted").fetchall():
+            [(packed,)] = execute("SELECT finding FROM planned WHERE position = ?", [position])
+            finding = FINDING.decode(packed)
+            key = finding.record["_id"]
+            if finding.found:
+                old = self._store.records.rows([key])[key]
+                kept = Finding(record=_bare(old), shown_on=old["shown_on"], as_stored=True)
+                row = [msgspec.json.encode(kept), position]
+                execute("UPDATE planned SET finding = ?, change = NULL WHERE position = ?", row)
+            elif "url" in finding.record["fields"] and is_withdrawn(finding.record["url"]):
+                continue
+            else:
+                execute("DELETE FROM planned WHERE position = ?", [position])
+            self._kept_count += 1
+
+    def counts(self) -> dict[str, int]:
+        changes = dict(self._scratch.execute("SELECT change, count(*) FROM planned GROUP BY 1"))
+        return {
+            "records": self._found_count,
+            **{kind: changes.get(kind, 0) for kind in CHANGE_KINDS},
+            "kept": self._kept_count,
+        }
 
     def findings(self) -> Iterator[Finding]:
         for (finding,) in self._scratch.execute("SELECT finding FROM planned ORDER BY position"):
-            yield msgspec.json.decode(finding, type=Finding)
+            yield FINDING.decode(finding)
 
-    def _of_found(self) -> Iterator[Finding]:
+    def _add(self, finding: Finding, *, doubted: bool) -> None:
+        row = [msgspec.json.encode(finding), finding.change, doubted]
+        self._scratch.execute("INSERT INTO planned VALUES (NULL, ?, ?, ?)", row)
+
+    def _plan_found(self) -> None:
         found = self._scratch.execute("SELECT record FROM found ORDER BY position")
         for batch in batches(zip(self._matching.ids(), found, strict=True)):
             stored = self._store.records.rows(key for key, _ in batch)
             for key, (encoded,) in batch:
                 new = msgspec.json.decode(encoded) | {"_id": key, "site": self._site}
-                yield self._found(stored.get(key), new, self._shapes[new["schema"]])
+                finding = self._found(stored.get(key), new, self._shapes[new["schema"]])
+                changed = finding.change == "changed"
+                self._add(finding, doubted=changed and self._coverage.rests_on_silence(stored[key]))
 
     def _found(self, old: Json | None, new: Json, shape: Shape) -> Finding:
         active = old is not None and old["status"] == "active"
@@ -99,7 +128,7 @@ class Plan:
             keep_url(old, new, listed_elsewhere, self._coverage)
         shown_on = msgspec.to_builtins(_merged(sources, unseen))
         self._drift[shape.name].note(old["fields"] if old and active else None, new["fields"])
-        finding = Finding(record={name: new[name] for name in SHAPE}, shown_on=shown_on)
+        finding = Finding(record=_bare(new), shown_on=shown_on)
         if old is None:
             finding.change = "new"
         elif not active:
@@ -112,23 +141,27 @@ class Plan:
             finding.as_stored = same
         return finding
 
-    def _of_missing(self) -> Iterator[Finding]:
+    def _plan_missing(self) -> None:
         for keys in batches(self._matching.unpaired()):
             stored = self._store.records.rows(keys)
-            for old in (stored[key] for key in keys if stored[key]["status"] == "active"):
-                unseen = self._unseen(old, still_sought=True)
-                if not unseen or any(map(self._coverage.is_ours, unseen)):
-                    self._drift[old["schema"]].note(
-                        old["fields"], old["fields"] if unseen else None
-                    )
-                if not unseen or len(unseen) < len(old["shown_on"]):
-                    yield Finding(
-                        record={name: old[name] for name in SHAPE},
-                        shown_on=msgspec.to_builtins(unseen),
-                        found=False,
-                        change=None if unseen else "gone",
-                        before=None if unseen else values_of(old),
-                    )
+            for key in keys:
+                if stored[key]["status"] == "active":
+                    self._missing(stored[key])
+
+    def _missing(self, old: Json) -> None:
+        coverage, drift = self._coverage, self._drift[old["schema"]]
+        unseen = self._unseen(old, still_sought=True)
+        finding = Finding(record=_bare(old), shown_on=msgspec.to_builtins(unseen), found=False)
+        if not unseen:
+            drift.note(old["fields"], None)
+            finding.change, finding.before = "gone", values_of(old)
+            self._add(finding, doubted=coverage.has_blind_spot or coverage.rests_on_silence(old))
+            return
+        if any(map(coverage.is_ours, unseen)):
+            drift.note(old["fields"], old["fields"])
+            self._kept_count += 1
+        if len(unseen) < len(old["shown_on"]):
+            self._add(finding, doubted=False)
 
     def _unseen(self, old: Json, still_sought: bool = False) -> list[Source]:
         """Where the stored record may still be shown, for all that this harvest can tell."""
@@ -136,6 +169,10 @@ class Plan:
         if still_sought and self._coverage.state_of(old["url"]) == "unread":
             return sources
         return [source for source in sources if not self._coverage.vouches_for(source)]
+
+
+def _bare(record: Json) -> Json:
+    return {name: record[name] for name in SHAPE}
 
 
 def _merged(seen: list[Source], unseen: list[Source]) -> list[Source]:

@@ -5,7 +5,7 @@ untouched; after it, whoever next holds the site's lock completes the work from 
 """
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -32,17 +32,17 @@ def publish(
     records: Iterable[Record],
     schemas: Sequence[Schema],
     policy: Policy,
-    *,
-    budget_spent: bool = False,
+    is_withdrawn: Callable[[str], bool] = lambda url: False,
 ) -> Harvest:
     """End a harvest whose pages are stored and arranged, and give it with its outcome.
 
     If it had already begun to publish, that is completed and `records` is not read.
+    `is_withdrawn` asks the site whether a missing record's own page is gone too.
     """
     if _current(store, harvest).state == "running":
         shapes = [Shape.of(schema) for schema in schemas]
-        harvest = replace(harvest, shapes=shapes, budget_spent=budget_spent)
-        _stage_and_publish(store, harvest, map(_as_found, records), policy)
+        harvest = replace(harvest, shapes=shapes)
+        _stage_and_publish(store, harvest, map(_as_found, records), policy, is_withdrawn)
     else:
         with store.workers.holding(_lock(harvest)):
             _complete_publications(store, harvest)
@@ -55,7 +55,7 @@ def accept(store: Store, harvest: Harvest, policy: Policy) -> Harvest:
         return publish(store, harvest, (), (), policy)
     _check_acceptable(store, harvest)
     trusting = replace(policy, drift_tolerance=1)
-    _stage_and_publish(store, replace(harvest), _as_held(store, harvest), trusting)
+    _stage_and_publish(store, replace(harvest), _as_held(store, harvest), trusting, None)
     return _conclude(store, _current(store, harvest), policy)
 
 
@@ -83,8 +83,13 @@ def _as_held(store: Store, harvest: Harvest) -> Iterator[Json]:
 
 
 def _stage_and_publish(
-    store: Store, harvest: Harvest, records: Iterable[Json], policy: Policy
+    store: Store,
+    harvest: Harvest,
+    records: Iterable[Json],
+    policy: Policy,
+    is_withdrawn: Callable[[str], bool] | None,
 ) -> None:
+    """Without `is_withdrawn` nothing is doubted: the user has vouched for the harvest."""
     judge_pages(store, harvest, policy)
     with scratch_database() as scratch:
         plan = Plan(store, harvest, scratch)
@@ -96,7 +101,9 @@ def _stage_and_publish(
             elif _current(store, harvest).state != "running":
                 return
             plan.make()
-            signs = plan.drift(policy.drift_tolerance)
+            signs = plan.drift(policy.drift_tolerance, store.harvests.moved_from(harvest))
+            if is_withdrawn and not signs:
+                plan.put_off_doubts(is_withdrawn)
             store.findings.stage(
                 harvest, plan.findings(), held=bool(signs) or harvest.state == "held"
             )
@@ -105,7 +112,7 @@ def _stage_and_publish(
 
 
 def _commit(store: Store, harvest: Harvest, plan: Plan, signs: list[str]) -> None:
-    harvest.counts |= plan.counts
+    harvest.counts |= plan.counts()
     if signs:
         harvest.state, harvest.outcome, harvest.finished = "held", "drift", now()
         harvest.reasons.insert(0, drift_reason(harvest, signs))

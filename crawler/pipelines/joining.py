@@ -1,7 +1,7 @@
 """Joins a walk's stored pages into logical documents and records, and has those published."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
@@ -27,6 +27,7 @@ class WalkedSite:
     ledger: Ledger
     schemas: Sequence[Schema]
     policy: Policy
+    is_withdrawn: Callable[[str], bool]
     published: asyncio.Future[None] = field(default_factory=asyncio.Future)
 
 
@@ -38,7 +39,7 @@ class JoiningPipeline:
             return item
         ledger = item.ledger
         try:
-            arguments = (ledger.store, ledger.harvest, item.schemas, item.policy)
+            arguments = (ledger.store, ledger.harvest, item.schemas, item.policy, item.is_withdrawn)
             ledger.harvest = await ledger.call(join_and_publish, *arguments)
             item.published.set_result(None)
         except Exception as error:
@@ -47,12 +48,16 @@ class JoiningPipeline:
 
 
 def join_and_publish(
-    store: Store, harvest: Harvest, schemas: Sequence[Schema], policy: Policy
+    store: Store,
+    harvest: Harvest,
+    schemas: Sequence[Schema],
+    policy: Policy,
+    is_withdrawn: Callable[[str], bool] = lambda url: False,
 ) -> Harvest:
     """End a harvest whose pages are all stored. After a kill, calling it again is safe."""
     start = start_page(store, harvest)
     if start is None or harvest.state == "publishing":
-        return publish(store, harvest, (), schemas, policy, budget_spent=harvest.budget_spent)
+        return publish(store, harvest, (), schemas, policy)
     scope = scope_of(harvest.job, decode(start.summary))
     found = review(store, harvest, Frontier(scope))
     harvest.stats["traps"] = found.traps.most_common()
@@ -65,7 +70,7 @@ def join_and_publish(
     placements = atlas.arrange(scope)
     store.pages.arrange(harvest, ((url, _place(one)) for url, one in placements.items()))
     records = chain.from_iterable(atlas.records(placements, schema) for schema in schemas)
-    return publish(store, harvest, records, schemas, policy, budget_spent=harvest.budget_spent)
+    return publish(store, harvest, records, schemas, policy, is_withdrawn)
 
 
 def _place(placement: Placement) -> Place:

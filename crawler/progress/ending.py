@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from crawler.analysis.analyser import our_fault
 from crawler.cli.output import printable
 from crawler.errors import CrawlerError, Status
+from crawler.harvest.outcome import tally
 from crawler.redaction import redact
 from crawler.store import DEFAULT_DATABASE, DEFAULT_PATH, is_mongo
 from crawler.store.models import Harvest
 
 LOSSES_SHOWN = 10
 WARNINGS_SHOWN = 5
-CHANGES = ("new", "changed", "gone", "back")
 HEADLINES = {
     "complete": "is complete",
     "partial": "is stored, but is not whole",
@@ -47,9 +47,8 @@ def after_harvest(harvest: Harvest, location: str, database: str) -> Ending:
         return Ending(harvest.status, [f"Error: {' '.join(harvest.reasons)}"])
     counts = Counter(harvest.counts)
     totals = (_count(counts[f"{noun}s"], noun) for noun in ("page", "document", "record"))
-    changes = ", ".join(f"{counts[change]:,} {change}" for change in CHANGES if counts[change])
     headline = f"The harvest of {harvest.job.site} {HEADLINES[harvest.outcome]}"
-    published = "none published" if harvest.outcome == "drift" else changes or "no changes"
+    published = "none published" if harvest.outcome == "drift" else tally(counts) or "no changes"
     lines = [
         f"{headline}: {', '.join(totals)} ({published}).",
         *harvest.reasons,
@@ -72,6 +71,8 @@ def _losses(harvest: Harvest) -> Iterator[str]:
 
 
 def _remarks(harvest: Harvest) -> Iterator[str]:
+    if kept := harvest.counts.get("kept"):
+        yield f"Kept {_count(kept, 'record')} unchanged, for lack of sure news."
     if dead := harvest.counts.get("dead"):
         yield f"Met {_count(dead, 'broken link')}."
     if traps := harvest.stats.get("traps"):

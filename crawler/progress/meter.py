@@ -7,9 +7,10 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from scrapy.settings import BaseSettings
-from scrapy.utils.log import get_scrapy_root_handler
+if TYPE_CHECKING:
+    from scrapy.settings import BaseSettings
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +30,7 @@ class Progress:
         return f"{self.pages:,} pages read, {self.lost:,} lost, {doing}"
 
 
-def is_live(settings: BaseSettings) -> bool:
+def is_live(settings: "BaseSettings") -> bool:
     return sys.stderr.isatty() and settings.getbool("LOG_ENABLED")
 
 
@@ -58,6 +59,7 @@ def _log_lines() -> Iterator[Callable[[Progress], None]]:
 def _live_line() -> Iterator[Callable[[Progress], None]]:
     from rich import progress as bars
     from rich.console import Console
+    from scrapy.utils.log import get_scrapy_root_handler
 
     terminal = sys.stderr
     with bars.Progress(

@@ -115,6 +115,12 @@ class Harvests:
             after = [rows[-1]["_id"]]
             yield from map(_harvest, rows)
 
+    def moved_from(self, harvest: Harvest) -> str | None:
+        """The server of the site's last published harvest, if this one's is another."""
+        published = (one for one in self.find(site=harvest.job.site) if one.state == "published")
+        last = next(published, harvest).job.server
+        return None if last == harvest.job.server else last
+
     def sites(self) -> list[str]:
         return sorted({row["site"] for row in self._backend.scan(HARVESTS, {}, columns=["site"])})
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from hashlib import blake2b
 from typing import Any, Literal
+from urllib.parse import urlsplit
 
 import msgspec
 
@@ -16,6 +17,7 @@ HarvestState = Literal["running", "publishing", "published", "held", "failed", "
 # dead: a broken link. lost: an error, block or limit kept it from us. left: not fetched, by choice.
 PageState = Literal["read", "alias", "dead", "lost", "left"]
 
+CHANGE_KINDS = ("new", "changed", "gone", "back")
 UNFINISHED = ("running", "publishing")
 DIGEST_BYTES = 16
 
@@ -58,6 +60,10 @@ class Job:
         """The same for jobs that walk the same pages, on whichever domain the site now is."""
         return _digest(self.site, address(self.start), self.scope, self.follow, self.deny)
 
+    @property
+    def server(self) -> str:
+        return urlsplit(self.start).netloc
+
     def differences(self, other: "Job") -> list[str]:
         """The names of the arguments on which two jobs disagree."""
         ours, theirs = self._flat(), other._flat()
@@ -92,7 +98,7 @@ class Harvest:
     # Sentences that say why the outcome is not "complete".
     reasons: list[str] = field(default_factory=list)
     budget_spent: bool = False
-    # pages, lost, dead, left, documents, records; new, changed, gone, back.
+    # pages, lost, dead, left, documents, records; new, changed, gone, back; kept, for lack of news.
     counts: dict[str, int] = field(default_factory=dict)
     # The first of the lost pages; all of them are among the harvest's pages.
     lost: list[Loss] = field(default_factory=list)

@@ -9,6 +9,7 @@ from crawler.walk.errand import GONE, REDIRECTS, Errand
 from extraction.blocks.obstacles import Obstacle
 from extraction.discovery.addresses import acts
 from extraction.discovery.model import LinkKind
+from extraction.summary import PageSummary
 
 # A site's own account page sits in its menu; what these links lead to should be content.
 LINKS_TO_CONTENT = (LinkKind.DOWN, LinkKind.NEXT)
@@ -64,6 +65,13 @@ def after_obstacle(errand: Errand, obstacle: Obstacle, status: int) -> StoredPag
     page = unread(errand, excuse or "lost", obstacle.reason, status)
     page.notes["obstacle"] = obstacle.kind
     return page
+
+
+def fell_silent(earlier: StoredPage | None, page: StoredPage, summary: PageSummary) -> bool:
+    """Whether a page has stopped showing records, as under a notice in words that we lack."""
+    if earlier is None or page.listing or any(one.records for one in summary.readings.values()):
+        return False
+    return earlier.listing or (earlier.kind == "detail" and earlier.title != page.title)
 
 
 def after_stray_redirect(errand: Errand, target: str, status: int) -> StoredPage:

@@ -137,6 +137,8 @@ class Visitor:
         if obstacle := read.summary.obstacle:
             self._give_up(errand, mishaps.after_obstacle(errand, obstacle, response.status))
             return
+        if mishaps.fell_silent(errand.previous, read.page, read.summary):
+            read.page.notes["fell_silent"] = True
         if errand.is_start or self._walk.course is None:
             await self._begin(errand, read)
             return

@@ -122,9 +122,12 @@ def night(store, categories, *, site=SITE, policy=None, budget_spent=False, **wa
     walk = Walk(categories, **walking)
     harvest = begin(store, walk, site)
     schemas = [load_schema("product")]
-    return publish(
-        store, harvest, walk.records, schemas, policy or Policy(), budget_spent=budget_spent
-    )
+    harvest.budget_spent = budget_spent
+
+    def is_withdrawn(url):
+        return walk.broken.get(url.removeprefix(walk.host)) == DEAD
+
+    return publish(store, harvest, walk.records, schemas, policy or Policy(), is_withdrawn)
 
 
 def by_name(store, status="active", site=SITE):

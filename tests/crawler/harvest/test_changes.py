@@ -92,9 +92,26 @@ def test_a_record_that_slid_onto_a_lost_page_stays(store):
 def test_a_lost_category_does_not_hold_back_news_of_the_others(store):
     night(store, SHOP)
     garden = [product("pot-0", price="12.00"), *SHOP["garden"][2:]]
-    second = night(store, {"kitchen": LOST, "garden": garden})
+    second = night(store, {"kitchen": LOST, "garden": garden}, broken={"/p/pot-1": DEAD})
     assert changes_of(store, second) == [("changed", "Pot-0"), ("gone", "Pot-1")]
     assert (second.outcome, second.status) == ("partial", 3)
+
+
+@pytest.mark.parametrize("trouble", [LOST, DEAD])
+def test_a_product_that_moves_into_a_lost_category_is_not_gone(store, trouble):
+    night(store, SHOP)
+    moved, *garden = SHOP["garden"]
+    second = night(store, {"kitchen": trouble, "garden": garden})
+    assert (changes_of(store, second), second.counts["kept"]) == ([], 7)
+    third = night(store, {"kitchen": [*SHOP["kitchen"], moved], "garden": garden})
+    assert changes_of(store, third) == [("changed", "Pot-0")]
+
+
+def test_a_listing_that_stays_lost_does_not_keep_the_others_products_for_ever(store):
+    night(store, SHOP)
+    shop = {"kitchen": LOST, "garden": SHOP["garden"][1:]}
+    nights = [changes_of(store, night(store, shop)) for _ in range(3)]
+    assert nights == [[], [], [("gone", "Pot-0")]]
 
 
 def test_the_listing_gives_a_new_price_while_the_detail_page_is_lost(store):

@@ -45,6 +45,14 @@ def test_ordinary_trade_is_no_drift(store, products):
     assert night(store, {"all": products}).outcome == "complete"
 
 
+def test_another_shop_under_the_same_name_is_held(store):
+    night(store, {"all": goods(3)})
+    held = night(store, {"all": goods(3, "other")}, host="https://shop.example:8443")
+    assert "3 of the 3 records from shop.example are not at this address" in held.reasons[0]
+    assert sorted(by_name(store)) == ["Item-0", "Item-1", "Item-2"]
+    assert night(store, {"all": goods(3, "other")}).outcome == "complete"
+
+
 def test_a_site_that_never_had_records_is_complete(store):
     assert [night(store, {"all": []}).outcome for _ in range(2)] == ["complete"] * 2
 

@@ -1,5 +1,7 @@
 """A record keeps its id through what shops do to it, and two things never become one."""
 
+from dataclasses import replace
+
 import pytest
 
 from crawler.harvest.policy import Policy
@@ -142,13 +144,14 @@ def test_rows_are_known_by_their_words_and_not_their_order(store, schema):
 
 
 def test_a_row_that_slides_to_another_page_in_a_partial_harvest_is_the_same_record(store):
-    def harvest(products, **options):
+    def harvest(products, budget_spent=False):
         walk = Walk({"all": products}, per_page=2)
         for record in walk.records:
             del record.fields["url"]
             record.url, record.pages = record.pages[1], record.pages[1:]
         schemas = [load_schema("product")]
-        return publish(store, begin(store, walk), walk.records, schemas, Policy(), **options)
+        begun = replace(begin(store, walk), budget_spent=budget_spent)
+        return publish(store, begun, walk.records, schemas, Policy())
 
     rows = goods(4, sku=None)
     harvest(rows)

@@ -134,3 +134,19 @@ def test_an_emptied_shop_is_held_until_it_is_accepted(nights):
     CliRunner().invoke(main, ["harvests", "--store", nights.location, "accept", key])
     assert found(nights.read("export")) == expected(nights.shop)
     assert len(nights.read("export", "--gone")) == 14
+
+
+@on_sqlite
+def test_a_notice_in_unknown_words_is_believed_only_the_second_time(nights):
+    shop, server, ids = nights.shop, nights.server, nights.ids()
+    notice = "<title>Whoops</title><h1>Whoops</h1><p>Our catalogue is having a nap."
+    name, category = next(iter(CATEGORIES.items()))
+    withdrawn = next(one for one in shop.products if one.categories == (name,))
+    silenced = next(one for one in shop.products if name not in one.categories)
+    shop.remove(withdrawn)
+    server.answer(category.path, notice)
+    server.answer(silenced.path, notice)
+    assert "for lack of sure news" in nights.harvest().stderr
+    assert list(nights.changes()) == [ids[withdrawn.sku]]
+    nights.harvest()
+    assert "sku" in nights.changes()[ids[silenced.sku]]["before"]

@@ -7,7 +7,7 @@ from tests.support.commands import crawl, logicaldoc
 from tests.support.server import Reply, redirect, serve
 from tests.support.shop import Shop, expected, found
 
-QUICK = {"RETRY_AFTER_MAX": 0.01}
+QUICK = {"RETRY_AFTER_MAX": 0.1}
 TABLE_RESOLVER = "tests.support.probe.TableResolver"
 
 
@@ -48,7 +48,7 @@ def test_a_rate_limit_costs_no_page(tmp_path):
 
     def limited(request):
         refuses = len(server.requests) in range(6, 10)
-        return Reply(status=429, headers={"Retry-After": "1"}) if refuses else shop(request)
+        return Reply(status=429, headers={"Retry-After": "0.1"}) if refuses else shop(request)
 
     with serve(limited) as server:
         result = crawl(server.url, tmp_path, settings=QUICK)
