@@ -1,26 +1,13 @@
 """Building the tree that a browser would, within the limits."""
 
-import re
-from collections import Counter
-
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from extraction.errors import ExtractionError
 from extraction.html.decoding import decode
 from extraction.html.document import Document
 from extraction.html.element import Element
+from extraction.html.forecast import checkpoints
 from extraction.limits import DEFAULT_LIMITS, Limits, enforce
-
-# The parser's time grows with the square of the nesting. This many open tags cost it 0.1 s.
-AFFORDABLE_OPEN_TAGS = 10_000
-TAG = re.compile(
-    r"<(?: !--.*?(?:-->|\Z) | (script|style)\b.*?(?:</\1|\Z) | (/?)([a-z][^\s/<>]*) )",
-    re.I | re.S | re.X,
-)
-NEVER_LEFT_OPEN = frozenset(
-    {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source"}
-    | {"track", "wbr", "p", "li", "dt", "dd", "tr", "td", "th", "option"}
-)
 
 
 def parse(
@@ -34,34 +21,30 @@ def parse(
         raise ExtractionError(f"a page is bytes or str, not {type(html).__name__}")
     enforce(limits, "page_bytes", len(html))
     source = html.removeprefix("\ufeff") if isinstance(html, str) else decode(bytes(html), encoding)
-    if source.count("<") > AFFORDABLE_OPEN_TAGS:
-        _refuse_before_parsing(source, limits)
+    for place in checkpoints(source, limits):
+        _weigh(_lexbor_tree(source[:place]), limits)
     return _build(source, url, limits)
 
 
-def _refuse_before_parsing(source: str, limits: Limits) -> None:
-    """Count tags, so that a page far past a limit costs neither the parser's time nor memory."""
-    left_open: Counter[str] = Counter()
-    elements = depth = 0
-    suspect_depth = limits.nesting + AFFORDABLE_OPEN_TAGS
-    for tag in TAG.finditer(source):
-        name = (tag[3] or "").lower()
-        if not tag[2]:
-            elements += 1
-            enforce(limits, "elements", elements)
-        if not name or name in NEVER_LEFT_OPEN:
-            continue
-        step = -min(1, left_open[name]) if tag[2] else 1
-        left_open[name] += step
-        depth += step
-        if depth > suspect_depth:
-            # Browsers close many tags unasked, so only the tree so far can tell.
-            _build(source[: tag.start()], None, limits)
-            suspect_depth *= 2
+def _lexbor_tree(source: str) -> LexborHTMLParser:
+    try:
+        return LexborHTMLParser(source)
+    except SelectolaxError:
+        raise ExtractionError("the parser ran out of memory on the page") from None
+
+
+def _weigh(parser: LexborHTMLParser, limits: Limits) -> None:
+    """Refuse a page's beginning by its size, or by the depth at which it breaks off."""
+    elements = parser.css("*")
+    enforce(limits, "elements", len(elements))
+    depth, node = 0, elements[-1].parent
+    while node is not None and node.parent is not None:
+        depth, node = depth + 1, node.parent
+    enforce(limits, "nesting", depth)
 
 
 def _build(source: str, url: str | None, limits: Limits) -> Document:
-    parser = LexborHTMLParser(source)
+    parser = _lexbor_tree(source)
     top = parser.root
     assert top is not None  # The parser supplies `<html>` to any input.
     parent = Element("html", _attributes(top), None, 0)

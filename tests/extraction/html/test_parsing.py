@@ -1,6 +1,7 @@
 import pytest
 
 from extraction import ExtractionError, LimitError, Limits
+from extraction.html.forecast import checkpoints
 from extraction.html.parsing import parse
 from extraction.html.xml import to_lxml
 
@@ -55,6 +56,13 @@ def test_resolves_links_against_the_base(href, address):
 def test_refuses_a_page_past_a_limit(html, limits, setting):
     with pytest.raises(LimitError, match=setting):
         parse(html, limits=limits)
+
+
+def test_formatting_that_a_browser_copies_into_every_block_is_caught_early():
+    html = "<p>" + "".join(f"<b id={n}>" for n in range(1_000)) + "<p>x" * 8_000
+    assert next(checkpoints(html, Limits())) < len(html) / 3
+    with pytest.raises(LimitError, match="LIMIT_ELEMENTS"):
+        parse(html)
 
 
 def test_tags_that_a_browser_closes_are_not_nesting():

@@ -1,0 +1,56 @@
+"""Telling from its tags alone where a page may pass a limit, before the parser pays for it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from extraction.limits import Limits, enforce
+
+# The parser's time grows with the square of the nesting. This many open tags cost it 0.1 s.
+AFFORDABLE_OPEN_TAGS = 10_000
+# This many elements cost it about 150 MB.
+AFFORDABLE_COPIES = 400_000
+TAG = re.compile(
+    r"<(?: !--.*?(?:-->|\Z) | (script|style)\b.*?(?:</\1|\Z) | (/?)([a-z][^\s/<>]*) )",
+    re.I | re.S | re.X,
+)
+NEVER_LEFT_OPEN = frozenset(
+    {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source"}
+    | {"track", "wbr", "p", "li", "dt", "dd", "tr", "td", "th", "option"}
+)
+# A browser copies these into every later block until they are closed, but only three alike.
+FORMATTING = frozenset(
+    {"b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"}
+)
+FORMATTING_TAG = re.compile(rf"<(?i:{'|'.join(sorted(FORMATTING))})[\s/][^<>]*")
+COPIES_ALIKE = 3
+
+
+def checkpoints(source: str, limits: Limits) -> Iterator[int]:
+    """The places at which to build the tree so far: browsers close and add many tags unasked."""
+    tags = source.count("<")
+    formatting = FORMATTING_TAG.findall(source)
+    most_copied = min(len(formatting), COPIES_ALIKE * len(set(formatting)))
+    if tags > AFFORDABLE_OPEN_TAGS or tags * most_copied > AFFORDABLE_COPIES:
+        yield from _count_tags(source, limits, most_copied + COPIES_ALIKE * len(FORMATTING))
+
+
+def _count_tags(source: str, limits: Limits, most_copied: int) -> Iterator[int]:
+    left_open: Counter[str] = Counter()
+    elements = depth = formatting = copies = 0
+    suspect_depth = limits.nesting + AFFORDABLE_OPEN_TAGS
+    for tag in TAG.finditer(source):
+        name = (tag[3] or "").lower()
+        elements += not tag[2]
+        if elements > limits.elements:
+            enforce(limits, "elements", elements)
+        if name and name not in NEVER_LEFT_OPEN:
+            step = -min(1, left_open[name]) if tag[2] else 1
+            left_open[name] += step
+            depth += step
+            formatting += step * (name in FORMATTING)
+        if formatting and name not in FORMATTING:
+            copies += min(formatting, most_copied)
+        if depth > suspect_depth or copies > AFFORDABLE_COPIES:
+            yield tag.start()
+            suspect_depth, copies = max(suspect_depth, 2 * depth), 0
