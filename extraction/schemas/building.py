@@ -11,7 +11,7 @@ from extraction.schemas.model import TYPES, Override, Query, Schema, Term, Toler
 
 SCHEMA_KEYS = ("name", "extends", "about", "markup", "terms", "query", "overrides")
 FLAGS = ("required", "repeated", "title", "identity", "labelled", "byline")
-WORD_LISTS = ("synonyms", "after", "unlike", "examples", "markup")
+WORD_LISTS = ("synonyms", "after", "unlike", "not_under", "examples", "markup")
 PATTERNS = ("pattern", "looks_like")
 TERM_KEYS = ("type", *WORD_LISTS, *FLAGS, *PATTERNS, "choices", "terms")
 QUERY_KEYS = ("pattern", "capture", "children")

@@ -32,6 +32,7 @@ class Term:
     choices: dict[str, tuple[str, ...]] = field(default_factory=dict)
     after: tuple[str, ...] = ()
     unlike: tuple[str, ...] = ()
+    not_under: tuple[str, ...] = ()
     examples: tuple[str, ...] = ()
     looks_like: str | None = None
     labelled: bool = False
@@ -50,6 +51,10 @@ class Term:
     @cached_property
     def false_friends(self) -> Phrases:
         return Phrases(self.unlike)
+
+    @cached_property
+    def other_subjects(self) -> Phrases:
+        return Phrases(self.not_under)
 
     @cached_property
     def known_values(self) -> Phrases:

@@ -18,13 +18,22 @@ POSTCODE_AND_TOWN = re.compile(
     """,
     re.VERBOSE,
 )
+STREET_LIKE = re.compile(
+    r"(?:[NSEW]\d{1,3} ?)?[NSEW]?\d{1,6}[\w/-]{0,4},? \w.{2,60}|\D{4,40} \d{1,4}\w?,?"
+)
+# "Mill Lane, Oakham, LE15 6AA": a street, a town and a postcode, with no house number.
+UNNUMBERED = re.compile(
+    r"(?:[A-Z][\w'’. -]{2,30}, ){2,4}(?:[A-Z][a-z]+ )?[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}"
+)
 # Where an address that shares its line ends.
 BEYOND = re.compile(r" ?(?:[|•·]| [-–—] |\(?\+?\d{3}\)?[-. ]\d{3}[-. ]\d{4}|\S+:)")
 
 
 def find_street(text: str) -> Found | None:
     """The address that begins with a street in the text, as far as this line gives it."""
-    found = _street().search(text) if len(text) <= LONGEST_ADDRESS else None
+    if len(text) > LONGEST_ADDRESS:
+        return None
+    found = _street().search(text) or UNNUMBERED.match(text)
     if not found:
         return None
     beyond = BEYOND.search(text, found.end())
@@ -39,7 +48,9 @@ def names_town(text: str) -> bool:
 
 def may_be_street(text: str) -> bool:
     """Whether a line above a town's could be a street with no telling word: "12 Broadway"."""
-    return bool(re.fullmatch(r"\d{1,6}[\w/-]{0,4},? \D.{2,50}|\D{4,40} \d{1,4}\w?,?", text))
+    return bool(
+        STREET_LIKE.fullmatch(text) or phrases("described", "house_numbers").starts(text.lower())
+    )
 
 
 @cache

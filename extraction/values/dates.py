@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 from functools import cache
 
+from extraction.values.ages import find_age
 from extraction.values.context import Conventions
 from extraction.values.found import Found
 from extraction.values.numbers import plain
@@ -42,14 +43,15 @@ DIGIT = re.compile(r"\d")
 
 
 def find_date(text: str, conventions: Conventions, expected: bool = False) -> Found | None:
-    """The first date. A year or a month alone counts only where a date is `expected`."""
-    if not DIGIT.search(text):
+    """The first date. A partial date, or an age, counts only where a date is `expected`."""
+    if not (expected or DIGIT.search(text)):
         return None
     text = plain(text)
     full = min(_dates(FULL_FORMS, text, conventions), key=lambda one: one.start, default=None)
     if full or not expected:
         return full
-    return next(_dates(PARTIAL_FORMS, text, conventions), None)
+    partial = next(_dates(PARTIAL_FORMS, text, conventions), None)
+    return partial or find_age(text, conventions.language)
 
 
 def _dates(forms: tuple[str, ...], text: str, conventions: Conventions) -> Iterator[Found]:

@@ -13,7 +13,7 @@ SPAM_TRAP = re.compile(r"[._-]?(?:NO[_-]?SPAM|REMOVE[_-]?(?:THIS|ME)?|DELETE[_-]
 WELL_FORMED = re.compile(r"[\w+'-]+(?:\.[\w+'-]+)*@(?:[a-z0-9-]+\.)+[a-z]{2,24}", re.I | re.A)
 # "logo@2x.png" is a file.
 FILE_ENDINGS = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
-HINT = re.compile(r"[@#＠]|(?<![a-z])at(?![a-z])|[\[({<]", re.I)
+HINT = re.compile(r"[@#＠★☆]|(?<![a-z])at(?![a-z])|[\[({<]", re.I)
 
 
 def find_email(text: str, expected: bool = False) -> Found | None:
@@ -55,7 +55,8 @@ def unscramble_email(digits: str) -> str | None:
 def _checked(address: str) -> str | None:
     if not WELL_FORMED.fullmatch(address) or address.lower().endswith(FILE_ENDINGS):
         return None
-    return address.lower()
+    is_recipe = phrases("described", "placeholders").search(address.lower())
+    return None if is_recipe else address.lower()
 
 
 def _trap_filler(trap: re.Match[str]) -> str:
@@ -82,7 +83,7 @@ def _address() -> re.Pattern[str]:
     dot = rf"(?:{_spelt_dot().pattern}|\.)"
     return re.compile(
         rf"(?<![\w.+-])(?P<user>[\w+][\w+'-]{{0,63}}?(?:{dot}[\w+'-]{{1,63}}?){{0,5}})"
-        rf"(?P<at>{_spelt('at', '@')}| ?@ ?|#)"
+        rf"(?P<at>{_spelt('at', '@')}| ?@ ?|[#★☆])"
         rf"(?P<host>(?:[a-z0-9][a-z0-9-]{{0,62}}?{dot}){{1,6}}[a-z]{{2,24}})(?![a-z0-9])",
         re.I | re.A,
     )

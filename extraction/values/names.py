@@ -77,7 +77,9 @@ def _is_name(text: str, fewest_words: int) -> bool:
     if not all(word.lstrip('("“')[0].isupper() or _is_particle(word) for word in words):
         return False
     folded = fold(text)
-    is_page = phrases("described", "site_pages").is_all_of(folded)
+    is_page = any(
+        phrases("described", one).is_all_of(folded) for one in ("site_pages", "greetings")
+    )
     return not is_page and not phrases("described", "not_names").search(folded)
 
 

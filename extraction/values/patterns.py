@@ -50,13 +50,13 @@ class Searcher:
     def __init__(self) -> None:
         self._allowance = STARTING_ALLOWANCE
 
-    def search(self, pattern: str, text: str) -> tuple[int, int] | None:
+    def search(self, pattern: str, text: str, start: int = 0) -> tuple[int, int] | None:
         """Where the pattern matches: the span of its first group that took part, or of all."""
         compiled = compile_pattern(pattern)
         self._allowance += ALLOWANCE_PER_SEARCH
         began = time.thread_time()
         try:
-            found = compiled.search(text, timeout=max(self._allowance, ALLOWANCE_PER_SEARCH))
+            found = compiled.search(text, start, timeout=max(self._allowance, ALLOWANCE_PER_SEARCH))
         except (TimeoutError, MemoryError):
             raise LimitError(
                 f"the pattern '{pattern}' is past the time limit for patterns; simplify it"

@@ -52,6 +52,13 @@ def find_phone(text: str, expected: bool = False) -> Found | None:
     return None
 
 
+def is_long_number(text: str) -> bool:
+    """Whether the text is a number with as many digits as a telephone's, and no more than that."""
+    return (
+        bool(DIGIT_GROUPS.fullmatch(text)) and FEWEST_DIGITS <= _count_digits(text) <= MOST_DIGITS
+    )
+
+
 def _first_number(text: str, start: int, end: int) -> tuple[int, int]:
     """A number less the postcode before it, or the second number after it."""
     if postcode := POSTCODE_FIRST.match(text, start, end):

@@ -8,6 +8,7 @@ from typing import Any
 from extraction.html.element import Element
 from extraction.records import Method
 from extraction.schemas import Term
+from extraction.sdom.described.page.wording import text_key
 
 
 class Signal(Enum):
@@ -24,15 +25,23 @@ class Signal(Enum):
     NAMED_IN_CODE = 2.0, "in an element or link named after the term"
     RECOGNISED = 2.0, "recognised without a label"
     MENTIONED = 1.2, "mentioned in a longer text"
+    TITLED = 1.0, "mentioned in the page's title"
     LIKE_OTHERS = 1.5, "where the other entries have theirs"
     BYLINE = 1.0, "just beneath the title"
     # What speaks for it.
     CONFIRMED = 1.0, "found in another way too"
     ECHOES_TITLE = 1.0, "repeated in the page's title"
     WELL_SHAPED = 1.2, "shaped like such values"
+    SAYS_WHAT_IT_IS = 0.8, "holds one of the term's labels"
+    AMONG_FIRST_FACTS = 1.0, "among the first lines after the title"
+    RESEMBLES_TITLE = 2.5, "made of the title's words"
+    BESIDE_ADDRESS = 1.3, "just after a postal address"
     MAIN_PRICE = 1.3, "the page's main price"
     # What speaks against it.
     ILL_SHAPED = -1.5, "not shaped like such values"
+    WRONG_CHARACTERS = -2.5, "a number for a name, or an address without one"
+    OF_ANOTHER = -3.0, "under words that speak of something else"
+    IN_FORM = -1.2, "in a form to fill in"
     OTHER_LABEL = -1.6, "under a label that means something else"
     IN_PARAGRAPH = -0.3, "in a paragraph"
     PROSE = -2.5, "a paragraph"
@@ -54,11 +63,15 @@ class Signal(Enum):
     LARGEST = 1.5, "the largest text"
     MARKED = 0.7, "marked out"
     NAMED_AS_TITLE = 2.5, "labelled as the title"
-    LEADS_VALUES = 1.5, "just above the other values"
+    CODED_AS_TITLE = 2.5, "in an element named after the title"
+    LEADS_VALUES = 1.2, "just above a value"
+    LEADS_SEVERAL = 1.0, "just above several values"
     LEADS_ENTRY = 2.5, "the entry's first text"
     LINKED = 2.0, "the entry's link"
     LINKS_AWAY = -1.5, "a link to another page"
     SECTION_NAME = -3.0, "the name of a part of the site"
+    OTHER_VALUE = -3.0, "another term's value"
+    OUTER_HEADING = -4.0, "above the heading with which the page's title begins"
     NOT_THE_HEADING = -9.0, "outside what the page's own heading is about"
     SITE_NAME = -4.4, "the site's own name"
 
@@ -102,6 +115,20 @@ class Candidate:
     @property
     def source(self) -> Signal:
         return self.signals[0]
+
+    @property
+    def items(self) -> list[Any]:
+        return self.value if self.term.repeated else [self.value]
+
+    @property
+    def text(self) -> str:
+        """The value, or its first item, as text."""
+        return str(self.value[0] if isinstance(self.value, list) else self.value)
+
+    @property
+    def key(self) -> str:
+        """The value, less what does not tell two values apart."""
+        return text_key(self.text)
 
     @property
     def method(self) -> Method:

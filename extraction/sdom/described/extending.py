@@ -11,7 +11,8 @@ from extraction.sdom.described.finders.stated import described_item, stated
 from extraction.sdom.described.lists.scopes import find_series
 from extraction.sdom.described.nesting import gather_nested
 from extraction.sdom.described.page.sheet import Sheet
-from extraction.sdom.described.ranking.choosing import choose, fill
+from extraction.sdom.described.ranking.choosing import choose
+from extraction.sdom.described.recording import fill
 
 
 def complete(view: View, schema: Schema, records: list[Record]) -> list[str]:

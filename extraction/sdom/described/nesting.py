@@ -56,8 +56,7 @@ def _section_end(inner: Sheet, label: Label, limit: int) -> int:
         if not line.runs or any(one.match for one in inner.labels.get(line.index, [])):
             continue
         look = line.runs[0].style
-        is_marked = look.bold or look.size > inner.layout.default.size
-        is_rival = is_marked or inner.begins_with_label(line)
+        is_rival = inner.is_marked(line) or inner.begins_with_label(line)
         if is_rival and (look.size, look.bold) >= (style.size, style.bold):
             return line.index
     return limit

@@ -44,15 +44,33 @@ def test_dates(text, locale, expected):
 
 @pytest.mark.parametrize(
     ("text", "expected"),
-    [("June 2010", "2010-06"), ("c. 1998", "1998"), ("Dec 3", "--12-03"), ("2 days ago", None)],
+    [("June 2010", "2010-06"), ("c. 1998", "1998"), ("Dec 3", "--12-03"), ("soon", None)],
 )
 def test_a_labelled_date_is_as_exact_as_it_is_shown(text, expected):
     assert value(find_date(text, Conventions("en"), expected=True)) == expected
 
 
 @pytest.mark.parametrize(
+    ("text", "language", "expected"),
+    [
+        ("Posted 30+ days ago", "en", "-P30D"),
+        ("1 hour ago", None, "-PT1H"),
+        ("Yesterday", "en", "-P1D"),
+        ("vor 2 Wochen", "de", "-P2W"),
+        ("5 месяцев назад", "ru", "-P5M"),
+        ("3天前", "zh", "-P3D"),
+        ("in 3 days", "en", None),
+    ],
+)
+def test_an_age_is_a_duration_since_the_day_is_unknown(text, language, expected):
+    assert value(find_date(text, Conventions(language), expected=True)) == expected
+    assert find_date(text, Conventions(language)) is None
+
+
+@pytest.mark.parametrize(
     "text",
     [
+        "jo.lee★cs.uni.example",
         "Write to <Jo.Lee@cs.uni.example>.",
         "jo.lee at cs dot uni dot example",
         "jo [dot] lee [at] cs [dot] uni [dot] example",
@@ -69,7 +87,15 @@ def test_email_addresses_in_disguise(text):
     assert value(find_email(text)) == "jo.lee@cs.uni.example"
 
 
-@pytest.mark.parametrize("text", ["Meet us at uni.example", "look at the dot com", "logo@2x.png"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Meet us at uni.example",
+        "look at the dot com",
+        "logo@2x.png",
+        "firstname.lastname@uni.example",
+    ],
+)
 def test_what_is_no_email_address(text):
     assert find_email(text) is None
 

@@ -18,7 +18,7 @@ from extraction.visual.areas import Line
 from extraction.vocabulary import phrases
 
 # How many characters may stand between a label with no colon and its value.
-LABEL_GAP = 3
+LABEL_GAP = len(" on: ")
 MOST_WORDS_BEFORE_LEAD_IN = 1
 LONGEST_ABBREVIATION = len("Corp.")
 LONGEST_BYLINE = 60
@@ -28,7 +28,9 @@ NUMBER_AT_END = re.compile(r"\d[\d.,]{0,12} ?$")
 
 
 def announced(sheet: Sheet, term: Term) -> Iterator[Candidate]:
-    has_shape = term.type not in ("text", "person") or term.looks_like or term.examples
+    has_shape = not term.title and (
+        term.type not in ("text", "person") or term.looks_like or term.examples
+    )
     for line in sheet.lines:
         if not line.runs:
             continue
@@ -49,28 +51,37 @@ def _led_in(sheet: Sheet, term: Term, line: Line) -> Iterator[Candidate]:
     if not rest.has_words and lead.start() == 0 and rest.end == len(line.text):
         rest = next(map(Stretch.whole, sheet.lines_after(line, 1)), rest)
     if term.type in WORDED_TYPES:
-        rest = _proper_name(rest)
+        rest = _proper_name(term, rest)
     elif not _begins_at_once(sheet, term, rest):
         return
     if rest.has_words and (found := candidate(sheet, term, rest, Signal.LED_IN)):
-        words_before = CLAUSE.split(line.text[: lead.start()])[-1].split()
-        begins_run = any(run.offset == lead.start() for run in line.runs)
-        is_set_apart = len(line.text) <= LONGEST_FACT_LINE and (begins_run or found.link)
-        if len(words_before) > MOST_WORDS_BEFORE_LEAD_IN and not is_set_apart:
+        is_set_apart = len(line.text) <= LONGEST_FACT_LINE and found.link
+        if _is_in_sentence(line, lead.start()) and not is_set_apart and not term.title:
             found.signals[0] = Signal.MENTIONED
         found.label = line.text[lead.start() : lead.end()]
         yield found
 
 
-def _proper_name(stretch: Stretch) -> Stretch:
+def _is_in_sentence(line: Line, start: int) -> bool:
+    """Whether the words at a place run on from others, as in "Book your hotel by phone"."""
+    words_before = CLAUSE.split(line.text[:start])[-1].split()
+    begins_run = len(line.text) <= LONGEST_FACT_LINE and any(
+        one.offset == start for one in line.runs
+    )
+    return len(words_before) > MOST_WORDS_BEFORE_LEAD_IN and not begins_run
+
+
+def _proper_name(term: Term, stretch: Stretch) -> Stretch:
     """The capitalised words with which the stretch begins, and the small words between them."""
     first = next(stretch.split(CLAUSE), stretch)
     small = phrases("described", "minor_words").all | phrases("described", "and").all
+    if term.type == "person" and not term.repeated:
+        small = phrases("described", "name_particles").all
     end = 0
     for word in WORD.finditer(first.text):
         if (end and word[0] in small) or not any(map(str.isalnum, word[0])):
             continue
-        if word[0][0].islower() or word[0][0].isdigit():
+        if word[0][0].islower() or word[0][0].isdigit() or (end and word[0][0] == "("):
             break
         end = word.end()
         if word[0].endswith(".") and len(word[0]) > LONGEST_ABBREVIATION:
@@ -87,14 +98,19 @@ def _beside_synonym(sheet: Sheet, term: Term, line: Line) -> Iterator[Candidate]
     if shape and shape[0] <= label.start() < shape[1]:
         return  # The word is part of the value, as in "27 mpg".
     rest = sheet.until_label(line, label.end())
+    is_aside = term.type == "phone" and _is_in_sentence(line, label.start())
+    source, expected = Signal.LOOSELY_LABELLED if is_aside else Signal.LED_IN, True
     number = NUMBER_AT_END.search(line.text, 0, label.start())
     labels = sheet.labels.get(line.index, ())
     is_labelled = any(one.place.start < label.end() <= one.place.end for one in labels)
     if number and term.type in ("integer", "number") and not rest.text.lstrip().startswith(":"):
         rest = Stretch(line, *number.span())
+    elif term.type == "date" and not _begins_at_once(sheet, term, rest):
+        # "Posted by Ann Lee on 3 May 2010"
+        source, expected = Signal.LOOSELY_LABELLED, False
     elif is_labelled or not _begins_at_once(sheet, term, rest):
         return
-    if found := candidate(sheet, term, rest, Signal.LED_IN):
+    if found := candidate(sheet, term, rest, source, expected):
         found.label = line.text[label.start() : label.end()]
         yield found
 
@@ -112,7 +128,8 @@ def _bylines(sheet: Sheet, term: Term, title: Line) -> Iterator[Candidate]:
             continue
         if len(first.runs) > 1 and not term.repeated:
             first = Stretch.of(first.runs[0])
-        is_name = _proper_name(first).text.strip(" ,.") == first.text.strip(" ,.")
+        is_name = _proper_name(term, first).text.strip(" ,.") == first.text.strip(" ,.")
+        is_name = is_name and first.text.strip()[0].isalpha()
         if is_name and (found := candidate(sheet, term, first, Signal.BYLINE, expected=False)):
             found.label_line = title.index
             yield found

@@ -3,27 +3,28 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise, takewhile
+from itertools import takewhile
 from typing import Any
 
 from extraction.html.element import Element
 from extraction.schemas import Term
 from extraction.sdom.described.candidates import Candidate, Signal
-from extraction.sdom.described.page.sheet import Sheet, is_furniture
-from extraction.sdom.described.page.stretch import Stretch
-from extraction.values.addresses import find_street, names_town
+from extraction.sdom.described.finders.postal import address_lines
+from extraction.sdom.described.page.sheet import Sheet
+from extraction.sdom.described.page.stretch import BAR, Stretch
+from extraction.sdom.described.page.wording import is_furniture
+from extraction.values.dates import find_date
 from extraction.values.emails import email_in_link, find_email, unscramble_email
 from extraction.values.phones import find_phone
 from extraction.visual.areas import Line
 from extraction.vocabulary import phrases
 
 WORDED_TYPES = frozenset({"text", "person", "address"})
-MOST_ADDRESS_LINES = 4
-LONGEST_ADDRESS_LINE = 60
 MOST_ITEM_LINES = 30
 # "(Author)" and "(see all)" after an item.
 ASIDE = re.compile(r"\([^()]*\)?")
-BAR = re.compile(r"[|•｜»]| · ")
+# What joins a date to the name before it: " on Monday, ".
+DATE_LEAD = re.compile(r" [a-z]{1,3}(?: \w+,)? $")
 # The commas of "1,200" and "May 3, 2010" part nothing.
 TYPED_ITEM_BREAK = re.compile(r"[;|•、，]|(?<!\d),|, (?!\d{4}\b)| / ")
 
@@ -64,6 +65,8 @@ def linked_value(sheet: Sheet, term: Term, link: Element) -> str | None:
 
 
 def _read(sheet: Sheet, term: Term, place: Stretch, expected: bool) -> tuple[Any, Stretch] | None:
+    if term.type == "date" and (exact := _machine_date(sheet, place)):
+        return exact, place
     if found := sheet.reader.read(term, place.text, expected):
         if term.type in WORDED_TYPES and is_furniture(found.value):
             return None
@@ -73,17 +76,23 @@ def _read(sheet: Sheet, term: Term, place: Stretch, expected: bool) -> tuple[Any
     return None
 
 
+def _machine_date(sheet: Sheet, place: Stretch) -> str | None:
+    """The day that a `<time>` element states, where it shows only "3 days ago" or "May 3"."""
+    holder = place.runs[-1].element.closest("time")
+    found = holder and sheet.reader.read_type("date", holder.attrs.get("datetime", ""), False)
+    return found.value if found and not sheet.reader.read_type("date", place.text, False) else None
+
+
 def _places(sheet: Sheet, term: Term, stretch: Stretch) -> Iterator[Stretch]:
     """Where each of the value's items stands."""
     if term.type == "address":
-        first, *others = _address_lines(sheet, _until_other_link(stretch))
-        yield from (*_street_apart(first), *others)
+        yield from address_lines(sheet, stretch)
     elif term.repeated:
         for part in (stretch, *map(Stretch.whole, _like_lines(sheet, stretch))):
             yield from _items(term, part)
     elif term.type in WORDED_TYPES and not term.pattern:
         first = next(stretch.split(BAR), stretch)
-        yield _until_contact(_until_other_link(first))
+        yield _until_next_fact(sheet, term, first.until_other_link())
     elif term.type == "money":
         # What is struck out is a former price; the present one follows it.
         struck = list(takewhile(lambda run: run.style.struck, stretch.runs))
@@ -96,24 +105,15 @@ def _places(sheet: Sheet, term: Term, stretch: Stretch) -> Iterator[Stretch]:
         yield stretch
 
 
-def _until_other_link(stretch: Stretch) -> Stretch:
-    """In "Acme  See all its jobs", a link that no comma joins to the value is not part of it."""
-    for previous, run in pairwise(stretch.runs):
-        before = Stretch(stretch.line, stretch.start, run.offset)
-        begins_link = run.link is not None and run.link is not previous.link
-        last_word = before.text.split()[-1] if before.has_words else ","
-        is_joined = last_word[-1] in ",/&-" or last_word.islower()
-        if is_furniture(run.text) or (begins_link and not is_joined):
-            return before if before.has_words else stretch
-    return stretch
-
-
-def _until_contact(stretch: Stretch) -> Stretch:
-    """In "Geology ann@example.org", the address is the next fact."""
-    found = find_email(stretch.text) or find_phone(stretch.text)
-    head = stretch.part(0, found.start) if found else stretch
-    is_last = found is not None and not stretch.part(found.end, len(stretch.text)).has_words
-    return head if is_last and head.has_words else stretch
+def _until_next_fact(sheet: Sheet, term: Term, stretch: Stretch) -> Stretch:
+    """A name ends before the address in "Geology ann@example.org", and in "Acme on 3 May 2010"."""
+    text = stretch.text
+    contact = find_email(text) or find_phone(text)
+    end = contact.start if contact and not stretch.part(contact.end, len(text)).has_words else None
+    if term.byline and (date := find_date(text, sheet.reader.conventions)):
+        end = len(DATE_LEAD.sub("", text[: date.start]))
+    head = stretch.part(0, end or len(text))
+    return head if head.has_words else stretch
 
 
 def _items(term: Term, stretch: Stretch) -> list[Stretch]:
@@ -137,7 +137,7 @@ def _by_link(stretch: Stretch) -> list[Stretch]:
     links = {run.link for run in runs}
     if None not in links and len(links) == len(runs) > 1:
         return [Stretch.of(run) for run in runs]
-    return [_until_other_link(stretch)]
+    return [stretch.until_other_link()]
 
 
 @cache
@@ -166,31 +166,3 @@ def _like_lines(sheet: Sheet, stretch: Stretch) -> Iterator[Line]:
         if not (in_list or in_block) or not is_like or other.index in sheet.labels:
             return
         yield other
-
-
-def _street_apart(stretch: Stretch) -> list[Stretch]:
-    """A street in an element of its own is a line of the address, wherever the page breaks it."""
-    worded = [run for run in stretch.runs if Stretch.of(run).has_words]
-    if len(worded) > 1 and find_street(worded[0].text):
-        cut = worded[1].offset
-        return [stretch._replace(end=cut), stretch._replace(start=cut)]
-    return [stretch]
-
-
-def _address_lines(sheet: Sheet, stretch: Stretch) -> list[Stretch]:
-    """An address runs on to the line that names its town."""
-    lines = [next(stretch.split(BAR), stretch)]
-    if names_town(lines[0].text):
-        return lines
-    same_block = 1
-    for line in sheet.lines_after(stretch.line, MOST_ADDRESS_LINES - 1):
-        text = next(Stretch.whole(line).split(BAR), None)
-        if not text or len(text.text) > LONGEST_ADDRESS_LINE or sheet.begins_with_label(line):
-            break
-        if sheet.reader.read_type("phone", line.text, False) and not names_town(line.text):
-            break
-        lines.append(_until_other_link(text))
-        if names_town(line.text):
-            return lines
-        same_block += line.area is stretch.line.area and not is_furniture(line.text)
-    return lines[:same_block]

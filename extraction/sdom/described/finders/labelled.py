@@ -1,5 +1,6 @@
 """Candidates that a label or a table's header announces."""
 
+import re
 from collections.abc import Iterator
 from itertools import zip_longest
 
@@ -20,13 +21,14 @@ LINES_TO_VALUE = 4
 MOST_PARALLEL_LINES = 40
 ELEMENTS_TO_FIELD = 12
 FORM_FIELDS = ("input", "select", "textarea")
+COUNTED = re.compile(r" \(\d{1,3}(?:,\d{3})*\)$")
 BUTTONS = ("hidden", "submit", "button", "image")
 
 
 def labelled(sheet: Sheet) -> Iterator[Candidate]:
     headers = {
         line.index
-        for table in sheet.view.tables
+        for table in sheet.tables
         for stack in table.headers
         for cell in stack
         if len(cell.text) <= LONGEST_LABEL
@@ -39,7 +41,7 @@ def labelled(sheet: Sheet) -> Iterator[Candidate]:
             end = following.place.start if following else len(label.place.line.text)
             found = (_after_label(sheet, label, match, end) for match in _meanings(sheet, label))
             yield from filter(None, found)
-    for table in sheet.view.tables:
+    for table in sheet.tables:
         yield from _in_columns(sheet, table)
 
 
@@ -83,8 +85,11 @@ def _after_label(sheet: Sheet, label: Label, match: LabelMatch[Term], end: int) 
     if found is None or _is_form_field(sheet, label.place.element, found.element):
         return None
     found.label, found.label_line, found.rank = label.text, line.index, match.rank
-    if not label.has_colon and term.type in WORDED_TYPES and _is_menu_like(label.place, place):
+    is_word = not label.has_colon and term.type in WORDED_TYPES
+    if is_word and _is_menu_like(label.place, place):
         found.signals.append(Signal.MENU_LIKE)
+    if place.line is not line and _opens_choices(sheet, term, place.line, label.has_colon):
+        found.signals.append(Signal.ONE_OF_MANY)
     return found
 
 
@@ -184,6 +189,19 @@ def _is_menu_like(label: Stretch, value: Stretch) -> bool:
     alike = first.style == second.style and first.element.tag == second.element.tag
     same_class = first.element.attrs.get("class") == second.element.attrs.get("class")
     return alike and same_class and (first.link is not None or first.element.tag == "li")
+
+
+def _opens_choices(sheet: Sheet, term: Term, line: Line, has_colon: bool) -> bool:
+    """Links one under another, or a link with a count, narrow a search: "Leeds (31)"."""
+    link = line.runs[0].link
+    if link is None or COUNTED.search(line.text):
+        return link is not None
+    following = [one.runs[0].link for one in sheet.lines_after(line, 1) if len(one.runs) == 1]
+    is_list = line.area.element.tag == "li" and any(
+        one and one.parent and link.parent and one.parent.parent is link.parent.parent
+        for one in following
+    )
+    return is_list and not (term.repeated or has_colon)
 
 
 def _in_columns(sheet: Sheet, table: Table) -> Iterator[Candidate]:

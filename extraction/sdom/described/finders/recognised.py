@@ -2,22 +2,25 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
 
 from extraction.blocks.prices import Price
 from extraction.query.typed import DISTINCTIVE
 from extraction.schemas import Term
 from extraction.sdom.described.candidates import Candidate, Signal
-from extraction.sdom.described.finders.extent import BAR, candidate, linked_value
+from extraction.sdom.described.finders.extent import candidate, linked_value
 from extraction.sdom.described.finders.shapes import (
     CLAUSE,
     LONGEST_FACT_LINE,
     is_ruled_out,
     shape_in,
+    shapes_in,
 )
 from extraction.sdom.described.page.sheet import Sheet
-from extraction.sdom.described.page.stretch import Stretch
+from extraction.sdom.described.page.stretch import BAR, Stretch
 from extraction.values.addresses import may_be_street, names_town
 from extraction.values.money import format_amount
+from extraction.values.phones import is_long_number
 from extraction.visual.areas import Line
 from extraction.vocabulary import fold
 
@@ -41,32 +44,52 @@ def recognised(sheet: Sheet, term: Term) -> Iterator[Candidate]:
         yield from _in_links(sheet, term)
 
 
+def in_page_title(sheet: Sheet) -> Iterator[Candidate]:
+    """Texts of a known shape in `<title>`, such as a job's town or a teacher's department."""
+    element = sheet.document.first("title")
+    terms = (one for one in sheet.terms.values() if one.type == "text" and one.looks_like)
+    for term, part in product(terms, sheet.title.parts):
+        span = None if term.title or term.labelled else shape_in(sheet, term, part, expected=False)
+        if element and span and (found := sheet.reader.read(term, part[slice(*span)], True)):
+            yield Candidate(
+                term=term,
+                value=[found.value] if term.repeated else found.value,
+                shown=found.value,
+                element=element,
+                line=None,
+                signals=[Signal.TITLED],
+            )
+
+
 def _has_shape(term: Term) -> bool:
     return term.type in DISTINCTIVE or term.looks_like is not None
 
 
 def _in_line(sheet: Sheet, term: Term, line: Line) -> Iterator[Candidate]:
-    if term.type == "address" and _precedes_town(sheet, line):
+    if _is_told_by_town(sheet, term, line):
         yield from filter(None, [candidate(sheet, term, Stretch.whole(line), Signal.RECOGNISED)])
-        return
     # A shape may be anchored to a part of the line; anything else shows in the whole.
-    if not term.looks_like and shape_in(sheet, term, line.text, expected=False) is None:
-        return
-    for clause in _clauses(sheet, term, line):
-        span = shape_in(sheet, term, clause.text, expected=False)
-        if span is None or is_ruled_out(term, place := clause.part(*span)):
-            continue
-        if _stands_alone(term, place, clause):
-            is_list = term.repeated and term.type != "address"
-            found = candidate(sheet, term, clause if is_list else place, Signal.RECOGNISED)
-        elif _is_worth_mention(sheet, term, place, clause):
-            found = candidate(sheet, term, place, Signal.MENTIONED)
-        else:
-            continue
-        if found and not (term.type == "url" and sheet.is_own_site(str(found.value))):
-            if term.type in ("date", "url") and _has_other_label(sheet, place):
-                found.signals.append(Signal.OTHER_LABEL)
-            yield found
+    elif term.looks_like or shape_in(sheet, term, line.text, expected=False):
+        for clause in _clauses(sheet, term, line):
+            found = (_at(sheet, term, place, clause) for place in shapes_in(sheet, term, clause))
+            yield from filter(None, found)
+
+
+def _at(sheet: Sheet, term: Term, place: Stretch, clause: Stretch) -> Candidate | None:
+    if is_ruled_out(term, place):
+        return None
+    if _stands_alone(term, place, clause):
+        is_list = term.repeated and term.type != "address"
+        found = candidate(sheet, term, clause if is_list else place, Signal.RECOGNISED)
+    elif _is_worth_mention(sheet, term, place, clause):
+        found = candidate(sheet, term, place, Signal.MENTIONED)
+    else:
+        return None
+    if found is None or (term.type == "url" and sheet.is_own_site(found.text)):
+        return None
+    if term.type in ("date", "url") and _has_other_label(sheet, place):
+        found.signals.append(Signal.OTHER_LABEL)
+    return found
 
 
 def _has_other_label(sheet: Sheet, place: Stretch) -> bool:
@@ -112,17 +135,26 @@ def _stands_alone(term: Term, place: Stretch, clause: Stretch) -> bool:
 
 def _is_worth_mention(sheet: Sheet, term: Term, place: Stretch, clause: Stretch) -> bool:
     """A known word turns up in any prose. It counts in "Thai cuisine", and leading the title."""
-    if term.type == "choice" or term.known_values.is_all_of(fold(place.text)):
-        rest = fold(Stretch(place.line, place.end, clause.end).text)
-        is_labelled_after = sheet.terminology.exact(rest) is not None
-        leads_title = sheet.may_be_title(place.line) and sheet.echoes_title(clause.text)
-        return place.start == clause.start and (is_labelled_after or leads_title)
-    return True
+    is_known = term.type == "choice" or term.known_values.is_all_of(fold(place.text))
+    if not is_known or (
+        term.looks_like and sheet.reader.searcher.search(term.looks_like, clause.text)
+    ):
+        return True
+    following = fold(Stretch(place.line, place.end, clause.end).text).partition(" ")[0]
+    label = sheet.terminology.exact(following)
+    if label and label.meaning is term:
+        return True
+    leads_title = sheet.may_be_title(place.line) and sheet.title.echoes(clause.text)
+    return place.start == clause.start and (label is not None or leads_title)
 
 
-def _precedes_town(sheet: Sheet, line: Line) -> bool:
-    following = next(sheet.lines_after(line, 1), None) if may_be_street(line.text) else None
-    return following is not None and names_town(following.text) and not names_town(line.text)
+def _is_told_by_town(sheet: Sheet, term: Term, line: Line) -> bool:
+    """The line above a town's is a street, and the digits beneath it are a telephone number."""
+    if term.type == "address" and may_be_street(line.text) and not names_town(line.text):
+        return any(names_town(one.text) for one in sheet.lines_after(line, 1))
+    if term.type == "phone" and line.index and is_long_number(line.text):
+        return names_town(sheet.lines[line.index - 1].text)
+    return False
 
 
 def _prices(sheet: Sheet, term: Term) -> Iterator[Candidate]:

@@ -1,15 +1,17 @@
 """Where a text holds something that looks like a term's value."""
 
 import re
+from collections.abc import Iterator
 
 from extraction.schemas import Term
 from extraction.sdom.described.page.sheet import Sheet
-from extraction.sdom.described.page.stretch import Stretch
+from extraction.sdom.described.page.stretch import SEPARATOR, Stretch
 from extraction.values.addresses import may_be_street
 
 # Longer lines are paragraphs, in which only an unmistakable value counts.
 LONGEST_FACT_LINE = 160
-CLAUSE = re.compile(r"[|•·｜»›;]|\s[/>–—-]\s")
+CLAUSE = re.compile(rf"{SEPARATOR.pattern}|;|\s[–—-]\s")
+MOST_SHAPES = 4
 # How far before a value a word like "fax" still speaks of it, and what ends its reach.
 REACH_BEFORE = 24
 EARLIER_FACT = re.compile(r"\d\)?[ ,;]|\)|[|•]")
@@ -28,6 +30,29 @@ def shape_in(sheet: Sheet, term: Term, text: str, expected: bool) -> tuple[int, 
         expected = expected and may_be_street(text.strip())
     found = sheet.reader.read(term, text, expected)
     return found and (found.start, found.end)
+
+
+def shapes_in(sheet: Sheet, term: Term, clause: Stretch) -> Iterator[Stretch]:
+    """The places where the clause holds something like the term's values, with no label."""
+    span = shape_in(sheet, term, clause.text, expected=False)
+    for _ in range(MOST_SHAPES):
+        if span is None:
+            return
+        yield _in_own_element(sheet, term, clause.part(*span))
+        pattern = term.looks_like
+        span = sheet.reader.searcher.search(pattern, clause.text, span[1]) if pattern else None
+
+
+def _in_own_element(sheet: Sheet, term: Term, place: Stretch) -> Stretch:
+    """In "<a>Acme</a> Salem, OR", the link is not part of the town's name."""
+    first, *others = place.runs
+    if not (
+        term.looks_like and others and first.text[-1].isalpha() and others[0].text[0].isupper()
+    ):
+        return place
+    rest = place._replace(start=others[0].offset)
+    is_whole = sheet.reader.searcher.search(term.looks_like, rest.text) == (0, len(rest.text))
+    return rest if is_whole and first.link is not others[0].link else place
 
 
 def is_ruled_out(term: Term, place: Stretch) -> bool:

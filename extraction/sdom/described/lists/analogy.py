@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from extraction.sdom.described.candidates import Candidate, Signal
 from extraction.sdom.described.finders.extent import candidate
 from extraction.sdom.described.finders.shapes import CLAUSE
-from extraction.sdom.described.gathering import first_text
 from extraction.sdom.described.lists.scopes import Scope
 from extraction.sdom.described.page.sheet import Sheet
 from extraction.sdom.described.page.stretch import Stretch
@@ -31,7 +30,7 @@ def by_analogy(
         for value in choice.values
         if value.source is Signal.RECOGNISED and value.term.type == "text"
         for place, part in own.items()
-        if part.text.strip() == first_text(value)
+        if part.text.strip() == value.text
     )
     for (name, place), count in seen.most_common():
         if count < AGREEING_SHARE * len(entries):
@@ -40,7 +39,7 @@ def by_analogy(
             if name in choice.winners or place not in own:
                 continue
             found = candidate(sheet, sheet.terms[name], own[place], Signal.LIKE_OTHERS)
-            if found and first_text(found) not in map(first_text, choice.winners.values()):
+            if found and found.text not in (one.text for one in choice.winners.values()):
                 yield choice, found
 
 

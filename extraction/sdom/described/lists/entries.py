@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from extraction.html.element import Element
 from extraction.schemas import Schema
 from extraction.sdom.described.candidates import Candidate, Signal
+from extraction.sdom.described.finders.headings import own_page
 from extraction.sdom.described.finders.overrides import merge_repeated
-from extraction.sdom.described.finders.titles import entry_titles
-from extraction.sdom.described.gathering import value_key
 from extraction.sdom.described.lists.analogy import by_analogy
+from extraction.sdom.described.lists.naming import entry_titles
 from extraction.sdom.described.lists.repeats import repeated_series
 from extraction.sdom.described.lists.scopes import Scope, Series, find_series
 from extraction.sdom.described.page.sheet import Sheet
@@ -57,7 +57,7 @@ def find_entries(
     shares = Shares(candidates)
     entries: list[Entry] = []
     taken: set[Line] = set() if heading is None else {sheet.lines[heading]}
-    for series in (*find_series(sheet), *repeated_series(sheet, candidates)):
+    for series in (*find_series(sheet), *repeated_series(sheet, candidates, heading)):
         free = [scope for scope in series.scopes if scope.lines and taken.isdisjoint(scope.lines)]
         found = [_entry(sheet, schema, series, scope, shares.within(scope)) for scope in free]
         if _are_records(schema, found, words, is_whole=len(free) == len(series.scopes)):
@@ -70,13 +70,6 @@ def find_entries(
             taken.update(line for entry in found for line in entry.scope.lines)
             entries += found
     return sorted(entries, key=lambda entry: entry.scope.lines[0].index)
-
-
-def own_page(sheet: Sheet, title: Candidate | None) -> str | None:
-    """Where a title's link leads, if to another page."""
-    href = title.link.attrs.get("href", "#") if title and title.link else "#"
-    address = None if href.startswith("#") else sheet.document.resolve(href)
-    return address if address != sheet.document.url else None
 
 
 def _entry(
@@ -101,9 +94,9 @@ def _are_records(schema: Schema, entries: list[Entry], words: int, is_whole: boo
     by_term: defaultdict[str, list[str]] = defaultdict(list)
     for entry in named:
         for value in entry.choice.values:
-            by_term[value.term.name].append(value_key(value))
+            by_term[value.term.name].append(value.key)
     commonest = max(map(len, by_term.values()), default=0)
-    titles = {value_key(title) for one in named if (title := one.choice.title)}
+    titles = {title.key for one in named if (title := one.choice.title)}
     differ = any(len(set(keys)) > 1 for keys in by_term.values()) or any(one.link for one in named)
     return (
         len(sure) >= len(entries) * SURE_SHARE

@@ -1,6 +1,6 @@
 """Finding entries where a term's values repeat, however few or loosely built the entries are."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
@@ -14,8 +14,10 @@ MOST_ENTRY_LINES = 40
 MOST_SERIES = 4
 
 
-def repeated_series(sheet: Sheet, candidates: Iterable[Candidate]) -> Iterator[Series]:
-    """A series for each of the longest rows of like values."""
+def repeated_series(
+    sheet: Sheet, candidates: Iterable[Candidate], heading: int | None
+) -> Iterator[Series]:
+    """A series for each of the longest rows of like values. None runs past the page's heading."""
     rows: defaultdict[tuple[object, ...], dict[int, Element]] = defaultdict(dict)
     for one in candidates:
         is_own = sheet.view.regions.is_content(one.element)
@@ -26,10 +28,15 @@ def repeated_series(sheet: Sheet, candidates: Iterable[Candidate]) -> Iterator[S
             and one.score() >= LEAST_SCORE
         ):
             block = sheet.lines[one.line].area.element
-            kind = (one.term.name, one.source, one.label, block.tag, block.attrs.get("class"))
+            look = block.tag, block.attrs.get("class")
+            kind = (one.term.name, one.source, one.label, look, one.line < (heading or 0))
             rows[kind].setdefault(one.line, block)
     for row in sorted(rows.values(), key=len, reverse=True)[:MOST_SERIES]:
         anchors = list(row)
+        if heading is not None:
+            # What shares a box with the page's heading, and not with its like, is the page's own.
+            title, last = sheet.lines[heading].element, row[anchors[-1]]
+            anchors = [one for one in anchors if last in row[one].common_ancestor(title)]
         gaps = [second - first for first, second in pairwise(anchors)]
         if gaps and sorted(gaps)[len(gaps) // 2] <= MOST_ENTRY_LINES:
             holder = row[anchors[0]].common_ancestor(row[anchors[-1]])
@@ -46,14 +53,16 @@ def _entries(sheet: Sheet, anchors: list[int], holder: Element) -> list[Scope]:
         max((one for one in range(first + 1, second + 1) if one in breaks), key=breaks.__getitem__)
         for first, second in pairwise(anchors)
     ]
-    looks = {_look(sheet.lines[cut]) for cut in cuts}
-    weakest = min(breaks[cut] for cut in cuts)
+    # A value of the page's own may stand in the row; its part of the page opens in another look.
+    openings = Counter(_look(sheet.lines[cut]) for cut in reversed(cuts))
+    look = openings.most_common(1)[0][0]
+    weakest = min(breaks[cut] for cut in cuts if _look(sheet.lines[cut]) == look)
     entries: list[list[Line]] = []
     for line in lines:
         is_break = line.index not in breaks or breaks[line.index] >= weakest
         if is_break:
             # What opens in another look, such as a heading or a pager, is no entry.
-            entries.append([line] if _look(line) in looks else [])
+            entries.append([line] if _look(line) == look else [])
         elif entries[-1] and len(entries[-1]) < MOST_ENTRY_LINES:
             entries[-1].append(line)
     return [Scope(entry) for entry in entries if entry]

@@ -32,7 +32,7 @@ class Series:
 
 def find_series(sheet: Sheet) -> Iterator[Series]:
     view = sheet.view
-    for table in view.tables:
+    for table in sheet.tables:
         if view.regions.is_content(table.element):
             yield Series(table.element, [_row(sheet, table, row) for row in table.rows])
     for listing in view.listings:

@@ -1,19 +1,22 @@
 """One page made ready for one set of terms: what all the finders of candidates share."""
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from urllib.parse import urlsplit
 
 from extraction.blocks.model import View
 from extraction.query.typed import ValueReader
 from extraction.schemas import Term
-from extraction.schemas.labels import Terminology, label_key
+from extraction.schemas.labels import Terminology
 from extraction.sdom.described.page.labels import Label, find_labels
 from extraction.sdom.described.page.stretch import Stretch
+from extraction.sdom.described.page.title import PageTitle
 from extraction.visual.areas import Line
-from extraction.vocabulary import fold, phrases
+from extraction.visual.tables import Table
+from extraction.vocabulary import fold
 
-SHORTEST_ECHO = 4
+MOST_FORM_LINES = 20
+TEXT_BOXES = ("text", "search")
 
 
 class Sheet:
@@ -46,8 +49,33 @@ class Sheet:
         return [line for line in self.lines if line.runs and is_content(line.runs[0].element)]
 
     @cached_property
-    def _title_key(self) -> str:
-        return text_key(self.document.title)
+    def tables(self) -> list[Table]:
+        """The data tables. One with our labels among its data only sets pairs side by side."""
+        return [table for table in self.view.tables if not self._has_inner_labels(table)]
+
+    @cached_property
+    def form_lines(self) -> set[int]:
+        """The lines of small forms with a box to type in. Some sites wrap all in one large form."""
+        forms = {
+            one.closest("form")
+            for one in self.document.all("input")
+            if one.attrs.get("type", "text") in TEXT_BOXES
+        }
+        shown = (
+            [line.index for line in self.layout.lines_in(form) if not line.hidden]
+            for form in forms
+            if form
+        )
+        most = min(MOST_FORM_LINES, len(self.lines) // 2)
+        return {index for lines in shown if len(lines) <= most for index in lines}
+
+    @cached_property
+    def title(self) -> PageTitle:
+        return PageTitle(self.document)
+
+    def _has_inner_labels(self, table: Table) -> bool:
+        cells = (cell for row in table.rows[1:] for cell in row.cells if cell)
+        return table.transposed and any(self.terminology.exact(fold(one.text)) for one in cells)
 
     def nested(self, term: Term) -> "Sheet":
         """The same page, for the terms inside one of ours."""
@@ -70,13 +98,12 @@ class Sheet:
 
     def may_be_title(self, line: Line) -> bool:
         """Whether the line begins with something marked out, or with a link."""
-        run = line.runs[0]
-        return bool(run.link) or run.style.bold or run.style.size > self.layout.default.size
+        return bool(line.runs[0].link) or self.is_marked(line)
 
-    def echoes_title(self, text: str) -> bool:
-        """Whether the page's own title holds the text."""
-        key = text_key(text)
-        return len(key) >= SHORTEST_ECHO and key in self._title_key
+    def is_marked(self, line: Line) -> bool:
+        """Whether the line begins in bold or large type."""
+        style = line.runs[0].style
+        return style.bold or style.size > self.layout.default.size
 
     def is_own_site(self, address: str) -> bool:
         """Whether the address is merely another page of this site, and no redirect to elsewhere."""
@@ -88,14 +115,3 @@ class Sheet:
         if term.examples and term.known_values.search(fold(text)):
             return True
         return bool(term.looks_like and self.reader.searcher.search(term.looks_like, text))
-
-
-@lru_cache(maxsize=4096)
-def text_key(text: str) -> str:
-    """The text less its case, spaces and punctuation."""
-    return label_key(fold(text))
-
-
-def is_furniture(text: str) -> bool:
-    """Whether the text is a button or the heading of a page's part, as "See all" is."""
-    return phrases("described", "furniture").is_all_of(fold(text).strip(" »›>…"))

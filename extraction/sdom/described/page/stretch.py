@@ -5,13 +5,17 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from extraction.html.element import Element
+from extraction.sdom.described.page.wording import is_furniture
 from extraction.visual.areas import Line, Run
 
 # What sites put between the facts that share a line.
-SEPARATOR = re.compile(r"[|•·｜»›]|\s[/>]\s")
+SEPARATOR = re.compile(r"[|•·｜»›]|\s(?:/|>>?)\s")
+# Those of them that no value holds.
+BAR = re.compile(r"[|•｜»]| · ")
 WORD_CHARACTER = re.compile(r"[^\W_]")
 # Evidence shows the whole text that a value was read in, unless that is a paragraph.
 LONGEST_EVIDENCE = 120
@@ -68,6 +72,17 @@ class Stretch(NamedTuple):
     def part(self, start: int, end: int) -> Stretch:
         """A part of it, counted from its own start."""
         return Stretch(self.line, self.start + start, self.start + end)
+
+    def until_other_link(self) -> Stretch:
+        """In "Acme  See all its jobs", a link that no comma joins to the text is not part of it."""
+        for previous, run in pairwise(self.runs):
+            before = self._replace(end=run.offset)
+            begins_link = run.link is not None and run.link is not previous.link
+            last_word = before.text.split()[-1] if before.has_words else ","
+            is_joined = last_word[-1] in ",/&-" or last_word.islower() or run.text.isdigit()
+            if is_furniture(run.text) or (begins_link and not is_joined):
+                return before if before.has_words else self
+        return self
 
     def split(self, separator: re.Pattern[str] = SEPARATOR) -> Iterator[Stretch]:
         """Its parts that hold words."""

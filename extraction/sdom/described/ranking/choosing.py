@@ -1,22 +1,18 @@
-"""Choosing each term's value among its candidates, and making the record."""
+"""Choosing each term's value among its candidates."""
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from extraction.html.element import Element
-from extraction.records import Evidence, Record, Rival
-from extraction.schemas import Schema
 from extraction.sdom.described.candidates import LEAST_SCORE, Candidate, Signal
-from extraction.sdom.described.gathering import first_text, value_key
-from extraction.sdom.described.page.sheet import Sheet
+from extraction.sdom.described.page.wording import text_key
 
-# The score at which a value is as sure as values get.
-SURE_SCORE = 6.5
-LEAST_CONFIDENCE = 0.4
-MOST_CONFIDENCE = 0.97
-MOST_RIVALS = 4
-WEAK_SOURCES = frozenset({Signal.RECOGNISED, Signal.MENTIONED, Signal.NAMED_IN_CODE, Signal.BYLINE})
+# A thing's main facts stand within so many lines of its title.
+FIRST_FACT_LINES = 8
+SHORTEST_NAME_WORD = 3
+WEAK_SOURCES = frozenset(
+    {Signal.RECOGNISED, Signal.MENTIONED, Signal.NAMED_IN_CODE, Signal.BYLINE, Signal.TITLED}
+)
 
 
 @dataclass(slots=True)
@@ -56,14 +52,17 @@ def choose(candidates: Iterable[Candidate]) -> Choice:
     title = choice.title
     title_line = title.line if title else None
     if title and title_line is None:
-        same = (one for one in by_term[title.term.name] if value_key(one) == value_key(title))
+        same = (one for one in by_term[title.term.name] if one.key == title.key)
         title_line = next((one.line for one in same if one.line is not None), None)
-    in_header = title is not None and Signal.IN_HEADER in title.signals
     ranked = {}
     for name, ones in by_term.items():
         if name not in titles:
-            others = [one for one in ones if _may_be_value(one, title, title_line)]
-            ranked[name] = _rank(others, title_line, in_header)
+            others = [
+                _beside_title(one, title, title_line)
+                for one in ones
+                if _may_be_value(one, title, title_line)
+            ]
+            ranked[name] = _rank(others, title_line)
     _part_shared_values(ranked)
     for name, scored in ranked.items():
         choice.enter(name, scored)
@@ -74,28 +73,45 @@ def _may_be_value(candidate: Candidate, title: Candidate | None, title_line: int
     """The title is no other term's value, unless a label says so; a byline is its title's."""
     if candidate.source is Signal.BYLINE:
         return candidate.label_line == title_line
-    return candidate.source not in WEAK_SOURCES or not _same(candidate, title)
+    return candidate.source not in WEAK_SOURCES or title is None or candidate.key != title.key
 
 
-def _same(candidate: Candidate, other: Candidate | None) -> bool:
-    return other is not None and value_key(candidate) == value_key(other)
+def _beside_title(candidate: Candidate, title: Candidate | None, line: int | None) -> Candidate:
+    """The candidate, with what speaks for and against it as a fact of this title's."""
+    if title is None:
+        return candidate
+    is_placed = line is not None and candidate.line is not None
+    distance = (candidate.line or 0) - (line or 0)
+    holds = {
+        Signal.AMONG_FIRST_FACTS: is_placed and 0 <= distance <= FIRST_FACT_LINES,
+        Signal.APART_FROM_TITLE: Signal.IN_HEADER in set(candidate.signals) - set(title.signals),
+        Signal.RESEMBLES_TITLE: candidate.term.type == "email"
+        and _is_named_after(candidate, title),
+    }
+    more = [signal for signal in holds if holds[signal]]
+    return replace(candidate, signals=[*candidate.signals, *more]) if more else candidate
+
+
+def _is_named_after(email: Candidate, title: Candidate) -> bool:
+    user = email.text.partition("@")[0]
+    words = (word for word in title.text.lower().split() if len(word) >= SHORTEST_NAME_WORD)
+    return any(text_key(word) in user for word in words if text_key(word))
 
 
 def _rank(
-    candidates: list[Candidate], title_line: int | None = None, may_be_in_header: bool = True
+    candidates: list[Candidate], title_line: int | None = None
 ) -> list[tuple[float, Candidate]]:
-    apart = 0 if may_be_in_header else Signal.APART_FROM_TITLE.weight
-    scores = [
-        one.score(title_line) + apart * (Signal.IN_HEADER in one.signals) for one in candidates
+    scores = {one: one.score(title_line) for one in candidates}
+    # A loose label is found by the shape of its value, so that is no second witness.
+    sources = defaultdict(set)
+    for one, score in scores.items():
+        if score > 0 and one.source is not Signal.LOOSELY_LABELLED:
+            sources[one.key].add(one.source)
+    scored = [
+        (score + Signal.CONFIRMED.weight * (len(sources[one.key]) > 1), one)
+        for one, score in scores.items()
     ]
-    if len(candidates) > 1:
-        sources = defaultdict(set)
-        for one, score in zip(candidates, scores, strict=True):
-            if score > 0:
-                sources[value_key(one)].add(one.source)
-        for place, one in enumerate(candidates):
-            scores[place] += Signal.CONFIRMED.weight * (len(sources[value_key(one)]) > 1)
-    return sorted(zip(scores, candidates, strict=True), key=lambda scored: -scored[0])
+    return sorted(scored, key=lambda pair: -pair[0])
 
 
 def _part_shared_values(ranked: dict[str, list[tuple[float, Candidate]]]) -> None:
@@ -103,60 +119,11 @@ def _part_shared_values(ranked: dict[str, list[tuple[float, Candidate]]]) -> Non
     claims: dict[tuple[int | None, str], tuple[float, str]] = {}
     for name, scored in ranked.items():
         for score, one in scored:
-            place = (one.line, value_key(one))
+            place = (one.line, one.key)
             claims[place] = max((score, name), claims.get(place, (score, name)))
     for name, scored in ranked.items():
         scored[:] = [
             (score, one)
             for score, one in scored
-            if one.source not in WEAK_SOURCES or claims[one.line, value_key(one)][1] == name
+            if one.source not in WEAK_SOURCES or claims[one.line, one.key][1] == name
         ]
-
-
-def make_record(sheet: Sheet, schema: Schema, choice: Choice, block: Element) -> Record:
-    record = Record(schema=schema.name, url=sheet.document.url, block=block.xpath)
-    fill(sheet, schema, record, choice)
-    scores = [choice.score(one) for one in choice.winners.values()]
-    sureness = sum(min(score / SURE_SCORE, 1) for score in scores) / max(len(scores), 1)
-    record.confidence = LEAST_CONFIDENCE + (MOST_CONFIDENCE - LEAST_CONFIDENCE) * sureness
-    return record
-
-
-def fill(sheet: Sheet, schema: Schema, record: Record, choice: Choice) -> None:
-    """Write the winners into the record, in the schema's order."""
-    winners = choice.winners
-    for name in schema.terms:
-        if winner := winners.get(name):
-            record.fields[name] = winner.value
-            record.evidence[name] = Evidence(
-                text=winner.shown,
-                label=winner.label,
-                page=sheet.document.url,
-                xpath=winner.element.xpath,
-                method=winner.method,
-            )
-    sums = (one for one in winners.values() if one.currency)
-    priced = next(sums, None)
-    if priced and "currency" in schema.terms and _sets_currency(record, priced):
-        record.fields["currency"] = priced.currency
-        record.evidence["currency"] = record.evidence[priced.term.name]
-    if sheet.view.options.explain:
-        record.rivals += _rivals(choice)
-
-
-def _sets_currency(record: Record, priced: Candidate) -> bool:
-    """A price and its currency come from the same place."""
-    return "currency" not in record.fields or priced.term.name == "price"
-
-
-def _rivals(choice: Choice) -> Iterable[Rival]:
-    winners = choice.winners
-    for name, scored in choice.ranked.items():
-        winner = winners.get(name)
-        bar = f"the winner's {scored[0][0]:.1f}" if winner else f"the least, {LEAST_SCORE}"
-        losers = {value_key(one): (score, one) for score, one in reversed(scored)}
-        ranked = sorted(losers.values(), key=lambda loser: -loser[0])
-        for score, one in [loser for loser in ranked if not _same(loser[1], winner)][:MOST_RIVALS]:
-            why = ", ".join(signal.wording for signal in one.signals)
-            reason = f"{why}; scores {score:.1f} against {bar}"
-            yield Rival(term=name, text=first_text(one), xpath=one.element.xpath, reason=reason)

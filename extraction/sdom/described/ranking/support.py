@@ -3,7 +3,7 @@
 from extraction.schemas import Schema
 from extraction.sdom.described.candidates import Signal
 from extraction.sdom.described.page.sheet import Sheet
-from extraction.sdom.described.page.title import is_site_page
+from extraction.sdom.described.page.wording import is_greeting, is_site_page
 from extraction.sdom.described.ranking.choosing import Choice
 from extraction.vocabulary import fold
 
@@ -20,6 +20,7 @@ SUPPORT = {
     Signal.MENTIONED: 0.5,
     Signal.LIKE_OTHERS: 0.5,
     Signal.BYLINE: 0.25,
+    Signal.TITLED: 0.25,
 }
 # A title adds this when it has the shape that the schema asks for.
 TELLING = frozenset({Signal.WELL_SHAPED, Signal.STATED, Signal.OVERRIDDEN})
@@ -33,6 +34,8 @@ NO_SUBJECT_WORD = -0.6
 # An entry says less than a page does, but its neighbours say the same.
 REPEATED = 0.5
 ENOUGH = 1.5
+# A page that shows so many terms is about such a thing, whatever it is called.
+PLAIN_TERMS = 3
 # A schema of few terms, and no `about` words, cannot show as much.
 ENOUGH_PER_TERM = 0.5
 
@@ -62,7 +65,7 @@ def _support(source: Signal, score: float) -> float:
 def is_enough(schema: Schema, choice: Choice, words: int, is_repeated: bool = False) -> bool:
     """Whether the choice is a record, on a page with so many of the schema's `about` words."""
     title = choice.title
-    if schema.title and (title is None or is_site_page(str(title.value))):
+    if schema.title and (title is None or is_site_page(title.text) or is_greeting(title.text)):
         return False
     others = [term for term in schema.terms.values() if not term.title]
     required = [term.name for term in others if term.required]
@@ -75,6 +78,17 @@ def is_enough(schema: Schema, choice: Choice, words: int, is_repeated: bool = Fa
         total += NO_SUBJECT_WORD
     enough = ENOUGH if schema.about else min(ENOUGH, ENOUGH_PER_TERM * len(others))
     return bool(choice.winners) and total >= enough
+
+
+def is_off_subject(sheet: Sheet, schema: Schema, choice: Choice) -> bool:
+    """A page that any site has, such as its contact page, shows the odd address and date too."""
+    # "About Acme"
+    page, _, site = (choice.title.text if choice.title else "").partition(" ")
+    is_named_so = is_site_page(page) and sheet.title.names_site(site)
+    says_little = not is_telling(choice) and len(choice.values) < min(
+        PLAIN_TERMS, len(schema.terms) - 1
+    )
+    return says_little and (sheet.title.is_site_page or is_named_so)
 
 
 def is_telling(choice: Choice) -> bool:

@@ -1,0 +1,153 @@
+"""What speaks for and against a candidate, however it was found: its place and its shape."""
+
+import re
+
+from extraction.blocks.regions import Region
+from extraction.sdom.described.candidates import Candidate, Signal
+from extraction.sdom.described.finders.extent import WORDED_TYPES
+from extraction.sdom.described.finders.shapes import LONGEST_FACT_LINE
+from extraction.sdom.described.page.sheet import Sheet
+from extraction.values.addresses import names_town
+from extraction.values.money import format_amount
+from extraction.visual.areas import Line
+from extraction.vocabulary import fold
+
+BY_REGION = {
+    Region.SIDEBAR: Signal.IN_SIDEBAR,
+    Region.FEATURED: Signal.IN_SIDEBAR,
+    Region.HEADER: Signal.IN_HEADER,
+    Region.MENU: Signal.IN_MENU,
+}
+# These are found by their shape, so it says nothing more for them.
+FOUND_BY_SHAPE = frozenset({Signal.RECOGNISED, Signal.MENTIONED})
+LONGEST_FACT = 100
+MOST_OWN_VALUES = 5
+# How far a heading is looked for above a value, and how long one may be.
+LINES_UNDER_HEADING = 8
+LONGEST_HEADING = 40
+SENTENCE_END = re.compile(r"(?<=[a-z\d]{4})\. (?=[A-Z])|[。|]")
+
+
+def weigh(sheet: Sheet, candidates: list[Candidate]) -> None:
+    """Add their signals to the candidates, which are in reading order."""
+    for one in candidates:
+        one.signals += [*placement(sheet, one), *_context(sheet, one), *_shape(sheet, one)]
+    for term in sheet.terms.values():
+        if term.examples or term.choices:
+            own = (one for one in candidates if one.term is term)
+            _mark_menus([one for one in own if one.source is not Signal.LABELLED])
+
+
+def placement(sheet: Sheet, candidate: Candidate) -> list[Signal]:
+    """A thing's facts stand in the page's own content, in plain view."""
+    region = sheet.view.regions.of(candidate.element)
+    signals = [Signal.HIDDEN] if sheet.layout.style(candidate.element).hidden else []
+    # A row of icons looks like a menu, but an e-mail address is no way round a site.
+    is_contact_link = region is Region.MENU and candidate.term.type == "email"
+    if region is not Region.CONTENT and not is_contact_link:
+        signals.append(BY_REGION.get(region, Signal.OUTSIDE_CONTENT))
+    return signals
+
+
+def _context(sheet: Sheet, candidate: Candidate) -> list[Signal]:
+    line, source = sheet.lines[candidate.line or 0], candidate.source
+    is_worded = candidate.term.type in WORDED_TYPES
+    # A known word that leads the title was found there, which is no second witness.
+    is_from_title = source is Signal.MENTIONED and candidate.term.known_values.search(
+        fold(candidate.text)
+    )
+    holds = {
+        Signal.ECHOES_TITLE: is_worded and sheet.title.echoes(candidate.text) and not is_from_title,
+        Signal.SITE_NAME: is_worded
+        and source is not Signal.LABELLED
+        and sheet.title.names_site(candidate.text),
+        Signal.IN_PARAGRAPH: source is Signal.MENTIONED and len(line.text) > LONGEST_FACT_LINE,
+        Signal.IN_FORM: line.index in sheet.form_lines,
+        Signal.OF_ANOTHER: candidate.term.not_under and _is_of_another(sheet, candidate, line),
+        Signal.BESIDE_ADDRESS: candidate.term.type == "phone" and _follows_town(sheet, line),
+        Signal.MAIN_PRICE: candidate.term.type == "money" and _is_main_price(sheet, candidate),
+    }
+    return [signal for signal in holds if holds[signal]]
+
+
+def _is_of_another(sheet: Sheet, candidate: Candidate, line: Line) -> bool:
+    """Whether its sentence or its heading has a word such as "Secretary"."""
+    words = candidate.term.other_subjects
+    start = line.text.find(candidate.text)
+    start = line.text.find(candidate.shown) if start < 0 else start
+    if words.search(fold(SENTENCE_END.split(line.text[: max(start, 0)])[-1])):
+        return True
+    for above in reversed(sheet.lines[max(line.index - LINES_UNDER_HEADING, 0) : line.index]):
+        if not above.runs or len(above.text) > LONGEST_HEADING:
+            continue
+        is_heading = sheet.is_marked(above) and len(above.runs) == 1 and not above.runs[0].link
+        if is_heading or above.text.endswith((":", "：")):
+            if words.search(above.folded):
+                return True
+            if not sheet.terminology.exact(above.folded):
+                return False
+    return False
+
+
+def _follows_town(sheet: Sheet, line: Line) -> bool:
+    return any(names_town(one.text) for one in sheet.lines[max(line.index - 1, 0) : line.index + 1])
+
+
+def _is_main_price(sheet: Sheet, candidate: Candidate) -> bool:
+    main = sheet.view.subject and sheet.view.subject.price
+    is_there = main and main.line.index == candidate.line
+    return bool(main and is_there and format_amount(main.amount) == candidate.text)
+
+
+def _shape(sheet: Sheet, candidate: Candidate) -> list[Signal]:
+    term, text = candidate.term, candidate.text
+    if candidate.source in FOUND_BY_SHAPE:
+        return _own_label(sheet, candidate)
+    signals = []
+    has_shape = bool(term.examples or term.looks_like)
+    may_be_long = term.title or (candidate.source is Signal.LABELLED and not has_shape)
+    if term.type in WORDED_TYPES and len(text) > LONGEST_FACT and not may_be_long:
+        signals.append(Signal.PROSE)
+    if has_shape:
+        fits = sheet.is_well_shaped(term, text if term.type in WORDED_TYPES else candidate.shown)
+    elif term.type in ("person", "address"):
+        fits = sheet.reader.read_type(term.type, text, expected=False) is not None
+    else:
+        return signals
+    if fits:
+        return [*signals, Signal.WELL_SHAPED]
+    signals += [Signal.WRONG_CHARACTERS] * _has_wrong_characters(candidate)
+    # A byline is a proper name by how it is found, and names come in every shape.
+    return signals if term.byline and term.type == "text" else [*signals, Signal.ILL_SHAPED]
+
+
+def _own_label(sheet: Sheet, candidate: Candidate) -> list[Signal]:
+    """ "Department of Music" is as good a department as its first word is a label."""
+    term = candidate.term
+    label = term.labels.search(fold(candidate.text)) if term.type == "text" else None
+    match = label and sheet.terminology.exact(label[0])
+    if not match:
+        return []
+    candidate.rank = match.rank
+    return [Signal.SAYS_WHAT_IT_IS]
+
+
+def _has_wrong_characters(candidate: Candidate) -> bool:
+    """ "Location: Downtown" is no address, and "Food: 23" no cuisine."""
+    if candidate.term.type == "address":
+        return not any(map(str.isdigit, str(candidate.value)))
+    return bool(candidate.term.examples) and not any(map(str.isalpha, candidate.text))
+
+
+def _mark_menus(candidates: list[Candidate]) -> None:
+    """Many known values with nothing between them are the site's choice of genres or teams."""
+    rows: list[list[Candidate]] = []
+    for one in candidates:
+        if not rows or (one.line or 0) - (rows[-1][-1].line or 0) > 1:
+            rows.append([])
+        rows[-1].append(one)
+    for row in rows:
+        items = {item for one in row for item in one.items}
+        if len(items) > MOST_OWN_VALUES and all(one.link for one in row):
+            for one in row:
+                one.signals.append(Signal.ONE_OF_MANY)
