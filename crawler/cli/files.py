@@ -20,7 +20,7 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
             with path.open("wb") as device:
                 yield device
             return
-        _refuse_a_store(path)
+        refuse_a_database(path)
         target = path.resolve()
         draft = target.with_name(f".{target.name}.{os.getpid()}.part")
         try:
@@ -35,7 +35,7 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
         raise CrawlerError(f"{path} cannot be written: {error.strerror or error}.") from error
 
 
-def _refuse_a_store(path: Path) -> None:
+def refuse_a_database(path: Path) -> None:
     if path.is_file():
         with path.open("rb") as file:
             if file.read(len(SQLITE_HEADER)) == SQLITE_HEADER:

@@ -83,7 +83,6 @@ def _error_of(task: asyncio.Task[None]) -> BaseException | None:
 
 def _feed_failure(crawler: Crawler) -> Ending | None:
     feeds = crawler.get_extension(RecordFeeds) if crawler.settings.frozen else None
-    if feeds is None or not feeds.failure:
+    if not (cause := feeds and feeds.cause_of_failure()):
         return None
-    cause = f"The records are stored, but their feed could not be written: {feeds.failure}."
-    return after_error(HarvestError(cause))
+    return after_error(HarvestError(f"The records are stored, but their feed is not: {cause}."))

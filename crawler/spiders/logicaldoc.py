@@ -11,7 +11,7 @@ from scrapy.http import Response
 from scrapy.settings import BaseSettings
 
 from crawler.arguments import read_arguments
-from crawler.configuration import check_settings, limits_of, slips
+from crawler.configuration import check_settings, limits_of, slips, store_location
 from crawler.feeds import check_feeds, wants_columns
 from crawler.harvest.policy import Policy
 from crawler.harvesting import Harvesting
@@ -46,7 +46,7 @@ class LogicalDocSpider(Spider):
         self._renderer: Renderer | None = None
         self.ending: Ending | None = None
         # For the feeds.
-        self.gives_records = False
+        self.gave_all_records = False
         self.columns: list[str] = []
 
     @classmethod
@@ -93,7 +93,7 @@ class LogicalDocSpider(Spider):
             logger.warning("%s", slip)
         self._arguments = read_arguments(self._given, limits_of(settings))
         self._policy = Policy.from_settings(settings)
-        check_feeds(settings.getdict("FEEDS"))
+        check_feeds(settings.getdict("FEEDS"), store_location(settings))
         self.start_url = self._arguments.job.start
         self.given_url = self._arguments.given_url
         if (mode := self._arguments.recipe.render) != "never":
@@ -108,11 +108,11 @@ class LogicalDocSpider(Spider):
             site = self._harvesting.walked_site()
             yield site
             await site.published
-            self.gives_records = True
             if wants_columns(self.settings):
                 self.columns = await self._harvesting.columns()
             async for record in self._harvesting.records():
                 yield record
+            self.gave_all_records = True
         except Exception as error:
             self._fail(error)
 
