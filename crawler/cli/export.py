@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from crawler.cli.options import Selection, format_option, select, selection_opti
 from crawler.cli.output import json_line, print_records, printable
 from crawler.errors import UsageError
 from crawler.export.sheets import write_csv, write_xlsx
+from crawler.export.steady import steady
 from crawler.store.models import Json
 from extraction.identity import Shape
 
@@ -39,7 +41,10 @@ def command(
 ) -> None:
     """Write out the stored records."""
     form = _chosen_format(form, output)
-    with select(location, site, harvest) as selection:
+    with (
+        select(location, site, harvest) as selection,
+        steady(selection.store, selection.sites(), partial(click.echo, err=True)),
+    ):
         records = _records(selection, "gone" if gone else "active")
         if form in ("csv", "xlsx"):
             if output is None and sys.stdout.isatty():

@@ -127,8 +127,9 @@ def _complete_publications(store: Store, harvest: Harvest) -> None:
     lock = _lock(harvest)
     for begun in store.harvests.unfinished():
         if begun.state == "publishing" and begun.job.site == harvest.job.site:
-            apply_findings(store, begun, lambda: store.workers.confirm(lock))
-            store.harvests.save(replace(begun, state="published", finished=now()))
+            with store.backend.atomically():
+                apply_findings(store, begun, lambda: store.workers.confirm(lock))
+                store.harvests.save(replace(begun, state="published", finished=now()))
             store.findings.strip(begun)
 
 

@@ -115,6 +115,11 @@ class Harvests:
             after = [rows[-1]["_id"]]
             yield from map(_harvest, rows)
 
+    def published(self, sites: list[str]) -> set[str]:
+        """The ids of these sites' published harvests."""
+        where = {"site": {"$in": sites}, "state": "published"}
+        return {row["_id"] for row in self._backend.select(HARVESTS, where, columns=["_id"])}
+
     def moved_from(self, harvest: Harvest) -> str | None:
         """The server of the site's last published harvest, if this one's is another."""
         published = (one for one in self.find(site=harvest.job.site) if one.state == "published")

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -38,6 +39,7 @@ class Backend(ABC):
 
     # Fit to be shown: it holds no password.
     location: str
+    has_transactions = False
 
     @abstractmethod
     def select(
@@ -77,6 +79,14 @@ class Backend(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+    def atomically(self) -> AbstractContextManager[None]:
+        """Readers see all of the block's writes or none, where the backend has transactions."""
+        return nullcontext()
+
+    def snapshot(self) -> AbstractContextManager[None]:
+        """The block's reads see one moment, where the backend has transactions."""
+        return nullcontext()
 
     def get(
         self, collection: Collection, ids: Iterable[str], columns: Sequence[str] = ()

@@ -30,6 +30,8 @@ READERS: dict[Kind, Callable[[Any], Any]] = {
 
 
 class SqliteBackend(Backend):
+    has_transactions = True
+
     def __init__(self, path: Path, *, create: bool, patience: float) -> None:
         self.location = str(path)
         self._mutex = threading.RLock()
@@ -149,17 +151,34 @@ class SqliteBackend(Backend):
         test, values = _test(collection, where)
         self._write(f"DELETE FROM {collection.name} WHERE {test}", [values])
 
+    @contextmanager
+    def atomically(self) -> Iterator[None]:
+        with self._guarded("written"), self._transaction():
+            yield
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        with self._guarded("read"):
+            self._connection.execute("BEGIN")
+        try:
+            yield
+        finally:
+            self._connection.rollback()
+
     def close(self) -> None:
         with self._mutex:
             self._connection.close()
 
     def _write(self, statement: str, rows: list[list[Any]]) -> None:
         if rows:
-            with self._guarded("written"), self._transaction():
+            with self.atomically():
                 self._connection.executemany(statement, rows)
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
+        if self._connection.in_transaction:
+            yield
+            return
         self._connection.execute("BEGIN IMMEDIATE")
         with self._connection:
             yield

@@ -4,20 +4,23 @@ import itertools
 import threading
 
 import pytest
+from pymongo import MongoClient
 
 from crawler.errors import StoreError
+from crawler.export.steady import steady
 from crawler.harvest.policy import Policy
 from crawler.harvest.publishing import accept, publish
-from crawler.store import Store, open_store
+from crawler.store import Store, is_mongo, open_store
 from crawler.store.layout import COLLECTIONS, LOCKS, WORKERS
 from crawler.store.models import Job
 from extraction.schemas import load_schema
-from tests.support.harvesting import SITE, Walk, begin, by_name, goods, night, product
+from tests.support.harvesting import SITE, Walk, begin, by_name, changes_of, goods, night, product
 from tests.support.services import Mongo
 
 WRITES = ("put", "add", "patch", "update", "delete")
 FIRST = {"all": goods(10)}
 SECOND = {"all": [*goods(3, price="11.00"), *goods(8)[3:], product("kettle")]}
+OUT_OF_DISK_SPACE = 14031
 POLICY = Policy(keep_pages=1)
 
 
@@ -144,8 +147,24 @@ def test_a_restart_of_mongodb_is_ridden_out(kill):
         )
 
 
-def test_a_mongodb_that_stays_away_is_one_sentence():
-    with Mongo() as mongo, open_store(mongo.url, patience=0.1) as store:
+def test_a_mongodb_whose_disk_is_full_or_that_stays_away_is_one_sentence():
+    with (
+        Mongo("--setParameter", "enableTestCommands=1") as mongo,
+        MongoClient(mongo.url) as client,
+        open_store(mongo.url, patience=0.1) as store,
+    ):
+        night(store, FIRST)
+        full = {
+            "failCommands": ["insert"],
+            "namespace": "logicaldoc.changes",
+            "errorCode": OUT_OF_DISK_SPACE,
+        }
+        client.admin.command("configureFailPoint", "failCommand", mode="alwaysOn", data=full)
+        with pytest.raises(StoreError, match=r"^MongoDB at .* cannot be used: [^\n]*\.$"):
+            night(store, SECOND)
+        client.admin.command("configureFailPoint", "failCommand", mode="off")
+        store.workers.enter()
+        assert len(changes_of(store, night(store, SECOND))) == 6
         mongo.stop(kill=True)
         with pytest.raises(StoreError, match=r"^MongoDB at .* cannot be reached: [^\n]*\.$"):
             night(store, FIRST)
@@ -163,6 +182,17 @@ def test_a_full_disk_leaves_the_store_whole_and_the_harvest_resumable(tmp_path, 
             night(store, larger)
     with open_store(tmp_path / "store.db") as store:
         assert list(store.backend._connection.execute("PRAGMA integrity_check")) == [("ok",)]
-        assert len(by_name(store)) >= 10
+        assert len(by_name(store)) in (10, 400)
         assert night(store, larger).counts["new"] == 390
         assert (len(by_name(store)), len(list(store.harvests.find()))) == (400, 2)
+
+
+def test_an_export_is_of_one_night_or_says_that_it_is_not(store, location):
+    night(store, FIRST)
+    warnings = []
+    with open_store(location) as reader, steady(reader, [SITE], warnings.append):
+        before = by_name(reader)
+        second = night(store, SECOND)
+        unmoved = by_name(reader) == before
+    assert unmoved != is_mongo(location)
+    assert [second.id in warning for warning in warnings] == [True] * is_mongo(location)

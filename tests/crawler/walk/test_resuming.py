@@ -7,6 +7,8 @@ import psutil
 import pytest
 
 from benchmarks.kills import run_kills
+from crawler.store import is_mongo
+from tests.support.dying import dying_in
 from tests.support.server import serve
 from tests.support.services import Mongo
 from tests.support.shop import Shop, expected, found
@@ -30,6 +32,29 @@ class Gate:
 def test_harvests_killed_at_seeded_moments_end_with_the_undisturbed_records(tmp_path, location):
     mongo_uri = location if "://" in location else None
     assert run_kills(tmp_path, mongo_uri, kills=2, products=12, seed=1)
+
+
+def test_a_kill_between_the_records_and_their_changes_is_completed_with_no_request(
+    tmp_path, location
+):
+    shop, place = Shop(4, trade=False), Place.like(location, tmp_path)
+    with serve(shop) as server:
+        killed = place.crawl(server.url, settings=dying_in("crawler.store.changes:Changes.append"))
+        assert (killed.status, place.harvests()[0].state) == (-signal.SIGKILL, "publishing")
+        assert bool(place.records()) == is_mongo(location)
+        server.requests.clear()
+        resumed = place.crawl(server.url)
+    assert (resumed.status, found(resumed.records), server.requests) == (0, expected(shop), [])
+    with place.open() as store:
+        assert [change["change"] for change in store.changes.find()] == ["new"] * 4
+
+
+def test_a_kill_while_the_feed_is_written_leaves_the_last_feed(tmp_path):
+    place, dying = Place(tmp_path), "scrapy.exporters:JsonLinesItemExporter.finish_exporting"
+    (place.folder / "records.jsonl").write_text('{"from": "last night"}')
+    with serve(Shop(2, trade=False)) as server:
+        killed = place.crawl(server.url, settings=dying_in(dying))
+    assert (killed.status, killed.records) == (-signal.SIGKILL, [{"from": "last night"}])
 
 
 def test_a_second_start_is_refused_and_ctrl_c_is_resumed_with_no_page_fetched_twice(tmp_path):
