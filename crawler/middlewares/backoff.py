@@ -1,4 +1,4 @@
-"""How long to leave a server alone that says it is overloaded."""
+"""How long to leave a server alone that is overloaded or away."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -13,6 +13,8 @@ OVERLOADED = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
 FIRST_GAP, WIDEST_GAP, GAP_KEPT = 0.1, 5.0, 0.97
 # Fewer failed retries than this may be the fault of their own pages.
 TELLING_REFUSALS = 10
+# So many timeouts in a row are no longer a run of slow pages.
+TELLING_TIMEOUTS = 50
 
 
 @dataclass(slots=True)
@@ -24,16 +26,23 @@ class BackOff:
     patience: float
     gap: float = 0.0
     given_up: bool = False
+    has_served: bool = False
     _pause: float = 0.0
     _paused_at: float | None = None
     _refusals: int = 0
+    _timeouts: int = 0
     _refusing_since: float = 0.0
 
     def served(self, sent: float) -> None:
         """Note a good answer. One that was asked for before the last pause proves nothing."""
+        self.has_served, self._timeouts = True, 0
         if self._is_news(sent):
             self._pause = self._refusals = 0
             self.gap *= GAP_KEPT
+
+    def timed_out(self) -> None:
+        self._timeouts += 1
+        self.given_up |= self._timeouts >= TELLING_TIMEOUTS
 
     def refused(self, status: int, *, sent: float, now: float, first_try: bool) -> float:
         """Note a 429 or 503, and give the seconds for which all requests should pause."""

@@ -11,12 +11,14 @@ import logging
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
+from http import HTTPStatus
 from time import monotonic, time
 from typing import TYPE_CHECKING
 
 from scrapy import Request
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.crawler import Crawler
+from scrapy.exceptions import DownloadConnectionRefusedError, DownloadTimeoutError
 from scrapy.http import Response
 from scrapy.utils.httpobj import urlparse_cached
 
@@ -59,9 +61,21 @@ class PacedDownloadHandler(HTTP11DownloadHandler):
             await self._sleep(server, wait)
         await self._take_turn(server, request.meta.get("crawl_delay", 0))
         sent = monotonic()
-        response = await super().download_request(request)
+        try:
+            response = await super().download_request(request)
+        except DownloadTimeoutError:
+            server.back_off.timed_out()
+            raise
+        except DownloadConnectionRefusedError:
+            # A server that was there is restarting, and every page would be lost in a moment.
+            if server.back_off.has_served:
+                await self._back_off(server, request, sent)
+            raise
         if response.status in OVERLOADED:
-            await self._back_off(server, request, response, sent)
+            self._crawler.stats.inc_value(f"pacing/answered_{response.status}")
+            await self._back_off(
+                server, request, sent, response.status, retry_after(response.headers)
+            )
         else:
             server.back_off.served(sent)
         return response
@@ -113,17 +127,20 @@ class PacedDownloadHandler(HTTP11DownloadHandler):
         await asyncio.sleep(min(seconds, WAKING_SECONDS))
 
     async def _back_off(
-        self, server: _Server, request: Request, response: Response, sent: float
+        self,
+        server: _Server,
+        request: Request,
+        sent: float,
+        status: int = HTTPStatus.SERVICE_UNAVAILABLE,
+        asked: float = 0,
     ) -> None:
         back_off, now = server.back_off, monotonic()
         retries = request.meta.get("retry_times", 0)
-        asked = retry_after(response.headers)
-        pause = back_off.refused(response.status, sent=sent, now=now, first_try=not retries)
+        pause = back_off.refused(status, sent=sent, now=now, first_try=not retries)
         pause = min(max(pause, asked), back_off.longest_pause)
         self._plan_retry(request, back_off, asked)
-        self._crawler.stats.inc_value(f"pacing/answered_{response.status}")
         if pause > 0 and now + pause > server.paused_until:
-            logger.info("%s answered %d; pausing for %g s", server.name, response.status, pause)
+            logger.info("%s is busy or away; pausing for %g s", server.name, pause)
             server.paused_until = now + pause
             if self._shared:
                 await self._shared.pause(server.name, pause)
@@ -140,4 +157,4 @@ class PacedDownloadHandler(HTTP11DownloadHandler):
 
 def _refuse_if_given_up(server: _Server) -> None:
     if server.back_off.given_up:
-        raise PageRefused(f"{server.name} keeps answering 429 or 503 (BACKOFF_GIVE_UP)")
+        raise PageRefused(f"{server.name} keeps answering 429, 503 or not at all (BACKOFF_GIVE_UP)")

@@ -1,7 +1,7 @@
 import pytest
 from scrapy.http import Headers
 
-from crawler.middlewares.backoff import BackOff, retry_after
+from crawler.middlewares.backoff import TELLING_TIMEOUTS, BackOff, retry_after
 
 NOON = "Mon, 05 Jan 2026 12:00:00 GMT"
 
@@ -47,6 +47,16 @@ def test_one_broken_page_does_not_give_the_server_up(back_off):
     assert [refuse(back_off, time, first_try=False) for time in (30, 60, 90)] == [0, 0, 0]
     assert not back_off.given_up
     refuse(back_off, 91)
+    assert back_off.given_up
+
+
+def test_only_an_unbroken_run_of_timeouts_gives_the_server_up(back_off):
+    for _ in range(2):
+        back_off.served(sent=0)
+        for _ in range(TELLING_TIMEOUTS - 1):
+            back_off.timed_out()
+    assert not back_off.given_up
+    back_off.timed_out()
     assert back_off.given_up
 
 

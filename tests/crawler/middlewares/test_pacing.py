@@ -1,6 +1,7 @@
 """Times are only ever bounded from below, which no slow machine can break."""
 
 import signal
+from contextlib import ExitStack
 
 from redis import Redis
 
@@ -65,8 +66,17 @@ def test_the_pauses_double_when_the_server_names_no_time():
 def test_a_server_that_keeps_refusing_is_left_alone():
     with serve(lambda request: None if request.path == "/robots.txt" else busy(503)) as server:
         found = probe(*urls(server, 30), BACKOFF_GIVE_UP=0.05, RETRY_TIMES=0)
-        assert "keeps answering 429 or 503 (BACKOFF_GIVE_UP)" in found[-1]
+        assert "keeps answering 429, 503 or not at all (BACKOFF_GIVE_UP)" in found[-1]
         assert len(server.page_requests) < 10
+
+
+def test_a_server_that_goes_away_is_paused_for_and_then_left_alone():
+    with ExitStack() as stack:
+        with serve(lambda request: Reply("<p>page", headers={"Connection": "close"})) as server:
+            options = {"ROBOTSTXT_OBEY": False, "BACKOFF_GIVE_UP": 0.05, "DOWNLOAD_DELAY": 0.02}
+            running = stack.enter_context(start_probe(*urls(server, 500), **options))
+            server.wait_for(lambda requests: len(requests) > 1)
+        assert "not at all (BACKOFF_GIVE_UP)" in answers(running)[-1]
 
 
 def test_ctrl_c_ends_a_pause():
