@@ -32,6 +32,7 @@ class MongoBackend(Backend):
         self.location = f"{redact(uri.replace(' ', '%20'))} (database {database})"
         # A server that was never there is reported at once; only one that goes away is waited for.
         self._patience = 0.0
+        self._given_up: StoreError | None = None
         self._client = self._connect(uri)
         try:
             self._open(database, create)
@@ -155,7 +156,7 @@ class MongoBackend(Backend):
     def _try(self, operation: Callable[[], T]) -> T:
         """Repeat an idempotent operation while the server is away, as long as patience lasts."""
         away_since = None
-        while True:
+        while self._given_up is None:
             try:
                 return operation()
             except errors.PyMongoError as error:
@@ -166,9 +167,10 @@ class MongoBackend(Backend):
                 away_since = away_since or time.monotonic()
                 if time.monotonic() - away_since >= self._patience:
                     # Whatever tidies up after this failure should not wait all over again.
-                    self._patience = 0.0
-                    raise self._failure(error) from None
-            time.sleep(RETRY_PAUSE)
+                    self._given_up = self._failure(error)
+                else:
+                    time.sleep(RETRY_PAUSE)
+        raise self._given_up
 
     def _failure(self, error: Exception) -> StoreError:
         verb = "reached" if _is_passing(error) else "used"

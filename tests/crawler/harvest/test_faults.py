@@ -165,6 +165,7 @@ def test_a_mongodb_whose_disk_is_full_or_that_stays_away_is_one_sentence():
         client.admin.command("configureFailPoint", "failCommand", mode="off")
         store.workers.enter()
         assert len(changes_of(store, night(store, SECOND))) == 6
+        client.close()
         mongo.stop(kill=True)
         with pytest.raises(StoreError, match=r"^MongoDB at .* cannot be reached: [^\n]*\.$"):
             night(store, FIRST)

@@ -1,7 +1,6 @@
 """Times are only ever bounded from below, which no slow machine can break."""
 
 import signal
-from contextlib import ExitStack
 
 from redis import Redis
 
@@ -71,12 +70,15 @@ def test_a_server_that_keeps_refusing_is_left_alone():
 
 
 def test_a_server_that_goes_away_is_paused_for_and_then_left_alone():
-    with ExitStack() as stack:
-        with serve(lambda request: Reply("<p>page", headers={"Connection": "close"})) as server:
-            options = {"ROBOTSTXT_OBEY": False, "BACKOFF_GIVE_UP": 0.05, "DOWNLOAD_DELAY": 0.02}
-            running = stack.enter_context(start_probe(*urls(server, 500), **options))
-            server.wait_for(lambda requests: len(requests) > 1)
-        assert "not at all (BACKOFF_GIVE_UP)" in answers(running)[-1]
+    def last_answer(request):
+        server.shutdown()
+        server.socket.close()
+        return Reply("<p>page", headers={"Connection": "close"})
+
+    with serve(last_answer) as server:
+        found = probe(*urls(server, 12), ROBOTSTXT_OBEY=False, BACKOFF_GIVE_UP=0.05)
+    assert found[0] == 200
+    assert "not at all (BACKOFF_GIVE_UP)" in found[-1]
 
 
 def test_ctrl_c_ends_a_pause():

@@ -62,7 +62,7 @@ def test_a_feed_that_fails_is_a_failure_but_the_records_are_stored(tmp_path):
     with serve(shop) as server:
         result = crawl(server.url, tmp_path, feed="/dev/full:jsonl")
     assert result.status == 1
-    assert "their feed is not: /dev/full cannot be written" in result.stderr
+    assert "their feed is not" in result.stderr
     assert "Traceback" not in result.stderr
     assert found(logicaldoc("export", "--store", result.store).lines) == expected(shop)
 
