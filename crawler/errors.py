@@ -25,7 +25,11 @@ class UsageError(CrawlerError):
 
 
 class HarvestError(CrawlerError):
-    """The harvest cannot go on: its start page cannot be had, or it is already running."""
+    """The harvest cannot go on: its start page cannot be had, or Redis."""
+
+
+class AlreadyRunning(HarvestError):
+    """Another process holds the harvest, and will tell how it ends."""
 
 
 class StoreError(CrawlerError):

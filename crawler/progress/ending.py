@@ -31,11 +31,15 @@ class Ending:
         return "\n".join(printable(redact(line)) for line in self.lines)
 
 
-def after_error(error: BaseException) -> Ending:
+def sentence_for(error: BaseException) -> str:
     if isinstance(error, CrawlerError):
-        return Ending(error.status, [f"Error: {error}"])
-    cause = our_fault(error)
-    return Ending(Status.FAILED, [f"Error: The harvest met {cause}; LOG_LEVEL=DEBUG shows where."])
+        return str(error)
+    return f"The harvest met {our_fault(error)}; LOG_LEVEL=DEBUG shows where."
+
+
+def after_error(error: BaseException) -> Ending:
+    status = error.status if isinstance(error, CrawlerError) else Status.FAILED
+    return Ending(status, [f"Error: {sentence_for(error)}"])
 
 
 def after_interruption() -> Ending:

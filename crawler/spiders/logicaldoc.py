@@ -12,11 +12,14 @@ from scrapy.settings import BaseSettings
 
 from crawler.arguments import read_arguments
 from crawler.configuration import check_settings, limits_of, slips, store_location
+from crawler.errors import AlreadyRunning, HarvestError, UsageError
 from crawler.feeds import check_feeds, wants_columns
 from crawler.harvest.policy import Policy
+from crawler.harvest.publishing import announce_breakdown
 from crawler.harvesting import Harvesting
-from crawler.progress.ending import Ending, after_error
+from crawler.progress.ending import Ending, after_error, sentence_for
 from crawler.progress.logs import guard_logs
+from crawler.store.models import UNFINISHED
 from crawler.workers.sharing import Sharing
 
 if TYPE_CHECKING:
@@ -100,7 +103,11 @@ class LogicalDocSpider(Spider):
             from crawler.browser import Renderer
 
             self._renderer = Renderer(self.crawler, mode)
-        self._sharing = Sharing.if_asked(self, settings, self._arguments.harvest_name)
+        try:
+            self._sharing = Sharing.if_asked(self, settings, self._arguments.harvest_name)
+        except HarvestError as error:
+            self._announce(error)
+            raise
 
     async def _finish(self, response: Response) -> AsyncIterator[object]:
         assert self._harvesting is not None
@@ -121,3 +128,11 @@ class LogicalDocSpider(Spider):
         # The cause is all that there is to tell.
         logging.getLogger("scrapy.statscollectors").setLevel(logging.WARNING)
         self.ending = after_error(error)
+        if not isinstance(error, AlreadyRunning | UsageError):
+            self._announce(error)
+
+    def _announce(self, error: Exception) -> None:
+        begun = self._harvesting.harvest if self._harvesting else None
+        # One that has ended has told of that itself.
+        if begun is None or begun.state in UNFINISHED:
+            announce_breakdown(self._arguments.job, begun, sentence_for(error), self._policy)

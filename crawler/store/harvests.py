@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 import msgspec
 
-from crawler.errors import HarvestError, UsageError
+from crawler.errors import AlreadyRunning, UsageError
 from crawler.redaction import redact
 from crawler.store.backends.base import BATCH, Backend, Row
 from crawler.store.layout import HARVESTS
@@ -58,7 +58,7 @@ class Harvests:
             if not (workers := live(other.id)):
                 continue
             if not joins:
-                raise HarvestError(_held_by(other, workers[0]))
+                raise AlreadyRunning(_held_by(other, workers[0]))
             if differences := job.differences(other.job):
                 raise UsageError(
                     f"The harvest {name!r} is running with other arguments: this worker differs "

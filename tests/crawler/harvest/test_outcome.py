@@ -7,6 +7,7 @@ import pytest
 from crawler.harvest import webhook
 from crawler.harvest.policy import Policy
 from crawler.harvest.publishing import fail
+from tests.support.commands import crawl
 from tests.support.harvesting import DEAD, HOST, LOST, Walk, begin, by_name, goods, night
 
 
@@ -45,6 +46,15 @@ def test_the_webhook_is_sent_the_outcome_and_tried_again(store, hook):
     assert headers["Authorization"] == "Basic bWU6c2VjcmV0"
     assert (sent["_id"], sent["outcome"], sent["status"]) == (harvest.id, "partial", 3)
     assert (sent["counts"]["new"], sent["lost"][0]["url"]) == (2, f"{HOST}/x/")
+
+
+def test_the_webhook_hears_of_a_store_that_cannot_be_had(hook, tmp_path):
+    settings = {"WEBHOOK_URL": hook.url, "SQLITE_PATH": tmp_path}
+    assert crawl(hook.url, tmp_path, settings=settings).status == 1
+    [(_, body)] = hook.posts
+    sent = json.loads(body)
+    assert (sent["_id"], sent["outcome"], sent["status"]) == (None, "failed", 1)
+    assert sent["reasons"] == [f"The store {tmp_path} is a folder, not a file."]
 
 
 @pytest.mark.parametrize(("status", "tries"), [(500, 3), (404, 1), (302, 1)])
