@@ -20,6 +20,7 @@ from crawler.progress.meter import Progress, is_live, show_progress
 from crawler.store import open_store
 from crawler.store.models import UNFINISHED, Harvest, Json
 from crawler.walk.agenda import Agenda, SoleAgenda
+from crawler.walk.effort import effort_of
 from crawler.walk.enquiry import Enquiry
 from crawler.walk.ledger import Ledger
 from crawler.walk.reader import Reader
@@ -35,14 +36,6 @@ logger = logging.getLogger(__name__)
 
 MOVED = "The site %s was last harvested at %s; another shop needs its own -a site=NAME"
 RECORDS_AT_A_TIME = 200
-# What the store keeps of this process's figures, by their names in Scrapy's stats.
-KEPT_STATS = {
-    "downloaded": "pages/downloaded",
-    "not_modified": "pages/not_modified",
-    "analysed": "pages/analysed",
-    "reused": "pages/reused",
-    "bytes": "downloader/response_bytes",
-}
 
 
 class Harvesting:
@@ -97,15 +90,16 @@ class Harvesting:
             self._visitor.withdraw()
             raise
 
-    def walked_site(self) -> WalkedSite:
+    async def walked_site(self) -> WalkedSite:
         self._joining = True
         # Joining can use the memory that these held.
         self._pool.close()
         self._walk.course = None
         if self.harvest.state == "running":
-            stats = self._crawler.stats
             self.harvest.budget_spent = self._walk.agenda.waiting > 0
-            self.harvest.stats = {name: stats.get_value(key, 0) for name, key in KEPT_STATS.items()}
+            self.harvest.stats = await self._ledger.call(
+                effort_of, self._ledger.store, self.harvest
+            )
             self.harvest.stats["schema_sources"] = self._arguments.recipe.sources
         schemas, enquiry = self._arguments.recipe.schemas, Enquiry(self._crawler)
         return WalkedSite(self._ledger, schemas, self._policy, enquiry.is_withdrawn)

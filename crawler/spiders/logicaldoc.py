@@ -112,7 +112,7 @@ class LogicalDocSpider(Spider):
     async def _finish(self, response: Response) -> AsyncIterator[object]:
         assert self._harvesting is not None
         try:
-            site = self._harvesting.walked_site()
+            site = await self._harvesting.walked_site()
             yield site
             await site.published
             if wants_columns(self.settings):

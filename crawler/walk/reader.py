@@ -68,9 +68,10 @@ class Reader:
         else:
             self._stats.inc_value("pages/downloaded")
             source = _note_source(page, response)
+            page.notes["bytes"] = len(source)
         if known and await self._is_unchanged(page, known):
             self._stats.inc_value("pages/reused")
-            page.sheets = known.sheets
+            page.sheets, page.notes["reused"] = known.sheets, True
             return Read(page, note_summary(page, known.summary, self._pool.recipe), None)
         if self._renderer and source is not None:
             return await self._render(self._renderer, page, response)

@@ -69,6 +69,7 @@ def test_workers_share_a_harvest_and_leave_nothing_in_redis(tmp_path, place, red
     assert timeless(one for result in results for one in result.records) == place.records()
     assert max(times for target, times in fetched.items() if target != "/robots.txt") == 1
     assert redis.keys() == []
+    assert place.harvests()[0].stats == alone.harvests()[0].stats
 
 
 def test_a_worker_killed_at_a_seeded_moment_loses_no_record(tmp_path, mongo_uri, redis_url):
