@@ -11,7 +11,7 @@ from typing import Any, Self
 from extraction.records import Record
 from extraction.schemas import Schema
 
-ORIGIN = re.compile(r"[a-zA-Z]+://([^/?#]*@)?(?P<host>[^/?#]*)")
+ORIGIN = re.compile(r"[a-zA-Z]+://([^/?#]*@)?(?P<host>[^/?#]*?)(:\d*)?(?=[/?#]|$)")
 ID_BYTES = 10
 # What tells apart the rows of a trade list, which often share a name and have no code.
 PRODUCT_TRAITS = ("spec", "material", "origin", "vendor", "size", "color")

@@ -72,7 +72,8 @@ def _fatal_failure(
     if adds_content(plain, rendered):
         return None
     own = [failure for failure in failures if failure.is_own]
-    if _is_shell(rendered) or rendered.awaits_script:
+    # A listing keeps its sign of more to come, whether or not any other host has failed it.
+    if _is_shell(rendered) or (rendered.awaits_script and rendered.kind not in ("list", "table")):
         return next(iter(own or failures), None)
     # The script may have put its error message where the content should be.
     return own[0] if own and (_is_shell(plain) or plain.awaits_script) else None

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
+MORE_BY_SCRIPT = "a script may add more entries to the listing; -a render=auto reads those"
+
 
 @dataclass(slots=True)
 class Read:
@@ -57,6 +59,12 @@ class Reader:
         return previous
 
     async def read(self, errand: Errand, response: Response) -> Read:
+        read = await self._read(errand, response)
+        if read.page.listing and read.summary.awaits_script and not self._renderer:
+            read.page.notes["warnings"] = [*read.summary.warnings, MORE_BY_SCRIPT]
+        return read
+
+    async def _read(self, errand: Errand, response: Response) -> Read:
         known = self.comparable(errand.previous)
         page = StoredPage(url=errand.url, status=response.status, referrer=errand.want.referrer)
         page.etag, page.last_modified = validators(response, known)

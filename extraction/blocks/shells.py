@@ -16,6 +16,11 @@ NAME_WORDS = re.compile(r"[A-Z]?[a-z]+")
 DIGIT = re.compile(r"\d")
 # The most characters in a label such as "Loading products…".
 LABEL = 40
+# How many elements after the last entry may be the mark that calls for more.
+NEAR_THE_END = 5
+# A script that loads as the reader scrolls has one of each.
+WATCHES_SCROLLING = re.compile(r"""IntersectionObserver|onscroll|["']scroll["']|\.scroll\(""")
+ASKS_THE_SERVER = re.compile(r"fetch\(|XMLHttpRequest|\.ajax\(|\.getJSON\(|\$\.(?:get|post)\(")
 
 
 def is_shell(glance: Glance) -> bool:
@@ -33,7 +38,8 @@ def awaits_script(view: View) -> bool:
     document = view.layout.document
     if not _scripts(document):
         return False
-    if any(listing.sells for listing in view.listings) and _offers_more(view):
+    sells = any(listing.sells for listing in view.listings)
+    if sells and (_offers_more(view) or _scrolls_on(view)):
         return True
     if view.kind != "other" and shows_price(view):
         return False
@@ -164,3 +170,22 @@ def _offers_more(view: View) -> bool:
             if len(label) <= LABEL and more.search(label):
                 return True
     return False
+
+
+def _scrolls_on(view: View) -> bool:
+    """Whether a listing with no next page is set to grow when its end comes into sight."""
+    document = view.layout.document
+    if any(
+        "next" in link.attrs.get("rel", "") for link in document.all("link") + document.all("a")
+    ):
+        return False
+    sources = (script.own_text for script in _scripts(document))
+    if any(WATCHES_SCROLLING.search(text) and ASKS_THE_SERVER.search(text) for text in sources):
+        return True
+    listing, marks = view.listings[-1], phrases("shells", "scroll_mark").all
+    end = listing.entries[-1].elements[-1].end
+    after = document.elements[end : end + NEAR_THE_END]
+    return any(
+        not marks.isdisjoint(_names(box, "id", "class")) or _is_loading(fold(box.own_text.strip()))
+        for box in (listing.element, *filter(view.regions.is_content, after))
+    )

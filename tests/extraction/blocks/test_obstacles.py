@@ -239,6 +239,10 @@ STORY = "<p>This kettle is made of copper, and boils a litre of water in three m
         (f"<h1>Kettles</h1>{STORY}<div id=products></div>", True),
         (f"<ul>{CARDS}</ul><button>Load more</button>", True),
         (f"<ul>{CARDS}</ul><a href=?page=2>Load more</a>", False),
+        (f"<ul>{CARDS}</ul><div id=scroll-sentinel></div>", True),
+        (f"<ul>{CARDS}</ul><p hidden>Loading…</p>", True),
+        (f"<ul>{CARDS}</ul><div class=spinner></div><a rel=next href=?page=2>Next</a>", False),
+        (f"<ul>{CARDS}</ul>", False),
         (f"<h1>Kettle</h1>{BUY}<span class=old-price></span>{STORY}", False),
         (f"<h1>About us</h1>{STORY}<div id=fb-root></div>", False),
     ],
@@ -246,3 +250,9 @@ STORY = "<p>This kettle is made of copper, and boils a litre of water in three m
 def test_what_a_browser_could_add(content, awaits):
     assert awaits_script(view(in_shop(content) + SCRIPT)) is awaits
     assert not awaits_script(view(in_shop(content)))
+
+
+@pytest.mark.parametrize(("deed", "awaits"), [("fetch('/more')", True), ("pinMenu()", False)])
+def test_a_script_that_asks_for_more_on_scrolling(deed, awaits):
+    script = f"<script>addEventListener('scroll', () => {deed})</script>"
+    assert awaits_script(view(in_shop(f"<ul>{CARDS}</ul>") + script)) is awaits
