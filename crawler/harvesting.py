@@ -138,7 +138,8 @@ class Harvesting:
                 shared=shared,
                 resume_within=self._policy.resume_within,
             )
-            if harvest.state == "running" and not shared:
+            alone = not shared or len(store.workers.live(harvest.id)) == 1
+            if harvest.state == "running" and alone:
                 retry_losses(store, harvest)
         except BaseException:
             store.close()
