@@ -79,7 +79,7 @@ class Coverage:
         self._scratch = scratch
         self._seen = lru_cache(CACHED_PAGES)(self._look_up)
         # A listing that we read lately, and that a missing record may have moved to, is unread.
-        self.has_blind_spot = False
+        self._has_blind_spot = False
         self._silent: set[str] = set()
         scratch.executescript(TABLES)
         for pages in batches(store.pages.scan(harvest, heavy=["wants"])):
@@ -93,10 +93,13 @@ class Coverage:
         scratch.executescript(DERIVE)
         query = "SELECT 1 FROM pages WHERE state = 'unread' AND listing"
         self._lost_a_listing = scratch.execute(query).fetchone() is not None
-        self._silent |= {seen.head for seen in map(self._seen, self._silent) if seen}
 
     def _note(self, page: StoredPage, earlier: StoredPage | None) -> None:
         here, execute = address(page.url), self._scratch.execute
+        if page.notes.get("fell_silent"):
+            self._silent.add(here)
+            if page.place and page.place.relation == "next":
+                self._silent.add(address(page.place.parent))
         if page.state == "alias":
             # A redirect to https or to www changes no address.
             if (target := address(page.alias_of)) != here:
@@ -106,9 +109,7 @@ class Coverage:
         parent = address(page.place.parent) if page.place and page.place.parent else None
         continues = page.place is not None and page.place.relation == "next"
         state = _state(page, earlier)
-        self.has_blind_spot |= state == "unread" and earlier is not None and earlier.listing
-        if page.notes.get("fell_silent"):
-            self._silent.add(here)
+        self._has_blind_spot |= state == "unread" and earlier is not None and earlier.listing
         row = [here, state, page.listing, parent, continues, here]
         on_conflict = "REPLACE" if page.state == "read" else "IGNORE"
         execute(f"INSERT OR {on_conflict} INTO pages VALUES (?, ?, ?, ?, ?, ?)", row)
@@ -168,14 +169,17 @@ class Coverage:
             step = head.parent if (head := self._seen(seen.head)) else None
         return heads
 
-    def rests_on_silence(self, record: Json) -> bool:
-        """Whether a page that showed the stored record, or led to it, has fallen silent."""
-        if not self._silent:
-            return False
-        pages = [address(record["url"])]
-        for source in record["shown_on"]:
-            pages += [source["page"], source["listing"], *source["above"]]
+    def doubts_change(self, record: Json) -> bool:
+        """Whether a page that showed the stored record has just stopped showing any."""
+        pages = (address(record["url"]), *(source["page"] for source in record["shown_on"]))
         return not self._silent.isdisjoint(pages)
+
+    def doubts_absence(self, record: Json) -> bool:
+        """Whether the stored record, which its listings lack, may only be out of sight."""
+        above = (page for source in record["shown_on"] for page in source["above"])
+        return (
+            self._has_blind_spot or self.doubts_change(record) or not self._silent.isdisjoint(above)
+        )
 
     def is_ours(self, source: Source) -> bool:
         """Whether this job's own walk once led to the page."""

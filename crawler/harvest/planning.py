@@ -114,7 +114,7 @@ class Plan:
                 new = msgspec.json.decode(encoded) | {"_id": key, "site": self._site}
                 finding = self._found(stored.get(key), new, self._shapes[new["schema"]])
                 changed = finding.change == "changed"
-                self._add(finding, doubted=changed and self._coverage.rests_on_silence(stored[key]))
+                self._add(finding, doubted=changed and self._coverage.doubts_change(stored[key]))
 
     def _found(self, old: Json | None, new: Json, shape: Shape) -> Finding:
         active = old is not None and old["status"] == "active"
@@ -155,7 +155,7 @@ class Plan:
         if not unseen:
             drift.note(old["fields"], None)
             finding.change, finding.before = "gone", values_of(old)
-            self._add(finding, doubted=coverage.has_blind_spot or coverage.rests_on_silence(old))
+            self._add(finding, doubted=coverage.doubts_absence(old))
             return
         if any(map(coverage.is_ours, unseen)):
             drift.note(old["fields"], old["fields"])

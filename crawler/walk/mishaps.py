@@ -15,6 +15,7 @@ from extraction.summary import PageSummary
 LINKS_TO_CONTENT = (LinkKind.DOWN, LinkKind.NEXT)
 # The server finds fault with the address itself.
 BAD_ADDRESS = frozenset({HTTPStatus.BAD_REQUEST, HTTPStatus.REQUEST_URI_TOO_LONG})
+PERMANENT_REDIRECTS = (HTTPStatus.MOVED_PERMANENTLY, HTTPStatus.PERMANENT_REDIRECT)
 EXCUSABLE_OBSTACLES: dict[str, PageState] = {"login": "left", "not_found": "dead"}
 SNIFFED_BYTES = 512
 MARKUP_OPENINGS = (b"<", b"\0<", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
@@ -67,11 +68,18 @@ def after_obstacle(errand: Errand, obstacle: Obstacle, status: int) -> StoredPag
     return page
 
 
-def fell_silent(earlier: StoredPage | None, page: StoredPage, summary: PageSummary) -> bool:
+def fell_silent(errand: Errand, page: StoredPage, summary: PageSummary) -> bool:
     """Whether a page has stopped showing records, as under a notice in words that we lack."""
-    if earlier is None or page.listing or any(one.records for one in summary.readings.values()):
+    if page.listing or any(reading.records for reading in summary.readings.values()):
         return False
+    if (earlier := errand.previous) is None:
+        return errand.was_content
     return earlier.listing or (earlier.kind == "detail" and earlier.title != page.title)
+
+
+def is_detour(errand: Errand, status: int) -> bool:
+    """Whether a page that we once read sends us on, but only for the time being."""
+    return errand.was_content and status not in PERMANENT_REDIRECTS
 
 
 def after_stray_redirect(errand: Errand, target: str, status: int) -> StoredPage:

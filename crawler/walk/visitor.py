@@ -119,6 +119,8 @@ class Visitor:
         elif course and self._is_anothers(course, errand, target):
             hops = errand.hops(target)
             hops[0].status = status
+            if mishaps.is_detour(errand, status):
+                hops[0].notes["fell_silent"] = True
             self._walk.settle(hops)
         else:
             errand.trail.append(target)
@@ -137,8 +139,6 @@ class Visitor:
         if obstacle := read.summary.obstacle:
             self._give_up(errand, mishaps.after_obstacle(errand, obstacle, response.status))
             return
-        if mishaps.fell_silent(errand.previous, read.page, read.summary):
-            read.page.notes["fell_silent"] = True
         if errand.is_start or self._walk.course is None:
             await self._begin(errand, read)
             return
@@ -162,4 +162,8 @@ class Visitor:
 
 def _pages_of(errand: Errand, read: Read) -> list[StoredPage]:
     rest = [mishaps.cut_short(read.page, read.cut)] if read.cut else []
-    return [read.page, *rest, *errand.hops(errand.url)]
+    hops = errand.hops(errand.url)
+    if mishaps.fell_silent(errand, read.page, read.summary):
+        for page in (read.page, *hops):
+            page.notes["fell_silent"] = True
+    return [read.page, *rest, *hops]

@@ -10,7 +10,7 @@ from crawler.cli import main
 from crawler.store import is_mongo
 from tests.support import traps
 from tests.support.commands import crawl
-from tests.support.server import Reply, serve
+from tests.support.server import Reply, redirect, serve
 from tests.support.shop import CATEGORIES, Shop, expected, found, make_product
 
 on_sqlite = pytest.mark.parametrize("location", ["sqlite"], indirect=True)
@@ -146,6 +146,9 @@ def test_a_notice_in_unknown_words_is_believed_only_the_second_time(nights):
     shop.remove(withdrawn)
     server.answer(category.path, notice)
     server.answer(silenced.path, notice)
+    server.answer(shop.products[-1].path, redirect("/", 302))
+    server.answer(shop.products[-2].path, redirect("/p/whoops", 302))
+    server.answer("/p/whoops", notice)
     assert "for lack of sure news" in nights.harvest().stderr
     assert list(nights.changes()) == [ids[withdrawn.sku]]
     nights.harvest()
