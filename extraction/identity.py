@@ -11,7 +11,7 @@ from typing import Any, Self
 from extraction.records import Record
 from extraction.schemas import Schema
 
-ORIGIN = re.compile(r"[a-zA-Z]+://([^/?#]*@)?(?P<host>[^/?#]*?)(:\d*)?(?=[/?#]|$)")
+ORIGIN = re.compile(r"[a-zA-Z]+://[^/?#]*")
 ID_BYTES = 10
 # What tells apart the rows of a trade list, which often share a name and have no code.
 PRODUCT_TRAITS = ("spec", "material", "origin", "vendor", "size", "color")
@@ -115,12 +115,11 @@ def first_id(site: str | None, schema: str, marks: Marks, twin: int = 0) -> str:
 
 
 def name_records(records: list[Record], site: str | None, schema: Schema) -> list[Record]:
-    """Give one page's records their `site`, by default their host, and their `id`."""
+    """Give one page's records their `site` and their `id`."""
     shape = Shape.of(schema)
     twins: dict[str, int] = {}
     for record in records:
-        origin = ORIGIN.match(record.url or "")
-        record.site = site or (origin["host"].lower() if origin else None)
+        record.site = site
         marks = marks_of(record.to_dict(), shape)
         first = first_id(record.site, shape.name, marks)
         twin = twins[first] = twins.get(first, -1) + 1

@@ -171,8 +171,8 @@ class Coverage:
 
     def doubts_change(self, record: Json) -> bool:
         """Whether a page that showed the stored record has just stopped showing any."""
-        pages = (address(record["url"]), *(source["page"] for source in record["shown_on"]))
-        return not self._silent.isdisjoint(pages)
+        listings = (source[name] for source in record["shown_on"] for name in ("page", "listing"))
+        return not self._silent.isdisjoint([address(record["url"]), *listings])
 
     def doubts_absence(self, record: Json) -> bool:
         """Whether the stored record, which its listings lack, may only be out of sight."""
