@@ -5,7 +5,7 @@ from itertools import islice
 from extraction.blocks.listings.standing import is_home
 from extraction.blocks.listings.tags import is_price_tag
 from extraction.blocks.model import Entry, Listing, PriceTable, View
-from extraction.blocks.prices import Price
+from extraction.blocks.prices import Price, Role
 from extraction.blocks.prices.sales import neighbours
 from extraction.blocks.regions import Region
 from extraction.blocks.subject import Subject
@@ -23,6 +23,8 @@ SURE = 0.8
 STORY_LINE = 250
 # With nothing but a price to show for it, a product has no more neighbours than this.
 MAX_NEIGHBOURS = 8
+# So many priced lines may be one product's: its price, a member's, an instalment.
+MAX_OWN_LINES = 3
 # The ends of a slider stand this close, and differ more than a sale price from the former one.
 SLIDER_RUNS, SLIDER_RATIO = 2, 2
 OPTION_TERMS = ("size", "color", "min_quantity")
@@ -109,7 +111,8 @@ def _lists_options(table: Table) -> bool:
 def _is_titled_by_an_entry(layout: Layout, subject: Subject, entries: list[Entry]) -> bool:
     """On a listing with no title, the first product's name passes for one."""
     is_only_h1 = subject.element.closest("h1") and len(layout.document.all("h1")) < len(entries)
-    return not is_only_h1 and any(subject.element in entry for entry in entries)
+    is_page_s = bool(subject.stated) and fold(subject.title) in fold(layout.document.title)
+    return not (is_only_h1 or is_page_s) and any(subject.element in entry for entry in entries)
 
 
 def _is_priced_after(subject: Subject, entries: list[Entry]) -> bool:
@@ -125,6 +128,8 @@ def _is_priced_by_an_entry(subject: Subject, entries: list[Entry]) -> bool:
     if len(entries) < 2 or not subject.price or not _is_in_an_entry(subject.price, entries):
         return False
     button = subject.button
+    if button and subject.button_count == 1 and len(entries) <= MAX_OWN_LINES:
+        return False
     is_bought_apart = button is not None and any(button in entry for entry in entries[:-1])
     return is_bought_apart or all(
         entry.link or (entry.name_element and entry.name_element.closest(*HEADINGS))
@@ -156,12 +161,19 @@ def _offers_apart(view: View, subject: Subject, entries: list[Entry]) -> bool:
             for line in between
         )
     if _is_in_an_entry(price, entries):
-        return _are_options(subject, entries)
+        return _are_options(subject, price, entries)
     if not subject.stated and (is_home(layout) or _is_a_listing_s_own(view, price)):
         return False
     style = price.figure.style
     stands_out = style.bold or style.size > layout.default.size
-    return subject.strength > OFFERED or stands_out or len(entries) <= MAX_NEIGHBOURS
+    is_plain = stands_out or _is_by_the_title(subject, price)
+    return subject.strength > OFFERED or is_plain or len(entries) <= MAX_NEIGHBOURS
+
+
+def _is_by_the_title(subject: Subject, price: Price) -> bool:
+    """Straight under or over the main heading, with no other name between, a sum is its price."""
+    is_next = abs(subject.around.distance(subject.line, price.line)) <= 1
+    return is_next and not price.before and subject.element.closest("h1") is not None
 
 
 def _is_a_listing_s_own(view: View, price: Price) -> bool:
@@ -181,6 +193,11 @@ def _is_a_listing_s_own(view: View, price: Price) -> bool:
     return is_far_apart or not view.regions.is_content(price.element)
 
 
-def _are_options(subject: Subject, entries: list[Entry]) -> bool:
-    """Priced rows with no pages or pictures of their own are the sizes of a stated product."""
-    return bool(subject.stated) and not any(entry.link or entry.image for entry in entries)
+def _are_options(subject: Subject, price: Price, entries: list[Entry]) -> bool:
+    """Priced rows with no pages or pictures are a stated product's sizes, or its price lines."""
+    if any(entry.link or entry.image for entry in entries):
+        return False
+    among = subject.around.prices.among
+    asking = [one for one in entries if any(sum_.role is Role.CURRENT for sum_ in among(one.runs))]
+    are_lines = len(entries) <= MAX_OWN_LINES and all(len(one.lines) == 1 for one in entries)
+    return bool(subject.stated) or len(asking) == 1 or (are_lines and price.label is not None)

@@ -12,7 +12,9 @@ MIN_WORD_CODE_LENGTH = 3
 NO_CODE = re.compile(
     r"n/?a|none|null|undefined|unknown|tbd|sku|0+|[\W_]*|.*[{}<>].*", re.IGNORECASE
 )
-CODE_END = re.compile(r" [|·•/(]|[,;] |\s[^\W\d]+\.?:")
+CODE_END = re.compile(r" [|·•/(]|[,;] |\s[^\W\d]+[.#]?:")
+# Plain words after a code are the next remark, or a part of the name.
+TRAILING_WORDS = re.compile(r"(?<=\S{3}\d)(?: [^\W\d_][a-zß-žа-я]{2,})+$")
 
 
 def is_gtin(digits: str) -> bool:
@@ -35,6 +37,7 @@ def parse_gtin(text: str) -> str | None:
 def parse_code(text: str) -> str | None:
     """The code with which a labelled value begins; None for a placeholder or a sentence."""
     code = CODE_END.split(text.strip().lstrip("#:№ "), maxsplit=1)[0].strip(" .,;)")
+    code = TRAILING_WORDS.sub("", code)
     words = code.split()
     if len(words) > MAX_CODE_WORDS and any(map(str.isdigit, words[0])):
         code, words = words[0], words[:1]

@@ -122,8 +122,8 @@ def _cents_after_sign(text: str, digits: str, end: int) -> re.Match[str] | None:
 
 
 def _stands_for_cents(digits: str, dash: str) -> bool:
-    """With no sign, `49,-` is a sum; `Step 2:-` is not."""
-    return not digits.startswith("0") and not dash.startswith(":")
+    """With no sign, `49,-` and `49:-` are sums; `Step 2:-` is not."""
+    return not digits.startswith("0") and (len(digits) > 1 or not dash.startswith(":"))
 
 
 def _scale(text: str, number: re.Match[str]) -> tuple[Decimal | None, int]:
@@ -203,6 +203,8 @@ def _leads_next_number(text: str, end: int, sign_end: int, digits: str) -> bool:
     is_spaced = text[sign_end : sign_end + 1] in (" ", GAP)
     following = NUMBER.match(text, sign_end + is_spaced)
     if not following or text[end:sign_end].strip() in _trailing_only():
+        return False
+    if text[following.end() :][:2].lstrip().startswith("%"):
         return False
     beyond, beyond_end = _sign_after(text, following.end())
     if beyond and not text[beyond_end : beyond_end + 1].isdigit():

@@ -2,12 +2,16 @@
 
 import re
 from dataclasses import replace
+from decimal import Decimal
 
+from extraction.blocks.class_names import is_named, words_in
 from extraction.blocks.prices import wording
 from extraction.blocks.prices.model import Role
 from extraction.blocks.prices.passages import Passage
-from extraction.blocks.prices.roles import REACH, class_words, is_label
+from extraction.blocks.prices.roles import REACH, is_label
+from extraction.html.element import Element
 from extraction.values.context import Conventions
+from extraction.values.currencies import CASELESS_LENGTH, all_signs
 from extraction.values.money import Money, bare_sum
 from extraction.values.numbers import NUMBER, SCALES
 from extraction.visual.layout import Layout
@@ -15,6 +19,8 @@ from extraction.vocabulary import fold
 
 WITH_CENTS = re.compile(r"\d[.,]\d\d\D*$")
 MAX_SIGN_LENGTH = 5
+# Only on a line of its own: elsewhere `60p` is a frame rate and `2p` a tent.
+SMALL_CHANGE = re.compile(r"([1-9][0-9])([p¢])")
 
 
 def find_bare_sum(
@@ -22,6 +28,11 @@ def find_bare_sum(
 ) -> tuple[Money, Role] | None:
     """A lone number is a price by its label or its class name, and perhaps by its cents."""
     text = passage.text
+    if (coins := SMALL_CHANGE.fullmatch(text)) and (
+        coins[2] == "¢" or conventions.local_currency == "GBP"
+    ):
+        currency = "GBP" if coins[2] == "p" else all_signs()["$"].meaning(conventions)
+        return Money(Decimal(coins[1]).scaleb(-2), currency, 0, len(text)), Role.CURRENT
     number = NUMBER.search(text) if len(text) <= REACH else None
     if not number:
         return None
@@ -55,10 +66,35 @@ def _role(layout: Layout, passage: Passage, before: str) -> Role | None:
     if len(label) <= REACH and wording.words("noun").search(label) and (before or is_label(above)):
         return Role.CURRENT if wording.role_before(label) else None
     has_cents = WITH_CENTS.search(passage.text) is not None
-    if not class_words(run.element, 1 + has_cents).isdisjoint(wording.words("price_class").all):
+    if is_named(run.element, wording.words("price_class"), 1 + has_cents):
         return Role.CURRENT if has_cents else Role.UNSIGNED
     is_table_figure = run.line.area.element.tag == "td" and not run.style.bold
     return Role.UNSIGNED if has_cents and not is_table_figure else None
+
+
+def find_drawn_sums(layout: Layout, passage: Passage, conventions: Conventions) -> list[Money]:
+    """Numbers whose sign is an icon, which its class name gives away: `<i class="icon-rub">`."""
+    found = []
+    for run, start in zip(passage.runs, passage.starts, strict=True):
+        number = NUMBER.fullmatch(passage.text, start, start + len(run.text))
+        if number and (currency := _currency_drawn_by(layout, run.element)):
+            found.append(bare_sum(passage.text, number, replace(conventions, currency=currency)))
+    return found
+
+
+def _currency_drawn_by(layout: Layout, figure: Element) -> str | None:
+    elements = layout.document.elements
+    for icon in (
+        *elements[figure.index - 1 : figure.index + 2],
+        *elements[figure.end : figure.end + 1],
+    ):
+        is_beside = icon.parent in (figure, figure.parent) and not icon.children
+        if is_beside and icon is not figure and len(icon.own_text.strip()) <= 1:
+            for word in words_in(icon.attrs.get("class", "")):
+                sign = all_signs().get(word.upper()) if len(word) >= CASELESS_LENGTH else None
+                if sign and not sign.is_doubtful:
+                    return sign.currencies[0]
+    return None
 
 
 def with_struck_numbers(

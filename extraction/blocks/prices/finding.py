@@ -5,9 +5,10 @@ from collections import Counter
 from dataclasses import replace
 
 from extraction.blocks.prices import wording
-from extraction.blocks.prices.bare import find_bare_sum, with_struck_numbers
+from extraction.blocks.prices.bare import find_bare_sum, find_drawn_sums, with_struck_numbers
 from extraction.blocks.prices.model import Price, Prices
 from extraction.blocks.prices.passages import Passage, find_passages
+from extraction.blocks.prices.reductions import mark_reductions
 from extraction.blocks.prices.roles import REACH, assign_roles
 from extraction.html.markup import read_markup
 from extraction.values.context import Conventions, Options, infer_conventions
@@ -18,7 +19,7 @@ from extraction.visual.layout import Layout
 
 # Short passages are prices and measures; long ones quote numbers in anyone's manner.
 MAX_SAMPLE_LENGTH = 40
-RANGE_START = re.compile(r"(?<![\w.,])(\d[\d.,]*) ?[-–~至] ?$")
+RANGE_START = re.compile(r"(?<![\w.,])(\d[\d.,]*(?: \d{3}[\d.,]*)*) ?[-–—~至] ?$")
 RANGE_END = re.compile(r" ?[-–~] ?(?=\d)")
 # The ends of a range are of one order: "2 - 49 €" is a count and a price.
 MAX_RANGE_RATIO = 10
@@ -33,15 +34,16 @@ def find_prices(layout: Layout, options: Options) -> Prices:
         conventions = replace(conventions, currency=next(iter(usual)) if len(usual) == 1 else None)
     prices = []
     for passage, found in zip(passages, signed, strict=True):
-        if found:
-            prices += _signed_prices(
-                passage, with_struck_numbers(passage, found, conventions), conventions
-            )
+        if sums := found or find_drawn_sums(layout, passage, conventions):
+            sums = with_struck_numbers(passage, sums, conventions)
+            prices += _signed_prices(passage, sums, conventions)
         elif bare := find_bare_sum(layout, passage, conventions):
             prices.append(_price(passage, bare[0], bare[0], 0, len(passage.text)))
             prices[-1].role = bare[1]
     assign_roles(layout, prices)
-    return Prices(layout, conventions, prices)
+    found_prices = Prices(layout, conventions, prices)
+    mark_reductions(found_prices)
+    return found_prices
 
 
 def _conventions(layout: Layout, passages: list[Passage], options: Options) -> Conventions:

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from extraction.values.currencies import all_signs, sign_from
+from extraction.values.currencies import all_signs, sign_from, sign_until
 from extraction.values.money import GAP
 from extraction.values.numbers import plain
-from extraction.visual.areas import Line, Run
+from extraction.visual.areas import Area, Line, Run
 from extraction.visual.layout import Layout, join_runs
 from extraction.vocabulary import phrases
 
@@ -64,13 +64,19 @@ def find_passages(layout: Layout) -> Iterator[Passage]:
             yield _join(line.runs if len(lines) == 1 else [r for one in lines for r in one.runs])
 
 
+def row_of(line: Line) -> Area:
+    """The smallest area that holds the line and another."""
+    area = line.area
+    while area.end - area.start == 1 and area.parent:
+        area = area.parent
+    return area
+
+
 def _stacked_parts(layout: Layout, line: Line) -> list[Line] | None:
     """Sign, whole part and cents are often blocks side by side, alone in a box of their own."""
     if not _fragment(line):
         return None
-    area = line.area
-    while area.end - area.start == 1 and area.parent:
-        area = area.parent
+    area = row_of(line)
     if area.end - area.start > MAX_FRAGMENTS:
         return None
     lines = [one for one in layout.lines[area.start : area.end] if one.hidden == line.hidden]
@@ -131,6 +137,11 @@ def _are_cents(whole: re.Match[str], cents: re.Match[str], previous: Run, run: R
     return is_alone and is_rest and not is_priced_itself and (is_set_off or not run.space_before)
 
 
+def _ends_in_sum(text: str) -> bool:
+    sign = sign_until(text, len(text))
+    return sign is not None and text.removesuffix(sign.text).rstrip()[-1:].isdigit()
+
+
 def _seam(before: str, text: str, previous: Run, run: Run) -> str:
     """Digits in different elements are different numbers, and a sign is its own element's."""
     is_spaced = run.space_before or run.line is not previous.line
@@ -146,6 +157,8 @@ def _seam(before: str, text: str, previous: Run, run: Run) -> str:
         and (sign := sign_from(text, 0))
         and DIGIT.match(text[len(sign.text) :].lstrip())
     ):
+        return GAP * 2
+    if text[0].isdigit() and not is_spaced and _ends_in_sum(previous.text):
         return GAP * 2
     is_new_word = before[-1].isalpha() and text[0].isalpha() and text[0].isascii()
     return " " if is_spaced or is_new_word else ""

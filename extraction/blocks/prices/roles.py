@@ -1,11 +1,11 @@
 """Giving each sum its role, from its look and the words of its own line and its neighbours."""
 
-import re
-from itertools import islice, zip_longest
+from itertools import zip_longest
 
 from extraction.blocks.prices import wording
 from extraction.blocks.prices.model import Price, Role
-from extraction.html.element import HEADINGS, Element
+from extraction.blocks.prices.passages import row_of
+from extraction.html.element import HEADINGS
 from extraction.visual.areas import Line
 from extraction.visual.layout import Layout
 from extraction.vocabulary import fold
@@ -16,9 +16,7 @@ MAX_LABEL_LENGTH = 40
 MAX_DELIVERY_LABEL_WORDS = 3
 # A sum with this many characters of plain text round it is part of a sentence.
 SENTENCE_LENGTH = 70
-# Class names bear on a sum from its own element and this many above it.
-CLASS_LEVELS = 2
-CLASS_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+LABEL_CONCEPTS = ("price", "former", "saving", "tax_excluded", "tax_included")
 
 
 def assign_roles(layout: Layout, prices: list[Price]) -> None:
@@ -37,7 +35,7 @@ def assign_roles(layout: Layout, prices: list[Price]) -> None:
         if tax_is_taken:
             price.tax_included, tax_is_taken = wording.states_tax(after), not is_last
         if is_last and not after:
-            after = _remark_below(layout, price, spoken_for)
+            after = _remark_below(layout, price, following, spoken_for)
         _settle(price, label, after, is_last)
         if previous and _replaces(price, label, previous):
             previous.role = Role.FORMER
@@ -107,7 +105,7 @@ def is_label(line: Line) -> bool:
         return False
     text = line.folded
     if text.endswith(":") or any(
-        wording.words(concept).is_all_of(text) for concept in ("price", "former", "saving")
+        wording.words(concept).is_all_of(text) for concept in LABEL_CONCEPTS
     ):
         return True
     if line.runs[0].link or line.area.element.tag in HEADINGS:
@@ -118,14 +116,23 @@ def is_label(line: Line) -> bool:
     return is_short and bool(wording.ends_with("delivery", text))
 
 
-def _remark_below(layout: Layout, price: Price, spoken_for: set[Line]) -> str:
-    """A short line under a sum may give its tax or unit."""
+def _remark_below(
+    layout: Layout, price: Price, following: Price | None, spoken_for: set[Line]
+) -> str:
+    """A short line under a sum may give its tax or unit, unless it is boxed with the next sum."""
     place = price.runs[-1].line.index + 1
     below = layout.lines[place] if place < len(layout.lines) else None
     if not below or below in spoken_for or below.hidden > price.line.hidden:
         return ""
     text = below.folded
     if len(text) > REACH or text.endswith(":"):
+        return ""
+    is_over_a_sum = following and following.line.index == place + 1 and not following.before
+    if (
+        following
+        and is_over_a_sum
+        and row_of(below) is row_of(following.line) is not row_of(price.line)
+    ):
         return ""
     if price.tax_included is None and (tax := wording.states_tax(text)) is not None:
         price.tax_included = tax
@@ -150,12 +157,3 @@ def _is_in_sentence(price: Price) -> bool:
     if plain_text < MAX_LABEL_LENGTH // 2:
         return False
     return max(len(price.before) + len(price.after), plain_text / 2) > SENTENCE_LENGTH
-
-
-def class_words(element: Element, levels: int = CLASS_LEVELS) -> set[str]:
-    """The words in the class names and ids of a sum's element and those close round it."""
-    names = " ".join(
-        f"{one.attrs.get('class', '')} {one.attrs.get('id', '')}"
-        for one in (element, *islice(element.ancestors(), levels))
-    )
-    return {word.lower() for word in CLASS_WORD.findall(names)}

@@ -1,5 +1,6 @@
 """Sums that go in pairs: a price and the one that it replaces, or one with tax and one without."""
 
+import re
 from collections.abc import Set
 from decimal import Decimal
 
@@ -12,6 +13,7 @@ DEEPEST_CUT = Decimal("0.1")
 PAIR_RUNS = 6
 # No country adds more than this.
 HIGHEST_TAX = Decimal("1.3")
+LEADING_SHARE = re.compile(r"[^a-z%]*%")
 
 
 def neighbours(prices: Prices, price: Price, reach: int) -> list[Price]:
@@ -37,12 +39,15 @@ def plain_partner(prices: Prices, price: Price) -> Price | None:
         box = first.element.common_ancestor(second.element)
         asked = {
             one.amount
-            for one in prices.within(box)[: 2 * PAIR_RUNS]
-            if one.role is Role.CURRENT and not one.hidden
-        }
+            for one in neighbours(prices, price, PAIR_RUNS)
+            if one.role is Role.CURRENT
+            and one.runs[0].element in box
+            and first.line.index - 1 <= one.line.index <= second.line.index + 1
+        } | {price.amount}
         is_adjacent = second.line.index - first.runs[-1].line.index <= 1
         # "You save" or "20% off" after the two only confirms that they are a sale.
-        is_saving = "%" in second.after or phrases("prices", "saving").starts(fold(second.after))
+        rest = fold(second.after).lstrip("(")
+        is_saving = LEADING_SHARE.match(rest) or phrases("prices", "saving").starts(rest)
         remark = "" if is_saving or second.tax_included else second.after
         is_wordless = not any(map(str.isalpha, first.after + second.before + remark))
         if is_adjacent and is_wordless and len(asked) == 2 and first.unit == second.unit:
@@ -51,11 +56,15 @@ def plain_partner(prices: Prices, price: Price) -> Price | None:
 
 
 def lower_of_pair(prices: Prices, price: Price, stated: Set[Decimal] = frozenset()) -> Price:
-    """Of such a pair one pays the lower, unless the markup or a larger size says otherwise."""
+    """Of such a pair one pays the lower, unless a larger size says otherwise.
+
+    Markup often keeps the former price. It counts if the lower could be a net price or a saving.
+    """
     other = plain_partner(prices, price)
     if not other or other.amount > price.amount:
         return price
-    is_confirmed = price.amount in stated and other.amount not in stated
+    may_be_a_part = differ_by_tax(other, price) or 2 * other.amount < price.amount
+    is_confirmed = may_be_a_part and price.amount in stated and other.amount not in stated
     style, others = price.figure.style, other.figure.style
     stands_out = (style.size, style.bold) > (others.size, others.bold)
     return price if is_confirmed or stands_out else other

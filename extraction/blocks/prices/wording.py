@@ -53,6 +53,8 @@ def role_before(folded: str) -> Role | None:
     cue = FILLER.sub("", folded)
     if SHARE.search(folded) and words("saving").search(folded):
         return Role.SAVING
+    if cue.endswith("%") and words("restricted").starts(cue):
+        return Role.RESTRICTED
     if TIMES.search(cue) or words("instalment").search(cue):
         return Role.INSTALMENT
     if _is_about_delivery(cue) or ends_with("threshold", cue):

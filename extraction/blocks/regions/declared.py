@@ -1,11 +1,10 @@
 """Regions that the markup names: by tag, by role, or by the words in a class or id."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import pairwise
 
+from extraction.blocks.class_names import terms_in, words_in
 from extraction.blocks.regions.model import Extent, Region
 from extraction.html.element import Element
 from extraction.visual.layout import Layout
@@ -35,7 +34,6 @@ NAMED = (
 )
 # "Header" names the page's header only when nothing says what else it heads.
 NAMED_FIRST = frozenset({Region.HEADER, Region.FOOTER, Region.ADVERT})
-WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # A page has its furniture once, or twice with a copy for phones; what repeats is part of an entry.
 MAX_COPIES = 2
 # A class name is a weak hint: it never sets most of a page aside.
@@ -120,17 +118,16 @@ def _named(names: str) -> Region | None:
     region = min(found, key=NAMED.index, default=None)
     if region in (Region.SIDEBAR, Region.FILTER):
         # The block round both columns is often named for where its sidebar is.
-        words = map(str.lower, WORD.findall(names))
+        words = words_in(names)
         return region if phrases("regions", "frame_class").all.isdisjoint(words) else None
     return region
 
 
 @lru_cache(maxsize=8192)
 def _region_called(name: str) -> Region | None:
-    words = [word.lower() for word in WORD.findall(name)]
+    words = words_in(name)
     regions, states = _region_words(), phrases("regions", "state_class").all
-    terms = [*words, *map("".join, pairwise(words))]
-    found = [regions[term] for term in terms if term in regions]
+    found = [regions[term] for term in terms_in(name) if term in regions]
     if not found or not states.isdisjoint(words):
         return None
     region = min(found, key=NAMED.index)

@@ -30,7 +30,7 @@ def _heart(layout: Layout) -> list[Element]:
     titles = [
         title
         for title in document.all("h1")[:MAX_TITLES]
-        if layout.has_text(title) and not layout.style(title).hidden and not _is_logo(layout, title)
+        if layout.has_text(title) and not layout.style(title).hidden and not is_logo(layout, title)
     ]
     title = min(titles, key=_is_in_furniture, default=None)
     main = document.first("main")
@@ -39,9 +39,11 @@ def _heart(layout: Layout) -> list[Element]:
     return [element for element in (title, main) if element]
 
 
-def _is_logo(layout: Layout, title: Element) -> bool:
-    link = layout.runs_in(title)[0].link
-    address = layout.document.resolve(link.attrs["href"]) if link else None
+def is_logo(layout: Layout, title: Element) -> bool:
+    """Whether a heading leads to the home page, or is named a logo."""
+    link = title.closest("a") or layout.document.first("a", title)
+    href = link.attrs.get("href", "#") if link else "#"
+    address = None if href.startswith("#") else layout.document.resolve(href)
     leads_home = address is not None and (
         address.rstrip("/").count("/") <= 2 or address.endswith(HOME_FILES)
     )

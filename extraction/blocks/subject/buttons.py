@@ -68,4 +68,5 @@ def control_of(element: Element) -> Element | None:
 
 def is_disabled(control: Element) -> bool:
     attrs = control.attrs
-    return "disabled" in attrs or attrs.get("aria-disabled") == "true"
+    is_named_so = "disabled" in attrs.get("class", "").split()
+    return "disabled" in attrs or attrs.get("aria-disabled") == "true" or is_named_so

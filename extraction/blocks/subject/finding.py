@@ -8,7 +8,14 @@ from extraction.blocks.subject.model import Subject
 from extraction.blocks.subject.pricing import choose_price, weigh_prices
 from extraction.blocks.subject.strength import judge_strength
 from extraction.blocks.subject.surroundings import Surroundings
-from extraction.blocks.subject.title import NEAR_LINES, Title, find_title, likeness
+from extraction.blocks.subject.title import (
+    NEAR_LINES,
+    SAME_NAME,
+    Title,
+    find_title,
+    likeness,
+    unshown_title,
+)
 from extraction.html.markup import Item, Markup, read_markup
 from extraction.html.markup.offers import stated_prices
 from extraction.html.markup.state import read_state
@@ -27,16 +34,19 @@ def find_subject(layout: Layout, prices: Prices, regions: Regions) -> Subject | 
     """The page's subject; None when nothing on it looks like a title."""
     around = Surroundings(layout, prices, regions)
     buttons = find_buttons(layout)
-    title = find_title(around, buttons)
+    shown_title = find_title(around, buttons)
+    title = shown_title or unshown_title(layout)
     if title is None:
         return None
     markup = read_markup(layout.document)
-    stated = _stated_products(markup, title)
+    stated = _stated_products(markup, title, fold(layout.document.title))
     cards = Cards(around, title.element)
     button = _own_button(around, cards, title, buttons)
-    if button or stated or prices.all:
+    if button or stated or prices.all or not shown_title:
         shown = {price.amount for price in prices.all}
         stated += read_state(layout.document, title.text, shown)
+    if not shown_title and not any(stated_prices(stated)):
+        return None
     strays = [item for item in markup.strays[:MAX_STRAYS] if _is_own(item, around, cards)]
     claims = [*stated, *strays, markup.open_graph]
     amounts = {one.amount for one in stated_prices(claims)}
@@ -53,32 +63,35 @@ def find_subject(layout: Layout, prices: Prices, regions: Regions) -> Subject | 
         candidates=candidates,
         price=price,
         button=button.element if button else None,
+        button_count=len(buttons),
         stated=stated,
         claims=claims,
         around=around,
         cards=cards,
     )
-    subject.strength = judge_strength(subject, len(buttons))
+    subject.strength = judge_strength(subject)
     return subject
 
 
-def _stated_products(markup: Markup, title: Title) -> list[Item]:
-    """Markup is about the subject when it bears its name, holds its title or has no name."""
+def _stated_products(markup: Markup, title: Title, page_title: str) -> list[Item]:
+    """Markup is about the subject when it holds its title or bears its name.
+
+    The page's only product may also be nameless, or go by the page's name.
+    """
     wanted = fold(title.text)
-    fits = []
-    for item in markup.products:
-        name = item.value("name")
-        folded = fold(name.text) if name else ""
-        if title.element in item.element:
-            fits.append((1.0, item))
-        elif not name:
-            fits.append((MIN_LIKENESS * (len(markup.products) == 1), item))
-        else:
-            is_part = len(markup.products) == 1 and (folded in wanted or wanted in folded)
-            fits.append((max(likeness(folded, wanted), MIN_LIKENESS * is_part), item))
+    names = {
+        item: fold(one.text) if (one := item.value("name")) else "" for item in markup.products
+    }
+    is_alone = len(set(names.values())) == 1 and (len(names) == 1 or all(names.values()))
+
+    def fit(name: str) -> float:
+        is_akin = name in wanted or wanted in name or likeness(name, page_title) >= SAME_NAME
+        return max(likeness(name, wanted), MIN_LIKENESS * (is_alone and is_akin))
+
+    fits = {item: fit(name) for item, name in names.items() if title.element not in item.element}
     # Of several like names, only the likest is this product; the others are its relatives.
-    best = max((fit for fit, item in fits if title.element not in item.element), default=0.0)
-    return [item for fit, item in fits if fit >= max(best, MIN_LIKENESS)]
+    least = max(MIN_LIKENESS, *fits.values(), 0.0)
+    return [item for item in names if fits.get(item, least) >= least]
 
 
 def _is_own(stray: Item, around: Surroundings, cards: Cards) -> bool:

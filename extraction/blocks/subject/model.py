@@ -34,6 +34,8 @@ class Subject:
     price: Price | None
     # What one presses to buy it.
     button: Element | None
+    # How many such buttons the page has, those of other products included.
+    button_count: int
     # The markup's products that go by its name.
     stated: list[Item] = field(repr=False)
     # Those, then its offers that stand outside any product, then Open Graph.

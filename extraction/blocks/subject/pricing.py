@@ -3,8 +3,9 @@
 from decimal import Decimal
 from math import log2
 
+from extraction.blocks.class_names import is_named
 from extraction.blocks.prices import Price, Prices, Role
-from extraction.blocks.prices.roles import class_words
+from extraction.blocks.prices.model import ASKING_ROLES
 from extraction.blocks.prices.sales import lower_of_pair, neighbours, with_tax
 from extraction.blocks.subject.buttons import Button
 from extraction.blocks.subject.cards import Cards
@@ -41,6 +42,7 @@ WEIGHTS = {
     "far_from_the_title": -0.6,
     "apart_from_the_title": -0.3,
     "above_the_title": -1.0,
+    "below_the_button": -0.75,
     "outside_the_content": -3.0,
     "in_a_link": -1.5,
     "in_another_product": -9.0,
@@ -52,6 +54,7 @@ MIN_SCORE = 0.0
 MIN_SCORE_WITH_BUTTON = -2.0
 # Below this score, a sum that the markup contradicts is likelier a stray than a new price.
 MIN_SCORE_AGAINST_MARKUP = 2.0
+STRAY_SHARE = Decimal("0.25")
 # A sale's two sums stand within this many runs of each other.
 SALE_RUNS = 8
 # Only so many sums on each side of the title are weighed.
@@ -59,6 +62,8 @@ MAX_BEFORE, MAX_AFTER = 8, 40
 NEAR_BUTTON_LINES = 12
 # Beyond a label and a remark, this many characters on its line make a sum part of a message.
 WORDY = 40
+# Class names bear on a sum from its own element and this many above it.
+CLASS_LEVELS = 2
 
 
 def weigh_prices(
@@ -68,7 +73,7 @@ def weigh_prices(
     prices, place = around.prices, title.line.runs[0].index
     before, after = prices.between(0, place), prices.between(place, len(around.layout.runs))
     after = sorted(after[: 4 * MAX_AFTER], key=lambda price: price.hidden)[:MAX_AFTER]
-    first = next((one for one in after if _is_first_offer(around, one, title)), None)
+    first = next((one for one in after if _is_first_offer(around, cards, one, title)), None)
     candidates = []
     for price in (*before[-MAX_BEFORE:], *after):
         signals = _look(around, price) | _place(around, cards, price, title, button)
@@ -91,23 +96,35 @@ def choose_price(
     least = MIN_SCORE_WITH_BUTTON if has_button else MIN_SCORE
     if stated and best.price.amount not in stated and "first_under_the_title" not in best.signals:
         least = MIN_SCORE_AGAINST_MARKUP
+    if stated and _is_a_stray(best.price, stated):
+        return None
     if best.score < least or ("in_another_product" in best.signals and best.score < MIN_SCORE):
         return None
     return with_tax(prices, lower_of_pair(prices, best.price, stated))
 
 
-def _is_first_offer(around: Surroundings, price: Price, title: Title) -> bool:
+def _is_a_stray(price: Price, stated: set[Decimal]) -> bool:
+    """A fraction of the stated price, under words that name no price, is that of something else."""
+    is_doubtful = price.role not in ASKING_ROLES or (bool(price.before) and not price.label)
+    return is_doubtful and price.amount < min(stated) * STRAY_SHARE
+
+
+def _is_first_offer(around: Surroundings, cards: Cards, price: Price, title: Title) -> bool:
     """Of several offers, the price is that of the one shown first."""
     is_plain = price.role is Role.CURRENT and not price.hidden and price.wording <= WORDY / 2
     is_near = around.distance(title.line, price.line) <= 2 * NEAR_LINES
-    return is_plain and is_near and around.regions.is_content(price.element)
+    return (
+        is_plain
+        and is_near
+        and around.regions.is_content(price.element)
+        and price.element not in cards
+    )
 
 
 def _look(around: Surroundings, price: Price) -> dict[str, float]:
     """A shop makes its price easy to find: large, bold, labelled, and on a line of its own."""
     style, usual = price.figure.style, around.layout.default
     growth = style.size / usual.size - 1 if usual.size else 0
-    names = class_words(price.element)
     beside = neighbours(around.prices, price, SALE_RUNS)
     return {
         "large": min(max(growth, 0), 1),
@@ -115,7 +132,7 @@ def _look(around: Surroundings, price: Price) -> dict[str, float]:
         "bold": style.bold,
         "coloured": style.color != usual.color and not price.figure.link,
         "labelled": price.role is Role.CURRENT and price.label is not None,
-        "named_a_price": not names.isdisjoint(phrases("prices", "price_class").all),
+        "named_a_price": is_named(price.element, phrases("prices", "price_class"), CLASS_LEVELS),
         "named_former": is_named_former(price)
         and any(one.is_asked and one.amount < price.amount for one in beside),
         "beside_a_former_price": price.role is Role.CURRENT
@@ -127,7 +144,7 @@ def _look(around: Surroundings, price: Price) -> dict[str, float]:
 
 def is_named_former(price: Price) -> bool:
     """Where the stylesheet that would strike a sum out is missing, its class name may tell."""
-    return not class_words(price.element, 1).isdisjoint(phrases("prices", "former_class").all)
+    return is_named(price.element, phrases("prices", "former_class"), 1)
 
 
 def _place(
@@ -143,6 +160,8 @@ def _place(
         "apart_from_the_title": log2(1 + around.size(element.common_ancestor(title.element))),
         "above_the_title": distance < 0,
         "near_the_button": max(0, 1 - to_button / NEAR_BUTTON_LINES),
+        "below_the_button": button is not None
+        and title.line.index < button.line.index < price.line.index,
         "outside_the_content": not around.regions.is_content(element),
         "in_a_link": link is not None and not link.attrs["href"].startswith(("#", "javascript")),
         "in_another_product": around.is_foreign(element) or element in cards,

@@ -36,8 +36,8 @@ WEAK_ROLES = (Role.MENTION, Role.UNSIGNED)
 SHOP_CODES = ("sku",)
 
 
-def judge_strength(subject: Subject, buttons: int) -> float:
-    """From 0 to 1. `buttons` is how many buy buttons the page has."""
+def judge_strength(subject: Subject) -> float:
+    """From 0 to 1."""
     markup = read_markup(subject.around.layout.document)
     price = subject.price
     is_tagged = price is not None and _is_tag(subject, price)
@@ -47,13 +47,13 @@ def judge_strength(subject: Subject, buttons: int) -> float:
             price and not is_tagged and (subject.button or price.role not in WEAK_ROLES)
         ),
         "button": subject.button is not None,
-        "order_form": price is None and buttons == 1 and _has_order_form(subject),
+        "order_form": price is None and subject.button_count == 1 and _has_order_form(subject),
         "product_markup": bool(subject.stated),
         "product_page": "product" in markup.open_graph.types,
         "article_markup": markup.is_article and not subject.stated,
     }
     strength = min(max(sum(WEIGHTS[name] for name, holds in signals.items() if holds), 0.0), 1.0)
-    is_one_offer = subject.stated or (subject.button and buttons == 1)
+    is_one_offer = subject.stated or (subject.button and subject.button_count == 1)
     if price and not is_one_offer and subject.cards.is_in_row(price.element):
         return min(strength, REPEATED_STRENGTH)
     return strength

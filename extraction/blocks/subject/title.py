@@ -2,19 +2,20 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, islice
 
+from extraction.blocks.class_names import is_named
 from extraction.blocks.regions import Region
+from extraction.blocks.regions.finding import is_logo
 from extraction.blocks.subject.buttons import Button
 from extraction.blocks.subject.surroundings import Surroundings
 from extraction.html.element import Element
 from extraction.html.markup import read_markup
 from extraction.visual.areas import Line, Run
 from extraction.visual.layout import Layout, join_runs
-from extraction.vocabulary import fold
+from extraction.vocabulary import fold, phrases
 
 WEIGHTS = {
     "h1": 4.0,
@@ -22,6 +23,8 @@ WEIGHTS = {
     "h3": 0.75,
     "named_by_page": 4.0,
     "named_by_markup": 3.0,
+    "named_exactly": 1.5,
+    "named_a_title": 1.5,
     "large": 2.0,
     "bold": 0.5,
     "price_follows": 1.5,
@@ -42,6 +45,7 @@ NEAR_LINES = 25
 # Two texts this much alike name the same thing.
 SAME_NAME = 0.6
 MAX_HEADINGS = 30
+LINES_OVER_PRICE = 8
 TITLE_BREAK = re.compile(r" [-|–—:·•»/]+ |[|_]")
 WORD = re.compile(r"[\u2e80-\ud7ff]|[^\W_\u2e80-\ud7ff]+")
 
@@ -76,17 +80,25 @@ def find_title(around: Surroundings, buttons: list[Button]) -> Title | None:
     asked = [price.line for price in around.prices.all if price.is_asked]
     pressed = [button.line for button in buttons]
     best, best_score = None, MIN_SCORE
-    for line, heading in _candidates(layout, names).items():
+    for line, heading in _candidates(around, names).items():
         signals = _look(layout, line, heading) | _place(around, line)
         signals["named_by_page"] = _likeness_to(line, names)
+        signals["named_exactly"] = line.folded in names
         signals["named_by_markup"] = _likeness_to(line, sold)
-        signals["site_name"] = _is_site_name(layout, line)
+        signals["site_name"] = _is_site_name(layout, line, heading)
         signals["price_follows"] = _follows(around, line, asked)
         signals["button_follows"] = _follows(around, line, pressed)
         score = sum(WEIGHTS[name] * value for name, value in signals.items())
         if score > best_score and (title := _title(around, line, heading, names)):
             best, best_score = title, score
     return best
+
+
+def unshown_title(layout: Layout) -> Title | None:
+    """What `<title>` calls a page that leaves its heading for scripts to put in."""
+    element = layout.document.first("title")
+    name = TITLE_BREAK.split(layout.document.title)[0].strip()
+    return Title(name, element, layout.lines[-1]) if element and name and layout.lines else None
 
 
 def _likeness_to(line: Line, names: list[str]) -> float:
@@ -97,14 +109,16 @@ def _stated_names(layout: Layout) -> list[str]:
     """What `<title>` and the markup call the page."""
     markup = read_markup(layout.document)
     stated = [item.value("name") for item in (markup.open_graph, *markup.products[:2])]
-    whole = [fold(text) for text in (layout.document.title, *(one.text for one in stated if one))]
-    whole = [text[:MAX_TITLE_LENGTH] for text in whole]
+    # A heading that is marked up as the name is no second witness to itself.
+    texts = [one.text for one in stated if one and one.element.tag != "h1"]
+    whole = [fold(text)[:MAX_TITLE_LENGTH] for text in (layout.document.title, *texts)]
     longest_parts = [max(TITLE_BREAK.split(text), key=len) for text in whole]
     first_parts = [TITLE_BREAK.split(text)[0] for text in whole]
     return [name for name in dict.fromkeys(whole + longest_parts + first_parts) if name]
 
 
-def _candidates(layout: Layout, names: list[str]) -> dict[Line, Element | None]:
+def _candidates(around: Surroundings, names: list[str]) -> dict[Line, Element | None]:
+    layout = around.layout
     found: dict[Line, Element | None] = {}
     for tag in ("h1", "h2", "h3"):
         for heading in layout.document.all(tag)[:MAX_HEADINGS]:
@@ -112,22 +126,35 @@ def _candidates(layout: Layout, names: list[str]) -> dict[Line, Element | None]:
             lines = [line for line in layout.lines_in(heading)[:4] if line.hidden <= depth]
             if lines:
                 found.setdefault(max(lines, key=lambda line: _likeness_to(line, names)), heading)
-    for count, line in enumerate(_other_candidates(layout, "\n".join(names))):
-        if count < MAX_HEADINGS:
-            found.setdefault(line, None)
+    for line in _other_candidates(around, names):
+        found.setdefault(line, None)
     return dict(sorted(found.items(), key=lambda pair: pair[0].index))
 
 
-def _other_candidates(layout: Layout, names: str) -> Iterator[Line]:
+def _other_candidates(around: Surroundings, names: list[str]) -> list[Line]:
+    """Lines that say what the page is called, the first large ones, and those over a price."""
+    layout = around.layout
+    lines = [
+        line
+        for line in layout.lines
+        if not (line.hidden or line.runs[0].link) and 2 < len(line.text) <= MAX_TITLE_LENGTH
+    ]
     large = layout.default.size * SLIGHTLY_LARGE
-    is_first_bold = True
-    for line in layout.lines:
-        style = line.runs[0].style
-        if line.hidden or line.runs[0].link or not 2 < len(line.text) <= MAX_TITLE_LENGTH:
-            continue
-        if style.size >= large or line.folded in names or (style.bold and is_first_bold):
-            is_first_bold &= not style.bold
-            yield line
+    told, openings = "\n".join(names), tuple(name for name in names if " " in name)
+    named = [line for line in lines if line.folded in told or line.folded.startswith(openings)]
+    named.sort(key=lambda line: -len(line.text))
+    prominent = [line for line in lines if line.runs[0].style.size >= large]
+    bold = islice((line for line in lines if line.runs[0].style.bold), 1)
+    priced = islice((one.line.index for one in around.prices.all if one.is_asked), MAX_HEADINGS)
+    places = (bisect_left(lines, index + 1, key=lambda line: line.index) for index in priced)
+    above = {line for place in places for line in lines[max(place - LINES_OVER_PRICE, 0) : place]}
+    return [*named[:MAX_HEADINGS], *prominent[:MAX_HEADINGS], *bold, *filter(_is_named, above)]
+
+
+def _is_named(line: Line) -> bool:
+    """Whether the line opens a box whose class name says that it holds a title."""
+    opens = line.area.start == line.index
+    return opens and is_named(line.runs[0].element, phrases("offers", "name_class"), 1)
 
 
 def _look(layout: Layout, line: Line, heading: Element | None) -> dict[str, float]:
@@ -136,6 +163,7 @@ def _look(layout: Layout, line: Line, heading: Element | None) -> dict[str, floa
     signals = {"large": min(max(growth, 0), 1), "bold": float(run.style.bold)}
     signals["link"] = run.link is not None and not _is_own_address(layout, run.link)
     signals["hidden"] = line.hidden > 0
+    signals["named_a_title"] = heading is None and _is_named(line)
     return signals | ({heading.tag: 1.0} if heading else {})
 
 
@@ -152,14 +180,20 @@ def _place(around: Surroundings, line: Line) -> dict[str, float]:
     }
 
 
-def _is_site_name(layout: Layout, line: Line) -> bool:
-    """A logo says what the site is called, which also closes `<title>`."""
+def _is_site_name(layout: Layout, line: Line, heading: Element | None) -> bool:
+    """A logo says what the site is called, as do its host and the end of `<title>`."""
+    if heading and heading.tag == "h1" and is_logo(layout, heading):
+        return True
     document = layout.document
     parts = TITLE_BREAK.split(fold(document.title))
     closes_title = (
         len(parts) > 1 and line.folded == parts[-1].strip() != max(parts, key=len).strip()
     )
-    return closes_title or line.folded == fold(document.meta.get("og:site_name", ""))
+    letters = "".join(WORD.findall(line.folded))
+    is_host = letters in (document.url or "").replace("-", "").partition("//")[2].partition("/")[
+        0
+    ].split(".")
+    return closes_title or is_host or line.folded == fold(document.meta.get("og:site_name", ""))
 
 
 def _follows(around: Surroundings, line: Line, lines: list[Line]) -> float:

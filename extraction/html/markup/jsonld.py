@@ -1,6 +1,5 @@
 """JSON-LD, each block on its own so that a broken one costs nothing."""
 
-import json
 import re
 from collections.abc import Iterator
 from html import unescape
@@ -9,19 +8,9 @@ from typing import Any
 from extraction.html.document import Document
 from extraction.html.element import Element
 from extraction.html.markup.items import Item, Value, short_name
+from extraction.html.markup.literals import decode_literal
 
 WRAPPING = re.compile(r"^\s*(?://|/\*)?\s*(?:<!--|<!\[CDATA\[)\s*(?:\*/)?")
-TRAILING_COMMA = re.compile(r",(?=\s*[}\]])")
-# Numbers stay text: money is never a float, and a code keeps its digits.
-DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
-
-
-def decode_json(source: str, start: int = 0) -> Any:
-    """The JSON value that begins at `start`, or None when it is broken."""
-    try:
-        return DECODER.raw_decode(source, start)[0]
-    except (ValueError, RecursionError):
-        return None
 
 
 def read_json_ld(document: Document) -> Iterator[Item]:
@@ -29,7 +18,7 @@ def read_json_ld(document: Document) -> Iterator[Item]:
     for script in document.all("script"):
         if "ld+json" in script.attrs.get("type", "").lower():
             source = WRAPPING.sub("", script.own_text).strip()
-            data = decode_json(source) or decode_json(TRAILING_COMMA.sub("", source))
+            data = decode_literal(source)
             holder = to_item({"@graph": data}, script)
             for item in holder.items("@graph"):
                 yield from item.items("@graph") or [item]

@@ -1,14 +1,17 @@
-"""The state that shops embed as JSON for their scripts, put into schema.org's terms."""
+"""The state that shops embed for their scripts, put into schema.org's terms."""
 
 import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from html import unescape
+from itertools import count, islice
 from typing import Any
 
 from extraction.html.document import Document
 from extraction.html.element import Element
 from extraction.html.markup.items import Item
-from extraction.html.markup.jsonld import decode_json, stated
+from extraction.html.markup.jsonld import stated
+from extraction.html.markup.literals import decode_json, decode_literal
 from extraction.vocabulary import fold
 
 Json = dict[str, Any]
@@ -18,6 +21,7 @@ KEYS = {
     "sku": ("sku", "skucode", "productcode", "productsku", "articlenumber", "itemnumber"),
     "gtin": ("gtin", "gtin13", "ean", "ean13", "barcode", "upc"),
     "mpn": ("mpn",),
+    "identifier": ("productid", "itemid", "id"),
     "brand": ("brand", "brandname", "manufacturer", "vendor"),
     "price": ("saleprice", "finalprice", "currentprice", "displayprice", "price"),
     "pricecurrency": ("currency", "currencycode", "pricecurrency"),
@@ -26,10 +30,11 @@ KEYS = {
 OFFER_NAMES = ("price", "priceincents", "sku", "hasvariant")
 INNER_KEYS = ("amount", "value", "current", "name")
 NAME_KEY = re.compile(
-    r'"(?:name|title|product_?[nN]ame|product_?[tT]itle|displayName)"\s*:\s*(?=")'
+    r"""(?:[nN]ame|[tT]itle)["']?\s*:\s*(?P<quote>["'])(?P<name>(?:\\.|(?!(?P=quote)).){1,1500}+)"""
 )
 PLAIN_WORD = re.compile(r"[A-Za-z0-9]+")
-ESCAPE_LENGTH = len(r"\u0000")
+# State is also handed over as a text that holds JSON.
+QUOTED_JSON = re.compile(r'JSON\.parse\((?=")')
 BRACE = re.compile(r"[{}]")
 AMOUNT = re.compile(r"\d{1,12}(?:\.\d{1,6})?")
 # How far before its name an object may begin, in characters.
@@ -46,18 +51,12 @@ def read_state(document: Document, title: str, shown: set[Decimal]) -> list[Item
         variants = [one for one in _listed(data.get("variants")) if isinstance(one, dict)]
         scale = _scale([data, *variants], shown)
         item = _item(data, element, scale)
-        names = [
-            one.get("name") if isinstance(one, dict) else one
-            for one in _listed(data.get("options"))
-        ]
+        options = _listed(data.get("options"))[:MAX_OPTIONS]
+        names = [one.get("name") if isinstance(one, dict) else one for one in options]
         for variant in variants:
             item.add("hasvariant", member := _item(variant, element, scale))
-            _add_options(
-                member,
-                zip(
-                    names, (variant.get(f"option{n + 1}") for n in range(MAX_OPTIONS)), strict=False
-                ),
-            )
+            values = (variant.get(f"option{number}") for number in count(1))
+            _add_options(member, zip(names, values, strict=False))
         if len(variants) == 1:
             item.properties = item.items("hasvariant")[0].properties | item.properties
         if not item.properties.keys().isdisjoint(OFFER_NAMES):
@@ -67,22 +66,33 @@ def read_state(document: Document, title: str, shown: set[Decimal]) -> list[Item
 
 def _named_objects(document: Document, title: str) -> Iterator[tuple[Json, Element]]:
     """Only the object round the name is decoded: a page's whole state may be megabytes."""
-    wanted, count = fold(title), 0
+    wanted, tried = fold(title), 0
     # JSON may escape anything else, but spells ASCII letters as they are.
     clue = max(PLAIN_WORD.findall(title), key=len, default="")
+    for source, script in _sources(document, clue):
+        for key in NAME_KEY.finditer(source):
+            if clue in key["name"] and _spells(key, wanted):
+                data = decode_literal(source, _object_start(source, key.start()))
+                if isinstance(data, dict) and _look_up(data, "name"):
+                    yield data, script
+                if (tried := tried + 1) == MAX_OBJECTS:
+                    return
+
+
+def _sources(document: Document, clue: str) -> Iterator[tuple[str, Element]]:
     for script in document.all("script"):
         source = script.own_text
-        if clue not in source or "ld+json" in script.attrs.get("type", ""):
-            continue
-        for key in NAME_KEY.finditer(source):
-            written = source[key.end() : key.end() + ESCAPE_LENGTH * (len(title) + 2)]
-            name = decode_json(written) if clue in written else None
-            if isinstance(name, str) and fold(name) == wanted:
-                data = decode_json(source, _object_start(source, key.start()))
-                if isinstance(data, dict):
-                    yield data, script
-                if (count := count + 1) == MAX_OBJECTS:
-                    return
+        if clue in source and "ld+json" not in script.attrs.get("type", ""):
+            yield source, script
+            for call in islice(QUOTED_JSON.finditer(source), MAX_OBJECTS):
+                yield decode_json(source, call.end()) or "", script
+
+
+def _spells(key: re.Match[str], wanted: str) -> bool:
+    name = key["name"]
+    if "\\" in name:
+        name = (decode_literal(f"[{key['quote']}{name}{key['quote']}]") or [""])[0]
+    return isinstance(name, str) and fold(unescape(name)) == wanted
 
 
 def _object_start(source: str, place: int) -> int:
@@ -120,7 +130,7 @@ def _look_up(data: Json, name: str) -> str | None:
     known = {key.lower().replace("_", ""): value for key, value in data.items()}
     for key in KEYS[name]:
         value = known.get(key)
-        if isinstance(value, dict):
+        while isinstance(value, dict):
             value = next((value[inner] for inner in INNER_KEYS if inner in value), None)
         if isinstance(value, bool):
             return str(value).lower() if name == "availability" else None

@@ -1,9 +1,10 @@
 """Pairs set out in blocks: rows of a table, a definition list, or boxes side by side."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from extraction.sdom.pairs.inline import split_pair
-from extraction.sdom.pairs.model import COLONS, Pair, make_pair
+from extraction.sdom.pairs.model import COLONS, Pair, make_pair, without_controls
 from extraction.visual.areas import Area, Line
 from extraction.visual.layout import Layout, join_runs
 
@@ -16,6 +17,8 @@ MAX_SMALL_TABLE_ELEMENTS = 100
 MIN_LIKE_ROWS = 2
 MIN_ALTERNATING_ROWS = 3
 MAX_PLAIN_VALUE_LENGTH = 200
+FIGURE = re.compile(r"[\d.,x×/ -]+")
+UNIT = re.compile(r"[^\W\d]{1,3}[23²³]?(?:/[^\W\d]{1,3})?|°[CF]?|%")
 TITLES = ("h1", "h2", "h3", "summary", "button", "option")
 
 
@@ -49,8 +52,10 @@ def pair_of(
     if len(lines) > MAX_VALUE_LINES or (lines[1:] and _is_a_group(lines)):
         return None
     first = lines_of(layout, label)[0]
-    runs = [run for line in lines for run in line.runs]
-    return make_pair(first.text, join_runs(runs), first, runs, is_tabular)
+    runs = without_controls([run for line in lines for run in line.runs])
+    return make_pair(
+        join_runs(without_controls(first.runs)), join_runs(runs), first, runs, is_tabular
+    )
 
 
 def _is_a_group(lines: list[Line]) -> bool:
@@ -100,24 +105,47 @@ def _cells(layout: Layout, parts: list[Part]) -> Iterator[Pair | None]:
     if len(parts) > MAX_ROW_CELLS:
         return
     cells = [part for part in parts if lines_of(layout, part)[0].text not in COLONS]
+    if len(cells) == 3 and _is_measure(layout, cells[1], cells[2]):
+        yield pair_of(layout, cells[0], cells[1:])
+        return
     if len(cells) == 3 and _opens_a_group(cells[0]):
         cells = cells[1:]
     if not cells or len(cells) % 2:
         return
-    marked = [_is_marked(layout, cell) for cell in cells]
     if len(cells) == 2:
-        is_header = _tag(cells[1]) == "th" or (all(marked) and _opens_table(cells[0]))
+        is_header = _tag(cells[1]) == "th" or (
+            all(_is_marked(layout, cell) for cell in cells) and _opens_table(cells[0])
+        )
         if is_header or len(lines_of(layout, cells[0])) > MIN_ALTERNATING_ROWS:
             return
-    elif not all(marked[::2]) or any(marked[1::2]):
+    elif not _alternate(layout, cells):
         return
     for label, value in zip(cells[::2], cells[1::2], strict=True):
         yield pair_of(layout, label, [value])
 
 
+def _is_measure(layout: Layout, number: Part, unit: Part) -> bool:
+    """A unit may have a column of its own."""
+    figure, name = (lines_of(layout, part)[0].text for part in (number, unit))
+    return FIGURE.fullmatch(figure) is not None and UNIT.fullmatch(name) is not None
+
+
+def _alternate(layout: Layout, cells: list[Part]) -> bool:
+    """Every other cell is marked as a label, or has a class that those between lack."""
+    labels, values = (
+        {(_is_marked(layout, cell), _look(cell)) for cell in cells[start::2]} for start in (0, 1)
+    )
+    if all(marked for marked, _ in labels):
+        return not any(marked for marked, _ in values)
+    is_worded = all(lines_of(layout, cell)[0].text[0].isalpha() for cell in cells[::2])
+    return is_worded and len(labels) == len(values) == 1 and labels != values
+
+
 def _opens_a_group(cell: Part) -> bool:
     """Among rows of two cells, a third in front is the heading of the rows that begin there."""
-    row = cell.parent if isinstance(cell, Area) else None
+    if not isinstance(cell, Area) or cell.element.attrs.get("rowspan", "1") != "1":
+        return isinstance(cell, Area)
+    row = cell.parent
     rows = row.parent.children[:SAMPLE_ROWS] if row and row.parent else []
     return 2 * sum(isinstance(one, Area) and len(one.children) == 2 for one in rows) >= len(rows)
 

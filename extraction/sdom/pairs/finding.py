@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from extraction.sdom.pairs.blocks import Part, block_pairs, lines_of, pair_of
-from extraction.sdom.pairs.inline import colon_pairs, split_pair
+from extraction.sdom.pairs.inline import colon_pairs, dash_pairs, split_pair
 from extraction.sdom.pairs.model import COLONS, Pair
+from extraction.sdom.pairs.nesting import qualify_repeated
 from extraction.visual.areas import Area, Line
 from extraction.visual.layout import Layout
 
@@ -30,7 +31,7 @@ def find_pairs(
         return True
 
     for area in _areas(lines):
-        for pair in block_pairs(layout, area):
+        for pair in (*block_pairs(layout, area), *dash_pairs(area)):
             take(pair)
     for line in lines:
         if line not in free:
@@ -41,6 +42,7 @@ def find_pairs(
             take(_pair_with_next(layout, line))
         elif len(line.runs) > 1 and _is_known(line.runs[0].text.lower(), is_label):
             take(split_pair(line))
+    qualify_repeated(layout, pairs)
     return sorted(pairs, key=lambda pair: pair.line.index)
 
 

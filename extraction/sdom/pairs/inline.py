@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from extraction.sdom.pairs.model import Pair, make_pair
-from extraction.visual.areas import Line
+from extraction.visual.areas import Area, Line
 from extraction.visual.layout import join_runs
 
 # Not the colon of a time, a ratio or an address.
 COLON = re.compile(r"(?<!\d)[:：](?!//)|[:：](?![\d/])")
 SEPARATOR = re.compile(r" [|·•/] |[;；，] ?|, |\. ")
 SENTENCE_BREAK = re.compile(r"[!?。，]|[a-z]{5}\. |, .*, ")
+DASHED = re.compile(r"((?:[^\s:]+ ){1,3})[-–—] ([^:]{1,40})")
+MIN_DASHED_LINES = 3
 MAX_LABEL_WORDS = 6
 MAX_LINE_LENGTH = 400
 
@@ -53,6 +55,25 @@ def _label_start(line: Line, since: int, colon: int) -> tuple[int, int] | None:
     if starts and (since or line.runs[0].link or any(map(str.isdigit, line.runs[0].text))):
         return starts[-1], starts[-1]
     return None if since else (0, 0)
+
+
+def dash_pairs(area: Area) -> list[Pair | None]:
+    """List items that mostly read `label - value`. One such line alone is a turn of phrase."""
+    items = [part for part in area.children if isinstance(part, Area) and part.element.tag == "li"]
+    lines = [item.children[0] for item in items if item.end - item.start == 1]
+    parted = [
+        (line, found)
+        for line in lines
+        if isinstance(line, Line)
+        and (found := DASHED.fullmatch(line.text))
+        and not line.runs[0].link
+    ]
+    if len(parted) < MIN_DASHED_LINES or 2 * len(parted) <= len(items):
+        return []
+    return [
+        make_pair(found[1], found[2], line, line.runs_between(*found.span(2)), True)
+        for line, found in parted
+    ]
 
 
 def split_pair(line: Line) -> Pair | None:

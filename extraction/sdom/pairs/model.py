@@ -1,5 +1,6 @@
 """A label and its value."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -11,6 +12,10 @@ MAX_LABEL_LENGTH = 100
 MAX_LABEL_WORDS = 12
 MAX_VALUE_LENGTH = 600
 BRACKETS = {"(": ")", "[": "]", "（": "）", "〈": "〉", "【": "】"}
+# A colon, a row of dots that leads to the value, or the mark of a tooltip.
+LABEL_END = re.compile(r"(?:[-–:：…ⓘ\s]|\.{2,}+|(?<= )\?)++$")
+CONTROLS = ("option", "button", "select", "input")
+NO_ADDRESS = ("", "#", "javascript")
 BULLETS = "•·▪●■*-–—✓✔> "
 
 
@@ -35,12 +40,25 @@ def make_pair(
     label: str, value: str, line: Line, runs: Sequence[Run], is_tabular: bool
 ) -> Pair | None:
     """The pair, if the label reads like one and the value says something."""
-    label, value = label.lstrip(BULLETS).rstrip(":： -–"), value.lstrip(":： ").rstrip()
+    label, value = LABEL_END.sub("", label.lstrip(BULLETS)), value.lstrip(":： ").rstrip()
     if label[:1] in BRACKETS and value.endswith(BRACKETS[label[0]]):
         label, value = label[1:], value[:-1]
     if not runs or not value or len(value) > MAX_VALUE_LENGTH or not reads_like_label(label):
         return None
     return Pair(label, value, line, runs, is_tabular)
+
+
+def without_controls(runs: list[Run]) -> list[Run]:
+    """A label or a value, less the button that follows it: "Help", "Follow", "Show more"."""
+    end = len(runs)
+    while end > 1 and is_control(runs[end - 1]) and not is_control(runs[0]):
+        end -= 1
+    return runs[:end]
+
+
+def is_control(run: Run) -> bool:
+    is_action = run.link is not None and run.link.attrs["href"].partition(":")[0] in NO_ADDRESS
+    return is_action or run.element.tag in CONTROLS
 
 
 def reads_like_label(text: str) -> bool:

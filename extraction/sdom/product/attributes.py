@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from extraction.blocks.prices.wording import ends_with
 from extraction.records import Attribute
 from extraction.sdom.pairs import Pair, find_pairs
+from extraction.sdom.pairs.model import is_control
 from extraction.sdom.product.draft import Draft
 from extraction.vocabulary import fold, phrases
 
@@ -34,7 +36,7 @@ def read_attributes(draft: Draft) -> None:
         pair for pair in found if _describes(pair, name) and not _is_an_offer(draft, pair)
     ]
     blocks = list(_blocks(draft.pairs))
-    has_specification = any(map(_is_specification, blocks))
+    has_specification = any(_is_list(block, SPECIFICATION_PAIRS) for block in blocks)
     kept = (
         (pair.label, pair.value)
         for block in blocks
@@ -47,9 +49,7 @@ def _describes(pair: Pair, name: str | None) -> bool:
     """A form's fields, a notice on delivery and a name with a colon in it describe nothing."""
     if name and name in (pair.label, pair.line.text):
         return False
-    first = pair.runs[0]
-    is_action = first.link is not None and first.link.attrs["href"] in ("", "#")
-    if is_action or any(run.element.tag in CONTROLS for run in pair.runs):
+    if is_control(pair.runs[0]) or any(run.element.tag in CONTROLS for run in pair.runs):
         return False
     folded = fold(pair.label)
     return not any(phrases("offers", kind).is_all_of(folded) for kind in ("asides", "no_attribute"))
@@ -71,10 +71,10 @@ def _blocks(pairs: list[Pair]) -> Iterator[list[Pair]]:
         yield block
 
 
-def _is_specification(block: list[Pair]) -> bool:
-    """Many pairs, each on a line of its own, and few of them sentences."""
+def _is_list(block: list[Pair], least: int) -> bool:
+    """So many pairs, each on a line of its own, and few of them sentences."""
     terse = {pair.line for pair in block if not _is_sentence(pair)}
-    return len(terse) >= SPECIFICATION_PAIRS and 2 * len(terse) > len(block)
+    return len(terse) >= least and 2 * len(terse) > len(block)
 
 
 def _is_sentence(pair: Pair) -> bool:
@@ -84,20 +84,29 @@ def _is_sentence(pair: Pair) -> bool:
 
 def _worth_keeping(draft: Draft, block: list[Pair], has_specification: bool) -> list[Pair]:
     """Beside a full specification, a stray colon is a turn of phrase or a known label."""
-    if _is_specification(block):
+    if _is_list(block, SPECIFICATION_PAIRS):
         return block
-    terse = {pair.line for pair in block if not _is_sentence(pair)}
-    is_list = len(terse) >= MIN_BLOCK_PAIRS * (1 + has_specification) and 2 * len(terse) > len(
-        block
-    )
+    facts = [pair for pair in block if not _is_a_term_of_sale(draft, pair)]
+    if _is_list(facts, MIN_BLOCK_PAIRS * (1 + has_specification)):
+        return facts
 
     def is_kept(pair: Pair) -> bool:
-        if is_list or draft.schema.term_for(pair.label):
-            return True
-        is_priced = any(price.runs[0] in pair.runs for price in draft.view.prices.among(pair.runs))
-        if phrases("prices", "delivery").search(fold(pair.label)) and not pair.is_tabular:
-            return False
         is_in_row = pair.line.area.element.tag in ROW_LABELS and pair.runs[0].line is not pair.line
-        return not is_priced and bool(is_in_row or not (has_specification or _is_sentence(pair)))
+        is_plain = not (has_specification or _is_sentence(pair))
+        return is_in_row or is_plain or draft.schema.term_for(pair.label) is not None
 
-    return [pair for pair in block if is_kept(pair)]
+    return list(filter(is_kept, facts))
+
+
+def _is_a_term_of_sale(draft: Draft, pair: Pair) -> bool:
+    """What it costs and how it is sent. An entry keeps its price, as a table's row does."""
+    term = draft.schema.term_for(pair.label)
+    if any(price.runs[0] in pair.runs for price in draft.view.prices.among(pair.runs)):
+        return term is None or draft.view.kind == "detail"
+    is_about_delivery = phrases("prices", "delivery").search(fold(pair.label)) is not None
+    return is_about_delivery and term is None and not _is_measured(pair)
+
+
+def _is_measured(pair: Pair) -> bool:
+    """A "shipping weight" is the product's own."""
+    return ends_with("measure", fold(pair.value)) > 0

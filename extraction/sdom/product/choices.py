@@ -12,8 +12,10 @@ from extraction.vocabulary import fold, phrases
 MAX_LABEL_LENGTH = 30
 MAX_OPTION_LENGTH = 80
 MIN_OPTIONS = 2
+MAX_ITEM_ELEMENTS = 6
 # The chosen value and a link to a guide may stand between a label and its options.
 LABEL_RUNS = 3
+PICKED = ("aria-pressed", "aria-checked", "aria-selected")
 NAME_WORD = re.compile(r"[^\W\d_]{3,}")
 
 
@@ -42,12 +44,27 @@ def find_choices(layout: Layout, elements: list[Element]) -> list[Choice]:
             groups.setdefault(element.closest("select"), []).append(element)
         elif element.tag == "input" and element.attrs.get("type", "").lower() == "radio":
             groups.setdefault(element.attrs.get("name"), []).append(element)
-        elif element.tag == "button" and len(element.parent.children if element.parent else ()) > 1:
+        elif (
+            element.tag == "button" and len(element.parent.children if element.parent else ()) > 1
+        ) or (element.tag == "li" and _is_pressable(layout, element)):
             groups.setdefault(element.parent, []).append(element)
         elif element.tag == "label" and "for" in element.attrs:
             labels[element.attrs["for"]] = element
     found = (_choice(layout, controls, labels) for controls in groups.values() if controls[1:])
     return [choice for choice in found if choice]
+
+
+def _is_pressable(layout: Layout, item: Element) -> bool:
+    """A list's item that holds no control, but that a script makes into one."""
+    inner = layout.document.elements[item.index : min(item.end, item.index + MAX_ITEM_ELEMENTS)]
+    if any(one.tag in ("input", "button", "select", "ul") for one in inner):
+        return False
+    return any(
+        one.attrs.get("href", "x").startswith(("#", "javascript"))
+        or one.attrs.get("role") in ("radio", "option")
+        or "data-value" in one.attrs
+        for one in inner
+    )
 
 
 def _choice(layout: Layout, controls: list[Element], labels: dict[str, Element]) -> Choice | None:
@@ -63,7 +80,7 @@ def _choice(layout: Layout, controls: list[Element], labels: dict[str, Element])
     counts = [option.text for option in options[:3]] == ["1", "2", "3"][: len(options)]
     if counts or phrases("offers", "not_a_variant").search(wording):
         return None
-    if controls[0].tag == "button" and not phrases("offers", "variant").search(wording):
+    if controls[0].tag in ("button", "li") and not phrases("offers", "variant").search(wording):
         return None
     words = NAME_WORD.findall(name)
     known = words and phrases("offers", "variant").is_all_of(words[-1].lower())
@@ -74,13 +91,14 @@ def _option(layout: Layout, control: Element, labels: dict[str, Element]) -> Opt
     attrs, shown = control.attrs, control
     if control.tag == "input":
         shown = labels.get(attrs.get("id", "")) or control.closest("label") or control
-    text = layout.text(shown)
+    # A swatch shows a colour, and names it only to those who point at it.
+    text = layout.text(shown) or shown.attrs.get("title") or attrs.get("aria-label", "")
     is_prompt = control.tag == "option" and (
         attrs.get("value") == "" or phrases("offers", "choose").starts(fold(text).lstrip("-– "))
     )
     if is_prompt or len(text) > MAX_OPTION_LENGTH or not any(map(str.isalnum, text)):
         return None
-    is_picked = "selected" in attrs or "checked" in attrs or attrs.get("aria-pressed") == "true"
+    is_picked = "selected" in attrs or "checked" in attrs or "true" in map(attrs.get, PICKED)
     return Option(text, shown, is_picked, is_disabled(control), attrs.get("data-sku"))
 
 

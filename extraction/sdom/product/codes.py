@@ -1,13 +1,16 @@
 """A product's codes, where no plain label gives them: from remarks, markup and the address."""
 
 import re
-from functools import lru_cache
-from itertools import pairwise
-from urllib.parse import parse_qsl, urlsplit
+from collections.abc import Iterator
 
+from extraction.blocks.class_names import is_named
+from extraction.html.element import Element
+from extraction.html.markup import Value
 from extraction.html.markup.offers import offers_of
+from extraction.sdom.product.addressed import code_in_address, is_id, key_kind
 from extraction.sdom.product.draft import Draft
 from extraction.values.codes import is_gtin, parse_code, parse_gtin
+from extraction.visual.areas import Line
 from extraction.vocabulary import fold, phrases
 
 STATED_NAMES = {
@@ -17,117 +20,140 @@ STATED_NAMES = {
 }
 MAX_REMARK_LENGTH = 80
 # A word with a digit in it, after something that may be its label.
-LABELLED_CODE = re.compile(r"(?<![^ :#(])(?=[\w./-]*\d)[A-Za-z0-9][\w./-]{2,}")
+LABELLED_CODE = re.compile(
+    r"(?<![^ :：#№(\[])(?:\d+(?: \d+){1,2}$|(?=[\w./-]*\d)[^\W_][\w./-]{2,})"
+)
 MAX_LABEL_WORDS = 3
-# Shorter numbers in an address are as often pages, years and sizes.
-PATH_NUMBER = re.compile(r"(?:^|[-_,.]|(?<![a-z]{2})(?<=[a-z]))(\d{5,})(?=$|[-_,.])", re.IGNORECASE)
-MIN_ID_LENGTH = 4
+# A word on its own must have this many digits to pass for a code, and not be a measure or a sum.
+LONE_CODE = re.compile(r"[#(\[]?((?=(?:\D*\d){5})[A-Z\d]+(?:[./-][A-Z\d]+)*)[)\]]?")
+NOT_ALPHANUMERIC = re.compile(r"[\W_]")
 # One in ten shorter numbers has a right check digit by chance, and few of them are GTINs.
 UPC_LENGTH = 12
-NOT_A_LETTER = re.compile("[^a-z]")
+SKU_ATTRIBUTES = ("data-sku", "data-product-sku", "data-product_sku", "data-product-code")
 
 
-def read_code_remarks(draft: Draft) -> None:
+def read_codes(draft: Draft) -> None:
+    """The codes of a product's own page that no pair gave, the surest source first."""
+    read_code_remarks(draft, draft.near)
+    if not draft.has("sku"):
+        read_code_remarks(draft, draft.lines)
+    if not draft.has("sku"):
+        _read_unlabelled_sku(draft)
+    for term, code, stated in _stated_codes(draft):
+        draft.put_stated(term, code, stated)
+    if not draft.has("sku"):
+        _read_unshown_sku(draft)
+
+
+def read_code_remarks(draft: Draft, lines: list[Line]) -> None:
     """Codes after a label with no colon, as in `Item #4471` or `Art.-Nr. 12-A`."""
-    for line in draft.near:
+    for line in lines:
         if len(line.text) > MAX_REMARK_LENGTH or line.hidden:
             continue
         for code in LABELLED_CODE.finditer(line.text):
-            words = line.text[: code.start()].replace("(", " ").split()
-            for count in range(min(len(words), MAX_LABEL_WORDS), 0, -1):
-                label = " ".join(words[-count:])
-                is_whole = count == len(words) or not words[-count - 1][-1].isalpha()
-                if is_whole and (term := code_term(draft, label)):
-                    value = (
-                        parse_gtin(line.text[code.start() :])
-                        if term == "gtin"
-                        else parse_code(code[0])
-                    )
-                    runs = line.runs_between(*code.span())
-                    element = runs[0].element.common_ancestor(runs[-1].element)
-                    draft.put(term, value, code[0], element, label.rstrip(" :："))
-                    break
+            if found := _label_before(draft, line.text[: code.start()]):
+                term, label = found
+                is_gtin_label = term == "gtin"
+                value = (
+                    parse_gtin(line.text[code.start() :]) if is_gtin_label else parse_code(code[0])
+                )
+                runs = line.runs_between(*code.span())
+                element = runs[0].element.common_ancestor(runs[-1].element)
+                draft.put(term, value, code[0], element, label.rstrip(" :："))
+
+
+def _label_before(draft: Draft, text: str) -> tuple[str, str] | None:
+    """The kind of code that the last words announce, and those words."""
+    words = text.replace("(", " ").split()
+    for count in range(min(len(words), MAX_LABEL_WORDS), 0, -1):
+        label = " ".join(words[-count:])
+        is_whole = count == len(words) or not words[-count - 1][-1].isalpha()
+        if is_whole and (term := code_term(draft, label)):
+            return term, label
+    return None
 
 
 def code_term(draft: Draft, label: str) -> str | None:
     """The kind of code that a label announces."""
-    folded = fold(label)
+    folded, exact = fold(label), draft.schema.terminology.exact
     if phrases("offers", "code_label").is_all_of(folded.rstrip(" #№")):
         return "sku"
-    found = draft.schema.terminology.exact(folded) or draft.schema.terminology.exact(
-        folded.rstrip("#")
-    )
+    found = exact(folded) or exact(folded.rstrip("#"))
     words = folded.split()
     if not found and len(words) == MAX_LABEL_WORDS:
         # The shop's name may lead: "Hearth item number".
-        found = draft.schema.terminology.exact(" ".join(words[1:]))
+        found = exact(" ".join(words[1:]))
     return found.meaning.name if found and found.meaning.name in STATED_NAMES else None
 
 
-def read_addressed_code(draft: Draft) -> None:
-    """A number that is in the address and stands under a label is a code, in any language."""
-    code = code_in_address(draft.view.layout.document.url or "", draft.record.fields["name"])
-    for pair in draft.pairs if code and not draft.has("sku") and not is_gtin(code) else ():
-        if pair.value == code:
-            draft.put("sku", code, code, pair.element, pair.label)
+def _read_unlabelled_sku(draft: Draft) -> None:
+    """A code with no known label counts if the address, the markup or its class confirms it."""
+    url, name = draft.view.layout.document.url or "", draft.record.fields["name"]
+    stated = [code for term, code, _ in _stated_codes(draft) if term == "sku" and code]
+    witnesses = " ".join(
+        NOT_ALPHANUMERIC.sub("", one) for one in (*url.split("/"), *stated)
+    ).upper()
+    addressed = code_in_address(url, name)
+    for pair in draft.pairs:
+        if pair.value == addressed and not is_gtin(pair.value):
+            draft.put("sku", addressed, pair.value, pair.element, pair.label)
+    paired = {run for pair in draft.pairs for run in pair.runs}
+    for line in draft.near:
+        if line.hidden or draft.view.prices.among(line.runs):
+            continue
+        for run in (run for run in line.runs if run not in paired and run.text not in name):
+            lone = LONE_CODE.fullmatch(run.text)
+            if lone and NOT_ALPHANUMERIC.sub("", lone[1]) in witnesses and not is_gtin(lone[1]):
+                draft.put("sku", lone[1], run.text, run.element)
+            elif " " not in run.text and is_named(run.element, phrases("offers", "code_class")):
+                code = parse_code(run.text) if any(map(str.isdigit, run.text)) else None
+                draft.put("sku", code, run.text, run.element)
 
 
-def read_stated_codes(draft: Draft) -> None:
+def _stated_codes(draft: Draft) -> Iterator[tuple[str, str | None, Value]]:
+    """Each code of a product in the markup or of its first offer, with its term."""
     for term, names in STATED_NAMES.items():
-        for item in draft.stated:
-            for offer in offers_of(item)[:2]:
-                if stated := offer.value(*names):
-                    code = parse_gtin(stated.text) if term == "gtin" else parse_code(stated.text)
-                    draft.put_stated(term, code, stated)
+        parse = parse_gtin if term == "gtin" else parse_code
+        for offer in (offer for item in draft.stated for offer in offers_of(item)[:2]):
+            if stated := offer.value(*names):
+                yield term, parse(stated.text), stated
     for stated in draft.stated_values("productid"):
         kind, _, code = stated.text.rpartition(":")
-        is_trade_number = kind.lower() in STATED_NAMES["gtin"]
-        if is_trade_number:
-            draft.put_stated("gtin", parse_gtin(code), stated)
-        elif not draft.has("sku"):
-            draft.put_stated("sku", parse_code(code), stated)
+        if kind.lower() in STATED_NAMES["gtin"]:
+            yield "gtin", parse_gtin(code), stated
+        else:
+            yield "sku", parse_code(code), stated
 
 
-def read_unshown_sku(draft: Draft) -> None:
-    """The last resorts: the order form's fields, and then the address."""
-    if draft.has("sku"):
+def _read_unshown_sku(draft: Draft) -> None:
+    """The last resorts: the order form's code, the address, and the number that scripts go by."""
+    document = draft.view.layout.document
+    for code, element in _form_codes(draft):
+        draft.put("sku", parse_code(code), code, element, method="markup")
+    if found := code_in_address(document.url or "", draft.record.fields["name"]):
+        term = "gtin" if len(found) >= UPC_LENGTH and is_gtin(found) else "sku"
+        draft.put(term, found, found, document.root, "URL", "markup")
+    if draft.has("sku") or draft.has("gtin"):
         return
+    for stated in draft.stated_values("identifier"):
+        draft.put_stated("sku", parse_code(stated.text.rpartition(":")[2]), stated)
+    for number, element in _fields(draft, "id_key"):
+        if is_id(number):
+            draft.put("sku", number, number, element, method="markup")
+
+
+def _form_codes(draft: Draft) -> Iterator[tuple[str, Element]]:
+    """Where each option has a code, the chosen one's; the price is that of the same."""
+    is_varied = draft.has("variants")
     for element in draft.elements:
         attrs = element.attrs
-        code = (
-            attrs.get("data-sku") or attrs.get("data-product-sku") or attrs.get("data-product_sku")
-        )
-        if element.tag == "input" and _key_kind(attrs.get("name", "")) == "code_key":
-            code = attrs.get("value")
-        if code and element.tag != "option" and not draft.has("variants"):
-            draft.put("sku", parse_code(code), code, element, method="markup")
-            return
-    document = draft.view.layout.document
-    if code := code_in_address(document.url or "", draft.record.fields.get("name", "")):
-        term = "gtin" if len(code) >= UPC_LENGTH and is_gtin(code) else "sku"
-        draft.put(term, code, code, document.root, "URL", "markup")
+        is_chosen = "selected" in attrs or "checked" in attrs
+        if attrs and (is_chosen or not (is_varied or element.tag == "option")):
+            yield from ((attrs[key], element) for key in SKU_ATTRIBUTES if key in attrs)
+    yield from _fields(draft, "code_key")
 
 
-@lru_cache(maxsize=512)
-def _key_kind(key: str) -> str | None:
-    letters = NOT_A_LETTER.sub("", key.lower())
-    return next(
-        (kind for kind in ("code_key", "id_key") if letters in phrases("offers", kind).all), None
-    )
-
-
-def code_in_address(url: str, name: str) -> str | None:
-    """A parameter that is called a code; else a product's number that is no part of its name."""
-    try:
-        address = urlsplit(url)
-    except ValueError:
-        return None
-    steps = [step for step in address.path.split("/") if step]
-    named = [*parse_qsl(address.query), *pairwise(steps)]
-    for kind in ("code_key", "id_key"):
-        for key, value in named:
-            is_long = kind == "code_key" or (len(value) >= MIN_ID_LENGTH and value.isdigit())
-            if _key_kind(key) == kind and is_long and (code := parse_code(value)):
-                return code
-    numbers = [found[1] for step in steps[:-3:-1] for found in PATH_NUMBER.finditer(step)]
-    return next((number for number in numbers if number not in name), None)
+def _fields(draft: Draft, kind: str) -> Iterator[tuple[str, Element]]:
+    for element in draft.elements:
+        if element.tag == "input" and key_kind(element.attrs.get("name", "")) == kind:
+            yield element.attrs.get("value", ""), element

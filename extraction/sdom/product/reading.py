@@ -4,7 +4,7 @@ from extraction.blocks.model import Entry, View
 from extraction.blocks.prices import Role
 from extraction.blocks.subject import Subject
 from extraction.html.element import Element
-from extraction.records import Record
+from extraction.records import Method, Record
 from extraction.schemas import Schema
 from extraction.sdom.confidence import confidence
 from extraction.sdom.product import codes, labelled, pricing, quantities, scope, texts, trust
@@ -27,7 +27,8 @@ def read_detail(view: View, schema: Schema) -> Record | None:
     elements = scope.near_elements(view, subject, near)
     draft = _draft(view, schema, subject.block, lines, near, elements)
     draft.stated = subject.claims
-    draft.put("name", subject.title, subject.title, subject.element)
+    method: Method = "markup" if subject.element.tag == "title" else "visual"
+    draft.put("name", subject.title, subject.title, subject.element, method=method)
     draft.put_beside("url", view.layout.document.url, "name")
     _read_offer(draft, subject)
     read_attributes(draft)
@@ -36,10 +37,7 @@ def read_detail(view: View, schema: Schema) -> Record | None:
     labelled.read_labelled_terms(draft)
     read_availability(draft, subject.button, variant_lines)
     quantities.read_min_quantity(draft)
-    codes.read_code_remarks(draft)
-    codes.read_addressed_code(draft)
-    codes.read_stated_codes(draft)
-    codes.read_unshown_sku(draft)
+    codes.read_codes(draft)
     read_rating(draft)
     texts.read_category(draft, subject)
     texts.read_stated_texts(draft)
@@ -82,7 +80,7 @@ def read_entry(view: View, entry: Entry, schema: Schema) -> Record | None:
     read_attributes(draft)
     labelled.read_labelled_terms(draft)
     read_availability(draft, None, set())
-    codes.read_code_remarks(draft)
+    codes.read_code_remarks(draft, lines)
     read_rating(draft)
     asked = {one.amount for one in sums if one.role is Role.CURRENT and not one.hidden}
     has_several = len(asked) > 1 + draft.has("regular_price")

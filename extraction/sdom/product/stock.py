@@ -4,7 +4,7 @@ import re
 
 from extraction.blocks.subject.buttons import control_of, is_disabled
 from extraction.html.element import Element
-from extraction.html.markup import Value
+from extraction.html.markup import Value, read_markup
 from extraction.html.markup.offers import offers_of
 from extraction.schemas.labels import LOOSE
 from extraction.sdom.product.draft import Draft
@@ -32,8 +32,9 @@ def read_availability(draft: Draft, button: Element | None, variant_lines: set[L
         if one[0].availability == IN_STOCK or _is_general(draft, one)
     ]
     stated = _stated(draft)
-    # A script's flag is often false only because no variant is chosen yet.
-    if stated and stated[1].text == "false" and button and not is_disabled(button):
+    # Markup is often stale, or speaks of the first variant alone; the button is what a reader sees.
+    is_denied = stated is not None and stated[0] == OUT_OF_STOCK and not remarks
+    if is_denied and button and not is_disabled(button):
         stated = None
     if remark := _most_credible(draft, remarks, stated, button):
         stock, text, element = remark
@@ -98,12 +99,18 @@ def _most_credible(
     if IN_STOCK in states and OUT_OF_STOCK in states:
         wanted = stated[0] if stated else IN_STOCK if can_buy else remarks[0][0].availability
         return next((remark for remark in remarks if remark[0].availability == wanted), None)
-    if states == {OUT_OF_STOCK} and can_buy:
-        _, text, element = remarks[0]
-        is_badge = ":" not in text and len(draft.view.layout.lines_in(element)[0].runs) > 1
-        if (stated[0] == IN_STOCK if stated else is_badge) and _has_scripts(draft):
+    if states == {OUT_OF_STOCK} and can_buy and _has_scripts(draft):
+        is_labelled = any(":" in text for _, text, _ in remarks)
+        if stated[0] == IN_STOCK if stated else not (is_labelled or _are_styled(draft, remarks)):
             return None
     return remarks[0]
+
+
+def _are_styled(draft: Draft, remarks: list[Remark]) -> bool:
+    """Whether a rule of the page has reached one of them, and yet has left it in view."""
+    layout = draft.view.layout
+    styles = (layout.style(element) for _, _, element in remarks)
+    return any(style.bold or style.color != layout.default.color for style in styles)
 
 
 def _has_scripts(draft: Draft) -> bool:
@@ -118,9 +125,11 @@ def _awaits_choice(draft: Draft) -> bool:
 
 
 def _stated(draft: Draft) -> tuple[str, Value] | None:
-    """The state of the first item that has one; any offer in stock makes the product so."""
-    for item in draft.stated:
-        values = filter(None, (offer.value("availability") for offer in offers_of(item)))
+    """Any offer in stock makes the product so. Open Graph speaks only when nothing else does."""
+    open_graph = read_markup(draft.view.layout.document).open_graph
+    for items in ([one for one in draft.stated if one is not open_graph], [open_graph]):
+        offers = (offer for item in items for offer in offers_of(item))
+        values = filter(None, (offer.value("availability") for offer in offers))
         states = [(state, value) for value in values if (state := stock_from_markup(value.text))]
         if states:
             return next((one for one in states if one[0] == IN_STOCK), states[0])

@@ -4,12 +4,14 @@ import re
 from decimal import Decimal
 from typing import Any
 
+from extraction.blocks.prices import Role
 from extraction.blocks.subject import Subject
 from extraction.html.markup import Item
 from extraction.html.markup.offers import offers_of, stated_prices
 from extraction.schemas.labels import LOOSE
 from extraction.sdom.product.choices import Choice, Option, find_choices
 from extraction.sdom.product.draft import Draft
+from extraction.sdom.product.pricing import read_price
 from extraction.sdom.product.terms import type_term
 from extraction.values.money import find_money, format_amount
 from extraction.values.stock import OUT_OF_STOCK, read_stock, stock_from_markup
@@ -126,9 +128,18 @@ def _read_choices(draft: Draft, choices: list[Choice]) -> None:
     for choice in choices:
         term = draft.schema.term_for(choice.label or "")
         picked = next((one for one in choice.options if one.is_picked), None)
+        if choice.element.tag == "select" and not draft.has("price"):
+            _read_option_price(draft, picked or choice.options[0])
         if term and term.name in ("color", "size") and picked:
             value = _chosen_variant(draft, choice, picked)["options"][0]["value"]
             draft.put(term.name, value, picked.text, picked.element, choice.label)
+
+
+def _read_option_price(draft: Draft, shown: Option) -> None:
+    """A closed list box shows one option, and on some pages the only price is in it."""
+    for price in draft.view.prices.within(shown.element)[-1:]:
+        if price.role is Role.CURRENT:
+            read_price(draft, price, [])
 
 
 def _chosen_variant(draft: Draft, choice: Choice, option: Option) -> Variant:

@@ -1,0 +1,102 @@
+"""Pages that lack the stylesheets, headings or words that would make them plain."""
+
+import pytest
+
+import extraction
+from tests.support.products import BUTTON, URL, fields, json_ld
+
+SCRIPT = '<script src="/shop.js"></script>'
+
+
+@pytest.mark.parametrize(
+    ("body", "price", "former"),
+    [
+        ("<p>Hapo £70.00</p><p>Sasa £56.00</p><p>-20%</p>", "56.00", "70.00"),
+        ("<p>Hapo £70.00</p><p>Sasa £55.00</p><p>Okoa £15.00</p>", "55.00", "70.00"),
+        (
+            "<p>70,00 €</p><p><span>56,00 €</span><span>20% de descuento</span></p>",
+            "56.00",
+            "70.00",
+        ),
+        ("<p>£70.00</p><p>Buy 3 for £56.00 each and save 20%</p>", "70.00", None),
+        ("<p>£70.00</p><p>£66.50 kwa pesa (5%)</p>", "70.00", None),
+        ("<p>Large £30.00</p><p>Medium £20.00</p><p>£10.00</p>", "30.00", None),
+        ("<p>Listaár: 12.990 Ft</p><p>Akciós ár: 9.990 Ft</p>", "9990", "12990"),
+        ("<p>1 295:-</p><p>Delbetala från 79 kr/mån</p>", "1295", None),
+    ],
+)
+def test_a_sale_is_told_by_its_arithmetic_or_its_words(body, price, former):
+    found = fields(body)
+    assert (found["price"], found.get("regular_price")) == (price, former)
+
+
+def test_a_bare_pair_needs_no_box_of_its_own():
+    assert fields("<p>£70</p><p>£55</p><p>Steel</p><p>Spare filter £4</p>")["price"] == "55"
+
+
+def test_a_range_may_begin_with_a_spaced_number():
+    found = fields("<p>3 990 – 5 290 Kč</p>", lang="cs")
+    assert (found["price"], found["price_max"]) == ("3990", "5290")
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<title>Kettle Pro</title><h1><b>Hearth</b><a href="/"><img src="l.png"></a></h1>'
+        "<div>Kettle Pro</div>",
+        '<title>Hearth</title><div class="product-name">Kettle Pro<br>[KP-17]</div>',
+        "<title>Kettle Pro | Hearth</title><h2>Reviews of the new Kettle Pro</h2><p>Kettle Pro</p>",
+    ],
+)
+def test_the_name_needs_no_heading(html):
+    [record] = extraction.extract(f"{html}<p>£55.00</p>{BUTTON}", URL)
+    assert record.fields["name"] == "Kettle Pro"
+
+
+def test_a_page_that_shows_no_heading_yet_is_read_from_its_state():
+    state = '{"item": {"id": "KP17", "name": "Kettle Pro", "price": {"current": {"value": 55}}}}'
+    html = f'<title>Kettle Pro | Hearth</title><a href="/">Home</a><script>{state}</script>'
+    [record] = extraction.extract(html, URL)
+    assert [record.fields[term] for term in ("name", "price", "sku")] == [
+        "Kettle Pro",
+        "55",
+        "KP17",
+    ]
+    assert record.evidence["name"].method == "markup"
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "track({products: [{name: 'Kettle Pro', sku: 'KP-17', price: '55.00', list: f(1, 2),}]})",
+        r'state = JSON.parse("{\"name\":\"Kettle Pro\",\"sku\":\"KP-17\",\"price\":55.00}")',
+    ],
+)
+def test_state_need_not_be_json(script):
+    found = fields(f"<script>{script}</script>")
+    assert (found["sku"], found["price"]) == ("KP-17", "55.00")
+
+
+def test_markup_alone_does_not_sell_out_what_has_a_working_button():
+    head = json_ld(offers={"price": "55.00", "availability": "OutOfStock"})
+    assert "availability" not in fields("<p>£55.00</p>", head=head)
+    assert fields("<p>£55.00</p>", head=head, button="")["availability"] == "OutOfStock"
+
+
+def test_one_size_in_stock_is_enough_when_each_is_a_product_in_the_markup():
+    states = ("OutOfStock", "InStock")
+    head = "".join(json_ld(offers={"price": "55.00", "availability": one}) for one in states)
+    assert fields("<p>£55.00</p>", head=head, button="")["availability"] == "InStock"
+
+
+@pytest.mark.parametrize(
+    ("remark", "availability"),
+    [
+        ("<p>Sold out</p>", None),
+        ('<p style="color: red">Sold out</p>', "OutOfStock"),
+        ("<p>Availability: Sold out</p>", "OutOfStock"),
+        ('<p style="color: red">Pickup not available</p>', None),
+    ],
+)
+def test_an_unstyled_notice_beside_a_working_button_is_the_template_s(remark, availability):
+    assert fields(f"<p>£55.00</p>{remark}", head=SCRIPT).get("availability") == availability
