@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from extraction.visual.tables.model import Cell
-from extraction.visual.tables.spans import Placed
+from extraction.visual.tables.spans import PlacedRow
 
 CLOSING_SIGNS = frozenset({")", "%", ")%", "%)"})
 
@@ -18,9 +18,7 @@ class Column:
     starts: list[int] = field(default_factory=list)
 
 
-def find_columns(
-    head: Sequence[Sequence[Placed]], body: Sequence[Sequence[Placed]]
-) -> list[Column]:
+def find_columns(head: Sequence[PlacedRow], body: Sequence[PlacedRow]) -> list[Column]:
     """A column for each place where a cell with text begins; one header makes one column."""
     signs_only: dict[int, bool] = {}
     for row in body:
@@ -40,9 +38,7 @@ def find_columns(
     return columns
 
 
-def _covered_headers(
-    head: Sequence[Sequence[Placed]], body: Sequence[Sequence[Placed]]
-) -> set[int]:
+def _covered_headers(head: Sequence[PlacedRow], body: Sequence[PlacedRow]) -> set[int]:
     """Where a header's only data comes from cells that span into it from the left."""
     starts = sorted({one.start for one in head[-1]})
     spans = {(one.start, one.end) for row in body for one in row if one.end - one.start > 1}
@@ -53,7 +49,7 @@ def _covered_headers(
     }
 
 
-def spread(row: Sequence[Placed], starts: list[int]) -> list[Cell | None]:
+def spread(row: PlacedRow, starts: list[int]) -> list[Cell | None]:
     """The cell that covers each of the ordered places."""
     cells: list[Cell | None] = [None] * len(starts)
     for one in row:

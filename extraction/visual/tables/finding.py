@@ -1,6 +1,6 @@
 """Finding a page's data tables among the grids that merely place things."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import dropwhile
 
 from extraction.html.element import Element
@@ -9,9 +9,11 @@ from extraction.visual.layout import Layout
 from extraction.visual.tables import headers
 from extraction.visual.tables.columns import find_columns, gather, spread
 from extraction.visual.tables.grids import Grid, find_grids
+from extraction.visual.tables.joining import join_split_tables
 from extraction.visual.tables.model import Row, Table
 from extraction.visual.tables.rows import data_rows, is_banner, is_bare_total, sums_up
-from extraction.visual.tables.spans import Placed, count_cells, place_cells
+from extraction.visual.tables.spans import PlacedRow, count_cells, place_cells
+from extraction.visual.text import COLONS
 
 LAYOUT_ROLES = ("presentation", "none")
 # A cell with more lines than this holds a part of the page, not a value.
@@ -24,46 +26,23 @@ MIN_PLAIN_ROWS = 3
 def find_tables(layout: Layout) -> list[Table]:
     """The page's data tables, in order."""
     tables: list[Table] = []
-    cells = 0
-    for grid in _with_split_heads_joined(layout, find_grids(layout)):
-        # Counted over the page, or many tables just under the limit would get round it.
-        cells += count_cells(grid)
-        enforce(layout.document.limits, "table_cells", cells)
+    # What is held in memory counts over the page, or many tables would get round the limit.
+    held = 0
+    for grid in join_split_tables(layout, find_grids(layout)):
+        expanded, placed = count_cells(grid)
+        enforce(layout.document.limits, "table_cells", max(expanded, held + placed))
         if not _places_things(layout, grid) and (table := _read(layout, grid)):
             tables.append(table)
+            held += max(placed, len(table.rows) * len(table.headers))
     return tables
-
-
-def _with_split_heads_joined(layout: Layout, grids: Iterator[Grid]) -> Iterator[Grid]:
-    """A header that stays put while the rows scroll is often a table of its own."""
-    previous = None
-    for grid in grids:
-        if previous and _is_head_of(layout, previous, grid):
-            holder = previous.element.common_ancestor(grid.element)
-            grid = Grid(holder, previous.rows + grid.rows)
-        elif previous:
-            yield previous
-        previous = grid
-    if previous:
-        yield previous
-
-
-def _is_head_of(layout: Layout, head: Grid, body: Grid) -> bool:
-    if len(head.rows) != 1 or not body.rows or len(head.rows[0].cells) < 2:
-        return False
-    cells, first = head.rows[0].cells, body.rows[0].cells
-    return (
-        layout.run_ends[head.element.index] == layout.run_starts[body.element.index]
-        and len(cells) == len(first)
-        and all(cell.tag == "th" for cell in cells)
-        and first[-1].tag != "th"
-    )
 
 
 def _places_things(layout: Layout, grid: Grid) -> bool:
     """A layout table says so, has one row, or has cells that hold whole parts of the page."""
-    if len(grid.rows) < 2 or grid.element.attrs.get("role") in LAYOUT_ROLES:
+    if len(grid.rows) < 2:
         return True
+    if grid.element.attrs.get("role") in LAYOUT_ROLES:
+        return not (grid.rows[0].cells and all(map(headers.is_tagged, grid.rows[0].cells)))
     wide = [row for row in grid.rows if len(row.cells) > 1]
     large = sum(
         any(_count_lines(layout, cell) > MAX_CELL_LINES for cell in row.cells) for row in grid.rows
@@ -79,14 +58,15 @@ def _count_lines(layout: Layout, element: Element) -> int:
 def _read(layout: Layout, grid: Grid) -> Table | None:
     rows = _rows_with_text(layout, grid if grid.declared else _opening(grid))
     if not grid.declared:
-        if not rows or not headers.count_header_rows(layout, rows, declared=False):
+        if not headers.find_head(layout, rows, declared=False):
             return None
         rows = _rows_with_text(layout, grid)
     width = max((row[-1].end for row in rows), default=0)
     untitled = list(dropwhile(lambda row: is_banner(row, width), rows))
-    count = headers.count_header_rows(layout, untitled, grid.declared)
-    if count:
-        return _assemble(layout, grid, untitled[:count], untitled[count:], width)
+    if head := headers.find_head(layout, untitled, grid.declared):
+        return _assemble(
+            layout, grid, untitled[head.start : head.stop], untitled[head.stop :], width
+        )
     if headers.has_row_headers(layout, untitled):
         table = _assemble(layout, grid, [], rows, width)
         return table.turned() if table and _labels_are_terms(layout, table) else table
@@ -98,8 +78,8 @@ def _opening(grid: Grid) -> Grid:
     return Grid(grid.element, grid.rows[: 1 + headers.SAMPLE_ROWS], grid.declared)
 
 
-def _rows_with_text(layout: Layout, grid: Grid) -> list[list[Placed]]:
-    rows = []
+def _rows_with_text(layout: Layout, grid: Grid) -> list[PlacedRow]:
+    rows: list[PlacedRow] = []
     for number, row in enumerate(place_cells(grid)):
         own = [one for one in row if one.top == number]
         for one in own:
@@ -116,7 +96,7 @@ def _holds_a_page_part(layout: Layout, cell: Element) -> bool:
     return is_long and layout.document.first("table", cell) is not None
 
 
-def _holds_short_values(layout: Layout, rows: Sequence[Sequence[Placed]]) -> bool:
+def _holds_short_values(layout: Layout, rows: Sequence[PlacedRow]) -> bool:
     sample = rows[: headers.SAMPLE_ROWS]
     return 2 * sum(len(row) > 1 for row in sample) > len(sample) and all(
         _count_lines(layout, one.cell.element) <= MAX_PLAIN_CELL_LINES
@@ -131,7 +111,7 @@ def _labels_are_terms(layout: Layout, table: Table) -> bool:
         first, *others = row.cells
         if first and len(table.headers) > 2 and layout.runs_in(first.element)[0].link:
             return False
-        if any(cell and cell.text.endswith((":", "：")) for cell in others):
+        if any(cell and cell.text.endswith(COLONS) for cell in others):
             return False
     return True
 
@@ -139,8 +119,8 @@ def _labels_are_terms(layout: Layout, table: Table) -> bool:
 def _assemble(
     layout: Layout,
     grid: Grid,
-    head: Sequence[Sequence[Placed]],
-    body: Sequence[Sequence[Placed]],
+    head: Sequence[PlacedRow],
+    body: Sequence[PlacedRow],
     width: int,
 ) -> Table | None:
     data = [

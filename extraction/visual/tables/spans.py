@@ -1,6 +1,7 @@
 """Giving each cell its columns, as a browser does when cells span."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -25,13 +26,22 @@ class Placed:
     bottom: int
 
 
-def count_cells(grid: Grid) -> int:
-    """The cells with their spans expanded, counted without expanding any."""
-    return sum(
-        _colspan(cell) * _rowspan(cell, left) if cell.attrs else 1
-        for row, left in _with_rows_left(grid)
-        for cell in row.cells
-    )
+PlacedRow = Sequence[Placed]
+
+
+def count_columns(row: GridRow) -> int:
+    return sum(map(_colspan, row.cells))
+
+
+def count_cells(grid: Grid) -> tuple[int, int]:
+    """The cells with all their spans expanded, and with only those down the rows expanded."""
+    expanded = placed = 0
+    for row, left in _with_rows_left(grid):
+        for cell in row.cells:
+            rows = _rowspan(cell, left) if cell.attrs else 1
+            expanded += rows * _colspan(cell) if cell.attrs else 1
+            placed += rows
+    return expanded, placed
 
 
 def place_cells(grid: Grid) -> list[list[Placed]]:

@@ -41,6 +41,19 @@ WRITINGS = {
     + table(f"<tr class=x><td>Wood<td>Length<td>Stock{BODY}"),
     "tinted headers": table(f"<tr bgcolor=gray><td>Wood<td>Length<td>Stock{BODY}"),
     "plain headers over figures": table(f"<tr><td>Wood<td>Length<td>Stock{BODY}"),
+    "headers that sort": table(
+        "<tr><td><a href=?a>Wood</a><td>Length<td><a href=?c>Stock</a>"
+        + BODY.replace("<tr><td>", "<tr><td><a href=/w>").replace("<td>", "</a><td>")
+    ),
+    "a toolbar and a pager": table(
+        "<tr><td colspan=2>3 rows<td><a href=/x>Export</a>"
+        f"{HEAD}{BODY}<tr><td colspan=2>Page 1<td colspan=2><a href=?p=2>Next</a>"
+    ),
+    "a title in a narrow cell": table(f"<tr><td>Timber in stock{HEAD}{BODY}"),
+    "every row in the head": table(f"<thead>{HEAD}{BODY}"),
+    "headers in a layout role": f"<table role=presentation>{HEAD}{BODY}</table>",
+    "a table for each row": "".join(map(table, (HEAD, PINE, BIRCH, CEDAR))),
+    "plain lists that line up": "<div>{}{}</div>".format(*blocks("<ul>{}</ul>", "<li>{}")),
     "row headers": table(HEAD + BODY.replace("<tr><td>", "<tr><th>")),
     "a title row": table(f"<tr><th colspan=3>Timber in stock{HEAD}{BODY}"),
     "group rows": table(
@@ -115,6 +128,45 @@ def test_stacked_headers_are_joined_and_spans_fill_their_places(cell):
     ]
 
 
+@pytest.mark.parametrize(
+    "periods", [("2016", "2017"), ("Q1 2019", "Q2 2019"), ("1 month", "3 months")]
+)
+def test_plain_periods_head_columns_of_numbers(periods):
+    html = table("<tr><td>Wood<td>{}<td>{}<tr><td>Pine<td>14<td>9<tr><td>Ash<td>6<td>2.5")
+    assert [*rows(html.format(*periods))[0]] == ["Wood", *periods]
+
+
+@pytest.mark.parametrize("first", ["<td>Oak<td>1 m<td>n/a", "<td>Oak<td>long<td>1999"])
+def test_an_odd_first_row_is_no_header(first):
+    assert rows(table(f"<tr bgcolor=yellow>{first}{BODY}"))[0].keys() == {""}
+
+
+@pytest.mark.parametrize("paint", ["bgcolor=navy", 'style="color:white"', "class=tblhdr"])
+def test_a_painted_row_heads_columns_of_words(paint):
+    body = "<tr><td>Oak<td>Europe<td>Chairs<tr><td>Teak<td>Asia<td>Boats"
+    html = table(f"<tr {paint}><td>Wood<td>Origin<td>Use{body}")
+    assert rows(html)[0] == {"Wood": "Oak", "Origin": "Europe", "Use": "Chairs"}
+
+
+def test_two_plain_words_head_two_uniform_columns():
+    body = "".join(f"<tr><td><a href=/n/{n}>Notice</a><td>2019-03-0{n}" for n in (1, 2, 3))
+    assert rows(table(f"<tr><td>Title<td>Date{body}"))[0].keys() == {"Title", "Date"}
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "<tr><td><td colspan=2>Fare<tr><td>Route<td>Adult<td>Child",
+        "<tr><td><td><b>Fare</b><td><b>Fare</b><tr><td><b>Route<td><b>Adult<td><b>Child",
+        "<tr><th rowspan=2>Route<th colspan=2>Fare<tr><th>Adult<th>Child</table><table>",
+    ],
+    ids=["plain", "bold", "apart"],
+)
+def test_headers_stack_without_header_cells_or_apart_from_their_rows(head):
+    html = table(f"{head}<tr><td>North<td>18<td>9<tr><td>South<td>12<td>6")
+    assert rows(html)[0] == {"Route": "North", "Fare / Adult": "18", "Fare / Child": "9"}
+
+
 def test_a_sign_in_a_cell_of_its_own_is_joined_to_its_sum():
     html = table(
         "<tr><th><th colspan=2>2024<th>"
@@ -161,10 +213,10 @@ def test_a_span_ends_with_its_group_of_rows():
     [
         table("<tr><td colspan=1000>x" * 2001),
         table("<tr>" + "<td colspan=1000 rowspan=65534>x" * 50 + "<tr>" * 5000),
-        table("<tr><td colspan=1000>x" * 1000) * 3,
+        table("<tr>" + "<td rowspan=0>" * 1000 + "<tr>" * 2001),
         table("<tr>" + "<th>a" * 3000 + "<tr>" + "<td>1" * 3000 + "<tr><td>x<td>1" * 3000),
     ],
-    ids=["wide", "wide and deep", "many tables", "ragged"],
+    ids=["wide", "wide and deep", "deep", "ragged"],
 )
 def test_vast_tables_are_refused_before_they_are_expanded(html):
     layout = lay_out(parse(html))
@@ -175,6 +227,14 @@ def test_vast_tables_are_refused_before_they_are_expanded(html):
         assert tracemalloc.get_traced_memory()[1] < 20 * 2**20
     finally:
         tracemalloc.stop()
+
+
+def test_the_cell_limit_is_each_table_s_own_until_the_page_holds_as_many():
+    wide = table((HEAD + BODY).replace("<td>", "<td colspan=5>").replace("<th>", "<th colspan=5>"))
+    limits = Limits(table_cells=60)
+    assert len(find_tables(lay_out(parse(wide * 5, limits=limits)))) == 5
+    with pytest.raises(LimitError, match="LIMIT_TABLE_CELLS"):
+        find_tables(lay_out(parse(wide * 6, limits=limits)))
 
 
 def test_the_cell_limit_is_a_setting():
