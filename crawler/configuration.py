@@ -4,7 +4,6 @@ import logging
 import math
 import os
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
 from datetime import timedelta
 from difflib import get_close_matches
 
@@ -14,12 +13,11 @@ from crawler.analysis.analyser import Recipe
 from crawler.analysis.pool import AnalysisPool, default_size
 from crawler.errors import UsageError
 from crawler.harvest.policy import Policy
+from crawler.limits import LIMITS
 from crawler.middlewares.addresses import read_networks
 from crawler.store import DEFAULT_DATABASE, DEFAULT_PATH, is_mongo
 from crawler.store.location import check_file_name
-from extraction.limits import Limits
 
-LIMITS = {f"LIMIT_{name.upper()}": value for name, value in asdict(Limits()).items()}
 # A value must be of its default's type. Times are in seconds unless the name says otherwise.
 DEFAULTS: dict[str, object] = {
     "MONGO_URI": "",
@@ -110,10 +108,6 @@ def _check_addresses(settings: BaseSettings) -> None:
     if (hook := settings["WEBHOOK_URL"]) and not hook.startswith(("http://", "https://")):
         raise UsageError("WEBHOOK_URL must begin with http:// or https://.")
     read_networks(settings.getlist("ALLOWED_NETWORKS"))
-
-
-def limits_of(settings: BaseSettings) -> Limits:
-    return Limits(**{name.removeprefix("LIMIT_").lower(): settings.getint(name) for name in LIMITS})
 
 
 def open_pool(recipe: Recipe, settings: BaseSettings) -> AnalysisPool:

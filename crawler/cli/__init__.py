@@ -1,5 +1,6 @@
 """The `logicaldoc` command. A subcommand's module is imported only when it is run."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -52,6 +53,9 @@ class Commands(click.Group):
             formatter.write_dl(list(COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            # Pages come in every script, and the terminal's encoding may lack theirs.
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
             result = super().invoke(ctx)
             sys.stdout.flush()

@@ -8,8 +8,8 @@ import click
 from crawler.cli.options import format_option
 from crawler.cli.output import print_records, printable
 from crawler.errors import UsageError
+from extraction.blocks.obstacles import find_obstacle
 from extraction.errors import ExtractionError
-from extraction.page import analyze
 from extraction.schemas import load_schema
 from extraction.values.context import Options
 
@@ -49,15 +49,9 @@ def command(
     from crawler.fetching import load_page
 
     fetched = load_page(target, render=render)
-    page = analyze(
-        fetched.body,
-        url or fetched.url,
-        fetched.encoding,
-        stylesheets=fetched.stylesheets,
-        locale=locale,
-        currency=currency,
-        explain=explain,
-    )
+    is_file = fetched.url is None
+    fetched.url = url or fetched.url
+    page = fetched.analyze(locale=locale, currency=currency, explain=explain)
     records = page.records(schema)
     if not explain:
         print_records((record.to_dict() for record in records), form)
@@ -67,5 +61,9 @@ def command(
     else:
         for line in page.explain(schema):
             print(printable(line))
-    for warning in page.warnings:
+    warnings = list(page.warnings)
+    # A download has warned of this itself.
+    if is_file and (obstacle := find_obstacle(page.view)):
+        warnings.append(f"{target}: {obstacle.reason}.")
+    for warning in warnings:
         print(f"Warning: {printable(warning)}", file=sys.stderr)

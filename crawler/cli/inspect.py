@@ -1,5 +1,6 @@
 """`logicaldoc inspect`: what was seen on a page, and why."""
 
+import os
 import re
 from pathlib import Path
 
@@ -43,6 +44,8 @@ def command(
 
     ID is that of a stored record, which is shown on the stored pages that it was read from.
     """
+    if os.path.realpath(target) == os.path.realpath(output):
+        raise UsageError(f"{output} is the page itself: name another file with -o.")
     could_be_id = location or site or harvest or RECORD_ID.fullmatch(target)
     if could_be_id and "/" not in target and not Path(target).exists():
         html = _of_record(target, schema, location, site, harvest)

@@ -13,9 +13,10 @@ from crawler.cli.options import (
     selection_options,
     store_location,
 )
-from crawler.configuration import check_settings, limits_of, open_pool, own_settings
+from crawler.configuration import check_settings, open_pool, own_settings
 from crawler.errors import Status, UsageError
 from crawler.harvest.policy import Policy
+from crawler.limits import limits_of
 from crawler.progress.ending import after_harvest
 from crawler.reextraction import reextract
 from crawler.store import open_store

@@ -16,12 +16,13 @@ from crawler.browser import Renderer
 from crawler.configuration import check_settings
 from crawler.errors import CrawlerError, HarvestError
 from crawler.fetching.model import Fetched
+from crawler.limits import limits_of
 from crawler.middlewares.bodies import declared_encoding
 from crawler.middlewares.errors import PageRefused, describe_failure
 from crawler.walk.errand import without_credentials
+from extraction.blocks.obstacles import hollowness
 from extraction.css.sheets import missing_stylesheets
 from extraction.html.parsing import parse
-from extraction.limits import Limits
 from extraction.summary import PageSummary, summarise
 from extraction.values.context import Options
 
@@ -60,6 +61,8 @@ class OnePageSpider(Spider):
         response = await self.crawler.engine.download_async(request)
         if response.status >= HTTPStatus.MULTIPLE_CHOICES:
             raise PageRefused(f"it answered {response.status}")
+        if hollow := hollowness(response.body):
+            raise PageRefused(hollow.reason)
         if self.renderer:
             outcome = await self.renderer.read(response, self._analyse)
             response, summary, warning = outcome.response, outcome.summary, outcome.cut
@@ -71,7 +74,8 @@ class OnePageSpider(Spider):
         return Fetched(response.body, response.url, encoding, self._sheets)
 
     async def _analyse(self, response: Response) -> PageSummary:
-        document = parse(response.body, response.url, declared_encoding(response.headers))
+        encoding = declared_encoding(response.headers)
+        document = parse(response.body, response.url, encoding, limits_of(self.settings))
         while missing := missing_stylesheets(document, self._sheets):
             sheets = await asyncio.gather(*(self._sheet(url, response.url) for url in missing))
             self._sheets |= zip(missing, sheets, strict=True)
@@ -79,10 +83,10 @@ class OnePageSpider(Spider):
 
     async def _sheet(self, url: str, page_url: str) -> bytes:
         """The stylesheet, or nothing: a page can be read without it."""
-        meta = {"download_maxsize": Limits().stylesheet_bytes}
+        meta = {"download_maxsize": self.settings.getint("LIMIT_STYLESHEET_BYTES")}
         try:
             offsite = urlsplit(url).netloc != urlsplit(page_url).netloc
-            if offsite and not self.settings.getbool("OFFSITE_STYLESHEETS", True):
+            if offsite and not self.settings.getbool("OFFSITE_STYLESHEETS"):
                 return b""
             response = await self.crawler.engine.download_async(Request(url, meta=meta))
         except Exception:

@@ -1,5 +1,6 @@
 """Telling a file from a URL, and loading either."""
 
+import os
 import re
 import subprocess
 import sys
@@ -10,6 +11,8 @@ import msgspec
 
 from crawler.errors import HarvestError, Status, UsageError
 from crawler.fetching.model import Fetched
+from crawler.limits import limits_of
+from extraction.blocks.obstacles import hollowness
 from extraction.css.sheets import missing_stylesheets
 from extraction.html.parsing import parse
 from extraction.limits import Limits
@@ -34,14 +37,16 @@ def load_page(target: str, render: bool = False) -> Fetched:
 
 
 def _read(path: Path) -> Fetched:
-    limits = Limits()
+    limits = limits_of(os.environ)
     try:
         with path.open("rb") as file:
             # One byte past the limit is enough for the parser to refuse the page.
             page = Fetched(file.read(limits.page_bytes + 1))
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}.") from error
-    document = parse(page.body)
+    if hollow := hollowness(page.body):
+        raise HarvestError(f"Cannot read {path}: {hollow.reason}.")
+    document = parse(page.body, limits=limits)
     while missing := missing_stylesheets(document, page.stylesheets):
         page.stylesheets |= {href: _saved_sheet(path.parent, href, limits) for href in missing}
     return page

@@ -10,7 +10,8 @@ from scrapy.settings import Settings
 
 from crawler import arguments as spider_arguments
 from crawler.browser import require_browser
-from crawler.configuration import check_settings, limits_of, store_location
+from crawler.configuration import check_settings, store_location
+from crawler.limits import limits_of
 from crawler.schedule.tables import Table
 from crawler.schedule.timing import Cron, Interval, read_cron, read_interval
 from crawler.store.location import is_mongo, settings_for

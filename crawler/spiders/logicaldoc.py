@@ -11,12 +11,13 @@ from scrapy.http import Response
 from scrapy.settings import BaseSettings
 
 from crawler.arguments import read_arguments
-from crawler.configuration import check_settings, limits_of, slips, store_location
+from crawler.configuration import check_settings, slips, store_location
 from crawler.errors import AlreadyRunning, HarvestError, UsageError
 from crawler.feeds import check_feeds, wants_columns
 from crawler.harvest.policy import Policy
 from crawler.harvest.publishing import announce_breakdown
 from crawler.harvesting import Harvesting
+from crawler.limits import limits_of
 from crawler.progress.ending import Ending, after_error, sentence_for
 from crawler.progress.logs import guard_logs
 from crawler.store.models import UNFINISHED

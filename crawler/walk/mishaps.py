@@ -1,6 +1,5 @@
 """What to call a page that was not read: lost, a dead link, or left by choice."""
 
-import codecs
 from http import HTTPStatus
 
 from crawler.middlewares.errors import PageRefused, describe_failure
@@ -17,8 +16,6 @@ LINKS_TO_CONTENT = (LinkKind.DOWN, LinkKind.NEXT)
 BAD_ADDRESS = frozenset({HTTPStatus.BAD_REQUEST, HTTPStatus.REQUEST_URI_TOO_LONG})
 PERMANENT_REDIRECTS = (HTTPStatus.MOVED_PERMANENTLY, HTTPStatus.PERMANENT_REDIRECT)
 EXCUSABLE_OBSTACLES: dict[str, PageState] = {"login": "left", "not_found": "dead"}
-SNIFFED_BYTES = 512
-MARKUP_OPENINGS = (b"<", b"\0<", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 def unread(errand: Errand, state: PageState, cause: str, status: int | None = None) -> StoredPage:
@@ -49,16 +46,6 @@ def after_status(errand: Errand, status: int) -> StoredPage:
     if status == HTTPStatus.UNAUTHORIZED and not _content_expected(errand):
         return unread(errand, "left", cause, status)
     return unread(errand, "lost", cause, status)
-
-
-def hollowness(body: bytes) -> Obstacle | None:
-    """Why a body that passes for HTML is no page. A failing shop often sends nothing at all."""
-    opening = body.lstrip()[:SNIFFED_BYTES]
-    if not opening:
-        return Obstacle("not_found", "it is empty")
-    if b"\0" in opening and not opening.startswith(MARKUP_OPENINGS):
-        return Obstacle("not_found", "it is binary data, not HTML")
-    return None
 
 
 def after_obstacle(errand: Errand, obstacle: Obstacle, status: int) -> StoredPage:

@@ -20,6 +20,7 @@ from crawler.walk.ledger import Ledger
 from crawler.walk.reader import Read, Reader
 from crawler.walk.survey import StartError
 from crawler.walk.walk import Walk
+from extraction.blocks.obstacles import hollowness
 
 logger = logging.getLogger(__name__)
 
@@ -82,7 +83,7 @@ class Visitor:
             await self._guarded(errand, self._redirect(errand, target, response.status))
         elif response.status not in CONTENT:
             self._give_up(errand, mishaps.after_status(errand, response.status))
-        elif response.status == HTTPStatus.OK and (hollow := mishaps.hollowness(response.body)):
+        elif response.status == HTTPStatus.OK and (hollow := hollowness(response.body)):
             self._give_up(errand, mishaps.after_obstacle(errand, hollow, response.status))
         else:
             await self._guarded(errand, self._read(errand, response))

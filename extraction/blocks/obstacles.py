@@ -1,5 +1,6 @@
 """Pages that stand in the way of the one that was asked for, though their status is 200."""
 
+import codecs
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -29,6 +30,8 @@ HEADLINES_READ = 3
 BARE_LINKS = 2
 TITLE_PARTS = re.compile(r" [-–—·»/] |[|:!]")
 TRAILING_MARKS = " .。…?"
+SNIFFED_BYTES = 512
+MARKUP_OPENINGS = (b"<", b"\0<", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 @dataclass(slots=True, frozen=True)
@@ -82,6 +85,16 @@ def find_obstacle(view: View) -> Obstacle | None:
     if scores[likeliest] >= THRESHOLD:
         return Obstacle(likeliest, NOTICES[likeliest])
     return Obstacle("shell", SHELL) if is_shell(glance) else None
+
+
+def hollowness(body: bytes) -> Obstacle | None:
+    """Why a body that passes for HTML is no page. A failing shop often sends nothing at all."""
+    opening = body.lstrip()[:SNIFFED_BYTES]
+    if not opening:
+        return Obstacle("not_found", "it is empty")
+    if b"\0" in opening and not opening.startswith(MARKUP_OPENINGS):
+        return Obstacle("not_found", "it is binary data, not HTML")
+    return None
 
 
 def _score(page: _Page, kind: ObstacleKind) -> int:

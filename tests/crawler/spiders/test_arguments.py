@@ -2,9 +2,10 @@ import pytest
 from scrapy.settings import Settings
 
 from crawler.arguments import read_arguments
-from crawler.configuration import check_settings, limits_of, own_settings, slips
+from crawler.configuration import check_settings, own_settings, slips
 from crawler.errors import UsageError
 from crawler.feeds import check_feeds
+from crawler.limits import limits_of
 from crawler.store import open_store
 from extraction.limits import Limits
 from tests.support.commands import ROOT
