@@ -6,6 +6,8 @@ from extraction.blocks.model import Kind, Listing, PriceTable, View
 from extraction.blocks.price_tables import find_price_tables
 from extraction.blocks.regions import Regions
 from extraction.blocks.single import SURE, is_detail, is_plainly_detail
+from extraction.blocks.subject import Subject
+from extraction.blocks.subject.surroundings import line_at
 from extraction.schemas import load_schema
 from extraction.visual.layout import Layout
 from extraction.visual.tables import Table
@@ -22,6 +24,7 @@ TITLES_WITHOUT_GOODS = (
 )
 # The title and the line under it.
 OPENING_LINES = 2
+FORM_LINES = 4
 
 
 def classify(view: View) -> None:
@@ -50,10 +53,25 @@ def _offers_nothing(view: View) -> bool:
     title = fold(subject.title)
     if any(phrases(*concept).is_all_of(title) for concept in TITLES_WITHOUT_GOODS):
         return not subject.stated
+    if _asks_for_a_password(view, subject):
+        return True
     opening = view.layout.lines[subject.line.index : subject.line.index + OPENING_LINES]
     apologies = phrases("obstacles", "not_found_says"), phrases("listings", "no_results")
     shown = (line.folded for line in opening if not line.hidden)
     return subject.strength < SURE and any(one.search(text) for text in shown for one in apologies)
+
+
+def _asks_for_a_password(view: View, subject: Subject) -> bool:
+    """A title with a password field straight under it is that of a page to log in or sign up on."""
+    if subject.stated or subject.button or not subject.element.closest("h1"):
+        return False
+    return any(
+        field.attrs.get("type") == "password"
+        and view.regions.is_content(field)
+        and not view.layout.style(field).hidden
+        and 0 < subject.around.distance(subject.line, line_at(view.layout, field)) <= FORM_LINES
+        for field in view.layout.document.all("input")
+    )
 
 
 def _settle(

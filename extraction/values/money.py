@@ -133,7 +133,7 @@ def _scale(text: str, number: re.Match[str]) -> tuple[Decimal | None, int]:
         value, scaled_end = scaled(to_decimal(number[0], None), text, end)
         if scaled_end > end:
             return value, scaled_end
-    if (word := WORD.match(text, end)) and (factor := _scale_words().get(word[1])):
+    if (word := WORD.match(text, end)) and (factor := _scale_words().get(word[1].lower())):
         value = to_decimal(number[0], None) * factor
         return Decimal(int(value)), word.end()
     return None, end

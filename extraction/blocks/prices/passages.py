@@ -158,6 +158,8 @@ def _seam(before: str, text: str, previous: Run, run: Run) -> str:
         and DIGIT.match(text[len(sign.text) :].lstrip())
     ):
         return GAP * 2
+    if before[-1].isdigit() and run.style.raised and text in ("-", "–", "—"):
+        return ","
     if text[0].isdigit() and not is_spaced and _ends_in_sum(previous.text):
         return GAP * 2
     is_new_word = before[-1].isalpha() and text[0].isalpha() and text[0].isascii()

@@ -57,7 +57,7 @@ def _settle(price: Price, label: str, after: str, is_last: bool) -> None:
         price.role = told
     elif after and (trailing := _trailing_role(price, after, is_last)):
         price.role = trailing
-    elif unit and unit[1]:
+    elif unit and (unit[1] or price.before.endswith("(")):
         price.role = Role.UNIT
     elif not told and _is_in_sentence(price):
         price.role = Role.MENTION

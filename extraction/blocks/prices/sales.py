@@ -13,7 +13,8 @@ DEEPEST_CUT = Decimal("0.1")
 PAIR_RUNS = 6
 # No country adds more than this.
 HIGHEST_TAX = Decimal("1.3")
-LEADING_SHARE = re.compile(r"[^a-z%]*%")
+# A percentage, or a count in brackets, which says nothing of the sum before it.
+ASIDE = re.compile(r"[^a-z%]*%|\(\d+ \w+\)")
 
 
 def neighbours(prices: Prices, price: Price, reach: int) -> list[Price]:
@@ -46,8 +47,8 @@ def plain_partner(prices: Prices, price: Price) -> Price | None:
         } | {price.amount}
         is_adjacent = second.line.index - first.runs[-1].line.index <= 1
         # "You save" or "20% off" after the two only confirms that they are a sale.
-        rest = fold(second.after).lstrip("(")
-        is_saving = LEADING_SHARE.match(rest) or phrases("prices", "saving").starts(rest)
+        rest = fold(second.after)
+        is_saving = ASIDE.match(rest) or phrases("prices", "saving").starts(rest.lstrip("("))
         remark = "" if is_saving or second.tax_included else second.after
         is_wordless = not any(map(str.isalpha, first.after + second.before + remark))
         if is_adjacent and is_wordless and len(asked) == 2 and first.unit == second.unit:
@@ -68,6 +69,14 @@ def lower_of_pair(prices: Prices, price: Price, stated: Set[Decimal] = frozenset
     style, others = price.figure.style, other.figure.style
     stands_out = (style.size, style.bold) > (others.size, others.bold)
     return price if is_confirmed or stands_out else other
+
+
+def is_sold_by_measure(prices: Prices, price: Price) -> bool:
+    """A price by the metre or the ton is the price, unless it is given to compare another by."""
+    if price.role is not Role.UNIT or price.before or price.hidden:
+        return False
+    near = neighbours(prices, price, 2 * PAIR_RUNS)
+    return not any(one.role is Role.CURRENT and (one.label or not one.before) for one in near)
 
 
 def with_tax(prices: Prices, price: Price) -> Price:

@@ -13,6 +13,7 @@ TIMES = re.compile(r"(?<![\d.,])\d{1,2} ?[x×](?: de| of| di)?$")
 TIMES_AFTER = re.compile(r"[x×] ?\d{1,2}(?![\d.,])")
 QUANTITY = re.compile(r" ?(\d[\d.,]* ?)?")
 EQUATION = re.compile(r"\d ?([^\W\d]+\d?) ?=$")
+COUNT_AND_WORD = re.compile(r"(?:\w{1,5} )?[2-9] (\w+)")
 POWERS = {"m2": "m²", "m3": "m³", "м2": "м²", "м3": "м³"}
 SHORT_LABEL = 50
 CACHED = 2048
@@ -53,7 +54,7 @@ def role_before(folded: str) -> Role | None:
     cue = FILLER.sub("", folded)
     if SHARE.search(folded) and words("saving").search(folded):
         return Role.SAVING
-    if cue.endswith("%") and words("restricted").starts(cue):
+    if _is_conditional(cue):
         return Role.RESTRICTED
     if TIMES.search(cue) or words("instalment").search(cue):
         return Role.INSTALMENT
@@ -67,6 +68,13 @@ def role_before(folded: str) -> Role | None:
         # All of a label with a colon is about its sum, wherever the cue stands in it.
         role = next((role for concept, role in CLOSING_CUES if words(concept).search(cue)), None)
     return role or (Role.UNIT if unit_before(folded) else None)
+
+
+def _is_conditional(cue: str) -> bool:
+    """As in "any 2 for" and "members save 10%"."""
+    if counted := COUNT_AND_WORD.fullmatch(cue):
+        return counted[1] in words("multibuy").all
+    return cue.endswith("%") and words("restricted").starts(cue) is not None
 
 
 def _closing_role(cue: str) -> Role | None:

@@ -6,7 +6,7 @@ from math import log2
 from extraction.blocks.class_names import is_named
 from extraction.blocks.prices import Price, Prices, Role
 from extraction.blocks.prices.model import ASKING_ROLES
-from extraction.blocks.prices.sales import lower_of_pair, neighbours, with_tax
+from extraction.blocks.prices.sales import is_sold_by_measure, lower_of_pair, neighbours, with_tax
 from extraction.blocks.subject.buttons import Button
 from extraction.blocks.subject.cards import Cards
 from extraction.blocks.subject.model import Candidate
@@ -81,7 +81,9 @@ def weigh_prices(
         signals["first_under_the_title"] = price is first
         signals["hidden"] = price.runs[0].style.hidden > title.line.hidden
         weighed = {name: WEIGHTS[name] * value for name, value in signals.items() if value}
-        score = ROLE_WEIGHTS.get(price.role, WEIGHTS["hidden"]) + sum(weighed.values())
+        score = ROLE_WEIGHTS.get(_standing(prices, price), WEIGHTS["hidden"]) + sum(
+            weighed.values()
+        )
         candidates.append(Candidate(price, score, weighed))
     return sorted(candidates, key=lambda candidate: -candidate.score)
 
@@ -103,6 +105,10 @@ def choose_price(
     return with_tax(prices, lower_of_pair(prices, best.price, stated))
 
 
+def _standing(prices: Prices, price: Price) -> Role:
+    return Role.CURRENT if is_sold_by_measure(prices, price) else price.role
+
+
 def _is_a_stray(price: Price, stated: set[Decimal]) -> bool:
     """A fraction of the stated price, under words that name no price, is that of something else."""
     is_doubtful = price.role not in ASKING_ROLES or (bool(price.before) and not price.label)
@@ -111,7 +117,11 @@ def _is_a_stray(price: Price, stated: set[Decimal]) -> bool:
 
 def _is_first_offer(around: Surroundings, cards: Cards, price: Price, title: Title) -> bool:
     """Of several offers, the price is that of the one shown first."""
-    is_plain = price.role is Role.CURRENT and not price.hidden and price.wording <= WORDY / 2
+    is_plain = (
+        _standing(around.prices, price) is Role.CURRENT
+        and not price.hidden
+        and price.wording <= WORDY / 2
+    )
     is_near = around.distance(title.line, price.line) <= 2 * NEAR_LINES
     return (
         is_plain

@@ -7,7 +7,7 @@ from extraction.schemas import load_schema
 from extraction.values.ratings import find_review_count
 from extraction.values.stock import read_stock
 from extraction.visual.areas import Line
-from extraction.vocabulary import phrases
+from extraction.vocabulary import fold, phrases
 
 WEIGHTS = {
     "price_tag": 0.5,
@@ -38,6 +38,8 @@ SHOP_CODES = ("sku",)
 
 def judge_strength(subject: Subject) -> float:
     """From 0 to 1."""
+    if phrases("offers", "search_title").search(fold(subject.title)):
+        return 0.0
     markup = read_markup(subject.around.layout.document)
     price = subject.price
     is_tagged = price is not None and _is_tag(subject, price)

@@ -69,6 +69,10 @@ def _pair_with_next(layout: Layout, line: Line) -> Pair | None:
     if line.runs[0].link or line.index + 1 == len(layout.lines):
         return None
     following = layout.lines[line.index + 1]
+    # In a row of several cells the value is in the same row, though it be a picture.
+    row = line.area.element.parent
+    if row and row.tag == "tr" and row.children[1:] and following.runs[0].element not in row:
+        return None
     value: Part = following
     holder = following.area
     while holder.start > line.index and holder.parent:

@@ -58,7 +58,8 @@ def without_controls(runs: list[Run]) -> list[Run]:
 
 def is_control(run: Run) -> bool:
     is_action = run.link is not None and run.link.attrs["href"].partition(":")[0] in NO_ADDRESS
-    return is_action or run.element.tag in CONTROLS
+    holder = run.element.parent or run.element
+    return is_action or run.element.tag in CONTROLS or holder.tag == "button"
 
 
 def reads_like_label(text: str) -> bool:

@@ -15,6 +15,8 @@ ROW_LABELS = ("th", "td", "dt")
 CONTROLS = ("option", "button", "select", "input", "label")
 # Pairs no more than this many lines apart are one block; a group's heading may come between.
 MAX_GAP = 2
+# Within one table, a few rows that are no pairs may come between too.
+MAX_TABLE_GAP = 8
 # A block of this many pairs is the product's specification.
 SPECIFICATION_PAIRS = 8
 # So many make a list of facts; beside a specification, it takes twice as many.
@@ -63,12 +65,24 @@ def _is_an_offer(draft: Draft, pair: Pair) -> bool:
 def _blocks(pairs: list[Pair]) -> Iterator[list[Pair]]:
     block: list[Pair] = []
     for pair in pairs:
-        if block and pair.line.index - block[-1].runs[-1].line.index > MAX_GAP + pair.is_tabular:
+        if block and not _continues(block[-1], pair):
             yield block
             block = []
         block.append(pair)
     if block:
         yield block
+
+
+def _continues(last: Pair, pair: Pair) -> bool:
+    gap = pair.line.index - last.runs[-1].line.index
+    if gap <= MAX_GAP + pair.is_tabular:
+        return True
+    table = (
+        pair.line.area.element.closest("table")
+        if pair.is_tabular and gap <= MAX_TABLE_GAP
+        else None
+    )
+    return table is not None and table is last.line.area.element.closest("table")
 
 
 def _is_list(block: list[Pair], least: int) -> bool:

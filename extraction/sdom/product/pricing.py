@@ -3,6 +3,7 @@
 from extraction.blocks.prices import Price, Prices, Role
 from extraction.blocks.prices.sales import (
     differ_by_tax,
+    is_sold_by_measure,
     lower_of_pair,
     neighbours,
     plain_partner,
@@ -28,6 +29,8 @@ def choose_entry_price(prices: Prices, sums: list[Price], name: str) -> Price | 
     """The price among an entry's sums. One that is part of its name comes last."""
     shown = [price for price in sums if not price.hidden and not price.struck]
     apart = [price for price in shown if price.text not in name] or shown
+    if apart and is_sold_by_measure(prices, apart[0]):
+        return apart[0]
     for role in ENTRY_ROLES:
         if alike := [price for price in apart if price.role is role]:
             return _best_of(prices, alike, shown) if len(shown) > 1 else alike[0]

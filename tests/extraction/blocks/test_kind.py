@@ -17,6 +17,9 @@ DETAILS = {
     "related products": f"{BUY}<h2>Customers also bought</h2><div>{OTHERS}</div>",
     "neighbours under any heading": f"{BUY}<h2>From the same workshop</h2><div>{cards()}</div>",
     "neighbours and no button": f"<p>$55.00</p><h2>Nice with it</h2><div>{OTHERS}</div>",
+    "many neighbours and no button": f"<p>$55.00</p><p>Leeds</p><div>{cards()}{OTHERS}</div>",
+    "other ways to buy": f'<ul><li><a href="/kit">With a pot +$30.00</a></ul>{BUY}'
+    '<p>Used from <a href="/used">$41.00</a></p>',
     "one neighbour": f"{BUY}<div>{cards(goods=OTHER_GOODS[:1])}</div>",
     "quantity prices": f"{BUY}<table><tr><th>Quantity<th>Price<tr><td>10+<td>$50.00"
     "<tr><td>50+<td>$45.00</table>",
@@ -127,3 +130,13 @@ def test_a_category_that_poses_as_a_product_is_a_list():
 )
 def test_the_kind_does_not_depend_on_selling(body, expected):
     assert kind(page(body)) == expected
+
+
+def test_a_page_to_sign_in_on_offers_nothing_whatever_its_title():
+    form = "<form><p>Name</p><input><p>Password</p><input type=password><p>Go</p></form>"
+    assert offers(page(f"{form}<div>{cards()}</div>", title="<h1>Good to see you</h1>")) == []
+
+
+def test_a_search_with_one_result_is_not_named_for_the_search():
+    title = "<h1>Search results for kettle</h1>"
+    assert kind(page(f"<h3>Kettle Pro</h3>{BUY}", title=title)) != "detail"

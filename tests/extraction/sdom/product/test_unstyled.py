@@ -100,3 +100,52 @@ def test_one_size_in_stock_is_enough_when_each_is_a_product_in_the_markup():
 )
 def test_an_unstyled_notice_beside_a_working_button_is_the_template_s(remark, availability):
     assert fields(f"<p>£55.00</p>{remark}", head=SCRIPT).get("availability") == availability
+
+
+@pytest.mark.parametrize(
+    ("body", "price", "currency"),
+    [
+        ('<p><b>1 150</b> <i class="fa fa-rub"></i></p><p>Delivery 300 ₽</p>', "1150", "RUB"),
+        ('<p><span><i class="icon-inr"></i>699</span></p>', "699", "INR"),
+        ("<p>85p</p>", "0.85", "GBP"),
+        ("<p>129<sup>-</sup></p>", "129", None),
+        ("<p>Any 2 for £3.00</p><p>£1.75</p>", "1.75", "GBP"),
+        ("<p>10 Stück (0,45 € / 1 Stück)</p><p>4,49 €</p>", "4.49", "EUR"),
+        ("<p>£19.95 per m²</p><p>Grout to match £4.50</p>", "19.95", "GBP"),
+        ("<select><option>1 l - £29<option selected>2 l - £39</select>", "39", "GBP"),
+        (
+            "<table><tr><td>Původně<td>1 499 Kč<tr><td>Cena s DPH<td>1 199 Kč"
+            "<tr><td>bez DPH<td>991 Kč</table>",
+            "1199",
+            "CZK",
+        ),
+    ],
+)
+def test_prices_that_are_easily_missed(body, price, currency):
+    found = fields(body, lang="en-GB")
+    assert (found["price"], found.get("currency")) == (price, currency)
+
+
+def test_markup_that_keeps_the_former_price_does_not_undo_a_sale():
+    head = json_ld(offers={"price": "120.00"})
+    assert fields("<p><span>$120.00</span> <span>$84.00</span></p>", head=head)["price"] == "84.00"
+
+
+def test_a_small_extra_does_not_stand_in_for_a_price_that_only_the_markup_has():
+    head = json_ld(offers={"price": "55.00"})
+    assert fields("<p>Descaler £3.50</p>", head=head)["price"] == "55.00"
+
+
+def test_swatches_and_lists_of_sizes_are_variants():
+    found = fields(
+        '<p>£55</p><p>Colour:</p><input type=radio name=c id=r checked><label for=r title="Red">'
+        '</label><input type=radio name=c id=b><label for=b title="Blue"></label>'
+        '<p>Size:</p><ul><li><a href="#">S</a><li class="disabled"><a href="#">M</a></ul>'
+    )
+    assert found["color"] == "Red"
+    assert [(one["options"][0]["value"], one.get("availability")) for one in found["variants"]] == [
+        ("Red", None),
+        ("Blue", None),
+        ("S", None),
+        ("M", "OutOfStock"),
+    ]
