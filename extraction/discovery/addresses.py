@@ -125,8 +125,15 @@ def is_static(url: str) -> bool:
 
 @lru_cache(maxsize=16384)
 def acts(url: str) -> bool:
-    """Whether the address changes something, or opens the visitor's basket or account."""
-    if is_static(url):
-        return False
-    target = "/" + unquote(url).lower().split("://", 1)[-1].partition("/")[2]
-    return bool(ACTION.search(target) or ACCOUNT.search(target))
+    """Whether the address changes something."""
+    return not is_static(url) and ACTION.search(_target(url)) is not None
+
+
+@lru_cache(maxsize=16384)
+def opens_account(url: str) -> bool:
+    """Whether the address is that of the visitor's basket or account."""
+    return not is_static(url) and ACCOUNT.search(_target(url)) is not None
+
+
+def _target(url: str) -> str:
+    return "/" + unquote(url).lower().split("://", 1)[-1].partition("/")[2]

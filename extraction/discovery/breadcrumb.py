@@ -21,6 +21,8 @@ SEPARATOR_STARTS = frozenset("›»→❯▸►⟩＞≫->:/\\")
 SEPARATOR = re.compile(r"\s*(?:[›»→❯▸►⟩＞≫]|-?>+|::|(?<!\S)[/\\]+(?!\S))\s*")
 # Inside an element that is called a breadcrumb, any mark parts two crumbs.
 LOOSE_SEPARATOR = re.compile(rf"{SEPARATOR.pattern}|^[|·•–—-]\s*")
+# A line that opens so turns pages: « Queues :: Contents :: Workers »
+BACKWARD_ARROWS = ("«", "‹", "←", "<")
 MAX_TRAIL_RUNS = 40
 MAX_CRUMB_LENGTH = 200
 
@@ -110,6 +112,8 @@ def _has_drawn_arrows(layout: Layout, holder: Element) -> bool:
 
 
 def _opens_line(run: Run) -> bool:
+    if run.line.text.startswith(BACKWARD_ARROWS):
+        return False
     before = label_of(run.line.text[: min(max(0, run.offset), MAX_CRUMB_LENGTH)])
     item = run.link.parent if run.link else None
     if not before or (item is not None and item.tag == "li"):

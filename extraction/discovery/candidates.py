@@ -9,19 +9,23 @@ from extraction.discovery.anchors import label_of, resembles
 from extraction.discovery.evidence import NO_SIGN, Sign, weight_of
 from extraction.discovery.model import Link, LinkKind, Navigation, Role, Signal
 from extraction.discovery.numbering import Number, number_of
+from extraction.discovery.refinements import cuts_across
 from extraction.discovery.series import paging
 from extraction.discovery.site import Member, Site
 from extraction.discovery.territory import Standing
 from extraction.discovery.words import DIGITS, SPACED_WORD
+from extraction.vocabulary import phrases
 
 MAX_CANDIDATES = 5
 # What this share of the pages list is their template; a page that lists it is a site map.
 MOST = 0.5
 MIN_PAGES_FOR_MOST = 8
+IN_READING_ORDER = 0.8
 LISTED = Sign.CONTENTS | Sign.OFFER
 IN_A_LIST = LISTED | Sign.LOOSE_LIST
 PARTS = Sign.SUB_PAGE | Sign.FRAME
 OWN_KINDS = (LinkKind.DOWN, LinkKind.RELATED, LinkKind.SIBLING)
+TRAILS = Sign.BREADCRUMB | Sign.MENU_TRAIL
 CONTINUED = Sign.NEXT_PAGE | Sign.PAGE_NUMBER
 # These make a page a member, whatever it says of itself.
 BINDING = CONTINUED | Sign.OFFER | Sign.FRAME
@@ -53,6 +57,12 @@ class Candidates:
         self._most = max(MIN_PAGES_FOR_MOST, MOST * len(site.members))
         named = (sign for member in site.ranked for _, sign in member.named)
         self._has_deep_breadcrumbs = Sign.BREADCRUMB in named
+        # Where the start's sections show it in their trails, a page that shows none is not one.
+        self._start_is_named = any(
+            sign in TRAILS | Sign.TOP_BREADCRUMB and site.member_at(url) is site.start
+            for member in site.ranked
+            for url, sign in member.named
+        )
         # For each page, the best-placed source that nests it, and beneath what.
         self._nested: dict[Member, tuple[int, int]] = {}
         # For each page of a listing, the one before it.
@@ -86,17 +96,22 @@ class Candidates:
             # Most pages are products, and their menus say nothing that the categories' do not.
             page = replace(page, links=[link for link in page.links if link.kind in OWN_KINDS])
         offers: dict[Member, Sign] = {}
+        contents: list[tuple[Link, Member]] = []
         listing = self._worth_of_lists(source, page)
         for choice in site.scope.choose(source.url, page):
             target = site.member_at(choice.link.url) if choice.follow else None
             if target is None or target is source or target is site.start:
                 continue
             self._note_nesting(source, choice.link, target)
+            # An untitled page may be a menu in a frame.
+            if choice.link.reason == Signal.CONTENTS or not source.title:
+                contents.append((choice.link, target))
             if choice.reason == Signal.NEIGHBOUR:
                 signs = Sign.BESIDE
             else:
                 signs = self._signs(source, page, choice.link, target, listing)
             offers[target] = max(signs, offers.get(target, signs), key=weight_of)
+        self._note_book_contents(source, contents)
         listed = [target for target, signs in offers.items() if signs & IN_A_LIST]
         for chapter, section in pairwise(listed):
             if chapter.first_listed == section.url:
@@ -109,6 +124,8 @@ class Candidates:
             return
         if member.standing is Standing.UNSURE:
             kept = BINDING | Sign.UP_LINK if member.has_up else ~Sign.BESIDE
+            if self._start_is_named and not member.has_up and not member.role.sells:
+                kept = BINDING | CLAIMING | TRAILS
         elif member.role is Role.CATALOGUE or self._site.scope.territory.is_above(member.url):
             kept = NO_SIGN
         else:
@@ -123,7 +140,8 @@ class Candidates:
             page.preceding in listed or (is_map and not page.up)
         ):
             return Sign.LOOSE_LIST
-        return Sign.CONTENTS
+        reads_on = page.following in listed and source is not self._site.start
+        return Sign.CONTENTS | Sign.READS_ON if reads_on else Sign.CONTENTS
 
     def _signs(
         self, source: Member, page: Navigation, link: Link, target: Member, listing: Sign
@@ -160,10 +178,29 @@ class Candidates:
         is_tree = link.reason in (Signal.MENU, Signal.SUBMENU) or (
             link.kind is LinkKind.DOWN and source in (self._site.start, self._heads.get(target))
         )
-        parent = self._site.member_at(link.under) if is_tree and link.under else None
+        if is_tree and link.under:
+            self._nest(source, self._site.member_at(link.under), target)
+
+    def _nest(self, source: Member, parent: Member | None, target: Member) -> None:
         if parent and parent is not target and parent.role is not Role.DETAIL:
             claim = source.rank, parent.rank
             self._nested[target] = min(claim, self._nested.get(target, claim))
+
+    def _note_book_contents(self, source: Member, items: list[tuple[Link, Member]]) -> None:
+        """A nested list that keeps a book's reading order is its table of contents."""
+        site = self._site
+        if not any(link.under for link, _ in items):
+            return
+        in_order = [later.is_read_after(one) for (_, one), (_, later) in pairwise(items)]
+        if sum(in_order) <= IN_READING_ORDER * len(in_order):
+            return
+        # The contents may have a page of their own, which is no chapter's parent.
+        stands_apart = len(items) > self._most and (source.reading is None or _is_contents(source))
+        for link, target in items:
+            if link.under:
+                self._nest(source, site.member_at(link.under), target)
+            elif stands_apart:
+                self._nest(source, site.start, target)
 
     def _offer(self, source: Member, target: Member, signs: Sign) -> None:
         if Sign.CONTENTS in signs:
@@ -185,6 +222,7 @@ class Candidates:
             Sign.NAMESAKE: address(target.url).elaborates(address(source.url)),
             Sign.NUMBERING: bool(number) and number == number_of(source.title),
             Sign.LATER: source.is_read_after(target) and source is not self._site.start,
+            Sign.CROSS_LISTING: source.role is Role.CATALOGUE and cuts_across(source.url),
             Sign.RETURN_LINK: target.links_to(source),
             Sign.SAME_DIRECTORY: directory(source.url) == own != directory(self._site.start.url),
         }
@@ -264,6 +302,10 @@ def _names(link: Link, target: Member) -> bool:
         return True
     words = set(SPACED_WORD.findall(label))
     return 2 * len(words.intersection(SPACED_WORD.findall(title))) > len(words)
+
+
+def _is_contents(member: Member) -> bool:
+    return label_of(member.title) in phrases("navigation", "aid").all
 
 
 def _rank(member: Member) -> int:

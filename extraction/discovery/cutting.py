@@ -22,7 +22,7 @@ MAX_DEPTH = 6
 # A branch is cut when it is less like the rest than this share of how alike the rest's chapters
 # are. Chapters of real books stay above a half, and books on other subjects below 0.4.
 MAX_SHARE_OF_USUAL = 0.42
-# A start page is a shelf when most pages are in books that each have a directory of their own.
+# A start page is a shelf when most pages are in books, each with its own directory or order.
 MIN_BOOKS = 2
 MIN_SHARE_IN_BOOKS = 0.7
 # A small shelf may be one book whose chapters have directories, unless they share this little.
@@ -127,9 +127,14 @@ class Cutter:
 
     def _find_shelf(self) -> set[Member]:
         tops = (one for one in self._children[self._start] if one in self._candidates)
-        books = {one for one in tops if self._has_own_directory(one) and not number_of(one.title)}
+        apart = (one for one in tops if self._has_own_directory(one) or self._opens_book(one))
+        books = {one for one in apart if not number_of(one.title)}
         share = sum(self._sizes[book] for book in books) / len(self._tree)
         return books if len(books) >= MIN_BOOKS and share >= MIN_SHARE_IN_BOOKS else set()
+
+    def _opens_book(self, member: Member) -> bool:
+        """A reading order begins on the page, and nothing leads up from it."""
+        return member.reading == (member.rank, 0) and not member.has_up
 
     def _has_own_directory(self, member: Member) -> bool:
         own = directory(member.url)
@@ -139,8 +144,8 @@ class Cutter:
 
     def _is_stranger(self, member: Member, likeness: Likeness) -> bool:
         if member in self._shelf:
-            is_large = len(self._tree) > MAX_SMALL_SHELF
-            return likeness.across < (likeness.within if is_large else LITTLE_IN_COMMON)
+            is_book = len(self._tree) > MAX_SMALL_SHELF or self._opens_book(member)
+            return likeness.across < (likeness.within if is_book else LITTLE_IN_COMMON)
         if self._tree[member][1] & DECLARED or not likeness.heads_it:
             return False
         usual = min(likeness.between_chapters, likeness.within)

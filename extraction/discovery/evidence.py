@@ -55,10 +55,14 @@ class Sign(IntFlag):
     UNFOLDED = auto()
     # The page comes straight after the parent in reading order.
     FIRST_CHILD = auto()
+    # The parent's list has its own next page, so it is no list of cross-references.
+    READS_ON = auto()
     # The page is the neighbour of one of the parent's children.
     BESIDE = auto()
     # The parent's menu has the page.
     MENU = auto()
+    # The parent lists a tag's or a brand's goods, which have their homes in categories.
+    CROSS_LISTING = auto()
     # The parent comes after the page in reading order.
     LATER = auto()
     # The parent also lists another page that lists this one: contents show grandchildren too.
@@ -83,6 +87,7 @@ WEIGHTS = {
     Sign.SHORT_BREADCRUMB: 12,
     Sign.BACK_LINK: 10,
     Sign.LOOSE_LIST: 7,
+    Sign.READS_ON: 6,
     Sign.MENTION: 4,
     Sign.ENTRY: 3,
     Sign.RETURN_LINK: 3,
@@ -93,12 +98,14 @@ WEIGHTS = {
     Sign.FIRST_CHILD: 2,
     Sign.BESIDE: 2,
     Sign.MENU: 1,
+    Sign.CROSS_LISTING: -10,
     Sign.LATER: -15,
     Sign.GRANDPARENT: -18,
 }
 NO_SIGN = Sign(0)
 # These only settle which of several links counts.
-SUPPORTING = Sign.NAMESAKE | Sign.RETURN_LINK | Sign.SAME_DIRECTORY | Sign.TITLE | Sign.FIRST_CHILD
+SUPPORTING = Sign.NAMESAKE | Sign.RETURN_LINK | Sign.SAME_DIRECTORY | Sign.TITLE
+SUPPORTING |= Sign.FIRST_CHILD | Sign.READS_ON
 
 
 @cache

@@ -99,7 +99,8 @@ def _placements(site: Site, tree: Branches, indexes: set[Member]) -> dict[str, P
             continue
         above, relation = placed[parent.url], relation_of(signs)
         path = above.path
-        if relation is Relation.DOWN and member.title:
+        is_view = member.role is Role.CATALOGUE and member.title == parent.title
+        if relation is Relation.DOWN and member.title and not is_view:
             path = (*path[: MAX_PATH_LENGTH - 1], member.title)
         document = member.url if member in indexes else above.document
         reason = reason_of(signs) if signs else UNLINKED

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal
 
 from extraction.blocks.regions import Region
-from extraction.discovery.addresses import acts, is_file, is_static
+from extraction.discovery.addresses import acts, is_file, is_static, opens_account
 from extraction.discovery.anchors import Anchor
 from extraction.discovery.model import Link, LinkKind, Role, Signal
 from extraction.discovery.refinements import names_a_filter
@@ -45,7 +45,15 @@ def leaves_site(anchor: Anchor, page: Surroundings) -> bool:
 
 def has_acting_address(anchor: Anchor, page: Surroundings) -> bool:
     """`?add-to-cart=7` does something, whatever the link says."""
-    return acts(anchor.url)
+    return acts(anchor.url) or (opens_account(anchor.url) and not _may_be_chapter(anchor, page))
+
+
+def _may_be_chapter(anchor: Anchor, page: Surroundings) -> bool:
+    """A manual has chapters called "Login" and "Compare", in plain files or in directories."""
+    if page.role.sells:
+        return False
+    is_directory = anchor.url.endswith("/") and not anchor.address.parameters
+    return is_static(anchor.url) or (is_directory and page.turns.has_neighbours)
 
 
 def is_next_page(anchor: Anchor, page: Surroundings) -> bool:
@@ -69,12 +77,12 @@ def leads_home(anchor: Anchor, page: Surroundings) -> bool:
 
 
 def has_acting_label(anchor: Anchor, page: Surroundings) -> bool:
-    """Labels like "Add to basket" and "Log in" say what they do, but a manual has such chapters."""
+    """Labels like "Add to basket" and "Log in" say what they do."""
     said = _action_in(anchor.label or anchor.tooltip)
     if said is None:
         return False
-    is_chapter = not page.role.sells and is_static(anchor.url)
-    return not (is_chapter and (said == "account" or anchor.region is Region.CONTENT))
+    is_harmless = said == "account" or anchor.region is Region.CONTENT
+    return not (is_harmless and _may_be_chapter(anchor, page))
 
 
 @lru_cache(maxsize=8192)
@@ -167,9 +175,12 @@ def is_variation(anchor: Anchor, page: Surroundings) -> bool:
 
 def is_furniture(anchor: Anchor, page: Surroundings) -> bool:
     """It stands where a site repeats its links on every page."""
-    if anchor.element.index in page.menus or anchor.label in phrases("navigation", "aid").all:
+    index = anchor.element.index
+    if index in page.menus or anchor.url in page.placed_elsewhere:
         return True
-    if anchor.element.index >= page.catalogue_end:
+    if anchor.label in phrases("navigation", "aid").all and index not in page.outline.items:
+        return True
+    if index >= page.catalogue_end:
         return True
     title = page.title
     if title and title.tag in TITLE_TAGS and anchor.element.end <= title.index:
@@ -208,7 +219,7 @@ def _fills_line(anchor: Anchor) -> bool:
 
 def is_named_after_page(anchor: Anchor, page: Surroundings) -> bool:
     """Even in a sentence, a link from `ann.html` to `ann-cv.html` leads down."""
-    is_chapter = page.turns.preceding or page.turns.following
+    is_chapter = page.turns.has_neighbours
     return not (page.role.sells or is_chapter) and anchor.address.elaborates(page.here)
 
 

@@ -3,8 +3,9 @@
 import re
 
 from extraction.blocks.model import View
-from extraction.discovery.addresses import address, is_file
-from extraction.discovery.anchors import read_anchors, target_of
+from extraction.blocks.regions import Region
+from extraction.discovery.addresses import address, is_file, opens_account
+from extraction.discovery.anchors import names_of, read_anchors, target_of
 from extraction.discovery.breadcrumb import read_breadcrumb
 from extraction.discovery.links import class_links
 from extraction.discovery.model import Link, LinkKind, Navigation, Role, Signal
@@ -15,6 +16,7 @@ from extraction.discovery.surroundings import Surroundings
 from extraction.discovery.turns import read_turns, says_home
 from extraction.discovery.words import count_words, fingerprint, own_lines
 from extraction.html.document import Document
+from extraction.html.element import Element
 
 REFRESH = re.compile(r"\s*(\d{1,6})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
 # A page that stays longer than this is there to be read.
@@ -39,7 +41,7 @@ def read_navigation(view: View) -> Navigation:
         title=title,
         title_xpath=titled.xpath if titled else "",
         role=role,
-        is_home=any(one.address == here and says_home(one) for one in anchors),
+        is_home=_is_home(page),
         links=class_links(page),
         breadcrumb=breadcrumb,
         menu_trail=outline.trail,
@@ -48,22 +50,37 @@ def read_navigation(view: View) -> Navigation:
         following=turns.following,
         canonical=_canonical(document),
         next_url=pager.next_url,
-        frames=_frames(view),
+        frames=_pages_in(document, _shown_frames(view)),
         refresh=_refresh(document),
         words={} if role is Role.DETAIL else count_words(lines),
         fingerprint=fingerprint(view, role, title, lines),
     )
-    _add_unanchored_links(navigation)
+    _add_unanchored_links(navigation, view)
     return navigation
 
 
-def _add_unanchored_links(navigation: Navigation) -> None:
+def _is_home(page: Surroundings) -> bool:
+    """Its "Home" link leads to it, or its logo does: the first link that is in no list."""
+    if any(one.address == page.here and says_home(one) for one in page.anchors):
+        return True
+    links = (one for one in page.anchors if not one.has_fragment and not opens_account(one.url))
+    logo = next((one for one in links if one.element.closest("li") is None), None)
+    if logo is None or logo.address != page.here:
+        return False
+    return logo.region is Region.HEADER or "logo" in names_of(logo.element)
+
+
+def _add_unanchored_links(navigation: Navigation, view: View) -> None:
     """Frames, a refresh, a button or a `<link>` lead to pages as anchors do."""
     links = {link.url: link for link in navigation.links}
     if (url := navigation.following) and url not in links:
         links[url] = Link(url, "", LinkKind.SIBLING, Signal.NEIGHBOUR)
     if (url := navigation.next_url) and (url not in links or links[url].kind is LinkKind.SIBLING):
         links[url] = Link(url, "", LinkKind.NEXT, Signal.NEXT_PAGE)
+    # A menu that a script writes may wait in a frame for readers without scripts.
+    menus = [one for one in view.layout.document.all("iframe") if one.closest("nav")]
+    for url in _pages_in(view.layout.document, menus):
+        links.setdefault(url, Link(url, "", LinkKind.MENU, Signal.MENU))
     for url in navigation.frames:
         links[url] = Link(url, "", LinkKind.DOWN, Signal.FRAME)
     if url := navigation.refresh:
@@ -78,19 +95,17 @@ def _canonical(document: Document) -> str | None:
     return None
 
 
-def _frames(view: View) -> list[str]:
-    """The site's own pages that show as parts of this one."""
+def _shown_frames(view: View) -> list[Element]:
+    """The frames that show as parts of this page."""
     document = view.layout.document
+    inline = (one for one in document.all("iframe") if view.regions.is_content(one))
+    return [*document.all("frame"), *(one for one in inline if not view.layout.style(one).hidden)]
+
+
+def _pages_in(document: Document, frames: list[Element]) -> list[str]:
+    """The site's other pages that the frames hold."""
     here = address(document.url or "")
-    shown = [
-        frame
-        for frame in document.all("iframe")
-        if view.regions.is_content(frame) and not view.layout.style(frame).hidden
-    ]
-    urls = (
-        target_of(document, one.attrs.get("src") or None)
-        for one in (*document.all("frame"), *shown)
-    )
+    urls = (target_of(document, one.attrs.get("src") or None) for one in frames)
     return [
         url
         for url in dict.fromkeys(urls)

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from heapq import merge
 from operator import attrgetter
 
-from extraction.discovery.addresses import Address
-from extraction.discovery.anchors import Anchor, label_of, names_of, resembles
+from extraction.discovery.addresses import Address, address
+from extraction.discovery.anchors import Anchor, label_of, names_of
 from extraction.discovery.roles import HEADINGS
 from extraction.html.element import Element
 from extraction.visual.areas import Run
@@ -28,6 +28,7 @@ class Item:
     depth: int
     url: str | None
     above: "Item | None"
+    label: str = ""
 
     @property
     def under(self) -> str | None:
@@ -62,6 +63,7 @@ def read_outline(layout: Layout, anchors: list[Anchor], here: Address, title: st
     own_label = label_of(title)
     lists: list[Element] = []
     open_items: list[Item] = []
+    groups: dict[Item, list[Item]] = {}
     for element in merge(*map(document.all, (*LISTS, *ITEMS)), key=attrgetter("index")):
         while lists and element not in lists[-1]:
             lists.pop()
@@ -77,7 +79,10 @@ def read_outline(layout: Layout, anchors: list[Anchor], here: Address, title: st
         depth = 2 * len(lists) + (element.tag == "dd")
         while open_items and open_items[-1].depth >= depth:
             open_items.pop()
-        item = Item(element, lists[0], depth, None, open_items[-1] if open_items else None)
+        above = open_items[-1] if open_items else None
+        item = Item(element, lists[0], depth, None, above, label_of(run.text))
+        if above and above.url is None:
+            groups.setdefault(above, []).append(item)
         open_items.append(item)
         if anchor:
             item.url = None if anchor.address == here else anchor.url
@@ -85,7 +90,22 @@ def read_outline(layout: Layout, anchors: list[Anchor], here: Address, title: st
         if _stands_for(anchor, run, here, own_label):
             item.url = document.url
             outline.own[item] = None
+    _name_groups(outline, groups)
     return outline
+
+
+def _name_groups(outline: Outline, groups: dict[Item, list[Item]]) -> None:
+    """A heading with no link stands for its first page, if that has its name or its directory."""
+    for group, (first, *others) in groups.items():
+        if first.url and (first.label == group.label or _heads_directory(first.url, others)):
+            group.url = first.url
+            if first in outline.own:
+                outline.own[group] = None
+
+
+def _heads_directory(url: str, items: list[Item]) -> bool:
+    places = [address(one.url) for one in items if one.url]
+    return bool(places) and all(place.lies_beneath(address(url)) for place in places)
 
 
 def _stands_for(anchor: Anchor | None, run: Run, here: Address, title: str) -> bool:
@@ -96,7 +116,7 @@ def _stands_for(anchor: Anchor | None, run: Run, here: Address, title: str) -> b
     if anchor.address != here or fragment:
         return False
     # A bare `#` is also what opens a drop-down menu.
-    return not mark or resembles(anchor.label, title) or "current" in names_of(anchor.element)
+    return not mark or anchor.label == title or "current" in names_of(anchor.element)
 
 
 def _opening_run(layout: Layout, item: Element) -> Run | None:

@@ -9,6 +9,7 @@ from extraction.blocks.model import View
 from extraction.blocks.regions import Region
 from extraction.discovery.addresses import Address
 from extraction.discovery.anchors import Anchor, names_of
+from extraction.discovery.refinements import names_a_filter, refining_names
 from extraction.discovery.series import differ_by_number, paging, same_series
 from extraction.visual.layout import Layout
 from extraction.vocabulary import phrases
@@ -40,7 +41,7 @@ def find_number_row(view: View, anchors: list[Anchor], here: Address) -> NumberR
     found = []
     for links in _rows(view.layout, anchors):
         others = [link.address for _, link in links if link.address != here]
-        if not others:
+        if not others or _narrows(others[0], here):
             continue
         is_own = any(same_series(place, here) or differ_by_number(place, here) for place in others)
         current = _current(view.layout, links, here, is_own)
@@ -49,6 +50,11 @@ def find_number_row(view: View, anchors: list[Anchor], here: Address) -> NumberR
         if not _is_calendar(view.layout, links):
             found.append((not is_own, NumberRow(links, current)))
     return min(found, key=lambda pair: pair[0])[1] if found else None
+
+
+def _narrows(place: Address, here: Address) -> bool:
+    """Stars and columns are counted from 1 too."""
+    return not paging(place).is_marked and any(map(names_a_filter, refining_names(place, here)))
 
 
 def _number_of(anchor: Anchor) -> int | None:

@@ -15,13 +15,17 @@ from extraction.discovery.roles import role_of
 from extraction.discovery.series import differ_by_number, paging, same_series
 from extraction.discovery.turns import Turns, read_turns
 from extraction.html.document import Document
+from extraction.html.element import Element
+from extraction.visual.layout import Layout
 from extraction.vocabulary import phrases
 
 ARROWS = frozenset(">›→▶►▸❯⟩〉➔➜⟶＞") | {"->", "-->"}
 # Beside a single arrow, a double one leads to the last page.
 DOUBLE_ARROWS = frozenset({"»", ">>", "≫", "》", "››", "⇒"})
-NAMED_NEXT = re.compile(r"next|load-?_?more")
+NAMED_NEXT = re.compile(r"next|load-?_?more|(?:angle|chevron|arrow|caret)[-_]?right")
 ADDRESS_ATTRIBUTE = re.compile(r"data-(?:.*-)?(?:url|href|next|link)(?:-.*)?|formaction")
+SCRIPTED_ADDRESS = re.compile(r"""location(?:\.href)?\s*=\s*["']([^"']+)["']\s*;?\s*$""")
+RANGE = re.compile(r"(\d{1,6}) ?[-–] ?(\d{1,6})")
 ENDS_IN_NUMBER = re.compile(r"/\d{1,3}$")
 MAX_LABEL_LENGTH = 40
 MAX_OFFERS = 30
@@ -94,14 +98,20 @@ def read_pager(view: View, anchors: list[Anchor], turns: Turns) -> Pager:
 def _offers(view: View, anchors: list[Anchor], here: Address) -> Iterator[tuple[Cue, str]]:
     document = view.layout.document
     for anchor in anchors:
-        if (cue := _cue_of(document, anchor, here)) and not _is_spent(anchor):
+        cue = Cue.WORD if _is_next_range(view.layout, anchor) else _cue_of(document, anchor, here)
+        if cue and not _is_spent(anchor.element):
             yield cue, anchor.url
     for link in document.all("link"):
         if link.attrs.get("rel", "").lower() == "next" and (
             url := target_of(document, link.attrs.get("href"))
         ):
             yield Cue.RELATION, url
-    yield from _buttons(view)
+    yield from _buttons(view.layout)
+    for option in document.all("option"):
+        value = option.attrs.get("value", "")
+        url = target_of(document, value) if _is_address(value) else None
+        if url and _is_one_on(address(url), here):
+            yield Cue.ADDRESS, url
 
 
 def _cue_of(document: Document, anchor: Anchor, here: Address) -> Cue | None:
@@ -116,11 +126,28 @@ def _cue_of(document: Document, anchor: Anchor, here: Address) -> Cue | None:
         return Cue.ARROW
     if anchor.text in DOUBLE_ARROWS:
         return Cue.DOUBLE_ARROW
-    if not any(map(str.isalnum, anchor.label)) and _is_named_next(document, anchor):
+    if " " not in anchor.label and not anchor.label.isdigit() and _is_named_next(document, anchor):
         return Cue.NAME
-    there, now = paging(anchor.address), paging(here)
+    if not _is_one_on(anchor.address, here):
+        return None
+    # A blog calls its older entries the previous ones.
     is_titled = anchor.label[:1].isalpha() and not anchor.label[-1].isdigit()
-    return Cue.ADDRESS if there.number == (now.number or 1) + 1 and not is_titled else None
+    says_previous = phrases("pagers", "previous").starts(anchor.label)
+    return Cue.ADDRESS if says_previous or not is_titled else None
+
+
+def _is_one_on(place: Address, here: Address) -> bool:
+    return paging(place).number == (paging(here).number or 1) + 1
+
+
+def _is_next_range(layout: Layout, anchor: Anchor) -> bool:
+    """It is "21-40", and follows a "1-20" that is no link."""
+    if not anchor.runs or not (own := RANGE.fullmatch(anchor.label)):
+        return False
+    start = anchor.runs[0].index
+    before = (run for run in layout.runs[max(0, start - 2) : start] if run.link is None)
+    ranges = (RANGE.fullmatch(label_of(run.text)) for run in before)
+    return any(shown and int(shown[2]) + 1 == int(own[1]) for shown in ranges)
 
 
 def _cue_in(label: str) -> Cue | None:
@@ -134,32 +161,43 @@ def _cue_in(label: str) -> Cue | None:
 
 
 def _is_named_next(document: Document, anchor: Anchor) -> bool:
-    """An icon's purpose shows only in the names that the markup gives it."""
+    """The purpose of an icon, or of a word that we do not know, shows in the markup's names."""
     holders = [anchor.element.parent or anchor.element, *document.subtree(anchor.element)[:3]]
     return any(NAMED_NEXT.search(names_of(one) + one.attrs.get("src", "")) for one in holders)
 
 
-def _is_spent(anchor: Anchor) -> bool:
+def _is_spent(control: Element) -> bool:
     """A last page may keep its "next", greyed out."""
-    holders = (anchor.element, anchor.element.parent or anchor.element)
-    return any(
+    holders = (control, control.parent or control)
+    return "disabled" in control.attrs or any(
         "disabled" in names_of(holder) or holder.attrs.get("aria-disabled") == "true"
         for holder in holders
     )
 
 
-def _buttons(view: View) -> Iterator[tuple[Cue, str]]:
-    """A button may hold the address from which its script loads more."""
-    document = view.layout.document
-    for element in (*document.all("button"), *document.all("a")):
-        if element.attrs.get("href", "#")[:1] not in "#j" or "disabled" in element.attrs:
+def _buttons(layout: Layout) -> Iterator[tuple[Cue, str]]:
+    """A button may hold the address to which its script goes, or from which it loads more."""
+    for run in layout.runs:
+        is_linked = run.link is not None and run.link.attrs["href"][:1] not in "#j"
+        if is_linked or len(run.text) > MAX_LABEL_LENGTH:
             continue
-        for name, value in element.attrs.items():
-            if not ADDRESS_ATTRIBUTE.fullmatch(name) or not set("/?") & set(value):
-                continue
-            cue = _cue_in(label_of(view.layout.text(element)))
-            if cue and (url := target_of(document, value)):
+        button = run.element.closest("a", "button") or run.element
+        for held in _addresses_in(button):
+            cue, url = _cue_in(label_of(run.text)), target_of(layout.document, held)
+            if cue and url and not _is_spent(button):
                 yield cue, url
+
+
+def _addresses_in(button: Element) -> Iterator[str]:
+    for name, value in button.attrs.items():
+        if name == "onclick" and (found := SCRIPTED_ADDRESS.search(value)):
+            yield found[1]
+        elif ADDRESS_ATTRIBUTE.fullmatch(name) and _is_address(value):
+            yield value
+
+
+def _is_address(value: str) -> bool:
+    return "/" in value or "?" in value
 
 
 def _urls_near(row: NumberRow, anchors: list[Anchor]) -> set[str]:
@@ -186,7 +224,7 @@ def _goes_back(place: Address, here: Address) -> bool:
 
 def _continues(cue: Cue, place: Address, here: Address, role: Role, in_book: bool) -> bool:
     """Whether the link leads further into this listing, and not to a book's next chapter."""
-    is_paged = paging(place).is_marked
+    is_paged, is_renumbered = paging(place).is_marked, differ_by_number(place, here)
     if is_paged and (same_series(place, here) or not here.host):
         return True
     if cue is Cue.ADDRESS:
@@ -194,14 +232,17 @@ def _continues(cue: Cue, place: Address, here: Address, role: Role, in_book: boo
     if cue is Cue.MORE:
         return True
     if cue is Cue.ONWARD:
-        return is_paged or (role is not Role.TEXT and _extends_query(place, here))
-    if role is Role.CATALOGUE and (cue <= Cue.RELATION or differ_by_number(place, here)):
+        is_further = _extends_query(place, here) or (place.path == here.path and is_renumbered)
+        return is_paged or (role is not Role.TEXT and is_further)
+    if role is Role.CATALOGUE and (cue <= Cue.RELATION or is_renumbered):
         return True
     if in_book:
         return False
     if is_paged or _extends_query(place, here):
         return True
-    return differ_by_number(place, here) and (role is not Role.TEXT or _ends_in_number(place))
+    if role is Role.TEXT:
+        return is_renumbered and _ends_in_number(place)
+    return is_renumbered or (place.lies_beneath(here) and place.path[-1].isdigit())
 
 
 def _extends_query(place: Address, here: Address) -> bool:

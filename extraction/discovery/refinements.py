@@ -1,8 +1,9 @@
-"""Links that show the same listing again, narrowed or in another order."""
+"""Addresses that show the same goods again: narrowed, in another order, or grouped another way."""
 
 import re
+from functools import lru_cache
 
-from extraction.discovery.addresses import Address
+from extraction.discovery.addresses import Address, address
 from extraction.discovery.series import paging
 from extraction.vocabulary import phrases
 
@@ -21,6 +22,17 @@ def refining_names(place: Address, here: Address) -> set[str]:
     if not all(map(names_a_filter, changed)) or any(map(_names_a_section, added)):
         return set()
     return added
+
+
+@lru_cache(maxsize=4096)
+def cuts_across(url: str) -> bool:
+    """Whether the address is that of a tag's, a brand's or a search's listing: no category."""
+    place = address(url)
+    parts = [*place.path.split("/")[:-1], *(name for name, _ in place.parameters)]
+    # A script may take the kind of page as a path in its query.
+    parts += [part for _, value in place.parameters if "/" in value for part in value.split("/")]
+    known = phrases("navigation", "cross_listing").all
+    return any(known.intersection(NAME_WORD.findall(part.lower())) for part in parts)
 
 
 def names_a_filter(name: str) -> bool:

@@ -65,8 +65,8 @@ def _shown(layout: Layout, heading: Element) -> str:
 
 
 def _leads_off(layout: Layout, heading: Element) -> bool:
-    """A heading that is a link names another page: it is a logo, or an entry."""
+    """A heading that is a link is a logo or an entry, unless it only marks a place in a page."""
     link = layout.runs[layout.run_ends[heading.index] - 1].link
-    if link is None or link.attrs["href"].startswith("#"):
+    if link is None or "#" in link.attrs["href"]:
         return False
     return layout.document.resolve(link.attrs["href"]) != layout.document.url

@@ -7,7 +7,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Literal
 
-from extraction.discovery.addresses import Address, acts, address, is_file
+from extraction.discovery.addresses import Address, acts, address, is_file, opens_account
 from extraction.discovery.model import Choice, Link, LinkKind, Navigation, Role, Signal
 from extraction.discovery.territory import Standing, Territory
 from extraction.errors import ExtractionError
@@ -136,7 +136,7 @@ class Scope:
 
     def allows(self, url: str) -> bool:
         """Whether an address that no link gave, such as a sitemap's, may be fetched."""
-        if is_file(url) or acts(url) or self._is_denied(url):
+        if is_file(url) or acts(url) or opens_account(url) or self._is_denied(url):
             return False
         return address(url).host == self._host or self.is_forced(url)
 
@@ -196,14 +196,15 @@ class Scope:
         return self._only_way_on(link, page)
 
     def _only_way_on(self, link: Link, page: Visited) -> tuple[bool, str]:
-        """A start page with no list leads on by its prose, and by "Next" as long as that holds."""
-        if not self.territory.lists_nothing or page.navigation.role is Role.CATALOGUE:
+        """A chapter leads on by "Next" while it lasts, and a start with no list by its prose."""
+        navigation = page.navigation
+        if navigation.role is Role.CATALOGUE:
             return False, link.reason
-        if link.reason == Signal.MENTION and page.address == address(self.start_url):
-            return True, link.reason
-        if link.url == page.navigation.following:
-            return page.standing is Standing.INSIDE, Signal.NEIGHBOUR
-        return False, link.reason
+        if link.url == navigation.following:
+            return page.standing is Standing.INSIDE or bool(navigation.up), Signal.NEIGHBOUR
+        is_start = page.address == address(self.start_url)
+        by_prose = is_start and self.territory.lists_nothing and not navigation.following
+        return by_prose and link.reason == Signal.MENTION, link.reason
 
     def _is_denied(self, url: str) -> bool:
         return any(pattern.search(url) for pattern in self._deny)

@@ -79,6 +79,15 @@ class Surroundings:
         return self._links_in(tops)
 
     @cached_property
+    def placed_elsewhere(self) -> set[str]:
+        """The pages of a nested menu that has this page too. The menu says where they belong, so
+        the text only refers to them."""
+        holders = {own.top.parent for own in self.outline.own}
+        items = [one for one in self.outline.items.values() if one.top.parent in holders]
+        is_tree = not self.role.sells and any(item.under for item in items)
+        return {item.url for item in items if item.url} if is_tree else set()
+
+    @cached_property
     def cross_references(self) -> set[int]:
         """The links under a caption such as "See also"."""
         captions = phrases("navigation", "see_also").all

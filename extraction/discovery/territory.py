@@ -11,6 +11,7 @@ from extraction.vocabulary import phrases
 # With these, a home page is still the home page.
 SETTING_PARAMETERS = frozenset({"lang", "language", "locale", "hl", "currency", "ref"})
 MIN_DIRECTORY_SHARE = 0.8
+MIN_BOX_LINKS = 2
 
 
 class Standing(Enum):
@@ -39,6 +40,7 @@ class Territory:
         # In most books a chapter's next page is its first section.
         self.reads_depth_first = any(link.url == start.following for link in down)
         self._unfolded = {address(link.url) for link in down if link.reason == Signal.SUBMENU}
+        self._sections = {address(link.url) for link in down if link.reason == Signal.CONTENTS}
         self._number = number_of(start.title)
         self._listed_numbers = {number_of(link.text) for link in down}
         own = directory(url)
@@ -65,7 +67,7 @@ class Territory:
             sign(place, page) for sign in (self._names_start, self._continues, self._is_section)
         ):
             return Standing.INSIDE
-        signs = (self._names_another, self._is_top_level, self._strays, self._lists_start)
+        signs = (self._names_another, self._is_top_level, self._strays, self._shares_menu)
         return Standing.OUTSIDE if any(sign(place, page) for sign in signs) else Standing.UNSURE
 
     def _names_start(self, place: Address, page: Navigation) -> bool:
@@ -110,10 +112,17 @@ class Territory:
         is_inside = self._directory.is_root or place.lies_beneath(self._directory)
         return not (is_inside or place in self._listed or page.role.sells or page.up)
 
-    def _lists_start(self, place: Address, page: Navigation) -> bool:
-        """Two categories that list each other are neighbours in a menu."""
-        listed = (address(link.url) for link in page.links if link.reason == Signal.CONTENTS)
-        return page.role is Role.CATALOGUE and not self._heads.isdisjoint(listed)
+    def _shares_menu(self, place: Address, page: Navigation) -> bool:
+        """Two categories are neighbours in a box if they list each other, or if this one repeats
+        the start page's list and has no way back to that page."""
+        if page.role is not Role.CATALOGUE:
+            return False
+        linked = {address(link.url): link.reason for link in page.links}
+        ways_back = {linked[head] for head in self._heads if head in linked}
+        if ways_back:
+            return Signal.CONTENTS in ways_back
+        others = self._sections - {place}
+        return len(others) >= MIN_BOX_LINKS and place in self._sections and others <= linked.keys()
 
 
 def _ancestors(page: Navigation) -> list[Address]:

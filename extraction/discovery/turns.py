@@ -1,10 +1,12 @@
 """A book's own directions: "Up", "Previous" and "Next"."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 
 from extraction.discovery.addresses import address
 from extraction.discovery.anchors import Anchor, label_of, target_of
+from extraction.html.element import Element
 from extraction.visual.layout import Layout
 from extraction.vocabulary import phrases
 
@@ -16,6 +18,7 @@ BY_RELATION = {
     "next": "following",
 }
 BY_ACCESS_KEY = {"u": "up", "p": "preceding", "n": "following"}
+ICON_NAME = re.compile(rf"(?:^|/)({'|'.join(BY_RELATION)})\.\w+$")
 DIRECTIONS = ("up", "preceding", "following")
 MAX_CAPTION_LENGTH = 24
 # A bar of directions at the top of a page lies within so many runs.
@@ -29,20 +32,26 @@ class Turns:
     following: str | None = None
 
     @property
+    def has_neighbours(self) -> bool:
+        return self.preceding is not None or self.following is not None
+
+    @property
     def is_book(self) -> bool:
         """A listing turns pages too, but only a book also leads up."""
-        return self.up is not None and (self.preceding or self.following) is not None
+        return self.up is not None and self.has_neighbours
 
 
 def read_turns(layout: Layout, anchors: list[Anchor]) -> Turns:
+    """Markup is believed before words, since a chapter too may be called "Next"."""
     document = layout.document
     here = address(document.url or "")
-    said = [(direction_of(layout, anchor), anchor.url) for anchor in anchors]
-    declared = [
-        (BY_RELATION.get(link.attrs.get("rel", "").lower()), link.attrs.get("href"))
+    said = [(_declared(anchor.element), anchor.url) for anchor in anchors]
+    said += [
+        (way, target_of(document, link.attrs.get("href")) or "")
         for link in document.all("link")
+        if (way := _declared(link))
     ]
-    said += [(way, target_of(document, href) or "") for way, href in declared if way]
+    said += [(_worded(layout, anchor), anchor.url) for anchor in anchors]
     found: dict[str, str] = {}
     for direction, url in said:
         if direction and url and address(url) != here and address(url).host == here.host:
@@ -51,20 +60,31 @@ def read_turns(layout: Layout, anchors: list[Anchor]) -> Turns:
 
 
 def direction_of(layout: Layout, anchor: Anchor) -> str | None:
-    """Where the link turns to, by its markup, its own words, or the caption before it."""
-    attrs = anchor.element.attrs
-    if "rel" in attrs or "accesskey" in attrs:
-        relations = [
-            BY_RELATION[r] for r in attrs.get("rel", "").lower().split() if r in BY_RELATION
-        ]
-        if way := next(iter(relations), BY_ACCESS_KEY.get(attrs.get("accesskey", "").lower())):
-            return way
-    # An index may have an entry called "next"; it leads into the middle of a page.
+    return _declared(anchor.element) or _worded(layout, anchor)
+
+
+def _declared(link: Element) -> str | None:
+    attrs = link.attrs
+    if "rel" not in attrs and "accesskey" not in attrs:
+        return None
+    ways = (BY_RELATION[one] for one in attrs.get("rel", "").lower().split() if one in BY_RELATION)
+    return next(ways, BY_ACCESS_KEY.get(attrs.get("accesskey", "").lower()))
+
+
+def _worded(layout: Layout, anchor: Anchor) -> str | None:
+    """Where the link turns to by its own words, its icon or tooltip, or the caption before it."""
     if way := _direction_called(anchor.label.partition(":")[0]):
+        # An index may have an entry called "next"; it leads into the middle of a page.
         is_entry = anchor.has_fragment and anchor.runs and anchor.runs[0].index > OPENING_RUNS
         return None if is_entry else way
     if not anchor.runs:
-        return None
+        image = layout.document.first("img", anchor.element)
+        icon = ICON_NAME.search(image.attrs.get("src", "").lower()) if image else None
+        return BY_RELATION[icon[1]] if icon else None
+    if not anchor.label and len(anchor.text) == 1:
+        # A lone arrow explains itself: "Next section in reading order".
+        ways = (way for way in DIRECTIONS if phrases("navigation", way).starts(anchor.tooltip))
+        return next(ways, None)
     first = anchor.runs[0]
     if len(anchor.runs) > 1 and anchor.runs[1].line is not first.line:
         return _direction_called(label_of(first.text))

@@ -1,6 +1,7 @@
 """A record's place in the site: its document, its path, and the categories that list it."""
 
 from extraction.discovery.model import Relation
+from extraction.discovery.refinements import cuts_across
 from extraction.joining.site import Site
 from extraction.joining.things import Thing
 from extraction.records import Evidence, Record
@@ -18,16 +19,18 @@ def situate(site: Site, thing: Thing, record: Record) -> None:
     elif place.parent is not None:
         record.path = list(site.placements[place.parent].path)
     if "categories" in site.schema.terms:
-        _add_categories(site, thing, record, place.parent if own else None)
+        _add_categories(site, thing, record)
 
 
-def _add_categories(site: Site, thing: Thing, record: Record, parent: str | None) -> None:
-    # The listing that the thing hangs from is the nearest; after it, the deepest.
-    pages = sorted(
-        dict.fromkeys(mention.page for mention in thing.mentions),
-        key=lambda page: (page != parent, -len(site.placements[page].path)),
-    )
-    titled = [page for page in pages if site.placements[page].path]
+def _categories(site: Site, thing: Thing, home: tuple[str, ...]) -> list[str]:
+    """The categories that list the thing, the nearest first: the deepest in its home branch."""
+    paths = {mention.page: site.placements[mention.page].path for mention in thing.mentions}
+    pages = [page for page, path in paths.items() if path and not cuts_across(page)]
+    return sorted(pages, key=lambda page: (paths[page][: len(home)] != home, -len(paths[page])))
+
+
+def _add_categories(site: Site, thing: Thing, record: Record) -> None:
+    titled = _categories(site, thing, tuple(record.path))
     names = {site.placements[page].path[-1] for page in titled} - {""}
     # A table may group its rows under headings of its own.
     grouped = (site.entries(page)[place].fields.get("category") for page, place in thing.mentions)

@@ -109,3 +109,17 @@ def test_directories_hold_chapters_when_small_and_books_when_large(parts, is_she
     library.write("/", ENGLISH["bees"], listed(*books))
     wanted = {path: path[:4] if is_shelf else "/" for path in library.site}
     assert Browsed(library.site).documents == wanted
+
+
+def test_books_in_one_directory_are_told_apart_by_their_reading_orders():
+    library, books = Library(ENGLISH, 3), []
+    for number, own in enumerate(ENGLISH["bee chapters"]):
+        words, pages = f"{ENGLISH['bees']} {own}", []
+        for part in "dcba":
+            onward = "".join(link(href, "Next") for href, _ in pages[:1])
+            contents = listed(*pages) if part == "a" else ""
+            pages.insert(0, library.write(f"/{number}{part}.html", words, contents + onward))
+        books.append(pages[0])
+    library.write("/", ENGLISH["bees"], listed(*books))
+    wanted = {path: "/" if path == "/" else f"{path[:2]}a.html" for path in library.site}
+    assert Browsed(library.site).documents == wanted

@@ -144,7 +144,51 @@ class Directories(Book):
         return ""
 
 
+class CrossLists(Sidebar):
+    """Every page lists a stranger, as if it were its section."""
+
+    def before(self, name):
+        return f"<nav>{self.nested('Garden')}</nav>"
+
+    def contents(self, name):
+        return listed(self.pair("Soil"))
+
+
+class HeadedSidebar(Sidebar):
+    """A heading with no link opens each group, and the chapter's own page is its first item."""
+
+    def nested(self, name):
+        items = (
+            f"<li><span>{one}</span>{self.nested(one)}"
+            if one in BOOK
+            else f"<li>{link(*self.pair(one))}"
+            for one in BOOK[name]
+        )
+        return f"<ul><li>{link(*self.pair(name))}{''.join(items)}</ul>"
+
+
+class Arrows(Numbers):
+    """Arrows with tooltips turn the pages, and a chapter's prose leads elsewhere."""
+
+    def before(self, name):
+        bar = self.turns(name).replace(">Next<", ' title="Next section in reading order">&gt;<')
+        return f"<p>{bar.replace('>Previous<', ' title=Previous>&lt;<')}</p>"
+
+
+class NamedTurns(Book):
+    """Its bar looks like a breadcrumb."""
+
+    def before(self, name):
+        place = ORDER.index(name)
+        near = [*ORDER[place - 1 : place], "Garden", *ORDER[place + 1 : place + 2]]
+        return f"<nav>« {' :: '.join(link(*self.pair(one)) for one in near)} »</nav>"
+
+
 BOOKS = [
+    CrossLists,
+    HeadedSidebar,
+    Arrows,
+    NamedTurns,
     Book,
     NestedContents,
     FlatContents,
@@ -198,6 +242,25 @@ def test_the_order_of_arrival_makes_no_difference_in_a_tangle():
         assert set(browsed.placed) == set(browsed.requests)
         pages = chance.sample(list(browsed.pages.items()), len(browsed.pages))
         assert list(browsed.arranged(pages).items()) == list(browsed.placed.items())
+
+
+class ContentsApart(Numbers):
+    title = Book.title
+
+    def contents(self, name):
+        return ""
+
+    def before(self, name):
+        frame = "<noscript><iframe src='/toc.html'></iframe></noscript>"
+        return f"<p>{self.turns(name)}</p><nav>{frame}</nav>"
+
+
+def test_contents_on_a_page_of_their_own_place_the_chapters():
+    book = ContentsApart()
+    parents = Browsed({**book.site(), "/toc.html": book.nested("Garden")}).parents
+    assert {name: parents[book.href(name)] for name in PARENT} == {
+        name: book.href(parent) for name, parent in PARENT.items()
+    }
 
 
 def test_the_path_is_the_titles_from_the_start_down():

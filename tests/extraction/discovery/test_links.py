@@ -1,6 +1,17 @@
 import pytest
 
-from tests.support.browsing import PROSE, goods, link, listed, navigate, page, product, short, trail
+from tests.support.browsing import (
+    ORIGIN,
+    PROSE,
+    goods,
+    link,
+    listed,
+    navigate,
+    page,
+    product,
+    short,
+    trail,
+)
 
 GOODS = goods("/p/a", "/p/b", "/p/c")
 
@@ -104,6 +115,18 @@ def test_pages_that_only_sound_like_actions(href, text):
 @pytest.mark.parametrize("href", ["/a.JPG", "/a.pdf?v=2", "/a.tar.gz", "/get?file=a.zip"])
 def test_files(href):
     assert classes(page("Files", link(href, "Specifications")), "/x") == {href: "away file"}
+
+
+def test_a_book_may_have_chapters_called_login_search_and_next():
+    chapters = listed(("/login/", "Login"), ("/search/", "Search"), ("/next/", "Next"))
+    html = page("Commands", chapters, head='<link rel="next" href="/login/">')
+    assert set(classes(html, "/commands/").values()) == {"down contents"}
+    assert navigate(html, "/commands/").following == ORIGIN + "/login/"
+
+
+def test_an_icon_without_words_leads_up():
+    bar = link("/tools.html", '<img src="icons/up.gif">')
+    assert navigate(page("Spades", PROSE, bar), "/spades.html").up == ORIGIN + "/tools.html"
 
 
 def test_an_unmarked_list_that_also_leads_home_is_a_menu():

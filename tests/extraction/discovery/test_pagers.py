@@ -119,3 +119,21 @@ def test_the_next_chapter_and_the_next_product_continue_nothing():
 def test_with_no_address_the_next_page_stays_relative():
     html = page("List", GOODS + link("?page=2", "Next"))
     assert extraction.analyze(html).next_url == "?page=2"
+
+
+@pytest.mark.parametrize(
+    ("path", "pager", "wanted"),
+    [
+        ("/blog/page/3/", link("/blog/page/4/", "« Previous Entries"), "/blog/page/4/"),
+        ("/list?o=0", f"<b>1-20</b> | {link('/list?o=20', '21-40')}", "/list?o=20"),
+        ("/list?pos=11", link("/list?pos=21", "Next 10 &gt;&gt;"), "/list?pos=21"),
+        ("/list", link("/list/24", '<i class="fa fa-angle-right"></i>'), "/list/24"),
+        ("/list", '<a class="next" href="?sayfa=2">Sonraki</a>', "/list?sayfa=2"),
+        ("/list", '<select><option>1<option value="?page=2">2</select>', "/list?page=2"),
+        ("/list", '<div data-url="?page=2">Load more</div>', "/list?page=2"),
+        ("/list", "<button onclick=\"location='?page=2'\">Next</button>", "/list?page=2"),
+        ("/list", "Stars: " + numbers(1, 2, 3, form="/list?rating={}"), None),
+    ],
+)
+def test_unusual_controls(path, pager, wanted):
+    assert next_of(f"<div>{pager}</div>", path) == wanted

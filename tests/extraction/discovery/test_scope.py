@@ -79,6 +79,22 @@ def test_a_home_page_whose_only_way_down_is_its_menu(start):
     assert set(Browsed(site, start).requests) == set(site) - {"/home.html"} | {start}
 
 
+def test_a_home_page_is_known_by_its_logo():
+    start = "/shop.php?view=front"
+    top = f"<header>{link(start, 'Harlow Stores')}<nav>{listed(('/c/pans', 'Pans'))}</nav></header>"
+    site = {start: page("Welcome", goods("/p/a", "/p/b"), top), "/c/pans": page("Pans", PROSE, top)}
+    assert "/c/pans" in Browsed(site, start).parents
+
+
+def test_a_box_of_departments_on_every_page_holds_no_subcategories():
+    departments = [(f"/{name}", name.title()) for name in ("garden", "lamps", "toys")]
+    site = {
+        href: page(name, listed(*departments) + goods(f"/p{href}1", f"/p{href}2"))
+        for href, name in [*departments, ("/kettles", "Kettles")]
+    }
+    assert set(Browsed(site, "/kettles").parents) == {"/kettles"}
+
+
 def test_a_product_takes_only_its_sub_pages():
     assert Browsed(shop(), "/p/a").requests == ["/p/a", "/p/a/specs"]
 

@@ -228,3 +228,12 @@ def test_a_person_is_joined_from_a_list_and_two_pages():
         "department": "/staff/",
         "phone": "/staff/alan/contact",
     }
+
+
+@pytest.mark.parametrize("across", ["/tag/steel/", "/brands/acme", "/?product_tag=steel"])
+def test_a_tag_or_a_brand_is_no_category(across):
+    site = kitchen(product("Kettle", "£55.00"))
+    site["/"] = menu(across, "/kitchen/")
+    site[across] = listing("Steel", ("/p/kettle", "Kettle", "£55.00"), *OTHERS)
+    record = Walk(site).record("Kettle")
+    assert (record.path, record.fields["categories"]) == (["Kitchen"], ["Kitchen"])
