@@ -46,7 +46,7 @@ def label_key(folded: str) -> str:
     return NOT_A_LETTER.sub("", folded)
 
 
-def _unaccented(key: str) -> str:
+def unaccented(key: str) -> str:
     return key if key.isascii() else LATIN_ACCENTS.sub("", unicodedata.normalize("NFD", key))
 
 
@@ -103,8 +103,8 @@ class Terminology(Generic[T]):
         from rapidfuzz import distance, process
 
         found = process.extractOne(
-            _unaccented(key),
-            self._by_initial.get(_unaccented(key)[0], ()),
+            unaccented(key),
+            self._by_initial.get(unaccented(key)[0], ()),
             scorer=distance.OSA.distance,
             score_cutoff=1,
         )
@@ -112,7 +112,7 @@ class Terminology(Generic[T]):
 
     @cached_property
     def _by_plain_spelling(self) -> dict[str, str]:
-        return {_unaccented(key): key for key in reversed(self._known)}
+        return {unaccented(key): key for key in reversed(self._known)}
 
     @cached_property
     def _by_initial(self) -> dict[str, list[str]]:

@@ -13,12 +13,11 @@ SPAM_TRAP = re.compile(r"[._-]?(?:NO[_-]?SPAM|REMOVE[_-]?(?:THIS|ME)?|DELETE[_-]
 WELL_FORMED = re.compile(r"[\w+'-]+(?:\.[\w+'-]+)*@(?:[a-z0-9-]+\.)+[a-z]{2,24}", re.I | re.A)
 # "logo@2x.png" is a file.
 FILE_ENDINGS = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
-HINT = re.compile(r"[@#＠★☆]|(?<![a-z])at(?![a-z])|[\[({<]", re.I)
 
 
 def find_email(text: str, expected: bool = False) -> Found | None:
     """The first address. "Meet us at example.org" is one only where an address is `expected`."""
-    if not expected and not HINT.search(text):
+    if not expected and not _hint().search(text):
         return None
     for found in _address().finditer(plain(text)):
         sign = found["at"].strip()
@@ -71,6 +70,13 @@ def _spelt(concept: str, sign: str) -> str:
     """A pattern for a sign that is written as a word, or set off by brackets or spaces."""
     words = "|".join(sorted(phrases("described", concept).all))
     return rf" ?{OPEN} ?(?:{words}|{sign}) ?{CLOSE} ?| (?:{words}|{sign}) "
+
+
+@cache
+def _hint() -> re.Pattern[str]:
+    """What any address holds, and is quicker to look for."""
+    words = "|".join(sorted(phrases("described", "at").all))
+    return re.compile(rf"[@#＠★☆]|(?<![a-z])(?:{words})(?![a-z])", re.I)
 
 
 @cache

@@ -80,7 +80,9 @@ def _is_name(text: str, fewest_words: int) -> bool:
     is_page = any(
         phrases("described", one).is_all_of(folded) for one in ("site_pages", "greetings")
     )
-    return not is_page and not phrases("described", "not_names").search(folded)
+    endings = tuple(phrases("described", "not_name_endings").all)
+    is_abstract = any(word.endswith(endings) for word in folded.split())
+    return not (is_page or is_abstract or phrases("described", "not_names").search(folded))
 
 
 def _is_particle(word: str) -> bool:

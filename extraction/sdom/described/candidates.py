@@ -67,6 +67,7 @@ class Signal(Enum):
     LEADS_VALUES = 1.2, "just above a value"
     LEADS_SEVERAL = 1.0, "just above several values"
     LEADS_ENTRY = 2.5, "the entry's first text"
+    NAMES_ENTRY = 3.5, "where the list's entries have their names"
     LINKED = 2.0, "the entry's link"
     LINKS_AWAY = -1.5, "a link to another page"
     SECTION_NAME = -3.0, "the name of a part of the site"

@@ -28,7 +28,8 @@ def _with_neighbours_joined(candidates: list[Candidate]) -> list[Candidate]:
     firsts: dict[object, Candidate] = {}
     for one in candidates:
         is_item = one.term.repeated and one.label is None
-        first = firsts.setdefault((one.term.name, one.source, one.line) if is_item else one, one)
+        place = one.term.name, one.source, one.line, one.label_line
+        first = firsts.setdefault(place if is_item else one, one)
         if first is not one:
             first.value = list(dict.fromkeys([*first.value, *one.value]))
     return list(firsts.values())

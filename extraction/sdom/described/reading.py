@@ -16,27 +16,24 @@ from extraction.sdom.described.finders.recognised import in_page_title
 from extraction.sdom.described.finders.stated import described_item, stated
 from extraction.sdom.described.finders.titles import page_titles
 from extraction.sdom.described.lists.entries import Entry, Shares, find_entries
+from extraction.sdom.described.lists.standing import (
+    heading_line,
+    is_a_thing,
+    may_be_parts,
+    outweighs,
+)
 from extraction.sdom.described.nesting import gather_nested
 from extraction.sdom.described.page.sheet import Sheet
 from extraction.sdom.described.ranking.choosing import Choice, choose
 from extraction.sdom.described.ranking.support import (
     is_enough,
     is_off_subject,
-    is_telling,
     subject_words,
-    value_support,
 )
 from extraction.sdom.described.recording import make_record
 from extraction.sdom.pairs import find_pairs
 from extraction.sdom.reading import Reading
 from extraction.visual.areas import Line
-
-# A page with entries is still about one thing when it says this much of that thing.
-OWN_SUPPORT = 1.75
-# So few entries, with no pages of their own, may be the parts of one thing, such as its offices.
-MOST_PARTS = 3
-# The least share of a page's own text that its list makes up.
-LIST_SHARE = 0.15
 
 
 def read(view: View, schema: Schema) -> Reading:
@@ -59,14 +56,14 @@ class PageReader:
         words = subject_words(sheet, schema)
         everything = self._with_page_wide()
         page = choose(merge_repeated(everything))
-        heading = _heading(page)
+        heading = heading_line(page)
         entries = find_entries(sheet, schema, self._candidates, words, heading)
         if entries:
             outside = choose(merge_repeated(_outside(everything, entries)))
-            if not self._outweighs(outside, entries, words):
+            if not outweighs(sheet, schema, outside, entries, words):
                 return Reading(records=[self._entry_record(one) for one in entries], listed=True)
-            if not _may_be_parts(entries):
-                others = [one for one in entries if _is_a_thing(one)]
+            if not may_be_parts(entries):
+                others = [one for one in entries if is_a_thing(one)]
                 page = choose(merge_repeated(_outside(everything, others)))
         record = self._page_record(page, entries)
         if not is_enough(schema, page, words) or is_off_subject(sheet, schema, page):
@@ -108,20 +105,6 @@ class PageReader:
         )
         return [*shown, *(stated(sheet, item) if item else ()), *in_page_title(sheet), *titles]
 
-    def _outweighs(self, page: Choice, entries: list[Entry], words: int) -> bool:
-        """Whether the page says enough of its own subject for its entries not to be the point."""
-        own = value_support(page)
-        if _may_be_parts(entries):
-            is_named_better = is_telling(page) and not any(
-                is_telling(one.choice) for one in entries
-            )
-            return is_named_better or (own > 0 and is_enough(self._schema, page, words))
-        typical = sum(value_support(entry.choice) for entry in entries) / len(entries)
-        is_listing = self._sheet.view.kind in ("list", "table") and not is_telling(page)
-        says_enough = own >= OWN_SUPPORT or own > typical or (own == typical and not is_listing)
-        is_beside = own > 0 and _are_asides(self._sheet, entries, _heading(page))
-        return (says_enough or is_beside) and is_enough(self._schema, page, words)
-
     def _page_record(self, choice: Choice, entries: list[Entry]) -> Record:
         sheet = self._sheet
         listed = {line for entry in entries for line in entry.scope.lines}
@@ -160,31 +143,6 @@ class PageReader:
         return reduce(Element.common_ancestor, shown) if shown else self._sheet.document.body
 
 
-def _heading(page: Choice) -> int | None:
-    """The line of the title, where it is plainly the whole page's and no entry's."""
-    signals = set(page.title.signals if page.title else ())
-    is_plain = Signal.PAGE_TITLE in signals or {Signal.IN_PAGE_TITLE, Signal.LARGEST} <= signals
-    return page.title.line if page.title and is_plain else None
-
-
 def _outside(candidates: list[Candidate], entries: list[Entry]) -> list[Candidate]:
     listed = {line.index for entry in entries for line in entry.scope.lines}
     return [one for one in candidates if one.line not in listed]
-
-
-def _are_asides(sheet: Sheet, entries: list[Entry], heading: int | None) -> bool:
-    """The list that a page is about follows its heading, and is a good part of its text."""
-    listed = [line for entry in entries for line in entry.scope.lines]
-    length, whole = (sum(len(line.text) for line in lines) for lines in (listed, sheet.own_lines))
-    return heading is not None and (listed[-1].index < heading or length < LIST_SHARE * whole)
-
-
-def _is_a_thing(entry: Entry) -> bool:
-    """A lone fact with no page of its own, such as a second price, may be the page's."""
-    return bool(entry.link) or is_telling(entry.choice) or len(entry.choice.values) > 1
-
-
-def _may_be_parts(entries: list[Entry]) -> bool:
-    """People and other things with telling names are never mere parts."""
-    are_things = any(one.link for one in entries) or all(is_telling(one.choice) for one in entries)
-    return len(entries) <= MOST_PARTS and not are_things

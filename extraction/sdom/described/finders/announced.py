@@ -94,6 +94,8 @@ def _beside_synonym(sheet: Sheet, term: Term, line: Line) -> Iterator[Candidate]
     label = term.labels.search(line.text.lower())
     if label is None or is_ruled_out(term, Stretch(line, *label.span())):
         return
+    if term.type == "text" and line.text[: label.start()][-1:].isalpha():
+        return  # In a script without spaces, it is the end of another word.
     shape = shape_in(sheet, term, line.text, expected=False) if term.looks_like else None
     if shape and shape[0] <= label.start() < shape[1]:
         return  # The word is part of the value, as in "27 mpg".

@@ -1,6 +1,5 @@
 """Candidates that a label or a table's header announces."""
 
-import re
 from collections.abc import Iterator
 from itertools import zip_longest
 
@@ -21,7 +20,6 @@ LINES_TO_VALUE = 4
 MOST_PARALLEL_LINES = 40
 ELEMENTS_TO_FIELD = 12
 FORM_FIELDS = ("input", "select", "textarea")
-COUNTED = re.compile(r" \(\d{1,3}(?:,\d{3})*\)$")
 BUTTONS = ("hidden", "submit", "button", "image")
 
 
@@ -192,10 +190,10 @@ def _is_menu_like(label: Stretch, value: Stretch) -> bool:
 
 
 def _opens_choices(sheet: Sheet, term: Term, line: Line, has_colon: bool) -> bool:
-    """Links one under another, or a link with a count, narrow a search: "Leeds (31)"."""
+    """Links one under another are the choices that narrow a search."""
     link = line.runs[0].link
-    if link is None or COUNTED.search(line.text):
-        return link is not None
+    if link is None:
+        return False
     following = [one.runs[0].link for one in sheet.lines_after(line, 1) if len(one.runs) == 1]
     is_list = line.area.element.tag == "li" and any(
         one and one.parent and link.parent and one.parent.parent is link.parent.parent

@@ -37,7 +37,8 @@ HOME_PATH = re.compile(r"/?(?:(?:index|default)\.\w+)?")
 
 def page_titles(sheet: Sheet, term: Term, values: Sequence[Candidate]) -> list[Candidate]:
     """The texts that could name what the page is about. `values` are the other candidates."""
-    facts = [one for one in values if not one.term.title and one.score() >= LEAST_SCORE]
+    others = (one for one in values if not one.term.title and one.source is not Signal.BYLINE)
+    facts = [one for one in others if one.score() >= LEAST_SCORE]
     found = list(_shown(sheet, term, facts))
     _mark_largest(sheet, [one for one in found if one.score() > 0])
     _mark_outer_headings(sheet, found)
@@ -54,7 +55,7 @@ def page_titles(sheet: Sheet, term: Term, values: Sequence[Candidate]) -> list[C
 def _shown(sheet: Sheet, term: Term, facts: Sequence[Candidate]) -> Iterator[Candidate]:
     lines = [line for line in sheet.lines if line.runs and len(line.text) <= LONGEST_TITLE]
     alone = {line.folded for line in lines}
-    claimed = {(one.line, one.key) for one in facts if one.source is not Signal.BYLINE}
+    claimed = {one.key for one in facts}
     beneath = _terms_beneath(facts)
     for line in lines:
         signals = look_of(sheet, line) + [Signal.CODED_AS_TITLE] * names_title(term, line)
@@ -68,7 +69,7 @@ def _shown(sheet: Sheet, term: Term, facts: Sequence[Candidate]) -> Iterator[Can
                 Signal.LEADS_VALUES: terms_led > 0,
                 Signal.LEADS_SEVERAL: terms_led > 1,
                 Signal.ILL_SHAPED: term.looks_like and Signal.WELL_SHAPED not in one.signals,
-                Signal.OTHER_VALUE: (one.line, one.key) in claimed,
+                Signal.OTHER_VALUE: one.key in claimed,
                 Signal.LINKS_AWAY: own_page(sheet, one),
             }
             one.signals += [signal for signal in holds if holds[signal]]
@@ -110,7 +111,9 @@ def _without_subtitle(sheet: Sheet, line: Line, alone: set[str]) -> Stretch:
         )
         if head.has_words and is_addition and not run.style.raised:
             return head
-    return Stretch.whole(line)
+    name, _, last = line.text.rpartition(" ")
+    is_added = is_furniture(last) and sheet.title.echoes(name) and not sheet.title.echoes(line.text)
+    return Stretch(line, 0, len(name) if is_added else len(line.text))
 
 
 def _mark_largest(sheet: Sheet, candidates: list[Candidate]) -> None:
@@ -185,7 +188,14 @@ def _heads_page(sheet: Sheet, line: Line) -> bool:
     look = look_of(sheet, line)
     if Signal.HEADING not in look or phrases("described", "own_pages").is_all_of(line.folded):
         return False
+    if is_site_page(line.text) and _speaks_of_self(sheet):
+        return False
     if is_site_page(line.text) and Signal.MAIN_HEADING in look:
         # Among several main headings, "News" heads a section.
         return len(sheet.document.all("h1")) <= MOST_MAIN_HEADINGS or sheet.title.is_site_page
     return not is_greeting(line.text) and Signal.PAGE_TITLE in sheet.title.agreement(line.text)
+
+
+def _speaks_of_self(sheet: Sheet) -> bool:
+    """ "About" is a person's own page when it goes on with "I am"."""
+    return any(phrases("described", "first_person").search(one.folded) for one in sheet.own_lines)

@@ -59,6 +59,10 @@ def find_entries(
     taken: set[Line] = set() if heading is None else {sheet.lines[heading]}
     for series in (*find_series(sheet), *repeated_series(sheet, candidates, heading)):
         free = [scope for scope in series.scopes if scope.lines and taken.isdisjoint(scope.lines)]
+        if heading is not None and len(free) > 1:
+            # What shares a box with the page's heading, and not with its like, is the page's own.
+            title, last = sheet.lines[heading].area.element, free[-1].lines[0].area.element
+            free = [one for one in free if last in one.lines[0].area.element.common_ancestor(title)]
         found = [_entry(sheet, schema, series, scope, shares.within(scope)) for scope in free]
         if _are_records(schema, found, words, is_whole=len(free) == len(series.scopes)):
             for choice, value in by_analogy(sheet, [(one.scope, one.choice) for one in found]):
@@ -75,7 +79,7 @@ def find_entries(
 def _entry(
     sheet: Sheet, schema: Schema, series: Series, scope: Scope, within: list[Candidate]
 ) -> Entry:
-    titles = entry_titles(sheet, schema.title, scope.lines, within) if schema.title else []
+    titles = entry_titles(sheet, schema.title, scope, within) if schema.title else []
     choice = choose([*within, *titles])
     return Entry(scope, choice, series.element, own_page(sheet, choice.title) or scope.link)
 

@@ -1,7 +1,7 @@
 """Candidates for the title of a list's entry."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from extraction.schemas import Term
 from extraction.sdom.described.candidates import Candidate, Signal
@@ -12,6 +12,7 @@ from extraction.sdom.described.finders.headings import (
     look_of,
     title_in,
 )
+from extraction.sdom.described.lists.scopes import Scope
 from extraction.sdom.described.page.sheet import Sheet
 from extraction.sdom.described.page.stretch import Stretch
 from extraction.visual.areas import Line
@@ -21,21 +22,37 @@ ENTRY_BREAK = re.compile(r"\s[-–—]\s|[|•·]")
 
 
 def entry_titles(
-    sheet: Sheet, term: Term, lines: Sequence[Line], values: Sequence[Candidate]
+    sheet: Sheet, term: Term, scope: Scope, values: Sequence[Candidate]
 ) -> list[Candidate]:
     """The texts that could name an entry of a list: the first and the most marked lead."""
+    typed = [one for one in values if one.term.type not in WORDED_TYPES]
+    taken = {(one.line, one.text) for one in values if one.label}
+    taken |= {(one.line, text) for one in typed for text in (one.text, one.shown)}
     found: list[Candidate] = []
-    taken = {
-        (one.line, one.text) for one in values if one.label or one.term.type not in WORDED_TYPES
-    } | {(one.line, one.shown) for one in values if one.term.type not in WORDED_TYPES}
-    for line in lines[:LEADING_LINES]:
-        if not line.runs or line.hidden > lines[0].hidden or len(line.text) > LONGEST_TITLE:
-            continue
-        one = title_in(sheet, term, _leading_part(sheet, line), look_of(sheet, line))
-        if one and (one.line, one.value) not in taken:
-            one.signals += [Signal.LEADS_ENTRY] * (not found) + [Signal.LINKED] * bool(one.link)
+    for place, is_name in _places(sheet, scope):
+        one = title_in(sheet, term, place, look_of(sheet, place.line))
+        if one and (one.line, one.text) not in taken:
+            holds = {
+                Signal.LEADS_ENTRY: not found,
+                Signal.LINKED: one.link,
+                Signal.NAMES_ENTRY: is_name,
+            }
+            one.signals += [signal for signal in holds if holds[signal]]
             found.append(one)
     return found
+
+
+def _places(sheet: Sheet, scope: Scope) -> Iterator[tuple[Stretch, bool]]:
+    """Each line's opening, and whether it is what the layout takes for the entry's name."""
+    for number, line in enumerate(scope.lines):
+        if not line.runs or line.hidden > scope.lines[0].hidden or len(line.text) > LONGEST_TITLE:
+            continue
+        start = line.text.find(scope.name) if scope.name else -1
+        if scope.name and start >= 0:
+            name = Stretch(line, start, start + len(scope.name))
+            yield (name if name.link or start else _leading_part(sheet, line)), True
+        elif number < LEADING_LINES:
+            yield _leading_part(sheet, line), False
 
 
 def _leading_part(sheet: Sheet, line: Line) -> Stretch:

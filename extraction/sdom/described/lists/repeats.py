@@ -33,10 +33,6 @@ def repeated_series(
             rows[kind].setdefault(one.line, block)
     for row in sorted(rows.values(), key=len, reverse=True)[:MOST_SERIES]:
         anchors = list(row)
-        if heading is not None:
-            # What shares a box with the page's heading, and not with its like, is the page's own.
-            title, last = sheet.lines[heading].element, row[anchors[-1]]
-            anchors = [one for one in anchors if last in row[one].common_ancestor(title)]
         gaps = [second - first for first, second in pairwise(anchors)]
         if gaps and sorted(gaps)[len(gaps) // 2] <= MOST_ENTRY_LINES:
             holder = row[anchors[0]].common_ancestor(row[anchors[-1]])

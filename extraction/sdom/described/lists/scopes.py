@@ -18,6 +18,8 @@ class Scope:
     lines: list[Line]
     # The link to its own page, where the page's layout tells it.
     link: str | None = None
+    # The text that the page's layout sets apart as its name.
+    name: str | None = None
     # A row's cells under their headers. An entry's labels are still in its lines.
     attributes: list[Attribute] | None = None
 
@@ -36,7 +38,7 @@ def find_series(sheet: Sheet) -> Iterator[Series]:
         if view.regions.is_content(table.element):
             yield Series(table.element, [_row(sheet, table, row) for row in table.rows])
     for listing in view.listings:
-        scopes = [Scope(one.lines, one.link) for one in listing.entries]
+        scopes = [Scope(one.lines, one.link, one.name) for one in listing.entries]
         # Entries that share a line are the items of one value, such as its authors.
         if all(first.lines[-1:] != second.lines[:1] for first, second in pairwise(scopes)):
             yield Series(listing.element, scopes)

@@ -5,12 +5,14 @@ from functools import cached_property
 from urllib.parse import urlsplit
 
 from extraction.blocks.model import View
+from extraction.blocks.regions import Region
 from extraction.query.typed import ValueReader
 from extraction.schemas import Term
 from extraction.schemas.labels import Terminology
 from extraction.sdom.described.page.labels import Label, find_labels
 from extraction.sdom.described.page.stretch import Stretch
 from extraction.sdom.described.page.title import PageTitle
+from extraction.values.names import find_name
 from extraction.visual.areas import Line
 from extraction.visual.tables import Table
 from extraction.vocabulary import fold
@@ -72,6 +74,15 @@ class Sheet:
     @cached_property
     def title(self) -> PageTitle:
         return PageTitle(self.document)
+
+    @cached_property
+    def is_personal_site(self) -> bool:
+        """Whether the person with whose name the title begins also signs the footer."""
+        is_wanted = any(term.title and term.type == "person" for term in self.terms.values())
+        name = find_name(self.title.parts[0]) if is_wanted and self.title.parts else None
+        region_of = self.view.regions.of
+        footer = (one for one in self.lines if one.runs and region_of(one.element) is Region.FOOTER)
+        return name is not None and any(name.value in line.text for line in footer)
 
     def _has_inner_labels(self, table: Table) -> bool:
         cells = (cell for row in table.rows[1:] for cell in row.cells if cell)

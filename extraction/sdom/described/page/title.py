@@ -14,6 +14,8 @@ TITLE_BREAK = re.compile(
 TITLE_SHARE = 0.25
 # A shorter text turns up in any title by chance.
 SHORTEST_ECHO = 4
+# "Ann B. Lee" is "Ann Lee" in a title.
+INITIAL = re.compile(r"(?<= )\w\. ")
 DOMAIN = re.compile(r"(?:\S+ )?\S+\.(?:com|net|org)\b\S*(?: \S+)?", re.IGNORECASE)
 
 
@@ -69,6 +71,8 @@ class PageTitle:
             return [Signal.PAGE_TITLE]
         if self.names_site(text):
             return [Signal.SITE_NAME]
+        if text_key(INITIAL.sub("", text)) in self._keys:
+            return [Signal.PAGE_TITLE]
         found = [signal for part in self._keys if (signal := _overlap(key, part))]
         return [max(found, key=lambda signal: signal.weight)] if found else []
 

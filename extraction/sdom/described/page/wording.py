@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from extraction.schemas.labels import label_key
+from extraction.schemas.labels import label_key, unaccented
 from extraction.vocabulary import fold, phrases
 
 MOST_SECTION_WORDS = 2
@@ -10,8 +10,8 @@ MOST_SECTION_WORDS = 2
 
 @lru_cache(maxsize=4096)
 def text_key(text: str) -> str:
-    """The text less its case, spaces and punctuation."""
-    return label_key(fold(text))
+    """The text less its case, accents, spaces and punctuation."""
+    return unaccented(label_key(fold(text)))
 
 
 def is_furniture(text: str) -> bool:
@@ -30,7 +30,9 @@ def is_greeting(text: str) -> bool:
 
 
 def names_section(text: str) -> bool:
-    """Whether the text is like "College Search" or "Job Details"."""
+    """Whether the text is like "College Search" or "About the Job"."""
+    if phrases("described", "section_openings").starts(fold(text)):
+        return True
     words = fold(text).split()
     is_short = 0 < len(words) <= MOST_SECTION_WORDS
     return is_short and phrases("described", "section_words").is_all_of(words[-1])

@@ -83,7 +83,7 @@ def _beside_title(candidate: Candidate, title: Candidate | None, line: int | Non
     is_placed = line is not None and candidate.line is not None
     distance = (candidate.line or 0) - (line or 0)
     holds = {
-        Signal.AMONG_FIRST_FACTS: is_placed and 0 <= distance <= FIRST_FACT_LINES,
+        Signal.AMONG_FIRST_FACTS: is_placed and 0 < distance <= FIRST_FACT_LINES,
         Signal.APART_FROM_TITLE: Signal.IN_HEADER in set(candidate.signals) - set(title.signals),
         Signal.RESEMBLES_TITLE: candidate.term.type == "email"
         and _is_named_after(candidate, title),

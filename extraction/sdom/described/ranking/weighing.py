@@ -22,9 +22,12 @@ BY_REGION = {
 FOUND_BY_SHAPE = frozenset({Signal.RECOGNISED, Signal.MENTIONED})
 LONGEST_FACT = 100
 MOST_OWN_VALUES = 5
+BEST_SYNONYMS = 3
 # How far a heading is looked for above a value, and how long one may be.
 LINES_UNDER_HEADING = 8
 LONGEST_HEADING = 40
+# The link "Leeds (31)" narrows a search.
+COUNTED = re.compile(r" \(\d{1,3}(?:,\d{3})*\)$")
 SENTENCE_END = re.compile(r"(?<=[a-z\d]{4})\. (?=[A-Z])|[。|]")
 
 
@@ -42,6 +45,8 @@ def placement(sheet: Sheet, candidate: Candidate) -> list[Signal]:
     """A thing's facts stand in the page's own content, in plain view."""
     region = sheet.view.regions.of(candidate.element)
     signals = [Signal.HIDDEN] if sheet.layout.style(candidate.element).hidden else []
+    if region is Region.FOOTER and sheet.is_personal_site:
+        region = Region.SIDEBAR
     # A row of icons looks like a menu, but an e-mail address is no way round a site.
     is_contact_link = region is Region.MENU and candidate.term.type == "email"
     if region is not Region.CONTENT and not is_contact_link:
@@ -62,6 +67,7 @@ def _context(sheet: Sheet, candidate: Candidate) -> list[Signal]:
         and source is not Signal.LABELLED
         and sheet.title.names_site(candidate.text),
         Signal.IN_PARAGRAPH: source is Signal.MENTIONED and len(line.text) > LONGEST_FACT_LINE,
+        Signal.ONE_OF_MANY: candidate.link and COUNTED.search(line.text),
         Signal.IN_FORM: line.index in sheet.form_lines,
         Signal.OF_ANOTHER: candidate.term.not_under and _is_of_another(sheet, candidate, line),
         Signal.BESIDE_ADDRESS: candidate.term.type == "phone" and _follows_town(sheet, line),
@@ -102,7 +108,7 @@ def _is_main_price(sheet: Sheet, candidate: Candidate) -> bool:
 def _shape(sheet: Sheet, candidate: Candidate) -> list[Signal]:
     term, text = candidate.term, candidate.text
     if candidate.source in FOUND_BY_SHAPE:
-        return _own_label(sheet, candidate)
+        return [Signal.SAYS_WHAT_IT_IS] * _says_what_it_is(sheet, candidate)
     signals = []
     has_shape = bool(term.examples or term.looks_like)
     may_be_long = term.title or (candidate.source is Signal.LABELLED and not has_shape)
@@ -121,15 +127,12 @@ def _shape(sheet: Sheet, candidate: Candidate) -> list[Signal]:
     return signals if term.byline and term.type == "text" else [*signals, Signal.ILL_SHAPED]
 
 
-def _own_label(sheet: Sheet, candidate: Candidate) -> list[Signal]:
-    """ "Department of Music" is as good a department as its first word is a label."""
+def _says_what_it_is(sheet: Sheet, candidate: Candidate) -> bool:
+    """Whether it holds one of its term's best labels, as "Department of Music" does."""
     term = candidate.term
     label = term.labels.search(fold(candidate.text)) if term.type == "text" else None
-    match = label and sheet.terminology.exact(label[0])
-    if not match:
-        return []
-    candidate.rank = match.rank
-    return [Signal.SAYS_WHAT_IT_IS]
+    match = sheet.terminology.exact(label[0]) if label else None
+    return match is not None and match.rank < BEST_SYNONYMS
 
 
 def _has_wrong_characters(candidate: Candidate) -> bool:
