@@ -178,7 +178,7 @@ def _is_by_the_title(subject: Subject, price: Price) -> bool:
 
 def _is_a_listing_s_own(view: View, price: Price) -> bool:
     """A range, a link or the ends of a slider filter a listing; "Gifts under $20" heads one."""
-    if price.high or price.figure.link or (price.before and not price.label):
+    if price.high or price.figure.link or price.is_of_something_else:
         return True
     if price.label and view.regions.is_content(price.element):
         return False

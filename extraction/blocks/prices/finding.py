@@ -8,7 +8,7 @@ from extraction.blocks.prices import wording
 from extraction.blocks.prices.bare import find_bare_sum, find_drawn_sums, with_struck_numbers
 from extraction.blocks.prices.model import Price, Prices
 from extraction.blocks.prices.passages import Passage, find_passages
-from extraction.blocks.prices.reductions import mark_reductions
+from extraction.blocks.prices.reductions import mark_reductions, mark_unreduced
 from extraction.blocks.prices.roles import REACH, assign_roles
 from extraction.html.markup import read_markup
 from extraction.values.context import Conventions, Options, infer_conventions
@@ -43,6 +43,7 @@ def find_prices(layout: Layout, options: Options) -> Prices:
     assign_roles(layout, prices)
     found_prices = Prices(layout, conventions, prices)
     mark_reductions(found_prices)
+    mark_unreduced(found_prices)
     return found_prices
 
 

@@ -82,6 +82,11 @@ class Price:
         return (0 if self.label else len(self.before)) + (0 if is_remark else len(self.after))
 
     @property
+    def is_of_something_else(self) -> bool:
+        """Whether words that are no label of a price lead up to it: "Spare filter £4"."""
+        return bool(self.before) and not self.label
+
+    @property
     def is_asked(self) -> bool:
         """Whether it is shown, and could be what something costs."""
         return self.role in ASKING_ROLES and not self.hidden

@@ -1,12 +1,13 @@
-"""Sales that their own arithmetic gives away, whatever their language and look."""
+"""Roles that only the neighbouring sums can tell: whether a price has been reduced."""
 
 import re
 from decimal import Decimal
 from itertools import pairwise
 
 from extraction.blocks.prices.model import Price, Prices, Role
-from extraction.blocks.prices.sales import PAIR_RUNS
+from extraction.blocks.prices.sales import PAIR_RUNS, neighbours
 from extraction.visual.layout import join_runs
+from extraction.vocabulary import fold, phrases
 
 PERCENTAGE = re.compile(r"(?<![\d.,])(\d\d?)(?:[.,]\d+)? ?%|%(\d\d?)(?![\d.,])")
 # A badge with the percentage stands within this many runs of the two sums.
@@ -29,6 +30,24 @@ def mark_reductions(prices: Prices) -> None:
             high.role, third.role = Role.FORMER, Role.SAVING
         elif _shows_percentage(prices, first, second, 100 - 100 * low.amount / high.amount):
             high.role = Role.FORMER
+
+
+def mark_unreduced(prices: Prices) -> None:
+    """A "regular price" with no lower one beside it is simply the price."""
+    usual = phrases("prices", "usual")
+    lone = [
+        price
+        for price in prices.all
+        if price.role is Role.FORMER
+        and not price.struck
+        and usual.is_all_of(fold(price.label or ""))
+        and not any(
+            one.is_asked and one.amount < price.amount and not one.is_of_something_else
+            for one in neighbours(prices, price, 2 * PAIR_RUNS)
+        )
+    ]
+    for price in lone:
+        price.role = Role.CURRENT
 
 
 def _may_be_a_sale(low: Price, high: Price) -> bool:

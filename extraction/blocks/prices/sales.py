@@ -76,7 +76,7 @@ def is_sold_by_measure(prices: Prices, price: Price) -> bool:
     if price.role is not Role.UNIT or price.before or price.hidden:
         return False
     near = neighbours(prices, price, 2 * PAIR_RUNS)
-    return not any(one.role is Role.CURRENT and (one.label or not one.before) for one in near)
+    return not any(one.role is Role.CURRENT and not one.is_of_something_else for one in near)
 
 
 def with_tax(prices: Prices, price: Price) -> Price:

@@ -82,10 +82,15 @@ def _closing_role(cue: str) -> Role | None:
     if states_tax(cue) is not None:
         return Role.FORMER if words("former").search(cue) else Role.CURRENT
     label = ends_with("price", cue)
+    may_be_qualified = label and cue[-label:] not in words("reduced").all
     for concept, role in CLOSING_CUES:
         if ends_with(concept, cue) > label:
             return role
-        if label and role is not Role.SURCHARGE and ends_with(concept, cue[:-label].rstrip()):
+        if (
+            may_be_qualified
+            and role is not Role.SURCHARGE
+            and ends_with(concept, cue[:-label].rstrip())
+        ):
             return role
     return Role.CURRENT if label else None
 

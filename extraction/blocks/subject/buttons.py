@@ -1,6 +1,7 @@
 """The buttons that buy."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from extraction.blocks.subject.surroundings import line_at
 from extraction.html.element import Element
@@ -12,6 +13,7 @@ MAX_LINE_LENGTH = 100
 MAX_LABEL_LENGTH = 40
 # Words in an element this far inside a control are still its label.
 LABEL_DEPTH = 3
+NAMING_ATTRIBUTES = ("class", "id", "name", "src")
 CONTROLS = ("button", "input", "a")
 
 
@@ -23,7 +25,7 @@ class Button:
 
 
 def find_buttons(layout: Layout) -> list[Button]:
-    """Every shown control whose label says that it buys, in order."""
+    """The shown controls whose label says that they buy or, failing those, whose name does."""
     buy, alone = phrases("offers", "buy"), phrases("offers", "buy_alone")
     found = []
     for line in layout.lines:
@@ -32,13 +34,33 @@ def find_buttons(layout: Layout) -> list[Button]:
             continue
         if buy.search(text) or not alone.all.isdisjoint(text.split()):
             found += _buttons_in(line)[:1]
-    for element in (*layout.document.all("input"), *layout.document.all("button")):
-        attrs = element.attrs
-        label = attrs.get("alt") or attrs.get("title") or attrs.get("aria-label")
-        is_mute = label and not layout.has_text(element) and not layout.style(element).hidden
-        if is_mute and layout.runs and buy.starts(fold(label or "")):
-            found.append(Button(element, line_at(layout, element)))
+    controls = [*layout.document.all("input"), *layout.document.all("button")]
+    mute = [one for one in controls if not layout.has_text(one) and _is_labelled_buy(one)]
+    if not found and not mute:
+        mute = list(filter(_is_named_buy, (*controls, *layout.document.all("a"))))
+    shown = (one for one in mute if layout.runs and not layout.style(one).hidden)
+    found += [Button(one, line_at(layout, one)) for one in shown]
     return sorted(found, key=lambda button: button.element.index)
+
+
+def _is_labelled_buy(control: Element) -> bool:
+    attrs = control.attrs
+    label = attrs.get("alt") or attrs.get("title") or attrs.get("aria-label")
+    return bool(label and phrases("offers", "buy").starts(fold(label)))
+
+
+def _is_named_buy(control: Element) -> bool:
+    """A button in an unknown language, or one that is a picture, is still named in English."""
+    attrs = control.attrs
+    if control.tag == "input" and attrs.get("type") not in ("image", "submit", "button"):
+        return False
+    return any(_says_buy(attrs[key]) for key in NAMING_ATTRIBUTES if key in attrs)
+
+
+@lru_cache(maxsize=4096)
+def _says_buy(name: str) -> bool:
+    letters = name.lower().replace("-", "").replace("_", "")
+    return any(word in letters for word in phrases("offers", "buy_class").all)
 
 
 def _buttons_in(line: Line) -> list[Button]:

@@ -111,7 +111,7 @@ def _standing(prices: Prices, price: Price) -> Role:
 
 def _is_a_stray(price: Price, stated: set[Decimal]) -> bool:
     """A fraction of the stated price, under words that name no price, is that of something else."""
-    is_doubtful = price.role not in ASKING_ROLES or (bool(price.before) and not price.label)
+    is_doubtful = price.role not in ASKING_ROLES or price.is_of_something_else
     return is_doubtful and price.amount < min(stated) * STRAY_SHARE
 
 

@@ -149,3 +149,18 @@ def test_swatches_and_lists_of_sizes_are_variants():
         ("S", None),
         ("M", "OutOfStock"),
     ]
+
+
+@pytest.mark.parametrize("label", ["Regular price", "Regular price Sale price"])
+def test_a_regular_price_that_is_not_reduced_is_the_price(label):
+    found = fields(f"<p>{label} £55.00</p><p>Steel</p><p>Spare filter £4.00</p>")
+    assert (found["price"], found.get("regular_price")) == ("55.00", None)
+
+
+@pytest.mark.parametrize(
+    "button",
+    ['<button class="btn add-to-cart">Weka</button>', '<input type="image" src="/AddToCart.gif">'],
+)
+def test_a_buy_button_is_known_by_its_name_when_its_label_is_not(button):
+    page = extraction.analyze(f"<h1>Kettle Pro</h1><p>£55.00</p>{button}<p>Steel</p>")
+    assert page.view.subject.button.tag in button
