@@ -55,12 +55,13 @@ class DecompressionMiddleware(HttpCompressionMiddleware):
             return response
         try:
             return super().process_response(request, response)
-        except IgnoreRequest as error:
-            limit = _size_limit(request, self._max_size)
-            raise PageRefused(f"it unpacks to more than {limit}") from error
-        except Exception as error:
+        except IgnoreRequest:
+            cause = f"it unpacks to more than {_size_limit(request, self._max_size)}"
+        except Exception:
             # Each of the four codecs has errors of its own.
-            raise PageRefused("its compression is broken") from error
+            cause = "its compression is broken"
+        # Chained to the error above, this one would keep all that was unpacked in memory.
+        raise PageRefused(cause)
 
 
 def declared_encoding(headers: Headers) -> str | None:

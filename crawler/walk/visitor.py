@@ -136,7 +136,8 @@ class Visitor:
         return not ours and not self._walk.agenda.claim(key)
 
     async def _read(self, errand: Errand, response: Response) -> None:
-        read = await self._reader.read(errand, response)
+        with self._walk.holding(response.body):
+            read = await self._reader.read(errand, response)
         if obstacle := read.summary.obstacle:
             self._give_up(errand, mishaps.after_obstacle(errand, obstacle, response.status))
             return

@@ -3,8 +3,8 @@
 import asyncio
 import logging
 from collections import Counter
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 from scrapy.crawler import Crawler
 
@@ -15,12 +15,15 @@ from crawler.walk.errand import Errand
 from crawler.walk.ledger import Ledger
 from crawler.walk.mishaps import unread
 from crawler.walk.survey import Survey, costs_a_page, survey
+from extraction.limits import MIB
 
 logger = logging.getLogger(__name__)
 
 # Requests that wait in the downloader, so that a connection never waits for us. More would
 # keep pages from other workers, and from the frontier's latest judgement.
 SPARE_REQUESTS = 4
+# While bodies of this size await their analysis, no more are asked for.
+MOST_BYTES_IN_HAND = 32 * MIB
 
 
 class Walk:
@@ -40,6 +43,7 @@ class Walk:
         self._most_in_hand = max(self._window, backlog + SPARE_REQUESTS)
         self._downloading = 0
         self._in_hand = 0
+        self._bytes_in_hand = 0
         self._changed = asyncio.Event()
         ledger.on_written = self._written
         ledger.on_failure = self.fail
@@ -70,6 +74,14 @@ class Walk:
         """The downloader is done with an errand."""
         self._downloading -= 1
         self._changed.set()
+
+    @contextmanager
+    def holding(self, body: bytes) -> Iterator[None]:
+        self._bytes_in_hand += len(body)
+        try:
+            yield
+        finally:
+            self._bytes_in_hand -= len(body)
 
     def settle(self, pages: Sequence[StoredPage], source: bytes | None = None) -> None:
         """An errand has ended in these pages; with none, there is nothing to write."""
@@ -104,6 +116,7 @@ class Walk:
         while (
             self._downloading < self._window
             and self._in_hand < self._most_in_hand
+            and self._bytes_in_hand < MOST_BYTES_IN_HAND
             and not self._ledger.behind
             and (want := self.agenda.take(self._is_wanted))
         ):

@@ -1,10 +1,18 @@
 import gzip
 import ssl
 import subprocess
+import tracemalloc
 import zlib
 
 import brotli
+import pytest
+from scrapy import Request, Spider
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy.statscollectors import StatsCollector
 
+from crawler.middlewares.bodies import DecompressionMiddleware
+from crawler.middlewares.errors import PageRefused
 from tests.support.probe import probe
 from tests.support.server import Reply, serve
 
@@ -33,6 +41,23 @@ def test_a_body_past_the_limit_costs_that_page_alone():
         "lost: its compression is broken",
         200,
     ]
+
+
+def test_a_refusal_keeps_none_of_what_was_unpacked():
+    crawler = Crawler(Spider, {"DOWNLOAD_MAXSIZE": 2**23})
+    crawler.stats = StatsCollector(crawler)
+    middleware = DecompressionMiddleware(crawler=crawler)
+    request, bomb = Request("http://shop.test/"), gzip.compress(b" " * 2**24, compresslevel=1)
+    response = Response(request.url, headers={"Content-Encoding": "gzip"}, body=bomb)
+    tracemalloc.start()
+    try:
+        with pytest.raises(PageRefused) as refusal:
+            middleware.process_response(request, response)
+        kept, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert kept < peak / 4
+    assert "unpacks to more" in refusal.value.cause
 
 
 def test_a_file_that_is_no_page_is_not_downloaded():
