@@ -13,7 +13,7 @@ def read(view: View, schema: Schema) -> Reading:
     if schema.base != "product":
         return described.read(view, schema)
     reading = _read_products(view, schema)
-    reading.warnings += described.complete(view, schema, reading.records) or []
+    described.extend(view, schema, reading)
     return reading
 
 

@@ -47,6 +47,7 @@ class Signal(Enum):
     PROSE = -2.5, "a paragraph"
     MENU_LIKE = -3.0, "its label is one of a row of like links or items"
     ONE_OF_MANY = -3.5, "one of many in a column or a menu"
+    LABEL_REPEATS = -2.0, "under a label that many like blocks have"
     HIDDEN = -1.0, "hidden"
     IN_SIDEBAR = -0.8, "in a sidebar"
     IN_HEADER = -1.0, "in the header"

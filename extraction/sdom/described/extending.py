@@ -1,36 +1,60 @@
 """What a schema adds to `product`: terms of its own, and overrides."""
 
 from collections import defaultdict
+from copy import deepcopy
 
 from extraction.blocks.model import View
-from extraction.records import Record
+from extraction.records import Evidence, Record
 from extraction.schemas import Schema, load_schema
 from extraction.sdom.described.candidates import Candidate
 from extraction.sdom.described.finders.overrides import merge_repeated, overridden, unmatched
-from extraction.sdom.described.finders.stated import described_item, stated
+from extraction.sdom.described.finders.stated import stated
+from extraction.sdom.described.gathering import gather
 from extraction.sdom.described.lists.scopes import find_series
-from extraction.sdom.described.nesting import gather_nested
 from extraction.sdom.described.page.sheet import Sheet
 from extraction.sdom.described.ranking.choosing import choose
 from extraction.sdom.described.recording import fill
+from extraction.sdom.reading import Reading
+
+# The user vouches for such a product's price, and nobody for the rest.
+SELECTED_CONFIDENCE = 0.7
 
 
-def complete(view: View, schema: Schema, records: list[Record]) -> list[str]:
-    """Add to the records, which are this page's. The warnings name selectors with no match."""
+def extend(view: View, schema: Schema, reading: Reading) -> None:
+    """Add to the page's products, and warn of the selectors that match nothing."""
     built_in = load_schema("product").terms
     added = {name: term for name, term in schema.terms.items() if name not in built_in}
-    if not records or not (added or schema.overrides):
-        return []
+    if not (schema.overrides or (added and reading.records)):
+        return
     sheet = Sheet(view, added, schema.terminology)
-    candidates = [*(gather_nested(sheet) if added else ()), *overridden(sheet, schema)]
-    if view.kind in ("list", "table") and len(records) > 1:
-        shares = _share_out(sheet, records, candidates)
+    selected = overridden(sheet, schema)
+    if not reading.records and (record := _selected_product(view, schema, selected, reading)):
+        reading.records = [record]
+    candidates = [*(gather(sheet) if added else ()), *selected]
+    if view.kind in ("list", "table") and len(reading.records) > 1:
+        shares = _share_out(sheet, reading.records, candidates)
     else:
-        item = described_item(sheet, schema.markup)
-        shares = [[*candidates, *(stated(sheet, item) if item else ())]]
-    for record, share in zip(records, shares, strict=False):
+        shares = [[*candidates, *stated(sheet, schema.markup)]]
+    for record, share in zip(reading.records, shares, strict=False):
         fill(sheet, schema, record, choose(merge_repeated(share)))
-    return unmatched(schema, sheet.document.url, records)
+    reading.warnings += unmatched(schema, sheet.document.url, reading.records)
+
+
+def _selected_product(
+    view: View, schema: Schema, selected: list[Candidate], reading: Reading
+) -> Record | None:
+    """Where the method sees no product, a single selected price shows that there is one."""
+    prices = {one.text for one in selected if one.term.name == "price"}
+    subject = view.subject
+    if len(prices) != 1 or reading.fragment is None or subject is None:
+        return None
+    record = deepcopy(reading.fragment)
+    record.confidence = SELECTED_CONFIDENCE
+    record.fields["name"] = subject.title
+    record.evidence["name"] = Evidence(
+        text=subject.title, page=record.url, xpath=subject.element.xpath, method="visual"
+    )
+    return record
 
 
 def _share_out(

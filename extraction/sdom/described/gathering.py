@@ -5,12 +5,12 @@ from extraction.sdom.described.finders.announced import announced
 from extraction.sdom.described.finders.coded import named_in_code
 from extraction.sdom.described.finders.labelled import labelled
 from extraction.sdom.described.finders.recognised import recognised
+from extraction.sdom.described.nesting import with_groups
 from extraction.sdom.described.page.sheet import Sheet
 from extraction.sdom.described.ranking.weighing import weigh
 
 
 def gather(sheet: Sheet) -> list[Candidate]:
-    """In reading order."""
     found = [*labelled(sheet), *named_in_code(sheet)]
     for term in sheet.terms.values():
         if not term.terms:
@@ -20,6 +20,9 @@ def gather(sheet: Sheet) -> list[Candidate]:
     found = _with_neighbours_joined([one for one in found if one.element.tag != "option"])
     found.sort(key=lambda one: one.line or 0)
     weigh(sheet, found)
+    for term in sheet.terms.values():
+        if term.terms:
+            found = with_groups(sheet, term, found, gather(sheet.nested(term)))
     return found
 
 

@@ -5,32 +5,30 @@ from typing import Any
 
 from extraction.schemas import CLOSE, Term
 from extraction.sdom.described.candidates import LEAST_SCORE, Candidate, Signal
-from extraction.sdom.described.gathering import gather
 from extraction.sdom.described.page.labels import Label
 from extraction.sdom.described.page.sheet import Sheet
 from extraction.sdom.described.ranking.choosing import choose
 
 
-def gather_nested(sheet: Sheet) -> list[Candidate]:
-    """The sheet's candidates, with one for each section that a nesting term's label heads."""
-    found = gather(sheet)
-    for term in sheet.terms.values():
-        if not term.terms:
-            continue
-        inner_sheet = sheet.nested(term)
-        by_line: dict[int | None, list[Candidate]] = {}
-        for one in gather_nested(inner_sheet):
-            by_line.setdefault(one.line, []).append(one)
-        taken: set[int | None] = set()
-        groups = []
-        for label, section in _sections(sheet, inner_sheet, term):
-            inner = [one for index in section for one in by_line.get(index, ())]
-            if group := _group(term, inner, label):
-                groups.append(group)
-                taken.update(one.line for one in inner if label)
-        # "Name" under "Employer" is the employer's, not the record's.
-        found = [one for one in found if one.line not in taken] + groups
-    return found
+def with_groups(
+    sheet: Sheet, term: Term, found: list[Candidate], inner: list[Candidate]
+) -> list[Candidate]:
+    """The candidates, with one of the nesting term for each section that its label heads.
+
+    `inner` are the candidates of the terms inside it.
+    """
+    by_line: dict[int | None, list[Candidate]] = {}
+    for one in inner:
+        by_line.setdefault(one.line, []).append(one)
+    taken: set[int | None] = set()
+    groups = []
+    for label, section in _sections(sheet, sheet.nested(term), term):
+        within = [one for index in section for one in by_line.get(index, ())]
+        if group := _group(term, within, label):
+            groups.append(group)
+            taken.update(one.line for one in within if label)
+    # "Name" under "Employer" is the employer's, not the record's.
+    return [one for one in found if one.line not in taken] + groups
 
 
 def _sections(sheet: Sheet, inner: Sheet, term: Term) -> Iterator[tuple[Label | None, range]]:

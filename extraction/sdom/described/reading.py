@@ -13,8 +13,9 @@ from extraction.sdom.described.candidates import Candidate, Signal
 from extraction.sdom.described.finders.headings import own_page
 from extraction.sdom.described.finders.overrides import merge_repeated, overridden, unmatched
 from extraction.sdom.described.finders.recognised import in_page_title
-from extraction.sdom.described.finders.stated import described_item, stated
+from extraction.sdom.described.finders.stated import stated
 from extraction.sdom.described.finders.titles import page_titles
+from extraction.sdom.described.gathering import gather
 from extraction.sdom.described.lists.entries import Entry, Shares, find_entries
 from extraction.sdom.described.lists.standing import (
     heading_line,
@@ -22,7 +23,6 @@ from extraction.sdom.described.lists.standing import (
     may_be_parts,
     outweighs,
 )
-from extraction.sdom.described.nesting import gather_nested
 from extraction.sdom.described.page.sheet import Sheet
 from extraction.sdom.described.ranking.choosing import Choice, choose
 from extraction.sdom.described.ranking.support import (
@@ -30,6 +30,7 @@ from extraction.sdom.described.ranking.support import (
     is_off_subject,
     subject_words,
 )
+from extraction.sdom.described.ranking.weighing import as_of_whole_page
 from extraction.sdom.described.recording import make_record
 from extraction.sdom.pairs import find_pairs
 from extraction.sdom.reading import Reading
@@ -49,7 +50,7 @@ class PageReader:
     def __init__(self, sheet: Sheet, schema: Schema) -> None:
         self._sheet = sheet
         self._schema = schema
-        self._candidates = [*gather_nested(sheet), *overridden(sheet, schema)]
+        self._candidates = [*gather(sheet), *overridden(sheet, schema)]
 
     def by_terms(self) -> Reading:
         sheet, schema = self._sheet, self._schema
@@ -66,7 +67,7 @@ class PageReader:
                 others = [one for one in entries if is_a_thing(one)]
                 page = choose(merge_repeated(_outside(everything, others)))
         record = self._page_record(page, entries)
-        if not is_enough(schema, page, words) or is_off_subject(sheet, schema, page):
+        if not is_enough(schema, page, words) or is_off_subject(sheet, page):
             return Reading(fragment=self._fragment(record))
         if page.title and heading is None and (link := own_page(sheet, page.title)):
             return Reading(records=[replace(record, url=link)], listed=True)
@@ -97,13 +98,9 @@ class PageReader:
     def _with_page_wide(self) -> list[Candidate]:
         """The candidates, and those that can only speak of the whole page: markup and titles."""
         sheet, schema = self._sheet, self._schema
-        item = described_item(sheet, schema.markup)
         titles = page_titles(sheet, schema.title, self._candidates) if schema.title else []
-        shown = (
-            replace(one, signals=[*one.signals, Signal.ONE_OF_MANY]) if one.is_in_column else one
-            for one in self._candidates
-        )
-        return [*shown, *(stated(sheet, item) if item else ()), *in_page_title(sheet), *titles]
+        shown = as_of_whole_page(sheet, self._candidates)
+        return [*shown, *stated(sheet, schema.markup), *in_page_title(sheet), *titles]
 
     def _page_record(self, choice: Choice, entries: list[Entry]) -> Record:
         sheet = self._sheet

@@ -28,15 +28,12 @@ NUMBER_AT_END = re.compile(r"\d[\d.,]{0,12} ?$")
 
 
 def announced(sheet: Sheet, term: Term) -> Iterator[Candidate]:
-    has_shape = not term.title and (
-        term.type not in ("text", "person") or term.looks_like or term.examples
-    )
     for line in sheet.lines:
         if not line.runs:
             continue
         if term.after:
             yield from _led_in(sheet, term, line)
-        if has_shape and len(line.text) <= LONGEST_FACT_LINE:
+        if not term.title and term.type != "person" and len(line.text) <= LONGEST_FACT_LINE:
             yield from _beside_synonym(sheet, term, line)
         if term.byline and sheet.may_be_title(line):
             yield from _bylines(sheet, term, line)
@@ -44,7 +41,7 @@ def announced(sheet: Sheet, term: Term) -> Iterator[Candidate]:
 
 def _led_in(sheet: Sheet, term: Term, line: Line) -> Iterator[Candidate]:
     """What follows words such as "by" or "posted on"."""
-    lead = term.lead_ins.search(line.text.lower())
+    lead = term.lead_ins.search(Stretch.whole(line).lowered)
     if lead is None or is_ruled_out(term, Stretch(line, *lead.span())):
         return
     rest = sheet.until_label(line, lead.end())
@@ -91,33 +88,50 @@ def _proper_name(term: Term, stretch: Stretch) -> Stretch:
 
 def _beside_synonym(sheet: Sheet, term: Term, line: Line) -> Iterator[Candidate]:
     """A label with no colon in the value's own text: "Tel 555 0100", "320 pages"."""
-    label = term.labels.search(line.text.lower())
-    if label is None or is_ruled_out(term, Stretch(line, *label.span())):
+    found = term.labels.search(Stretch.whole(line).lowered)
+    label = Stretch(line, *found.span()) if found else None
+    if label is None or is_ruled_out(term, label) or _is_part_of_value(sheet, term, label):
         return
-    if term.type == "text" and line.text[: label.start()][-1:].isalpha():
-        return  # In a script without spaces, it is the end of another word.
-    shape = shape_in(sheet, term, line.text, expected=False) if term.looks_like else None
-    if shape and shape[0] <= label.start() < shape[1]:
-        return  # The word is part of the value, as in "27 mpg".
-    rest = sheet.until_label(line, label.end())
-    is_aside = term.type == "phone" and _is_in_sentence(line, label.start())
-    source, expected = Signal.LOOSELY_LABELLED if is_aside else Signal.LED_IN, True
-    number = NUMBER_AT_END.search(line.text, 0, label.start())
-    labels = sheet.labels.get(line.index, ())
-    is_labelled = any(one.place.start < label.end() <= one.place.end for one in labels)
+    rest = sheet.until_label(line, label.end)
+    number = NUMBER_AT_END.search(line.text, 0, label.start)
+    is_taken = any(
+        one.place.start < label.end <= one.place.end for one in sheet.labels.get(line.index, ())
+    )
     if number and term.type in ("integer", "number") and not rest.text.lstrip().startswith(":"):
-        rest = Stretch(line, *number.span())
-    elif term.type == "date" and not _begins_at_once(sheet, term, rest):
-        # "Posted by Ann Lee on 3 May 2010"
-        source, expected = Signal.LOOSELY_LABELLED, False
-    elif is_labelled or not _begins_at_once(sheet, term, rest):
+        value = candidate(sheet, term, Stretch(line, *number.span()), Signal.LED_IN)
+    elif not _begins_at_once(sheet, term, rest):
+        # A date is unmistakable further on too: "Posted by Ann Lee on 3 May 2010".
+        is_date = term.type == "date"
+        value = candidate(sheet, term, rest, Signal.LOOSELY_LABELLED, False) if is_date else None
+    elif is_taken:
         return
-    if found := candidate(sheet, term, rest, source, expected):
-        found.label = line.text[label.start() : label.end()]
-        yield found
+    else:
+        is_aside = term.type in ("phone", "text") and _is_in_sentence(line, label.start)
+        if _is_shapeless(term):
+            rest = rest._replace(end=min(rest.end, Stretch.of(rest.runs[0]).end))
+        value = candidate(sheet, term, rest, Signal.LOOSELY_LABELLED if is_aside else Signal.LED_IN)
+    if value:
+        value.label = label.text
+        yield value
+
+
+def _is_part_of_value(sheet: Sheet, term: Term, label: Stretch) -> bool:
+    """As in "27 mpg", or at the end of a longer word in a script without spaces."""
+    text = label.line.text
+    if term.type == "text" and text[: label.start][-1:].isalpha():
+        return True
+    shape = shape_in(sheet, term, text, expected=False) if term.looks_like else None
+    return shape is not None and shape[0] <= label.start < shape[1]
+
+
+def _is_shapeless(term: Term) -> bool:
+    return term.type == "text" and not (term.looks_like or term.examples)
 
 
 def _begins_at_once(sheet: Sheet, term: Term, rest: Stretch) -> bool:
+    if _is_shapeless(term):
+        # Only a figure shows that the word before it is a label: "Ready in 20 minutes".
+        return rest.text[:1] == " " and rest.text[1:2].isdigit()
     span = shape_in(sheet, term, rest.text, expected=True)
     return span is not None and span[0] <= LABEL_GAP
 
@@ -130,8 +144,10 @@ def _bylines(sheet: Sheet, term: Term, title: Line) -> Iterator[Candidate]:
             continue
         if len(first.runs) > 1 and not term.repeated:
             first = Stretch.of(first.runs[0])
-        is_name = _proper_name(term, first).text.strip(" ,.") == first.text.strip(" ,.")
-        is_name = is_name and first.text.strip()[0].isalpha()
+        opening = next(first.without_raised()).text.strip(" ,.")
+        is_name = opening[:1].isalpha() and _proper_name(term, first).text.strip().startswith(
+            opening
+        )
         if is_name and (found := candidate(sheet, term, first, Signal.BYLINE, expected=False)):
             found.label_line = title.index
             yield found

@@ -88,8 +88,11 @@ def _places(sheet: Sheet, term: Term, stretch: Stretch) -> Iterator[Stretch]:
     if term.type == "address":
         yield from address_lines(sheet, stretch)
     elif term.repeated:
-        for part in (stretch, *map(Stretch.whole, _like_lines(sheet, stretch))):
-            yield from _items(term, part)
+        lines = [stretch, *map(Stretch.whole, _like_lines(sheet, stretch))]
+        # Where each item has a line, as in "2 leeks, sliced", a comma parts nothing.
+        are_items = term.type == "text" and len(lines) > 1 and not term.examples
+        for line in lines:
+            yield from [line] if are_items else _items(term, line)
     elif term.type in WORDED_TYPES and not term.pattern:
         first = next(stretch.split(BAR), stretch)
         yield _until_next_fact(sheet, term, first.until_other_link())
@@ -120,7 +123,8 @@ def _items(term: Term, stretch: Stretch) -> list[Stretch]:
     """The items of a list: "A, B and C"."""
     if term.type not in WORDED_TYPES:
         return list(stretch.split(TYPED_ITEM_BREAK))
-    parts = [part for whole in stretch.split(ASIDE) for part in whole.split(_item_break(term.type))]
+    wholes = (whole for part in stretch.without_raised() for whole in part.split(ASIDE))
+    parts = [part for whole in wholes for part in whole.split(_item_break(term.type))]
     # "Le Guin, Ursula" is one person.
     is_inverted = len(parts) == len(("family", "given")) and stretch.text.count(",") == 1
     if term.type == "person" and is_inverted and any(" " not in one.text.strip() for one in parts):
@@ -159,10 +163,8 @@ def _like_lines(sheet: Sheet, stretch: Stretch) -> Iterator[Line]:
         in_list = (
             own.tag in ("li", "dd") and element.tag == own.tag and element.parent is own.parent
         )
-        in_block = other.area is line.area
-        is_like = (
-            other.runs[0].style == first.style and other.runs[0].element.tag == first.element.tag
-        )
-        if not (in_list or in_block) or not is_like or other.index in sheet.labels:
+        run = other.runs[0]
+        is_like = run.style == first.style and run.element.tag == first.element.tag
+        if not (in_list or (other.area is line.area and is_like)) or other.index in sheet.labels:
             return
         yield other

@@ -57,18 +57,19 @@ def merge_repeated(candidates: list[Candidate]) -> list[Candidate]:
 
 
 def unmatched(schema: Schema, url: str | None, records: list[Record]) -> list[str]:
-    """A warning for each selector that gave no value on a page that is its records' own."""
-    own = [record for record in records if record.url == url]
+    """A warning for each selector that gave none of the page's records a value."""
     used = {
         name
-        for record in own
+        for record in records
         for name, proof in record.evidence.items()
         if proof.method == "override"
     }
+    # A selector that was written for a record's own page misses on lists, so say which this is.
+    where = "" if any(record.url == url for record in records) else " on a list"
     return [
-        f"the override of '{one.term}' for {one.site} ({one.selector}) matched no value"
+        f"the override of '{one.term}' for {one.site} ({one.selector}) matched no value{where}"
         for one in overrides_for(schema, url)
-        if own and one.term not in used
+        if records and one.term not in used
     ]
 
 

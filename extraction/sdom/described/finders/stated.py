@@ -14,17 +14,10 @@ WRAPPERS = ("@graph", "graph", "mainentity", "about", "itemreviewed")
 ADDRESS_PARTS = ("streetaddress", "addresslocality", "addressregion", "postalcode")
 
 
-def described_item(sheet: Sheet, types: tuple[str, ...]) -> Item | None:
-    """The one thing of the schema's types that the markup describes."""
-    wanted = {name.lower() for name in types}
-    items = [*read_json_ld(sheet.document), *read_microdata(sheet.document)] if wanted else []
-    items += [inner for item in items for inner in item.items(*WRAPPERS)]
-    found = [item for item in items if item.types & wanted]
-    names = {name.text for item in found if (name := item.value("name", "title"))}
-    return max(found, key=lambda item: len(item.properties)) if len(names) == 1 else None
-
-
-def stated(sheet: Sheet, item: Item) -> Iterator[Candidate]:
+def stated(sheet: Sheet, types: tuple[str, ...]) -> Iterator[Candidate]:
+    """What the markup says of the page's one thing of these schema.org types."""
+    if (item := _described_item(sheet, types)) is None:
+        return
     for term in sheet.terms.values():
         names = [label_key(name.lower()) for name in (*term.markup, term.name)]
         texts = [] if term.terms else _stated_values(item, [*names, *["name"] * term.title])
@@ -41,6 +34,16 @@ def stated(sheet: Sheet, item: Item) -> Iterator[Candidate]:
                 signals=[Signal.STATED],
                 currency=currency.text if currency and term.type == "money" else None,
             )
+
+
+def _described_item(sheet: Sheet, types: tuple[str, ...]) -> Item | None:
+    """The one thing of the schema's types that the markup describes."""
+    wanted = {name.lower() for name in types}
+    items = [*read_json_ld(sheet.document), *read_microdata(sheet.document)] if wanted else []
+    items += [inner for item in items for inner in item.items(*WRAPPERS)]
+    found = [item for item in items if item.types & wanted]
+    names = {name.text for item in found if (name := item.value("name", "title"))}
+    return max(found, key=lambda item: len(item.properties)) if len(names) == 1 else None
 
 
 def _stated_values(item: Item, names: list[str]) -> list[Value]:

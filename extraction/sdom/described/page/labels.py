@@ -10,7 +10,7 @@ from extraction.visual.areas import Line, Run
 
 # A colon that ends a label, and not one in a time, a ratio or a web address.
 COLON = re.compile(r"(?::(?!//)|：)(?!(?<=\d.)\d)")
-CLAUSE_END = re.compile(rf"{SEPARATOR.pattern}|[,;，；。]|\s[-–—]\s|(?<=[a-z]{{4}})\.\s")
+CLAUSE_END = re.compile(rf"{SEPARATOR.pattern}|[,;，；。]|\s[-–—]\s|(?<=[a-z\d]{{4}})\.\s")
 WORD = re.compile(r"\S+")
 LONGEST_LABEL = 45
 MOST_LABEL_WORDS = 4

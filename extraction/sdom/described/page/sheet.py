@@ -18,6 +18,7 @@ from extraction.visual.tables import Table
 from extraction.vocabulary import fold
 
 MOST_FORM_LINES = 20
+SITE_FRAME = (Region.HEADER, Region.FOOTER)
 TEXT_BOXES = ("text", "search")
 
 
@@ -77,12 +78,12 @@ class Sheet:
 
     @cached_property
     def is_personal_site(self) -> bool:
-        """Whether the person with whose name the title begins also signs the footer."""
+        """Whether the person with whose name the title begins is named in the site's frame too."""
         is_wanted = any(term.title and term.type == "person" for term in self.terms.values())
         name = find_name(self.title.parts[0]) if is_wanted and self.title.parts else None
         region_of = self.view.regions.of
-        footer = (one for one in self.lines if one.runs and region_of(one.element) is Region.FOOTER)
-        return name is not None and any(name.value in line.text for line in footer)
+        frame = (one for one in self.lines if one.runs and region_of(one.element) in SITE_FRAME)
+        return name is not None and any(name.value in line.text for line in frame)
 
     def _has_inner_labels(self, table: Table) -> bool:
         cells = (cell for row in table.rows[1:] for cell in row.cells if cell)

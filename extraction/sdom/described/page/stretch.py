@@ -41,6 +41,13 @@ class Stretch(NamedTuple):
         return self.line.text[self.start : self.end]
 
     @property
+    def lowered(self) -> str:
+        """The text as phrases are looked for in it, each character in its place."""
+        line = self.line
+        is_aligned = len(line.folded) == len(line.text)
+        return line.folded[self.start : self.end] if is_aligned else self.text.lower()
+
+    @property
     def has_words(self) -> bool:
         return bool(WORD_CHARACTER.search(self.line.text, self.start, self.end))
 
@@ -83,6 +90,15 @@ class Stretch(NamedTuple):
             if is_furniture(run.text) or (begins_link and not is_joined):
                 return before if before.has_words else self
         return self
+
+    def without_raised(self) -> Iterator[Stretch]:
+        """Its parts between footnote marks."""
+        start = self.start
+        for run in self.runs:
+            if run.style.raised:
+                yield self._replace(start=start, end=max(run.offset, start))
+                start = min(Stretch.of(run).end, self.end)
+        yield self._replace(start=start)
 
     def split(self, separator: re.Pattern[str] = SEPARATOR) -> Iterator[Stretch]:
         """Its parts that hold words."""

@@ -34,8 +34,8 @@ NO_SUBJECT_WORD = -0.6
 # An entry says less than a page does, but its neighbours say the same.
 REPEATED = 0.5
 ENOUGH = 1.5
-# A page that shows so many terms is about such a thing, whatever it is called.
-PLAIN_TERMS = 3
+# A page that says this much is about such a thing, whatever it is called.
+PLAIN_SUPPORT = 3.0
 # A schema of few terms, and no `about` words, cannot show as much.
 ENOUGH_PER_TERM = 0.5
 
@@ -80,14 +80,12 @@ def is_enough(schema: Schema, choice: Choice, words: int, is_repeated: bool = Fa
     return bool(choice.winners) and total >= enough
 
 
-def is_off_subject(sheet: Sheet, schema: Schema, choice: Choice) -> bool:
+def is_off_subject(sheet: Sheet, choice: Choice) -> bool:
     """A page that any site has, such as its contact page, shows the odd address and date too."""
     # "About Acme"
     page, _, site = (choice.title.text if choice.title else "").partition(" ")
     is_named_so = is_site_page(page) and sheet.title.names_site(site)
-    says_little = not is_telling(choice) and len(choice.values) < min(
-        PLAIN_TERMS, len(schema.terms) - 1
-    )
+    says_little = not is_telling(choice) and value_support(choice) < PLAIN_SUPPORT
     return says_little and (sheet.title.is_site_page or is_named_so)
 
 

@@ -1,6 +1,9 @@
 """What speaks for and against a candidate, however it was found: its place and its shape."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
 
 from extraction.blocks.regions import Region
 from extraction.sdom.described.candidates import Candidate, Signal
@@ -22,6 +25,7 @@ BY_REGION = {
 FOUND_BY_SHAPE = frozenset({Signal.RECOGNISED, Signal.MENTIONED})
 LONGEST_FACT = 100
 MOST_OWN_VALUES = 5
+MOST_LIKE_LABELS = 2
 BEST_SYNONYMS = 3
 # How far a heading is looked for above a value, and how long one may be.
 LINES_UNDER_HEADING = 8
@@ -39,6 +43,24 @@ def weigh(sheet: Sheet, candidates: list[Candidate]) -> None:
         if term.examples or term.choices:
             own = (one for one in candidates if one.term is term)
             _mark_menus([one for one in own if one.source is not Signal.LABELLED])
+
+
+def as_of_whole_page(sheet: Sheet, candidates: list[Candidate]) -> Iterator[Candidate]:
+    """The candidates as facts of the page's one subject, which rows and reviews are not."""
+    kinds = {one: _kind(sheet, one) for one in candidates if one.source is Signal.LABELLED}
+    counts = Counter(kind for kind, _ in {(kind, one.key) for one, kind in kinds.items()})
+    for one in candidates:
+        if one.is_in_column:
+            yield replace(one, signals=[*one.signals, Signal.ONE_OF_MANY])
+        elif one in kinds and counts[kinds[one]] > MOST_LIKE_LABELS:
+            yield replace(one, signals=[*one.signals, Signal.LABEL_REPEATS])
+        else:
+            yield one
+
+
+def _kind(sheet: Sheet, candidate: Candidate) -> tuple[str | None, ...]:
+    block = sheet.lines[candidate.line or 0].area.element
+    return candidate.label, block.tag, block.attrs.get("class")
 
 
 def placement(sheet: Sheet, candidate: Candidate) -> list[Signal]:
