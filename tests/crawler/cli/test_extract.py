@@ -11,7 +11,7 @@ from tests.support.server import serve
 
 TRAIL = """<title>Ridge Walk</title><h1>Ridge Walk</h1>
 <table><tr><th>Length (km)<td>12.5<tr><th>Stiles<td>4<tr><th>Permit<td>£3.50
-<tr><th>Opened<td>3 May 1998<tr><th>Größe "x"<td>groß # \\ \x7f<tr><th>Map no.<td>007</table>
+<tr><th>Opened<td>3 May 1998<tr><th>"x" Größe<td>groß # \\ \x7f<tr><th>Map no.<td>007</table>
 <p>warden@trails.example</p>"""
 TRAILS = """<h1>Trails</h1><table><tr><th>Trail<th>Length<th>Warden's phone
 <tr><td>Ridge Walk<td>12.5<td>+44 1632 960001<tr><td>Mill Loop<td>3<td>+44 1632 960002</table>"""
@@ -103,7 +103,7 @@ def test_explain_says_what_was_seen_on_a_page_with_no_record(run):
             TRAIL,
             [
                 {"name": "Ridge Walk", "length_km": 12.5, "stiles": 4, "permit": "3.50"}
-                | {"opened": "1998-05-03", "größe_x": "groß # \\ \x7f", "map_no": "007"}
+                | {"opened": "1998-05-03", "x_größe": "groß # \\ \x7f", "map_no": "007"}
                 | {"email": "warden@trails.example"}
             ],
         ),
