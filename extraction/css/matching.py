@@ -29,7 +29,7 @@ class Matcher:
             return self._follow(selector.steps)
         try:
             return self._document.select(selector.text)
-        except SelectolaxError:
+        except (SelectolaxError, UnicodeEncodeError):
             return []
 
     def _index_names(self) -> None:

@@ -8,6 +8,7 @@ from extraction.css.matching import Matcher
 from extraction.css.selectors import compile_selector
 from extraction.css.sheets import missing_stylesheets
 from extraction.html.parsing import parse
+from extraction.visual.building import lay_out
 
 URL = "https://shop.example/a/page"
 BODY = '<div class="box" id="top"><p class="note md:big" id="it" data-on="1">text</p></div>'
@@ -169,3 +170,9 @@ def test_the_index_matches_what_the_parser_matches(tags, first, steps):
     selector = compile_selector(text)
     assert selector.steps
     assert Matcher(document).match(selector) == document.select(text)
+
+
+def test_a_selector_with_half_a_surrogate_pair_costs_only_its_rule():
+    document = parse("<link rel=stylesheet href=a.css><p>x")
+    [run] = lay_out(document, {"a.css": "p\ud800{color:red} p{font-weight:bold}"}).runs
+    assert (run.style.color, run.style.bold) == ("#000000", True)
