@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from extraction.blocks.model import View
-from extraction.discovery.addresses import address, directory, is_index
+from extraction.discovery.addresses import address, directory, is_file, is_index
 from extraction.discovery.anchors import label_of, target_of, unseen_text
 from extraction.discovery.model import Crumb
 from extraction.discovery.roles import find_title
@@ -20,7 +20,7 @@ MAX_NAMED = 20
 SEPARATOR_STARTS = frozenset("›»→❯▸►⟩＞≫->:/\\")
 SEPARATOR = re.compile(r"\s*(?:[›»→❯▸►⟩＞≫]|-?>+|::|(?<!\S)[/\\]+(?!\S))\s*")
 # Inside an element that is called a breadcrumb, any mark parts two crumbs.
-LOOSE_SEPARATOR = re.compile(rf"{SEPARATOR.pattern}|^[|·•–—-]\s*")
+LOOSE_SEPARATOR = re.compile(rf"{SEPARATOR.pattern}|^[|·•–—/-]\s*")
 # A line that opens so turns pages: « Queues :: Contents :: Workers »
 BACKWARD_ARROWS = ("«", "‹", "←", "<")
 MAX_TRAIL_RUNS = 40
@@ -186,9 +186,10 @@ def _is_this_page(crumb: Crumb, url: str, title: str) -> bool:
 
 
 def _above(trail: list[Crumb], url: str, title: str) -> list[Crumb]:
-    """The trail up to the crumb of the page itself, less any that leads to another site."""
+    """The trail up to the crumb of the page itself, less any that leads to no page of the site."""
     here = address(url)
     trail = [c for c in trail if not c.url or not here.host or address(c.url).host == here.host]
+    trail = [c for c in trail if not (c.url and is_file(c.url))]
     for place in reversed(range(len(trail))):
         crumb = trail[place]
         # A section may share its name with the page beneath it, so a link counts only as the last.

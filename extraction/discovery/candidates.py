@@ -133,15 +133,18 @@ class Candidates:
         member.candidates = {one: signs for one, signs in member.candidates.items() if signs & kept}
 
     def _worth_of_lists(self, source: Member, page: Navigation) -> Sign:
-        """A list that has the previous page is one of neighbours; one of everything is a map."""
+        """A list that has the previous page is one of neighbours, and one of everything is a map.
+        Where chapters begin with their first section, one that lacks the next page only refers."""
+        if source is self._site.start:
+            return Sign.CONTENTS
         listed = {link.url for link in page.links if link.kind is LinkKind.DOWN}
-        is_map = len(listed) > self._most and page.role is not Role.CATALOGUE
-        if source is not self._site.start and (
-            page.preceding in listed or (is_map and not page.up)
-        ):
+        is_map = len(listed) > self._most and page.role is not Role.CATALOGUE and not page.up
+        if is_map or page.preceding in listed:
             return Sign.LOOSE_LIST
-        reads_on = page.following in listed and source is not self._site.start
-        return Sign.CONTENTS | Sign.READS_ON if reads_on else Sign.CONTENTS
+        if page.following in listed:
+            return Sign.CONTENTS | Sign.READS_ON
+        only_refers = page.following and self._site.scope.territory.reads_depth_first
+        return Sign.LOOSE_LIST if only_refers and not page.role.sells else Sign.CONTENTS
 
     def _signs(
         self, source: Member, page: Navigation, link: Link, target: Member, listing: Sign
@@ -154,7 +157,9 @@ class Candidates:
         elif link.reason == Signal.ENTRY and source.role is Role.CATALOGUE:
             signs = Sign.OFFER
         elif signs is Sign.CONTENTS:
-            is_named = source is self._site.start or _names(link, target)
+            is_named = (
+                source is self._site.start or Sign.READS_ON in listing or _names(link, target)
+            )
             is_loose = link.reason != Signal.SUBMENU and (link.under or not is_named)
             signs = Sign.LOOSE_LIST if is_loose else listing
             signs |= Sign.ENTRY if link.reason == Signal.ENTRY else NO_SIGN

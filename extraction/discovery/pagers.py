@@ -69,6 +69,9 @@ def read_pager(view: View, anchors: list[Anchor], turns: Turns) -> Pager:
     here = address(view.layout.document.url or "")
     anchors = [one for one in anchors if not here.host or one.address.host == here.host]
     row = find_number_row(view, anchors, here)
+    if row and turns.is_book and not paging(row.links[-1][1].address).is_marked:
+        # These are the numbers of chapters.
+        row = None
     pager = Pager()
     if row:
         pager.later = {link.url for number, link in row.links if number > row.current}

@@ -87,16 +87,17 @@ class Visited:
         return found if len(found) <= MAX_ELABORATIONS else set()
 
     @cached_property
-    def _has_contents(self) -> bool:
-        """A page's lists are cross-references if its menu unfolds its children, or if they lack
-        the next page in a book whose chapters begin with their first section."""
+    def _contents(self) -> set[str]:
+        """The listed pages that are no cross-references. A menu that unfolds the page's children
+        has them all; and where chapters begin with their first section, so do their contents."""
         page = self.navigation
         down = [link for link in page.links if link.kind is LinkKind.DOWN]
         if any(link.reason == Signal.SUBMENU for link in down):
-            return False
+            return set()
+        urls = [link.url for link in down]
         if not self.reads_depth_first or page.following is None:
-            return True
-        return any(link.url == page.following for link in down)
+            return set(urls)
+        return set(urls[urls.index(page.following) :] if page.following in urls else ())
 
     def leads_down(self, link: Link) -> bool:
         is_listed = link.reason == Signal.CONTENTS or (
@@ -104,7 +105,9 @@ class Visited:
             and self.navigation.role is not Role.CATALOGUE
             and self.reads_depth_first
         )
-        return self._has_contents if is_listed else link.kind in (LinkKind.DOWN, LinkKind.NEXT)
+        return (
+            link.url in self._contents if is_listed else link.kind in (LinkKind.DOWN, LinkKind.NEXT)
+        )
 
 
 class Scope:

@@ -25,6 +25,7 @@ class Chains:
         self._records: set[int] = set()
         self._showings: Counter[int] = Counter()
         self._words: set[int] = set()
+        self._titles: set[int] = set()
         self._spent: Counter[str] = Counter()
 
     def judge(self, url: str, summary: PageSummary, fresh: Sequence[Link]) -> dict[str, Trap]:
@@ -36,6 +37,8 @@ class Chains:
         is_dated = _has_date(url) or YEAR_IN_TITLE.search(summary.title) is not None
         alike = [link.url for link in fresh if _is_alike(link, family, is_dated)]
         if not alike or self._says_something_new(family, summary):
+            return {}
+        if not is_dated and self._has_new_title(family, summary):
             return {}
         if {link.url for link in fresh if link.kind is LinkKind.DOWN}.difference(alike):
             return {}
@@ -52,6 +55,12 @@ class Chains:
         showing = hash((path, summary.title, records))
         self._showings[showing] += 1
         return self._showings[showing] > SHOWINGS_TOLERATED
+
+    def _has_new_title(self, family: str, summary: PageSummary) -> bool:
+        """Late in a large book few words are new, but each section still has its own name."""
+        known = len(self._titles)
+        self._titles.add(hash((family, NUMBER.sub("", summary.title))))
+        return len(self._titles) > known
 
     def _says_something_new(self, family: str, summary: PageSummary) -> bool:
         if records := records_digest(summary):

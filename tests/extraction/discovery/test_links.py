@@ -124,6 +124,12 @@ def test_a_book_may_have_chapters_called_login_search_and_next():
     assert navigate(html, "/commands/").following == ORIGIN + "/login/"
 
 
+def test_a_link_to_the_source_at_the_end_of_a_breadcrumb_is_no_crumb():
+    items = f"<li>{HOME}<li>{KITCHEN}<li>/Kettle<li>{link('/kettle.txt', 'View source')}"
+    found = navigate(page("Kettle", PROSE, f"<ul class=breadcrumbs>{items}</ul>"), "/p/7")
+    assert [crumb.text for crumb in found.breadcrumb] == ["Home", "Kitchen"]
+
+
 def test_an_icon_without_words_leads_up():
     bar = link("/tools.html", '<img src="icons/up.gif">')
     assert navigate(page("Spades", PROSE, bar), "/spades.html").up == ORIGIN + "/tools.html"
