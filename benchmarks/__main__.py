@@ -11,6 +11,7 @@ NAMES = (
     "scaling",
     "confidence",
     "second_harvest",
+    "report",
     "sizing",
     "harvest_speed",
     "workers",

@@ -29,7 +29,7 @@ def main(pages: int) -> None:
             downloaded = sum(one.status == HTTPStatus.OK for one in server.page_requests)
             stats = place.harvests()[0].stats
             click.echo(
-                f"{which:7}{seconds:6.1f} s {stats['bytes']:12,} bytes with headers, "
+                f"{which:7}{seconds:6.1f} s {stats['bytes']:12,} bytes of pages, "
                 f"{downloaded:,} pages downloaded, {stats['analysed']:,} analysed"
             )
     if downloaded or stats["analysed"]:

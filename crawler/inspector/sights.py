@@ -27,7 +27,7 @@ class Sight:
     @cached_property
     def view(self) -> View:
         fetched = self.fetched
-        document = parse(fetched.body, fetched.url, fetched.encoding)
+        document = parse(fetched.body, fetched.url, fetched.encoding, fetched.limits)
         return view_page(lay_out(document, fetched.stylesheets), self.options)
 
     @cached_property

@@ -7,8 +7,9 @@ class Table {
   constructor(section, columns, { pageSize = 15, empty, onclick }) {
     Object.assign(this, { columns, pageSize, empty, onclick, page: 0 });
     this.headers = columns.map((column) => {
-      const sorter = button("", column.title, () => this.sortBy(column));
-      return make(`th${this.classOf(column)}`, sorter);
+      // The button is there for the keyboard; a click anywhere in the cell sorts.
+      const header = make(`th${this.classOf(column)}`, button("", column.title));
+      return Object.assign(header, { onclick: () => this.sortBy(column) });
     });
     this.body = make("tbody");
     this.frame = make("div.frame", make("table", make("thead", make("tr", ...this.headers)), this.body));

@@ -68,7 +68,7 @@ def test_records_are_searched_sorted_and_paged(show, shop):
     by_price = page.locator("#records th button", has_text="price")
     by_price.click()
     assert column(page, "#records", 2).all_inner_texts()[:3] == ["1.50", "2.50", "3.50"]
-    by_price.click()
+    page.locator("#records th", has_text="price").click(position={"x": 2, "y": 2})
     expect(column(page, "#records").first).to_have_text("Kettle")
     page.click("#records button:text('Next')")
     expect(page.locator("#records footer span")).to_have_text("16–21 of 21")
