@@ -25,6 +25,8 @@ STORY_LINE = 250
 MAX_NEIGHBOURS = 8
 # So many priced lines may be one product's: its price, a member's, an instalment.
 MAX_OWN_LINES = 3
+# So many lines of plain text describe a thing.
+DESCRIBED_LINES = 15
 # The ends of a slider stand this close, and differ more than a sale price from the former one.
 SLIDER_RUNS, SLIDER_RATIO = 2, 2
 OPTION_TERMS = ("size", "color", "min_quantity")
@@ -162,12 +164,33 @@ def _offers_apart(view: View, subject: Subject, entries: list[Entry]) -> bool:
         )
     if _is_in_an_entry(price, entries):
         return _are_options(subject, price, entries)
-    if not subject.stated and (is_home(layout) or _is_a_listing_s_own(view, price)):
+    if not subject.stated and (is_home(layout) or _is_beside_the_listing(subject, price, entries)):
+        return False
+    if _is_described_first(view, subject, price, entries[0]):
+        return True
+    if not subject.stated and _is_a_listing_s_own(view, price):
         return False
     style = price.figure.style
-    stands_out = style.bold or style.size > layout.default.size
-    is_plain = stands_out or _is_by_the_title(subject, price)
-    return subject.strength > OFFERED or is_plain or len(entries) <= MAX_NEIGHBOURS
+    stands_out = style.bold or style.size > layout.default.size or _is_by_the_title(subject, price)
+    return subject.strength > OFFERED or stands_out or len(entries) <= MAX_NEIGHBOURS
+
+
+def _is_beside_the_listing(subject: Subject, price: Price, entries: list[Entry]) -> bool:
+    """The title is nearer to the goods under it than to a price in some box before it."""
+    distance = subject.around.distance
+    return distance(price.line, subject.line) > distance(subject.line, entries[0].runs[0].line) > 0
+
+
+def _is_described_first(view: View, subject: Subject, price: Price, first: Entry) -> bool:
+    """A price, then much to read before any other goods: a listing has only filters there."""
+    layout = view.layout
+    lines = layout.lines[price.line.index : first.runs[0].line.index]
+    shown = [line.runs[0] for line in lines if not line.hidden]
+    told = [run for run in shown if not run.link and not run.element.closest("label")]
+    is_alone = not any(one.is_asked for one in neighbours(view.prices, price, SLIDER_RUNS))
+    is_one_price = is_alone and (price.high or 0) <= SLIDER_RATIO * price.amount
+    is_under_title = price.line.index >= subject.line.index and not price.figure.link
+    return is_one_price and is_under_title and len(told) >= max(DESCRIBED_LINES, len(shown) / 2)
 
 
 def _is_by_the_title(subject: Subject, price: Price) -> bool:

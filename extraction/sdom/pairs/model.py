@@ -40,6 +40,8 @@ def make_pair(
     label: str, value: str, line: Line, runs: Sequence[Run], is_tabular: bool
 ) -> Pair | None:
     """The pair, if the label reads like one and the value says something."""
+    if len(label) > 2 * MAX_LABEL_LENGTH:
+        return None
     label, value = LABEL_END.sub("", label.lstrip(BULLETS)), value.lstrip(":： ").rstrip()
     if label[:1] in BRACKETS and value.endswith(BRACKETS[label[0]]):
         label, value = label[1:], value[:-1]

@@ -27,10 +27,10 @@ def qualify_repeated(layout: Layout, pairs: list[Pair]) -> None:
 def _outer_label(layout: Layout, cell: Element) -> str | None:
     """The cell in front, in this row or in the one above at which a gap or a span began."""
     row = cell.closest("tr")
-    if row is None or cell.parent is not row:
+    if row is None or row.parent is None or cell.parent is not row:
         return None
     has_gap = row.children[0] is not cell
-    rows = layout.document.all("tr", row.parent)
+    rows = row.parent.children
     place = bisect_left(rows, row.index, key=lambda one: one.index)
     for above in reversed(rows[max(place - MAX_GROUP_ROWS, 0) : place + 1]):
         cells = [one for one in above.children if layout.has_text(one)]

@@ -18,6 +18,9 @@ DETAILS = {
     "neighbours under any heading": f"{BUY}<h2>From the same workshop</h2><div>{cards()}</div>",
     "neighbours and no button": f"<p>$55.00</p><h2>Nice with it</h2><div>{OTHERS}</div>",
     "many neighbours and no button": f"<p>$55.00</p><p>Leeds</p><div>{cards()}{OTHERS}</div>",
+    "facts before many neighbours": "<p>Steel</p><p>$55.00</p>"
+    + "<p>Boils fast</p><p>Pours well</p>" * 8
+    + f"<div>{cards()}{OTHERS}</div>",
     "other ways to buy": f'<ul><li><a href="/kit">With a pot +$30.00</a></ul>{BUY}'
     '<p>Used from <a href="/used">$41.00</a></p>',
     "one neighbour": f"{BUY}<div>{cards(goods=OTHER_GOODS[:1])}</div>",
@@ -107,6 +110,11 @@ def test_sums_alone_make_no_products(body):
 )
 def test_a_service_page_offers_nothing(title):
     assert offers(page(f"<div>{cards()}</div>", title=title)) == []
+
+
+def test_a_price_in_a_box_before_the_title_does_not_make_a_category_a_product():
+    box = '<div><a href="/new">Glass teapot</a><p>$99.99</p></div>' + "<p>Gifts</p>" * 4
+    assert kind(page(f"<div>{cards()}</div>", title=f"{box}<h1>Bowls</h1>")) == "list"
 
 
 def test_a_category_that_poses_as_a_product_is_a_list():
