@@ -12,7 +12,7 @@ MIN_WORD_CODE_LENGTH = 3
 NO_CODE = re.compile(
     r"n/?a|none|null|undefined|unknown|tbd|sku|0+|[\W_]*|.*[{}<>].*", re.IGNORECASE
 )
-CODE_END = re.compile(r" [|·•/(]|[,;] |\s[^\W\d]+[.#]?:")
+CODE_END = re.compile(r" [|·•/(]| [-–] (?=[^\W\d]{3})|[,;] |\s[^\W\d]+[.#]?:")
 # Plain words after a code are the next remark, or a part of the name.
 TRAILING_WORDS = re.compile(r"(?<=\S{3}\d)(?: [^\W\d_][a-zß-žа-я]{2,})+$")
 

@@ -84,7 +84,7 @@ class Price:
     @property
     def is_of_something_else(self) -> bool:
         """Whether words that are no label of a price lead up to it: "Spare filter £4"."""
-        return bool(self.before) and not self.label
+        return not self.label and any(map(str.isalpha, self.before))
 
     @property
     def is_asked(self) -> bool:

@@ -37,7 +37,7 @@ def assign_roles(layout: Layout, prices: list[Price]) -> None:
         if is_last and not after:
             after = _remark_below(layout, price, following, spoken_for)
         _settle(price, label, after, is_last)
-        if previous and _replaces(price, label, previous):
+        if previous and _replaces(price, label or price.after, previous):
             previous.role = Role.FORMER
         previous = price
 

@@ -1,6 +1,6 @@
 """Putting a page's title, price, button and markup together."""
 
-from extraction.blocks.prices import Prices
+from extraction.blocks.prices import Price, Prices
 from extraction.blocks.regions import Regions
 from extraction.blocks.subject.buttons import Button, find_buttons
 from extraction.blocks.subject.cards import Cards
@@ -52,6 +52,8 @@ def find_subject(layout: Layout, prices: Prices, regions: Regions) -> Subject | 
     amounts = {one.amount for one in stated_prices(claims)}
     candidates = weigh_prices(around, cards, title, button, amounts)
     price = choose_price(prices, candidates, amounts, button is not None)
+    if price and not stated:
+        claims = [*_priced_alike(markup, price), *claims]
     block = title.element.parent or title.element
     for part in (one.element for one in (price, button) if one):
         block = block.common_ancestor(part)
@@ -92,6 +94,12 @@ def _stated_products(markup: Markup, title: Title, page_title: str) -> list[Item
     # Of several like names, only the likest is this product; the others are its relatives.
     least = max(MIN_LIKENESS, *fits.values(), 0.0)
     return [item for item in names if fits.get(item, least) >= least]
+
+
+def _priced_alike(markup: Markup, price: Price) -> list[Item]:
+    """The only product in the markup may go by an internal name; its price gives it away."""
+    only = markup.products if len(markup.products) == 1 else []
+    return only if any(one.amount == price.amount for one in stated_prices(only)) else []
 
 
 def _is_own(stray: Item, around: Surroundings, cards: Cards) -> bool:

@@ -37,7 +37,7 @@ def read_detail(view: View, schema: Schema) -> Record | None:
     labelled.read_labelled_terms(draft)
     read_availability(draft, subject.button, variant_lines)
     quantities.read_min_quantity(draft)
-    codes.read_codes(draft)
+    codes.read_codes(draft, subject)
     read_rating(draft)
     texts.read_category(draft, subject)
     texts.read_stated_texts(draft)

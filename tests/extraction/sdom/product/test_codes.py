@@ -40,6 +40,11 @@ def test_a_shown_code_that_the_address_confirms_needs_no_label():
     [
         ('<div class="product-sku">KP-17</div>', "KP-17"),
         ('<div class="product-sku">Steel</div>', None),
+        ("<p><span>Article Number</span><span>002.638.50</span></p>", "002.638.50"),
+        ("<p>Item No.88213</p>", "88213"),
+        ("<p>Size 1 l•Item 20313</p>", "20313"),
+        ("<p>Réf : 350 123 456 - bleu</p>", "350 123 456"),
+        ("<p>#059-1234-6</p>", "059-1234-6"),
         ("<p>Артикул ЧК-17</p>", "ЧК-17"),
         ("<p>SKU: KP-1700 Kettle</p>", "KP-1700"),
         ("<p>Boils fast.</p>" * 30 + "<p>Item #44719</p>", "44719"),
@@ -53,3 +58,13 @@ def test_a_shown_code_that_the_address_confirms_needs_no_label():
 )
 def test_codes_with_no_plain_label(body, code):
     assert fields(PRICE + body).get("sku") == code
+
+
+def test_the_canonical_address_may_carry_the_code():
+    assert fields(PRICE, head='<link rel="canonical" href="/p/kettle/44719">')["sku"] == "44719"
+
+
+@pytest.mark.parametrize(("price", "code"), [("55.00", "77812"), ("9.00", None)])
+def test_markup_under_an_internal_name_is_known_by_its_price(price, code):
+    head = json_ld(name="HRT-KTL STL", sku="77812", offers={"price": price})
+    assert fields(PRICE, head=head).get("sku") == code

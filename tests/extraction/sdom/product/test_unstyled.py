@@ -21,6 +21,8 @@ SCRIPT = '<script src="/shop.js"></script>'
         ("<p>£70.00</p><p>Buy 3 for £56.00 each and save 20%</p>", "70.00", None),
         ("<p>£70.00</p><p>£66.50 kwa pesa (5%)</p>", "70.00", None),
         ("<p>Large £30.00</p><p>Medium £20.00</p><p>£10.00</p>", "30.00", None),
+        ("<p><b>-5%</b> 9,03 € Prezzo di listino 9,50 €</p>", "9.03", "9.50"),
+        ("<p>$22.00<i>Regular Price</i></p><p>$17.60<i>Sale Price</i></p>", "17.60", "22.00"),
         ("<p>Listaár: 12.990 Ft</p><p>Akciós ár: 9.990 Ft</p>", "9990", "12990"),
         ("<p>1 295:-</p><p>Delbetala från 79 kr/mån</p>", "1295", None),
     ],
