@@ -40,6 +40,7 @@ ACCOUNT = re.compile(
 )
 # Long, and of letters and digits: a session's or a visit's id, which may be new in every link.
 TOKEN = re.compile(r"(?=.*\d)[0-9A-Za-z]{8,}")
+TRAIL = re.compile(r"\d+(?:_\d+)+")
 
 
 class Address(NamedTuple):
@@ -72,6 +73,14 @@ class Address(NamedTuple):
             and self != other
             and self.path.startswith(stem)
             and self.path[len(stem) :][:1] in "/-_."
+        )
+
+    def extends_trail(self, other: "Address") -> bool:
+        """Whether one parameter is the other address's and more: `path=20`, `path=20_27`."""
+        trails = dict(self.parameters) if self.path == other.path else {}
+        return any(
+            TRAIL.fullmatch(trail := trails.get(name, "")) and trail.startswith(value + "_")
+            for name, value in other.parameters
         )
 
     def parameters_beyond(self, other: "Address") -> set[tuple[str, str]]:

@@ -109,6 +109,11 @@ class Navigation:
     # Equal for two pages whose own text is the same.
     fingerprint: str = ""
 
+    @property
+    def is_chapter(self) -> bool:
+        """Whether it has a place in some reading order or nested menu."""
+        return bool(self.up or self.preceding or self.following or self.menu_trail)
+
 
 @dataclass(frozen=True, slots=True)
 class Choice:

@@ -95,7 +95,15 @@ def read_pager(view: View, anchors: list[Anchor], turns: Turns) -> Pager:
         ):
             pager.next_url = url
             break
+    if role is Role.CATALOGUE and not (row or pager.next_url or paging(here).is_marked):
+        pager.later = {one.url for one in anchors if _shows_all(one.address, here)}
     return pager
+
+
+def _shows_all(place: Address, here: Address) -> bool:
+    """Without a pager, `?view=all` is the only way to the rest."""
+    added = [value.lower() for _, value in place.parameters_beyond(here)]
+    return place.path == here.path and added == ["all"]
 
 
 def _offers(view: View, anchors: list[Anchor], here: Address) -> Iterator[tuple[Cue, str]]:

@@ -199,13 +199,15 @@ class Scope:
         return self._only_way_on(link, page)
 
     def _only_way_on(self, link: Link, page: Visited) -> tuple[bool, str]:
-        """A chapter leads on by "Next" while it lasts, and a start with no list by its prose."""
+        """A chapter leads on by "Next" while it lasts, a start with no list by menu or prose."""
         navigation = page.navigation
         if navigation.role is Role.CATALOGUE:
             return False, link.reason
         if link.url == navigation.following:
             return page.standing is Standing.INSIDE or bool(navigation.up), Signal.NEIGHBOUR
         is_start = page.address == address(self.start_url)
+        if is_start and address(link.url) in self.territory.probes:
+            return True, link.reason
         by_prose = is_start and self.territory.lists_nothing and not navigation.following
         return by_prose and link.reason == Signal.MENTION, link.reason
 

@@ -63,8 +63,7 @@ class Site:
         following: dict[str, str] = {}
         for url, page in pages():
             standing = scope.standing(url, page)
-            is_chapter = bool(page.up or page.preceding or page.following or page.menu_trail)
-            member = Member(url, page.title, page.role, standing, page.up is not None, is_chapter)
+            member = Member(url, page.title, page.role, standing, bool(page.up), page.is_chapter)
             member.named = self._named_parents(page)
             if page.role is not Role.DETAIL:
                 self._note_first_links(member, page)

@@ -41,6 +41,12 @@ class Territory:
         self.reads_depth_first = any(link.url == start.following for link in down)
         self._unfolded = {address(link.url) for link in down if link.reason == Signal.SUBMENU}
         self._sections = {address(link.url) for link in down if link.reason == Signal.CONTENTS}
+        # A department may show its categories in a menu alone; their breadcrumbs then tell them.
+        is_department = self.lists_nothing and start.breadcrumb and start.role is not Role.DETAIL
+        in_menus = (link.url for link in start.links if link.reason == Signal.MENU)
+        self.probes = (
+            set(map(address, in_menus)) if is_department and not start.is_chapter else set()
+        )
         self._number = number_of(start.title)
         self._listed_numbers = {number_of(link.text) for link in down}
         own = directory(url)
@@ -52,7 +58,9 @@ class Territory:
         place = address(url)
         if place.host != self._here.host:
             return False
-        return self._realm.is_root or place.lies_beneath(self._realm) or place in self._heads
+        if self._realm.is_root or place in self._heads:
+            return True
+        return place.lies_beneath(self._realm) or place.extends_trail(self._realm)
 
     def is_above(self, url: str) -> bool:
         return address(url) in self._above and not self.covers(url)
@@ -67,6 +75,8 @@ class Territory:
             sign(place, page) for sign in (self._names_start, self._continues, self._is_section)
         ):
             return Standing.INSIDE
+        if place in self.probes:
+            return Standing.OUTSIDE
         signs = (self._names_another, self._is_top_level, self._strays, self._shares_menu)
         return Standing.OUTSIDE if any(sign(place, page) for sign in signs) else Standing.UNSURE
 

@@ -189,3 +189,13 @@ def test_a_pager_that_runs_on_through_empty_pages_is_left():
     assert len(walk.records) == 6
     assert "/?page=4" not in walk.targets
     assert walk.traps == {"endless_pager": 1}
+
+
+def test_a_long_book_of_terse_sections_is_no_endless_chain():
+    names = [one + other for one in "abcdefghijklm" for other in "nopqrstuvw"]
+    site = {
+        f"/node{number}.html": f'<h1>Set {name}</h1><p><a href="node{number + 1}.html">Next</a>'
+        for number, name in enumerate(names)
+    }
+    walk = Walk(site, "/node0.html")
+    assert (len(walk.placements), walk.traps) == (len(names), {})

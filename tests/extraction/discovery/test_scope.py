@@ -95,6 +95,30 @@ def test_a_box_of_departments_on_every_page_holds_no_subcategories():
     assert set(Browsed(site, "/kettles").parents) == {"/kettles"}
 
 
+@pytest.mark.parametrize(
+    ("kitchen", "pans", "garden"),
+    [("/kitchen", "/pans", "/garden"), ("/?path=20", "/?path=20_21", "/?path=23")],
+)
+def test_a_department_whose_categories_stand_only_in_a_menu(kitchen, pans, garden):
+    menu = f"<nav>{listed((kitchen, 'Kitchen'), (pans, 'Pans'), (garden, 'Garden'))}</nav>"
+    site = {
+        kitchen: page("Kitchen", PROSE, menu + trail(HOME, "Kitchen")),
+        pans: page("Pans", goods("/p/a", "/p/b"), menu + trail(HOME, (kitchen, "Kitchen"), "Pans")),
+        garden: page("Garden", goods("/p/c", "/p/d"), menu + trail(HOME, "Garden")),
+    }
+    browsed = Browsed(site, kitchen)
+    assert browsed.parents == {kitchen: None, pans: kitchen}
+    assert {one for one in browsed.requests if one.startswith("/p/")} == {"/p/a", "/p/b"}
+
+
+@pytest.mark.parametrize(("pager", "is_needed"), [("", True), (link("?page=2", "Next"), False)])
+def test_view_all_is_followed_only_where_there_is_no_pager(pager, is_needed):
+    body = goods("/p/a", "/p/b") + link("?view=all", "View all") + pager
+    assert (
+        "/pans?view=all" in Browsed({"/pans": page("Pans", body)}, "/pans").requests
+    ) is is_needed
+
+
 def test_a_product_takes_only_its_sub_pages():
     assert Browsed(shop(), "/p/a").requests == ["/p/a", "/p/a/specs"]
 
