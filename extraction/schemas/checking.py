@@ -12,7 +12,7 @@ from extraction.values.patterns import compile_pattern
 
 T = TypeVar("T")
 
-KINDS = {str: "a string in quotes", bool: "true or false", int: "a whole number", dict: "a table"}
+KINDS = {str: "a string in quotes", bool: "true or false", int: "a whole number"}
 DEEPEST_TABLE = 30
 # A language tag is a short code, as in `en` or `pt-BR`.
 LONGEST_LANGUAGE = 3
@@ -66,7 +66,10 @@ class Table:
         return pattern
 
     def table(self, key: str) -> Table:
-        return self._inner(key, self.get(key, dict) or {})
+        if not isinstance(value := self.content.get(key, {}), dict):
+            header = ".".join((*self.path, key))
+            raise self.error(key, f"must be a table, as under a line [{header}], not {value!r}")
+        return self._inner(key, value)
 
     def tables(self, key: str) -> Iterator[Table]:
         """The tables of a list."""

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import tomllib
 from dataclasses import replace
 from functools import cache
@@ -17,6 +18,13 @@ BUILT_IN = ("product", "person", "any")
 LARGEST_FILE = 2**20
 UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 MOST_REMEMBERED = 64
+LONGEST_QUOTE = 80
+SLIPS = {
+    r'"[^"]*\\': "write patterns in 'single quotes'",
+    "[“”„‘’]": "use straight quotes",
+    r"[^\S \t]": "use plain spaces",
+    r"= *(?:True|False)\b": "write true and false in lower case",
+}
 
 _remembered: dict[tuple[Path, str, str], Schema] = {}
 
@@ -100,5 +108,14 @@ def _parse(text: str, file: str) -> Table:
     try:
         return Table(tomllib.loads(text), file)
     except (ValueError, RecursionError) as error:
-        hint = "; write patterns in 'single quotes'" if "Unescaped" in str(error) else ""
-        raise SchemaError(f"{file}: not valid TOML: {error}{hint}") from None
+        raise SchemaError(f"{file}: not valid TOML: {error}{_advice(text, str(error))}") from None
+
+
+def _advice(text: str, complaint: str) -> str:
+    """The line that the parser complains of, and the usual slip that it shows."""
+    place = re.search(r"at line (\d+)", complaint)
+    if place is None:
+        return ""
+    line = text.split("\n")[int(place[1]) - 1].strip()[:LONGEST_QUOTE]
+    slips = (advice for slip, advice in SLIPS.items() if re.search(slip, line))
+    return "; ".join((f" in `{line}`", *slips))

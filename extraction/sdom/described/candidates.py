@@ -39,7 +39,7 @@ class Signal(Enum):
     MAIN_PRICE = 1.3, "the page's main price"
     # What speaks against it.
     ILL_SHAPED = -1.5, "not shaped like such values"
-    WRONG_CHARACTERS = -2.5, "a number for a name, or an address without one"
+    WRONG_CHARACTERS = -4.0, "a number for a name, or an address without one"
     OF_ANOTHER = -3.0, "under words that speak of something else"
     IN_FORM = -1.2, "in a form to fill in"
     OTHER_LABEL = -1.6, "under a label that means something else"

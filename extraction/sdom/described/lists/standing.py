@@ -20,6 +20,8 @@ def outweighs(sheet: Sheet, schema: Schema, page: Choice, entries: list[Entry], 
     own = value_support(page)
     is_record = own > 0 and is_enough(schema, page, words)
     if may_be_parts(entries):
+        if heading_line(page) is not None and not all(map(is_a_thing, entries)):
+            return True
         return is_record or (
             is_telling(page) and not any(is_telling(one.choice) for one in entries)
         )

@@ -1,9 +1,10 @@
 """Finding the labels in a line, whether or not they belong to a term."""
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
-from extraction.schemas import CLOSE, Term
+from extraction.schemas import CLOSE, LOOSE, Term
 from extraction.schemas.labels import LabelMatch, Terminology
 from extraction.sdom.described.page.stretch import SEPARATOR, Stretch
 from extraction.visual.areas import Line, Run
@@ -71,6 +72,13 @@ def _before_colon(reach: Stretch, terminology: Terminology[Term]) -> Label | Non
             earlier = max((one for one in words if one < start), default=start)
             if match.meaning.false_friends.search(line.text[earlier:start].lower()):
                 return Label(Stretch(line, earlier, reach.end), None, has_colon=True)
+            # "Book your hotel by phone:" is a sentence, which merely ends in a synonym.
+            if (
+                earlier < start
+                and line.text[earlier : start + 1].islower()
+                and not COLON.search(line.text, 0, start)
+            ):
+                match = replace(match, closeness=LOOSE)
             return Label(Stretch(line, start, reach.end), match, has_colon=True)
     return Label(Stretch(line, (capitals or words)[-1], reach.end), None, has_colon=True)
 

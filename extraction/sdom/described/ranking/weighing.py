@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from extraction.blocks.regions import Region
+from extraction.html.element import HEADINGS
 from extraction.sdom.described.candidates import Candidate, Signal
 from extraction.sdom.described.finders.extent import WORDED_TYPES
 from extraction.sdom.described.finders.shapes import LONGEST_FACT_LINE
@@ -13,6 +14,7 @@ from extraction.sdom.described.page.sheet import Sheet
 from extraction.values.addresses import names_town
 from extraction.values.money import format_amount
 from extraction.visual.areas import Line
+from extraction.visual.text import COLONS
 from extraction.vocabulary import fold
 
 BY_REGION = {
@@ -101,21 +103,23 @@ def _context(sheet: Sheet, candidate: Candidate) -> list[Signal]:
 
 def _is_of_another(sheet: Sheet, candidate: Candidate, line: Line) -> bool:
     """Whether its sentence or its heading has a word such as "Secretary"."""
-    words = candidate.term.other_subjects
-    start = line.text.find(candidate.text)
-    start = line.text.find(candidate.shown) if start < 0 else start
-    if words.search(fold(SENTENCE_END.split(line.text[: max(start, 0)])[-1])):
-        return True
+    places = (line.text.find(text) for text in (candidate.text, candidate.shown))
+    before = line.text[: next((place for place in places if place >= 0), 0)]
+    texts = (fold(SENTENCE_END.split(before)[-1]), _heading_above(sheet, line))
+    return any(map(candidate.term.other_subjects.search, texts))
+
+
+def _heading_above(sheet: Sheet, line: Line) -> str:
+    """The folded text of the nearest one. A term's own label, such as "E-mail:", is none."""
     for above in reversed(sheet.lines[max(line.index - LINES_UNDER_HEADING, 0) : line.index]):
-        if not above.runs or len(above.text) > LONGEST_HEADING:
+        if len(above.runs) != 1 or above.runs[0].link or len(above.text) > LONGEST_HEADING:
             continue
-        is_heading = sheet.is_marked(above) and len(above.runs) == 1 and not above.runs[0].link
-        if is_heading or above.text.endswith((":", "：")):
-            if words.search(above.folded):
-                return True
-            if not sheet.terminology.exact(above.folded):
-                return False
-    return False
+        looks_so = sheet.is_marked(above) or above.text.endswith(COLONS)
+        if above.area.element.tag in HEADINGS or (
+            looks_so and not sheet.terminology.exact(above.folded)
+        ):
+            return above.folded
+    return ""
 
 
 def _follows_town(sheet: Sheet, line: Line) -> bool:

@@ -130,3 +130,48 @@ def test_other_pages_give_nobody_even_with_an_address_and_a_site_named_like_a_pe
         "<p>Email: visits@uni.example<p>Phone: 01632 960555"
     )
     assert people(body, title=f"{heading} | Marlow Finch") == []
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "<p>Geology<h3>Secretary</h3><p>Pat Ames<br>E-mail: pa@uni.example"
+        "<h3>Contact</h3><p>E-mail: aq@uni.example",
+        "<p>Geology<p>Advisor: Prof. Lowe (lowe@uni.example)<p>aq@uni.example",
+        "<p>aq@uni.example<p>Professor of Geology<h3>Education</h3><p>Department of Physics, Rice",
+        "<p>I received my degree from the Department of Physics. I am a Lecturer in Geology now."
+        "<p>aq arroba uni ponto example",
+    ],
+)
+def test_other_people_and_former_departments_are_not_hers(rest):
+    assert [one.fields for one in people(f"<h1>Ada Quill</h1>{rest}")] == [ADA]
+
+
+def test_of_several_addresses_hers_is_the_one_with_her_name():
+    [ada] = people("<h1>Ada Quill</h1><p>lab@uni.example<p>a.quill@uni.example<p>Geology")
+    assert ada.fields["email"] == "a.quill@uni.example"
+
+
+def test_a_department_is_preferred_to_its_school_and_may_stand_in_the_title_alone():
+    body = "<h1>Ada Quill</h1><p>aq@uni.example"
+    [ada] = people(f"{body}<p>I teach at the School of Science, Department of Music.")
+    assert ada.fields["department"] == "Department of Music"
+    [ada] = people(body, title="Ada Quill | Department of Music")
+    assert ada.fields["department"] == "Department of Music"
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<title>Home</title><h1>Hello!</h1><p>Hi, my name is Ada Quill and I teach.<p>{email}",
+        "<title>Ada Quill</title><h1>Welcome!</h1><p>Lecturer<p>{email}",
+        "<title>About | Ada Quill</title><h1>About</h1><p>I am a lecturer.<p>{email}",
+        "<title>Ada Quill</title><p>Lecturer<p>{email}<h1>News</h1><p>None<h1>Talks</h1><p>None",
+        "<title>Ada B. Quill</title><h2>Soft Robotics</h2><h3>Ada Quill</h3><p>{email}",
+        "<title>Ada Quill</title><h1>Ada Quill</h1><p>Lecturer<p>Room 12<p>Mondays"
+        "<footer><p>E-mail: {email}<p>© Ada Quill</footer>",
+    ],
+)
+def test_a_personal_site_is_its_owners_whatever_its_headings(page):
+    [ada] = extraction.extract(page.format(email=ADA["email"]), "http://ada.example/me", "person")
+    assert ada.fields == {"name": "Ada Quill", "email": "aq@uni.example"}

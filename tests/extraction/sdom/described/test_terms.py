@@ -77,6 +77,44 @@ def test_a_number_may_come_before_its_label(schema):
     assert (record["seats"], record["hours"], record["fee"]) == (12, 3, "40")
 
 
+def test_a_figure_shows_that_the_word_before_it_is_a_label(schema):
+    text = """[terms]
+    name.title = true
+    time.synonyms = ["ready in"]
+    area = { type = "number", synonyms = ["m²"] }"""
+    assert fields("<h1>Bread</h1><p><i>Ready in 2 hours</i> <i>0.5 m²</i>", schema(text)) == [
+        {"name": "Bread", "time": "2 hours", "area": 0.5}
+    ]
+
+
+def test_the_items_of_a_list_keep_their_commas_and_names_lose_their_footnotes(schema):
+    text = """[terms]
+    name.title = true
+    ingredients.repeated = true
+    cooks = { type = "person", repeated = true, byline = true }"""
+    page = """<h1>Soup</h1><p>Al Rye<sup>1</sup>, Bo Spelt<sup>2</sup></p>
+    <h2>Ingredients</h2><ul><li>2 leeks, sliced<li><a href=/salt>Salt</a> (fine)</ul>"""
+    assert fields(page, schema(text)) == [
+        {
+            "name": "Soup",
+            "ingredients": ["2 leeks, sliced", "Salt (fine)"],
+            "cooks": ["Al Rye", "Bo Spelt"],
+        }
+    ]
+
+
+def test_an_entry_is_named_by_its_name_and_not_by_its_badge(schema):
+    cards = "".join(
+        f"<li><b>Top pick</b><a href=/c{n}><img src={n}.png><h3>Course no. {n}</h3></a><p>£{n}0.00"
+        for n in (1, 2, 3)
+    ).replace("<b>Top pick</b>", "<h4><a href=/top>Top pick</a></h4>", 1)
+    found = fields(
+        f"<h1>Courses</h1><p>Fee: from £5</p><ul>{cards}</ul>",
+        schema("[terms]\nname.title = true\nfee.type = 'money'"),
+    )
+    assert found == [{"name": f"Course no. {n}", "fee": f"{n}0.00"} for n in (1, 2, 3)]
+
+
 def test_a_record_without_a_required_term_is_left_out(schema):
     strict = schema("[terms.name]\ntitle = true\n[terms.room]\n[terms.isbn]\nrequired = true")
     assert fields(PAGE, strict) == []
@@ -194,6 +232,22 @@ def test_a_selector_that_stops_matching_is_reported_and_the_method_takes_over(sc
     [record] = page.records(overriding(schema, 'price.css = ".gone"'))
     assert record.fields["price"] == "55.00"
     assert page.warnings == ["the override of 'price' for courses.example (.gone) matched no value"]
+
+
+def test_a_selector_that_matches_in_no_entry_of_a_list_is_reported(schema):
+    page = extraction.analyze(CARDS, URL)
+    assert len(page.records(overriding(schema, 'sku.css = ".gone"'))) == 3
+    assert page.warnings == [
+        "the override of 'sku' for courses.example (.gone) matched no value on a list"
+    ]
+
+
+def test_a_selected_price_makes_a_product_of_a_page_that_showed_none(schema):
+    page = "<title>Kettle Pro</title><h1>Kettle Pro</h1><p data-cost=55.00>Boils fast.</p>"
+    custom = overriding(schema, 'price.css = "p::attr(data-cost)"')
+    assert fields(page, "product") == []
+    assert fields(page, custom) == [{"name": "Kettle Pro", "price": "55.00"}]
+    assert fields("<title>Our story</title><h1>Our story</h1><p>Long ago.</p>", custom) == []
 
 
 def test_an_override_works_in_a_schema_of_ones_own(schema):
