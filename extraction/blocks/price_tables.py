@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from extraction.blocks.listings.selling import heads_no_goods
 from extraction.blocks.listings.standing import ARTICLE_PROSE, MAX_ASIDE_ENTRIES, PROSE_LINE
 from extraction.blocks.listings.tags import is_price_tag
 from extraction.blocks.model import PriceTable, View
 from extraction.blocks.prices import Prices
 from extraction.blocks.regions import Region
+from extraction.blocks.stacked_cards import find_stacked_cards
 from extraction.schemas import LOOSE, Schema
 from extraction.values.currencies import find_currency
 from extraction.visual.tables import Cell, Row, Table
@@ -25,15 +27,20 @@ def find_price_tables(view: View, schema: Schema) -> list[PriceTable]:
     """Those of the page's own tables that name goods and price them, either way up."""
     found = []
     for table in view.tables:
-        is_own = view.regions.of(table.element) in (Region.CONTENT, Region.FEATURED)
-        if not table.rows or not is_own or view.layout.style(table.element).hidden:
+        if not table.rows or not _is_own(view, table):
             continue
         priced = _Columns(_unfolded(table), view.prices, schema).as_price_table()
         if priced is None and _is_priced_across(table, schema):
             priced = _Columns(table.turned(), view.prices, schema).as_price_table()
         if priced:
             found.append(priced)
+    found = found or [one for one in find_stacked_cards(view) if _is_own(view, one.table)]
     return [] if _illustrate_an_article(view, found) else found
+
+
+def _is_own(view: View, table: Table) -> bool:
+    is_own = view.regions.of(table.element) in (Region.CONTENT, Region.FEATURED)
+    return is_own and not view.layout.style(table.element).hidden
 
 
 @dataclass
@@ -47,7 +54,7 @@ class _Columns:
         if not table.has_headers or (table.transposed and len(table.rows) < 2):
             return None
         columns = self._with_a_price()
-        if columns is None or self._is_an_account():
+        if columns is None or self._is_an_account() or heads_no_goods(table):
             return None
         named = [columns[term] for term in NAMING_TERMS if term in columns]
         if named:

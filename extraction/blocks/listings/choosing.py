@@ -7,14 +7,16 @@ from extraction.blocks.listings.groups import FEW, Group
 from extraction.blocks.listings.levels import find_groups
 from extraction.blocks.listings.lone import find_lone_card
 from extraction.blocks.listings.loose import find_loose_groups
-from extraction.blocks.listings.selling import sells, speaks_of_buying
+from extraction.blocks.listings.sections import Sections, by_region
+from extraction.blocks.listings.selling import heads_no_goods, is_no_good, sells, speaks_of_buying
 from extraction.blocks.listings.standing import REGION_WEIGHTS, Standing, is_home
 from extraction.blocks.listings.strays import without_strays
-from extraction.blocks.listings.stretches import LINK, PICTURE, TITLE, Stretch, Survey, look_of
+from extraction.blocks.listings.stretches import LINK, PICTURE, TITLE, Survey
 from extraction.blocks.model import Entry, Listing, View
-from extraction.blocks.regions import Region, Regions
+from extraction.blocks.regions import Region
 from extraction.html.element import Element
 from extraction.visual.layout import Layout
+from extraction.visual.tables import Table
 
 # Entries that sell nothing are the page's point when they hold this share of its own text.
 MIN_TEXT_SHARE = 0.3
@@ -33,10 +35,13 @@ class Listings:
             self._survey, regions, view.subject.element if view.subject else None
         )
         self._found = find_groups(
-            self._survey, lambda element: regions.of(element) in REGION_WEIGHTS
+            self._survey,
+            lambda element: regions.of(element) in REGION_WEIGHTS,
+            self._standing.title,
         )
-        rows = {row.element for table in view.tables if table.has_headers for row in table.rows}
-        parts = (part for group in self._found for part in _by_region(group, regions))
+        headed = (table for table in view.tables if table.has_headers)
+        rows = {row.element: table for table in headed for row in table.rows}
+        parts = (part for group in self._found for part in by_region(group, regions))
         self._groups = [part for part in parts if not _is_tabular(part, rows, self._survey)]
 
     def of_goods(self) -> list[Listing]:
@@ -45,7 +50,7 @@ class Listings:
         selling = [group for group in self._groups if sells(self._survey, group)]
         if not selling:
             loose = find_loose_groups(self._survey)
-            selling = [part for group in loose for part in _by_region(group, self._view.regions)]
+            selling = [part for group in loose for part in by_region(group, self._view.regions)]
         main = _main([*selling, *_lone_cards(standing, self._found, selling)], standing)
         if not main or standing.is_beside_the_point(max(main, key=standing.weigh)):
             return []
@@ -64,23 +69,6 @@ class Listings:
         return [_listing(self._view, group, sells=False) for group in main]
 
 
-def _by_region(group: Group, regions: Regions) -> list[Group]:
-    """A carousel's cards may look just like those of the listing beside it."""
-    parts: dict[Region, list[Stretch]] = {}
-    shelves = {look_of(_shelf(one)) for one in group.members if regions.is_content(one.elements[0])}
-    for member in group.members:
-        region, shelf = regions.of(member.elements[0]), _shelf(member)
-        # A shop sets the products that it promotes on a shelf just like the listing's own.
-        if regions.of(shelf) is Region.ADVERT and look_of(shelf) in shelves and look_of(shelf)[1]:
-            region = Region.CONTENT
-        parts.setdefault(region, []).append(member)
-    return [Group(members) for region, members in parts.items() if region in REGION_WEIGHTS]
-
-
-def _shelf(member: Stretch) -> Element:
-    return member.elements[0].parent or member.elements[0]
-
-
 def _lone_cards(standing: Standing, found: list[Group], selling: list[Group]) -> Iterator[Group]:
     """The one card under the title, when no group stands there."""
     own = [group for group in selling if standing.region_of(group) is Region.CONTENT]
@@ -88,11 +76,11 @@ def _lone_cards(standing: Standing, found: list[Group], selling: list[Group]) ->
         return
     offers = [price.element for price in standing.survey.tags]
     offers = list(filter(standing.regions.is_content, offers)) or _priceless_offers(standing)
-    if own:
-        offers = list(filter(standing.is_under_title, offers))
+    offers = list(filter(standing.is_under_title, offers)) or ([] if own else offers)
     lone = find_lone_card(standing.survey, standing.title, offers)
     others = (*own, *(group for group in found if len(group.members) > FEW))
-    if lone and not any(group.holder_of(lone.usual.start) for group in others):
+    is_apart = lone and not any(group.holder_of(lone.usual.start) for group in others)
+    if lone and is_apart and not is_no_good(standing.survey, lone.usual):
         yield lone
 
 
@@ -106,18 +94,21 @@ def _main(groups: list[Group], standing: Standing) -> list[Group]:
     """The weightiest group, and the page's other sections of the same look."""
     if not groups:
         return []
-    best = max(groups, key=standing.weigh)
-    region, at_home = standing.region_of(best), is_home(standing.survey.layout)
+    at_home = is_home(standing.survey.layout)
+    sections = Sections([] if at_home else standing.borders(groups))
+    groups = [part for group in groups for part in sections.split(group)]
+    best = max(groups, key=standing.weigh) if len(groups) > 1 else groups[0]
     main = [
         group
         for group in groups
-        if standing.region_of(group) is region
+        if standing.region_of(group) is standing.region_of(best)
+        and sections.of(group.usual) == sections.of(best.usual)
         and (group is best or group.resembles(best) or (at_home and group.traits == best.traits))
     ]
     return sorted(main, key=lambda group: group.members[0].start)
 
 
-def _is_tabular(group: Group, rows: set[Element | None], survey: Survey) -> bool:
+def _is_tabular(group: Group, rows: dict[Element | None, Table], survey: Survey) -> bool:
     """A headed table's rows and cells are read as a table, unless they show goods with links."""
     first = group.usual.elements[0]
     if first.parent in rows:
@@ -126,7 +117,7 @@ def _is_tabular(group: Group, rows: set[Element | None], survey: Survey) -> bool
         return False
     is_priced_apart = not any(tag.figure.link for tag in survey.tags_of(group.usual))
     shows_goods = group.traits & PICTURE or (group.traits & LINK and is_priced_apart)
-    return not (shows_goods and sells(survey, group))
+    return not (shows_goods and sells(survey, group)) or heads_no_goods(rows[first])
 
 
 def _lists_things(layout: Layout, group: Group) -> bool:

@@ -6,6 +6,7 @@ from extraction.blocks.listings.groups import FEW, SAMPLE, Group, start_of
 from extraction.blocks.listings.outranking import outranks
 from extraction.blocks.listings.repeats import MAX_KINDS, alike_children, runs_of_siblings
 from extraction.blocks.listings.stretches import (
+    CARD,
     LINK,
     PICTURE,
     PRICE,
@@ -18,7 +19,9 @@ from extraction.blocks.listings.stretches import (
 from extraction.html.element import Element
 
 
-def find_groups(survey: Survey, is_searched: Callable[[Element], bool]) -> list[Group]:
+def find_groups(
+    survey: Survey, is_searched: Callable[[Element], bool], title: Element | None
+) -> list[Group]:
     """Every group of entries on the page, in order. None lies inside another's member."""
     layout = survey.layout
     starts, ends, styles = layout.run_starts, layout.run_ends, layout.styles
@@ -38,10 +41,23 @@ def find_groups(survey: Survey, is_searched: Callable[[Element], bool]) -> list[
             and is_searched(child)
         ]
         for members in alike_children(survey, shown):
-            _contend(survey, Group(members), parent, found)
+            if not (title and title in parent and _are_columns(survey, members, title)):
+                _contend(survey, Group(members), parent, found)
         if _may_hold_runs(parent) and (members := runs_of_siblings(survey, parent)):
             _contend(survey, Group(members), parent, found)
     return sorted(found, key=lambda group: group.members[0].start)
+
+
+def _are_columns(survey: Survey, members: list[Stretch], title: Element) -> bool:
+    """One of a few blocks holds the page's title, and another has nothing like it."""
+    runs = survey.layout.runs_in(title)
+    if len(members) > FEW or not runs or runs[0].link:
+        return False
+    start, look = runs[0].index, (runs[0].element.tag, runs[0].style)
+    return any(one.start <= start < one.end for one in members) and not all(
+        any((run.element.tag, run.style) == look for run in survey.layout.runs[one.start : one.end])
+        for one in members
+    )
 
 
 def _may_hold_runs(parent: Element) -> bool:
@@ -120,7 +136,7 @@ def _find_like(survey: Survey, elements: list[Element], group: Group) -> Stretch
         shown = [one for one in elements if layout.has_text(one) and not layout.style(one).hidden]
         if not shown:
             break
-        stretch = max(map(survey.of, shown), key=lambda one: (one.traits, one.words))
+        stretch = max(map(survey.of, shown), key=lambda one: (one.traits & CARD, one.words))
         distance = (stretch.shape ^ usual.shape).bit_count()
         fits = stretch.traits & needed == needed and is_of_a_size(usual, stretch)
         if fits and stretch.is_rich and are_alike(usual, stretch) and distance < closest:

@@ -28,12 +28,16 @@ WEIGHTS = {
     "label": -4.0,
     "lateness": -1.2,
     "repeated": -7.0,
+    "repeated_wording": -1.5,
     "usual_place": 3.0,
 }
 PHRASE_LENGTH = 20
 SENTENCE_LENGTH = 160
 MAX_PIECES = 30
 ELLIPSES = ("...", "…", "..")
+# So few entries may say the same by chance.
+MIN_VOTERS = 3
+DIGITS = re.compile(r"\d")
 WORD = re.compile(r"[^\W_]{2,}")
 
 
@@ -42,16 +46,22 @@ class Candidate:
     piece: Piece
     place: Hashable
     score: float
+    # Its text less its digits: "3 colours" and "12 colours" are one wording.
+    wording: str
 
 
 def name_entries(layout: Layout, prices: Prices, entries: Sequence[Entry]) -> None:
     """Name each entry. Like entries carry their names in like places, so they vote on where."""
     candidates = [_candidates(layout, prices, entry) for entry in entries]
     copies = Counter(text for found in candidates for text in {one.piece.text for one in found})
+    wordings = Counter(text for found in candidates for text in {one.wording for one in found})
+    others = max(len(entries), MIN_VOTERS)
     votes: defaultdict[Hashable, int] = defaultdict(int)
     for found in candidates:
         for one in found:
-            one.score += WEIGHTS["repeated"] * (copies[one.piece.text] - 1) / max(len(entries), 3)
+            one.score += WEIGHTS["repeated"] * (copies[one.piece.text] - 1) / others
+            alike = wordings[one.wording] - copies[one.piece.text]
+            one.score += WEIGHTS["repeated_wording"] * alike / others
         if found:
             votes[max(found, key=lambda one: one.score).place] += 1
     for entry, found in zip(entries, candidates, strict=True):
@@ -92,7 +102,7 @@ def _candidates(layout: Layout, prices: Prices, entry: Entry) -> list[Candidate]
         score = sum(WEIGHTS[name] * value for name, value in signals.items())
         element = piece.element
         where = look_of(element), look_of(element.parent or element), piece.heading is None
-        candidates.append(Candidate(piece, where, score))
+        candidates.append(Candidate(piece, where, score, DIGITS.sub("", folded)))
     return candidates
 
 

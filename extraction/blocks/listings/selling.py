@@ -7,18 +7,20 @@ from extraction.blocks.listings.groups import FEW, SAMPLE, Group
 from extraction.blocks.listings.stretches import CARD, PRICE, Stretch, Survey
 from extraction.schemas import load_schema
 from extraction.visual.areas import Run
+from extraction.visual.tables import Table
 from extraction.vocabulary import fold, phrases
 
 # The share of the members that must show a price, unless they have pictures and links too.
 MIN_PRICED = 0.5
 MAX_SIGN_LENGTH = 50
 MAX_RUNS_READ = 40
-MAX_CARD_LINES = 30
+MAX_CARD_LINES, MAX_PRICED_LINES = 30, 50
 MAX_UNEVENNESS = 3
 # Labels that only goods bear, and those that make an offer together with one of them.
 GOODS_TERMS = frozenset({"sku", "mpn", "brand", "spec", "material", "price"})
 OFFER_TERMS = GOODS_TERMS | {"origin", "vendor"}
 LABEL = re.compile(r"([^\s:：;,，][^:：;,，]{0,24})[:：]")
+LABEL_END = re.compile(r"[:：\d]")
 COUNT = re.compile(r"\(?\d+ ?(\D+)")
 
 
@@ -27,6 +29,8 @@ def sells(survey: Survey, group: Group) -> bool:
     if len(sample) < FEW and _are_page_parts(survey, sample):
         return False
     if 2 * sum(_is_a_tile(survey, member) for member in sample) > len(sample):
+        return False
+    if 2 * sum(is_no_good(survey, member) for member in sample[:FEW]) > len(sample[:FEW]):
         return False
     if group.traits & CARD == CARD or group.share(PRICE) >= MIN_PRICED:
         return True
@@ -38,6 +42,22 @@ def speaks_of_buying(runs: Sequence[Run]) -> bool:
     on_request, selling = phrases("prices", "on_request"), phrases("listings", "selling")
     short = (fold(run.text) for run in runs if len(run.text) <= MAX_SIGN_LENGTH)
     return any(on_request.search(text) or selling.starts(text) for text in short)
+
+
+def is_traded(survey: Survey, member: Stretch) -> bool:
+    """Its words alone show that it is for sale."""
+    runs = _runs(survey, member)
+    return speaks_of_buying(runs) or _is_labelled_as_goods(runs)
+
+
+def heads_no_goods(table: Table) -> bool:
+    """Its columns are those of shares or posts, or its only sums are takings or wages."""
+    labels, schema = list(map(fold, table.labels)), load_schema("product")
+    if any(map(phrases("listings", "no_goods").is_all_of, labels)):
+        return True
+    terms = filter(None, map(schema.term_for, table.labels))
+    is_priced = any(term.type == "money" for term in terms)
+    return not is_priced and any(map(phrases("tables", "other_money").is_all_of, labels))
 
 
 def counts_products(runs: Sequence[Run]) -> bool:
@@ -57,7 +77,8 @@ def _are_page_parts(survey: Survey, members: Sequence[Stretch]) -> bool:
         len({run.line for run in runs[one.start : one.end] if not run.style.hidden})
         for one in members
     ]
-    return max(lines) > MAX_CARD_LINES or max(lines) > MAX_UNEVENNESS * (min(lines) + 1)
+    longest = MAX_PRICED_LINES if all(one.traits & PRICE for one in members) else MAX_CARD_LINES
+    return max(lines) > longest or max(lines) > MAX_UNEVENNESS * (min(lines) + 1)
 
 
 def _is_a_tile(survey: Survey, member: Stretch) -> bool:
@@ -75,8 +96,14 @@ def _is_a_tile(survey: Survey, member: Stretch) -> bool:
 def _is_an_offer(survey: Survey, member: Stretch) -> bool:
     if member.traits & PRICE or member.elements[0].attrs.get("itemtype", "").endswith("/Product"):
         return True
-    runs = _runs(survey, member)
-    return speaks_of_buying(runs) or _is_labelled_as_goods(runs)
+    return is_traded(survey, member)
+
+
+def is_no_good(survey: Survey, member: Stretch) -> bool:
+    """It bears the marks of a post, a vacancy or an appeal, and cannot be bought."""
+    runs, marks = _runs(survey, member), phrases("listings", "no_goods")
+    labels = (LABEL_END.split(run.text)[0] for run in runs if len(run.text) <= MAX_SIGN_LENGTH)
+    return any(marks.is_all_of(fold(label)) for label in labels) and not speaks_of_buying(runs)
 
 
 def _is_labelled_as_goods(runs: Sequence[Run]) -> bool:

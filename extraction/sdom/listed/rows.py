@@ -38,7 +38,7 @@ def read_price_table(view: View, price_table: PriceTable, schema: Schema) -> lis
     records = []
     for row, entry in zip(rows, entries, strict=True):
         record = Record(schema=schema.name, url=entry.link or view.layout.document.url, block=block)
-        record.attributes = attributes_of(table, row)
+        record.attributes = attributes_of(table, row) if table.has_headers else []
         _put_name(view, record, entry, table.labels[columns["name"]] if "name" in columns else None)
         _put_cells(view, record, table, row, columns, note)
         _put_tiers(view, record, table, row, tiers)
@@ -61,8 +61,8 @@ def attributes_of(table: Table, row: Row) -> list[Attribute]:
 def _note_on_prices(view: View, table: Table) -> str:
     """A caption or a line just above the table that names a currency: "Prices in EUR per ton"."""
     layout = view.layout
-    header = next(cell for stack in table.headers for cell in stack)
-    place = layout.lines_in(header.element)[0].index
+    header = next((cell.element for stack in table.headers for cell in stack), table.element)
+    place = layout.lines_in(header)[0].index
     for line in reversed(layout.lines[max(0, place - NOTE_LINES) : place]):
         is_remark = len(line.text) <= MAX_NOTE_LENGTH and not view.prices.among(line.runs)
         if is_remark and _names_a_currency(view, line):
@@ -79,7 +79,9 @@ def _names_a_currency(view: View, line: Line) -> bool:
 def _naming_cell(row: Row, columns: dict[str, int]) -> Cell | None:
     cell = row.cells[columns["name"]] if "name" in columns else row.title
     is_named = cell and any(map(str.isalnum, cell.text)) and not is_placeholder(cell.text)
-    return cell if is_named else None
+    # One cell across the name and the price is a remark on the row above.
+    is_remark = "price" in columns and row.cells[columns["price"]] is cell
+    return cell if is_named and not is_remark else None
 
 
 def _entries(view: View, rows: dict[Row, Cell]) -> list[Entry]:
@@ -87,10 +89,11 @@ def _entries(view: View, rows: dict[Row, Cell]) -> list[Entry]:
     layout = view.layout
     entries, rich = [], []
     for row, cell in rows.items():
-        holder, runs = row.element or cell.element, layout.runs_in(cell.element)
-        entries.append(Entry([holder], runs))
-        has_parts = runs[0].line is not runs[-1].line
-        if has_parts or layout.document.first("a", holder) or layout.document.first("img", holder):
+        holders = [row.element] if row.element else [one.element for one in row.cells if one]
+        runs = layout.runs_in(cell.element)
+        entries.append(Entry(holders or [cell.element], runs))
+        shown = (layout.document.first(tag, one) for one in holders for tag in ("a", "img"))
+        if runs[0].line is not runs[-1].line or any(shown):
             rich.append(entries[-1])
     describe_entries(layout, view.prices, rich)
     # Rows that share a link, as the sizes of one steel do, have no page of their own.

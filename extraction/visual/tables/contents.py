@@ -44,7 +44,7 @@ def contrasts(layout: Layout, row: PlacedRow, below: Sequence[PlacedRow]) -> lis
     usual = _usual_data(layout, below)
     linked = [usual.get(start) for start, content in own.items() if content is Content.LINK]
     # A link over figures sorts them, and then so do the row's other links.
-    sorts = any(content not in (None, Content.LINK) for content in linked)
+    sorts = Content.NUMBER in linked or Content.DATE in linked
     for start, content in own.items():
         is_name = content is Content.WORDS or (content is Content.LINK and sorts)
         if not is_name and usual.get(start) in (None, content):

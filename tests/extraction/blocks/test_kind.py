@@ -58,6 +58,17 @@ NO_PRODUCTS = {
         f"<p>I paid ${n}0 for mine last year and it still works.</p></div>"
         for n in range(1, 6)
     ),
+    "posts that name a sum": "".join(
+        f'<div><a href="/u/{n}"><img src="{n}.png">user{n}</a><p>Posts: {n}3</p><p>${n}50</p></div>'
+        for n in range(1, 6)
+    ),
+    "vacancies": cards(CARD.replace("</p>", "</p><a href=/apply>Apply now</a>")),
+    "shares": "<table><tr><th>Name<th>Price<th>Market cap"
+    + cards("<tr><td><a href=/q/{n}>{name}</a><td>${price}<td>{n}B")
+    + "</table>",
+    "takings": "<table><tr><th>Title<th>Gross"
+    + cards("<tr><td><img src={n}.jpg><a href=/film/{n}>{name}</a><td>${price}")
+    + "</table>",
     "forum topics": "<table><tr><th>Topic<th>Replies"
     + "".join(
         f"<tr><td><a href=/t/{n}>Is bike {n} worth it - ${n}00</a><td>{n}" for n in range(1, 6)
@@ -148,3 +159,9 @@ def test_a_page_to_sign_in_on_offers_nothing_whatever_its_title():
 def test_a_search_with_one_result_is_not_named_for_the_search():
     title = "<h1>Search results for kettle</h1>"
     assert kind(page(f"<h3>Kettle Pro</h3>{BUY}", title=title)) != "detail"
+
+
+def test_an_article_s_list_of_costs_is_no_listing():
+    costs = f"<ul>{cards('<li>{name}: ${price}')}</ul>"
+    assert kind(page(costs)) == "list"
+    assert kind(page(PROSE * 6 + costs)) != "list"

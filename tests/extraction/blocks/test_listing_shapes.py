@@ -272,3 +272,24 @@ def test_a_grid_may_set_names_and_prices_in_rows_of_their_own():
         f"<tr>{cards(row, goods)}</tr>" for goods in (GOODS[:3], GOODS[3:]) for row in rows
     )
     assert offers(page(f"<table>{table}</table>")) == GOODS
+
+
+@pytest.mark.parametrize("width", [2, 3, 5])
+@pytest.mark.parametrize("name", ["{name}", '<a href="/p/{slug}">{name}</a>'])
+def test_a_layout_table_may_cut_its_cards_into_rows(name, width):
+    parts = ('<a href="/p/{slug}"><img src="/i/{slug}.jpg"></a>', name, "Our price: ${price}")
+    bands = (GOODS[start : start + width] for start in range(0, len(GOODS), width))
+    rows = (f"<tr>{cards(f'<td>{part}', band)}" for band in bands for part in parts)
+    html = page(f"<table>{''.join(rows)}</table>")
+    assert offers(html) == GOODS
+    assert fields(html)[1]["url"] == "https://shop.example/p/maple-salad-bowl"
+    assert fields(html)[1]["image"] == "https://shop.example/i/maple-salad-bowl.jpg"
+
+
+def test_an_entry_may_take_several_rows_that_look_alike():
+    entry = (
+        '<tr><td><a href="/p/{n}"><img src="{n}.jpg"></a><td><b><a href="/p/{n}">{name}</a></b>'
+        '<tr><td><b>${price}</b><td><a href="/cart?add={n}"><img src="add.gif"></a>'
+        '<tr><td>Turned by hand, batch {n}. <a href="/p/{n}">More</a><tr><td><hr>'
+    )
+    assert offers(page(f"<table>{cards(entry)}</table>")) == GOODS

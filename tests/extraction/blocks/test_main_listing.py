@@ -61,6 +61,52 @@ def test_a_small_listing_outweighs_a_longer_side_box(count):
     assert offers(page(f"<div>{side}{main}</div>", title="")) == GOODS[:count]
 
 
+@pytest.mark.parametrize(
+    "control",
+    [
+        "<p>Sort by <select><option>Price</select></p>",
+        '<p><b>1</b>, <a href="?page=2">2</a>, <a href="?page=3">3</a></p>',
+    ],
+)
+def test_a_shelf_of_the_same_look_ends_at_the_listing_s_controls(control):
+    shelf = f'<p>Our customers love</p><div class="grid">{OTHERS}</div>'
+    assert offers(page(shelf + control + GRID + control)) == GOODS
+    assert offers(page(control + GRID + control + shelf)) == GOODS
+
+
+def test_cards_of_the_same_look_before_the_title_are_not_the_listing_s():
+    body = f"<div><p>Favourites</p>{OTHERS}</div><div><h1>Bowls</h1>{GRID}</div>"
+    assert offers(page(body, title="")) == GOODS
+
+
+def test_links_to_sizes_between_the_cards_are_no_pagers():
+    sizes = '<p><a href="?size=8">8</a> <a href="?size=9">9</a></p>'
+    assert offers(page(f"<div>{cards(between=sizes)}</div>")) == GOODS
+
+
+def test_the_columns_of_a_layout_table_are_not_entries():
+    card = (
+        '<a href="/p/{slug}"><img src="{slug}.gif"></a><br><a href="/p/{slug}">{name}</a> ${price}'
+    )
+    left, right = (cards(card, [one]) for one in OTHER_GOODS[:2])
+    body = f"<table><tr><td>{left}<td><h1>Bowls</h1><p>{cards(card, GOODS[:1])}<td>{right}</table>"
+    assert offers(page(body, title="")) == GOODS[:1]
+
+
+def test_a_section_may_hold_one_card():
+    parts = (GOODS[:1], GOODS[1:3], GOODS[3:])
+    body = "".join(
+        f"<section><h2>Wood</h2><div>{cards(goods=one)}</div></section>" for one in parts
+    )
+    assert offers(page(body)) == GOODS
+
+
+def test_a_remark_that_differs_only_in_its_figures_is_no_name():
+    goods = [("Tray", "32.00"), ("Bowl", "18.50"), ("Spoon", "7.00"), ("Board", "45.00")]
+    card = "<div><img src={n}.jpg><div>{name}</div><div>Comes in {n} colours</div>${price}</div>"
+    assert offers(page(cards(card, goods))) == goods
+
+
 def test_a_class_name_does_not_hide_all_that_a_page_has():
     assert (
         offers(page(f'<div class="sidebar-left">{GRID}</div>' + "<nav><a href=/a>A</a></nav>" * 9))

@@ -48,6 +48,11 @@ def test_each_row_is_a_product(name):
     assert kind(table(TABLES[name])) == "table"
 
 
+def test_a_remark_across_the_name_and_the_price_is_no_product():
+    rows = cards("<tr><td>B-{n}<td>{name}<td>${price}<tr><td><td colspan=2>Made in batch {n}")
+    assert offers(page(f"<table><tr><th>SKU<th>Product<th>Price{rows}</table>")) == GOODS
+
+
 def test_a_table_of_one_row_is_still_a_table():
     assert offers(table("<tr><th>Product<th>Price" + cards(ROW, GOODS[:1]))) == GOODS[:1]
 
