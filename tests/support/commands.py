@@ -120,6 +120,9 @@ def environment(extra=None):
         for name, value in os.environ.items()
         if name not in NOT_INHERITED and not name.lower().endswith("_proxy")
     }
+    # Each command would compile the whole project anew.
+    if inherited.pop("PYTHONDONTWRITEBYTECODE", None):
+        inherited["PYTHONPYCACHEPREFIX"] = str(ROOT / ".pytest_cache" / "bytecode")
     return {**inherited, "PYTHONPATH": str(ROOT), **(extra or {})}
 
 

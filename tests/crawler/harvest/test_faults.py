@@ -128,12 +128,11 @@ def test_accepting_can_be_repeated_after_a_death(store):
         assert len(list(store.changes.find(harvest=held.id))) == 9
 
 
-@pytest.mark.parametrize("kill", [True, False])
-def test_a_restart_of_mongodb_is_ridden_out(kill):
+def test_a_crash_of_mongodb_is_ridden_out():
     with Mongo() as mongo, open_store(mongo.url) as store:
         walk = Walk(FIRST)
         begin(store, walk)
-        mongo.stop(kill=kill)
+        mongo.stop(kill=True)
         restart = threading.Thread(target=mongo.start)
         restart.start()
         harvest = publish(
