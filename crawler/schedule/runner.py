@@ -11,6 +11,7 @@ from contextlib import suppress
 from datetime import datetime
 
 from crawler.errors import CrawlerError, Status
+from crawler.harvest.publishing import announce_breakdown
 from crawler.schedule.sites import Plan, Site
 from crawler.schedule.standing import next_try, standing_of
 from crawler.store.models import now
@@ -68,7 +69,8 @@ class Runner:
         try:
             standing = standing_of(site, now())
         except CrawlerError as error:
-            self._tell(site, str(error))
+            if self._tell(site, str(error)) and "due" in self._states:
+                announce_breakdown(site.job, None, str(error), site.policy)
             return error.status
         if standing.state not in self._states:
             self._tell(site, f"not run; {standing.reason}")
@@ -101,7 +103,10 @@ class Runner:
             return Status(child.returncode)
         return Status.FAILED
 
-    def _tell(self, site: Site, news: str) -> None:
-        if self._said.get(site.name) != news:
-            self._said[site.name] = news
-            self._say(f"{now():%Y-%m-%d %H:%M:%S} {site.name}: {news}")
+    def _tell(self, site: Site, news: str) -> bool:
+        """False if that was the last thing said of the site."""
+        if self._said.get(site.name) == news:
+            return False
+        self._said[site.name] = news
+        self._say(f"{now():%Y-%m-%d %H:%M:%S} {site.name}: {news}")
+        return True

@@ -11,6 +11,7 @@ from scrapy.settings import Settings
 from crawler import arguments as spider_arguments
 from crawler.browser import require_browser
 from crawler.configuration import check_settings, store_location
+from crawler.harvest.policy import Policy
 from crawler.limits import limits_of
 from crawler.schedule.tables import Table
 from crawler.schedule.timing import Cron, Interval, read_cron, read_interval
@@ -30,6 +31,7 @@ class Site:
     name: str
     timing: Interval | Cron
     job: Job
+    policy: Policy
     # Whether workers on other machines may share its harvests.
     shared: bool
     database: str
@@ -91,6 +93,7 @@ def _read_site(name: str, table: Table, settings: dict[str, str], zone: tzinfo) 
         name=name,
         timing=_read_timing(table, zone),
         job=checked.job,
+        policy=Policy.from_settings(effective),
         shared=shared,
         database=effective["MONGO_DATABASE"],
         store=store_location(effective),

@@ -52,6 +52,14 @@ def test_a_bad_file_runs_nothing(tmp_path):
     assert "sites.bad.every" in result.stderr
 
 
+def test_the_webhook_hears_of_a_store_that_keeps_a_site_from_running(tmp_path, hook):
+    (tmp_path / "store.db").write_text("Not a store.")
+    file = sites_file(tmp_path, shop=site(hook.url) + f"\nsettings.WEBHOOK_URL = '{hook.url}'")
+    assert logicaldoc("run", file).status == 1
+    [(_, body)] = hook.posts
+    assert b"is not a logicaldoc store" in body
+
+
 def test_forever_harvests_again_and_stops_when_told(tmp_path):
     with serve(Shop(2)) as server:
         file = sites_file(tmp_path, shop=site(server.url, every="1s"))
