@@ -16,7 +16,7 @@ from crawler.harvest.policy import Policy
 from crawler.limits import LIMITS
 from crawler.middlewares.addresses import read_networks
 from crawler.store import DEFAULT_DATABASE, DEFAULT_PATH, is_mongo
-from crawler.store.location import check_file_name
+from crawler.store.location import check_file_name, location_in
 
 # A value must be of its default's type. Times are in seconds unless the name says otherwise.
 DEFAULTS: dict[str, object] = {
@@ -102,7 +102,7 @@ def _expected(settings: BaseSettings, name: str, example: object) -> str | None:
 def _check_addresses(settings: BaseSettings) -> None:
     """No message repeats a value here, as it may hold a secret."""
     if not (uri := settings["MONGO_URI"]):
-        check_file_name(store_location(settings))
+        check_file_name(location_in(settings))
     elif not is_mongo(uri):
         raise UsageError("MONGO_URI must begin with mongodb:// or mongodb+srv://.")
     if (hook := settings["WEBHOOK_URL"]) and not hook.startswith(("http://", "https://")):
@@ -113,7 +113,3 @@ def _check_addresses(settings: BaseSettings) -> None:
 def open_pool(recipe: Recipe, settings: BaseSettings) -> AnalysisPool:
     size, timeout = settings.getint("ANALYSIS_PROCESSES"), settings.getfloat("ANALYSIS_TIMEOUT")
     return AnalysisPool(recipe, size, timeout)
-
-
-def store_location(settings: BaseSettings) -> str:
-    return str(settings["MONGO_URI"] or settings["SQLITE_PATH"] or DEFAULT_PATH)

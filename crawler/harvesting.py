@@ -4,13 +4,12 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator
 from dataclasses import asdict
-from itertools import islice
 from typing import TYPE_CHECKING
 
 from scrapy.crawler import Crawler
 
 from crawler.arguments import Arguments
-from crawler.configuration import open_pool, store_location
+from crawler.configuration import open_pool
 from crawler.export import rows
 from crawler.harvest import publishing
 from crawler.harvest.policy import Policy
@@ -18,6 +17,8 @@ from crawler.pipelines.joining import WalkedSite
 from crawler.progress import ending
 from crawler.progress.meter import Progress, is_live, show_progress
 from crawler.store import open_store
+from crawler.store.backends.base import batches
+from crawler.store.location import location_in
 from crawler.store.models import UNFINISHED, Harvest, Json
 from crawler.walk.agenda import Agenda, SoleAgenda
 from crawler.walk.effort import effort_of
@@ -35,7 +36,6 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 MOVED = "The site %s was last harvested at %s; another shop needs its own -a site=NAME"
-RECORDS_AT_A_TIME = 200
 
 
 class Harvesting:
@@ -52,7 +52,7 @@ class Harvesting:
         self._crawler = crawler
         self._arguments = arguments
         self._policy = policy
-        self._location = store_location(crawler.settings)
+        self._location = location_in(crawler.settings)
         self._database = crawler.settings["MONGO_DATABASE"]
         self._ledger = self._begin(shared=sharing is not None)
         self._pool = open_pool(arguments.recipe, crawler.settings)
@@ -111,8 +111,8 @@ class Harvesting:
         return list(dict.fromkeys([*rows.declared_columns(schemas), *found]))
 
     async def records(self) -> AsyncIterator[Json]:
-        records = self._ledger.store.records.of_harvest(self.harvest)
-        while batch := await self._ledger.call(lambda: list(islice(records, RECORDS_AT_A_TIME))):
+        unread = batches(self._ledger.store.records.of_harvest(self.harvest))
+        while batch := await self._ledger.call(lambda: next(unread, None)):
             for record in batch:
                 yield record
 

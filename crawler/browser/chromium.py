@@ -15,7 +15,7 @@ from crawler.browser.failure import Failure
 from crawler.browser.launching import launch_options
 from crawler.browser.relay import Downloads, Relay
 from crawler.browser.tab import Tab, script
-from crawler.middlewares.bodies import declared_encoding
+from crawler.middlewares.answers import declared_encoding
 from crawler.middlewares.errors import Interrupted, PageRefused
 from extraction.html.decoding import decode
 

@@ -17,7 +17,9 @@ from scrapy.http.request import NO_CALLBACK
 from scrapy.utils.datatypes import LocalCache
 
 from crawler.browser.failure import Failure
+from crawler.middlewares.answers import is_outage
 from crawler.middlewares.errors import Interrupted, describe_failure
+from crawler.walk.stylesheets import may_fetch_sheet
 
 # Images, fonts, media, frames and beacons add nothing to a page's text.
 ASSETS = ("script", "stylesheet")
@@ -27,7 +29,7 @@ KEPT_BYTES = 4 * 2**20
 # Headers that belong to a connection or to an identity, which are Scrapy's and not the page's.
 NOT_SENT = re.compile(r"host|cookie|user-agent|accept-encoding|content-length|if-.*|sec-.*|:.*")
 NOT_RETURNED = ("content-length", "content-encoding", "transfer-encoding", "location")
-REFUSALS = (HTTPStatus.FORBIDDEN, HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
+REFUSALS = (HTTPStatus.FORBIDDEN, HTTPStatus.REQUEST_TIMEOUT)
 
 
 class Downloads:
@@ -37,11 +39,10 @@ class Downloads:
         self._crawler = crawler
         self._meta = {"download_timeout": timeout, "max_retry_times": 1, "allow_offsite": True}
         self._assets: LocalCache[str, asyncio.Task[Response]] = LocalCache(ASSETS_KEPT)
-        self._offsite_sheets = crawler.settings.getbool("OFFSITE_STYLESHEETS", True)
 
     def is_needed(self, asked: playwright.Request, page_url: str) -> bool:
-        if asked.resource_type == "stylesheet" and not self._offsite_sheets:
-            return urlsplit(asked.url).netloc == urlsplit(page_url).netloc
+        if asked.resource_type == "stylesheet":
+            return may_fetch_sheet(self._crawler.settings, page_url, asked.url)
         return asked.resource_type in ASSETS + DATA
 
     async def get(self, asked: playwright.Request) -> Response:
@@ -142,7 +143,7 @@ class Relay:
 
 
 def _is_fault(status: int) -> bool:
-    return status >= HTTPStatus.INTERNAL_SERVER_ERROR or status in REFUSALS
+    return is_outage(status) or status in REFUSALS
 
 
 def _headers(response: Response) -> dict[str, str]:

@@ -3,6 +3,7 @@
 import os
 
 import click
+import msgspec
 
 from crawler.cli.options import format_option, select, selection_options, store_option
 from crawler.cli.output import Row, print_rows, printable, wants_table
@@ -91,8 +92,8 @@ def _notes(row: Row, with_losses: bool) -> list[str]:
     if row["state"] == "interrupted":
         notes.append("It was interrupted; the same command resumes it.")
     for worker in row["workers"]:
-        progress = f": {Progress(**worker['progress'])}" if worker["progress"] else ""
+        progress = msgspec.convert(worker["progress"], Progress)
         notes.append(
-            f"worker {worker['pid']} on {worker['host']} since {worker['since']}{progress}"
+            f"worker {worker['pid']} on {worker['host']} since {worker['since']}: {progress}"
         )
     return notes + [f"lost {loss['url']}: {loss['cause']}" for loss in row["lost"] if with_losses]

@@ -10,6 +10,7 @@ import click
 
 from crawler.errors import UsageError
 from crawler.store import DEFAULT_DATABASE, DEFAULT_PATH, Store, open_store
+from crawler.store.location import location_in
 from crawler.store.models import Harvest
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -41,7 +42,7 @@ def format_option(*formats: str) -> Callable[[Command], Command]:
 
 def store_location(given: str | None) -> str:
     """The store that was named, or else the one that the spider would use."""
-    return given or os.environ.get("MONGO_URI") or os.environ.get("SQLITE_PATH") or DEFAULT_PATH
+    return given or location_in(os.environ)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,6 @@ import asyncio
 import sys
 from collections.abc import AsyncIterator
 from http import HTTPStatus
-from urllib.parse import urlsplit
 
 import msgspec
 from scrapy import Request, Spider
@@ -17,9 +16,10 @@ from crawler.configuration import check_settings
 from crawler.errors import CrawlerError, HarvestError
 from crawler.fetching.model import Fetched
 from crawler.limits import limits_of
-from crawler.middlewares.bodies import declared_encoding
+from crawler.middlewares.answers import declared_encoding
 from crawler.middlewares.errors import PageRefused, describe_failure
 from crawler.walk.errand import without_credentials
+from crawler.walk.stylesheets import may_fetch_sheet
 from extraction.blocks.obstacles import hollowness
 from extraction.css.sheets import missing_stylesheets
 from extraction.html.parsing import parse
@@ -85,8 +85,7 @@ class OnePageSpider(Spider):
         """The stylesheet, or nothing: a page can be read without it."""
         meta = {"download_maxsize": self.settings.getint("LIMIT_STYLESHEET_BYTES")}
         try:
-            offsite = urlsplit(url).netloc != urlsplit(page_url).netloc
-            if offsite and not self.settings.getbool("OFFSITE_STYLESHEETS"):
+            if not may_fetch_sheet(self.settings, page_url, url):
                 return b""
             response = await self.crawler.engine.download_async(Request(url, meta=meta))
         except Exception:

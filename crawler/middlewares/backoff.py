@@ -7,6 +7,8 @@ from http import HTTPStatus
 
 from scrapy.http import Headers
 
+from crawler.middlewares.answers import header
+
 OVERLOADED = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
 # The gap between requests after a 429, as shares of the first pause, and what each good answer
 # leaves of it.
@@ -73,11 +75,11 @@ class BackOff:
 
 def retry_after(headers: Headers) -> float:
     """The seconds that `Retry-After` asks for, or 0. A date is read on the server's own clock."""
-    asked = (headers.get("Retry-After") or b"").decode("latin-1").strip()
+    asked = header(headers, "Retry-After").strip()
     if asked.replace(".", "", 1).isdecimal():
         return float(asked)
     if until := _date(asked):
-        now = _date((headers.get("Date") or b"").decode("latin-1")) or datetime.now(UTC)
+        now = _date(header(headers, "Date")) or datetime.now(UTC)
         return max(0.0, (until - now).total_seconds())
     return 0.0
 

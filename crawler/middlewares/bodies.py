@@ -1,6 +1,5 @@
 """Bodies that are not worth having: those that are no pages, and those past the size limit."""
 
-import re
 from http import HTTPStatus
 
 from scrapy import Request, signals
@@ -9,6 +8,7 @@ from scrapy.downloadermiddlewares.httpcompression import HttpCompressionMiddlewa
 from scrapy.exceptions import DownloadCancelledError, IgnoreRequest, StopDownload
 from scrapy.http import Headers, Response
 
+from crawler.middlewares.answers import header
 from crawler.middlewares.component import Component
 from crawler.middlewares.errors import PageRefused
 
@@ -17,7 +17,6 @@ PAGE_PURPOSES = ("start", "page")
 PAGE_TYPES = ("text/html", "application/xhtml+xml", "")
 # Reading this much costs less than the new connection that hanging up would.
 SMALL_BYTES = 16 * 1024
-CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
 
 
 class BodyMiddleware(Component):
@@ -64,16 +63,10 @@ class DecompressionMiddleware(HttpCompressionMiddleware):
         raise PageRefused(cause)
 
 
-def declared_encoding(headers: Headers) -> str | None:
-    """The charset in Content-Type, as the server spelt it."""
-    found = CHARSET.search((headers.get("Content-Type") or b"").decode("latin-1"))
-    return found[1] if found else None
-
-
 def _unwanted_type(request: Request, headers: Headers) -> str | None:
     if request.meta.get("purpose") not in PAGE_PURPOSES:
         return None
-    declared = (headers.get("Content-Type") or b"").decode("latin-1")
+    declared = header(headers, "Content-Type")
     media_type = declared.partition(";")[0].partition(",")[0].strip().lower()
     return None if media_type in PAGE_TYPES else media_type
 

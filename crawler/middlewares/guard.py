@@ -17,6 +17,7 @@ from crawler.middlewares.addresses import (
     zone_of,
     zone_of_name,
 )
+from crawler.middlewares.answers import header
 from crawler.middlewares.component import WEB_SCHEMES, Component
 from crawler.middlewares.errors import PageRefused
 
@@ -56,7 +57,7 @@ class AddressGuardMiddleware(Component):
         if zone is Zone.PUBLIC:
             return
         redirects = request.meta.get("redirect_urls", [])
-        referrer = (request.headers.get("Referer") or b"").decode("latin-1")
+        referrer = header(request.headers, "Referer")
         leaders = [self._zones.get(_host(url)) for url in (*redirects, referrer) if url]
         leaders.append(self._start_zone or Zone.PUBLIC)
         if any(leader is not None and leader < zone for leader in leaders):

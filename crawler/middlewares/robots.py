@@ -15,6 +15,7 @@ from scrapy.robotstxt import RobotParser
 from scrapy.utils.httpobj import urlparse_cached
 from scrapy.utils.misc import build_from_crawler, load_object
 
+from crawler.middlewares.answers import is_outage
 from crawler.middlewares.component import WEB_SCHEMES, Component
 from crawler.middlewares.errors import Interrupted, PageRefused, describe_failure
 
@@ -98,6 +99,6 @@ class RobotsMiddleware(Component):
                 return b""
             raise PageRefused(f"{describe_failure(error)} (asking for robots.txt)") from error
         status = response.status
-        if status >= HTTPStatus.INTERNAL_SERVER_ERROR or status == HTTPStatus.TOO_MANY_REQUESTS:
+        if is_outage(status):
             raise PageRefused(f"robots.txt answered {status}, which forbids all fetching")
         return response.body if status < HTTPStatus.MULTIPLE_CHOICES else b""

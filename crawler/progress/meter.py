@@ -20,10 +20,10 @@ LOG_SECONDS = 10
 
 @dataclass(frozen=True, slots=True)
 class Progress:
-    pages: int
-    queued: int
-    lost: int
-    joining: bool
+    pages: int = 0
+    queued: int = 0
+    lost: int = 0
+    joining: bool = False
 
     def __str__(self) -> str:
         doing = "joining their records" if self.joining else f"{self.queued:,} waiting"

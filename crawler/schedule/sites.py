@@ -10,12 +10,12 @@ from scrapy.settings import Settings
 
 from crawler import arguments as spider_arguments
 from crawler.browser import require_browser
-from crawler.configuration import check_settings, store_location
+from crawler.configuration import check_settings
 from crawler.harvest.policy import Policy
 from crawler.limits import limits_of
 from crawler.schedule.tables import Table
 from crawler.schedule.timing import Cron, Interval, read_cron, read_interval
-from crawler.store.location import is_mongo, settings_for
+from crawler.store.location import is_mongo, location_in, settings_for
 from crawler.store.models import Job
 
 FILE_KEYS = ("store", "parallel", "timezone", "settings", "sites")
@@ -96,7 +96,7 @@ def _read_site(name: str, table: Table, settings: dict[str, str], zone: tzinfo) 
         policy=Policy.from_settings(effective),
         shared=shared,
         database=effective["MONGO_DATABASE"],
-        store=store_location(effective),
+        store=location_in(effective),
         arguments=arguments,
         settings=settings,
     )

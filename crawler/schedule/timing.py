@@ -8,6 +8,7 @@ from croniter import CroniterError, croniter
 
 UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 AMOUNT = re.compile(r"(\d{1,6}(?:\.\d+)?)\s*([a-z]+)\s*")
+CRON_FIELDS = 5
 LONGEST_INTERVAL = timedelta(days=3660)
 # A daily timer fires a moment less than a day after the last harvest began, and must not miss it.
 EARLY_SHARE, EARLIEST = 0.05, timedelta(minutes=5)
@@ -50,7 +51,7 @@ def read_cron(expression: str, zone: tzinfo) -> Cron:
     """Read five cron fields, or a name such as `@daily`. Raises `ValueError`."""
     cron = Cron(expression, zone)
     problem = ValueError(f'{expression!r} is not a cron expression such as "30 2 * * *"')
-    if len(expression.split()) != 5 and not expression.startswith("@"):
+    if len(expression.split()) != CRON_FIELDS and not expression.startswith("@"):
         raise problem
     try:
         # This also finds a date that never comes, such as 30 February.

@@ -11,7 +11,7 @@ from scrapy.http import Response
 from scrapy.settings import BaseSettings
 
 from crawler.arguments import read_arguments
-from crawler.configuration import check_settings, slips, store_location
+from crawler.configuration import check_settings, slips
 from crawler.errors import AlreadyRunning, HarvestError, UsageError
 from crawler.feeds import check_feeds, wants_columns
 from crawler.harvest.policy import Policy
@@ -20,6 +20,7 @@ from crawler.harvesting import Harvesting
 from crawler.limits import limits_of
 from crawler.progress.ending import Ending, after_error, sentence_for
 from crawler.progress.logs import guard_logs
+from crawler.store.location import location_in
 from crawler.store.models import UNFINISHED
 from crawler.workers.sharing import Sharing
 
@@ -97,7 +98,7 @@ class LogicalDocSpider(Spider):
             logger.warning("%s", slip)
         self._arguments = read_arguments(self._given, limits_of(settings))
         self._policy = Policy.from_settings(settings)
-        check_feeds(settings.getdict("FEEDS"), store_location(settings))
+        check_feeds(settings.getdict("FEEDS"), location_in(settings))
         self.start_url = self._arguments.job.start
         self.given_url = self._arguments.given_url
         if (mode := self._arguments.recipe.render) != "never":

@@ -1,7 +1,9 @@
 """Where a store is: at a MongoDB URI, or in a file."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from crawler.errors import UsageError
 from crawler.redaction import redact
@@ -25,6 +27,11 @@ def check_file_name(location: str) -> None:
             f"The store {address} looks like a server: write mongodb://{address}, or ./ before "
             "the name of a file."
         )
+
+
+def location_in(settings: Mapping[str, Any]) -> str:
+    """The store that Scrapy's settings, or the environment, name."""
+    return str(settings.get("MONGO_URI") or settings.get("SQLITE_PATH") or DEFAULT_PATH)
 
 
 def settings_for(location: str) -> dict[str, str]:

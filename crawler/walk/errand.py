@@ -6,10 +6,12 @@ from http import HTTPStatus
 from scrapy.http import Response
 from w3lib.url import safe_url_string
 
+from crawler.middlewares.answers import header
 from crawler.store.models import StoredPage, StoredSheet, Want
 from extraction.html.urls import resolve
 
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
+VALIDATORS = ("ETag", "Last-Modified")
 GONE = frozenset({HTTPStatus.NOT_FOUND, HTTPStatus.GONE})
 
 
@@ -61,15 +63,10 @@ def validators(
     response: Response, known: StoredPage | StoredSheet | None
 ) -> tuple[str | None, str | None]:
     """The ETag and Last-Modified to ask with next time. A 304 need not repeat them."""
-    etag, modified = header(response, "ETag"), header(response, "Last-Modified")
+    etag, modified = (header(response.headers, name) or None for name in VALIDATORS)
     if known and response.status == HTTPStatus.NOT_MODIFIED:
         return etag or known.etag, modified or known.last_modified
     return etag, modified
-
-
-def header(response: Response, name: str) -> str | None:
-    value = response.headers.get(name)
-    return value.decode("latin-1") if value else None
 
 
 def redirect_target(response: Response) -> str | None:

@@ -11,7 +11,7 @@ from scrapy.http import Response
 
 from crawler.analysis.analyser import Source, Unreadable, note_summary
 from crawler.analysis.pool import AnalysisPool
-from crawler.middlewares.bodies import declared_encoding
+from crawler.middlewares.answers import declared_encoding
 from crawler.middlewares.errors import PageRefused
 from crawler.store.models import StoredPage, content_hash
 from crawler.walk.errand import Errand, validators

@@ -12,6 +12,7 @@ from scrapy.http.request import NO_CALLBACK
 
 from crawler.frontier import SitemapError, read_sitemap, sitemaps_of
 from crawler.frontier.sitemaps import MAX_SITEMAP_BYTES
+from crawler.middlewares.answers import is_outage
 from crawler.middlewares.errors import Interrupted, PageRefused, describe_failure
 from crawler.store.models import StoredPage
 from crawler.walk.mishaps import lost_part
@@ -63,6 +64,6 @@ async def _download(crawler: Crawler, url: str) -> bytes:
             return b""
         raise PageRefused(describe_failure(error)) from error
     status = response.status
-    if status >= HTTPStatus.INTERNAL_SERVER_ERROR or status == HTTPStatus.TOO_MANY_REQUESTS:
+    if is_outage(status):
         raise PageRefused(f"the server answered {status}")
     return response.body if status == HTTPStatus.OK else b""

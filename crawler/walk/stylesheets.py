@@ -3,18 +3,21 @@
 import asyncio
 import logging
 from dataclasses import replace
+from functools import partial
 from http import HTTPStatus
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
+from scrapy.settings import BaseSettings
 
 from crawler.frontier.url import split
 from crawler.middlewares.errors import Interrupted, describe_failure
 from crawler.store.models import StoredSheet, content_hash
 from crawler.walk.errand import GONE, conditions, redirect_target, validators
 from crawler.walk.ledger import Ledger
+from extraction.blocks.obstacles import SNIFFED_BYTES
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +32,7 @@ class Stylesheets:
     def __init__(self, crawler: Crawler, ledger: Ledger) -> None:
         self._crawler = crawler
         self._ledger = ledger
-        self._offsite = crawler.settings.getbool("OFFSITE_STYLESHEETS")
+        self._allowed = partial(may_fetch_sheet, crawler.settings)
         self._largest = crawler.settings.getint("LIMIT_STYLESHEET_BYTES")
         self._digests: dict[str, str] = {}
         self._fetching: dict[str, asyncio.Task[str]] = {}
@@ -74,7 +77,7 @@ class Stylesheets:
             return known or StoredSheet(url=url)
         if response.status != HTTPStatus.OK:
             return self._make_do(url, known, f"the server answered {response.status}")
-        if response.body[:100].lstrip().lower().startswith(PAGE_OPENINGS):
+        if response.body[:SNIFFED_BYTES].lstrip().lower().startswith(PAGE_OPENINGS):
             return self._make_do(url, known, "it is a page")
         digest = content_hash(response.body)
         await self._ledger.call(self._ledger.store.sources.put, {digest: response.body})
@@ -106,5 +109,6 @@ class Stylesheets:
             trail.append(url)
             url = target
 
-    def _allowed(self, page: str, url: str) -> bool:
-        return self._offsite or split(url).host == split(page).host
+
+def may_fetch_sheet(settings: BaseSettings, page: str, url: str) -> bool:
+    return settings.getbool("OFFSITE_STYLESHEETS") or split(url).host == split(page).host

@@ -40,9 +40,8 @@ class Visitor:
         self._budget = budget
         settings = crawler.settings
         self._sends_referrer = settings.getbool("REFERER_ENABLED")
-        self._most_hops = settings.getint("REDIRECT_MAX_TIMES") * settings.getbool(
-            "REDIRECT_ENABLED"
-        )
+        follows_redirects = settings.getbool("REDIRECT_ENABLED")
+        self._most_hops = settings.getint("REDIRECT_MAX_TIMES") if follows_redirects else 0
 
     def send(self, errand: Errand) -> None:
         headers = conditions(self._reader.comparable(errand.previous))

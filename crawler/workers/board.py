@@ -1,7 +1,6 @@
 """What the workers of a harvest share in Redis. All of it can be rebuilt from the store."""
 
 from collections.abc import Collection, Iterable, Sequence
-from itertools import islice
 from typing import Any
 from urllib.parse import quote
 
@@ -10,6 +9,7 @@ from redis import Redis
 from scrapy import Request, Spider
 from scrapy_redis.queue import PriorityQueue
 
+from crawler.store.backends.base import batches
 from crawler.store.models import Want, content_hash
 
 # 64 bits tell a hundred million addresses apart.
@@ -93,8 +93,7 @@ class Board:
         self._redis.delete(self._key("ready"), self._key("queue"))
         # A Redis that restarts meanwhile loses this key, and then the board is not made ready.
         self._redis.set(self._key("rebuilding"), 1)
-        digests = map(_digest, seen)
-        while chunk := list(islice(digests, CHUNK)):
+        for chunk in batches(map(_digest, seen), CHUNK):
             self._redis.sadd(self._key("seen"), *chunk)
         for want in wants:
             self.push(want)

@@ -16,6 +16,8 @@ NAME_WORDS = re.compile(r"[A-Z]?[a-z]+")
 DIGIT = re.compile(r"\d")
 # The most characters in a label such as "Loading products…".
 LABEL = 40
+# An unfilled price may show a label and a currency sign.
+RUNS_IN_A_SLOT = 2
 # How many elements after the last entry may be the mark that calls for more.
 NEAR_THE_END = 5
 # A script that loads as the reader scrolls has one of each.
@@ -151,7 +153,8 @@ def _is_named_as_mount(element: Element) -> bool:
 
 def _is_price_slot(element: Element, view: View) -> bool:
     layout = view.layout
-    if not element.attrs or layout.run_ends[element.index] - layout.run_starts[element.index] > 2:
+    runs = layout.run_ends[element.index] - layout.run_starts[element.index]
+    if not element.attrs or runs > RUNS_IN_A_SLOT:
         return False
     named = not phrases("shells", "price_slot").all.isdisjoint(_names(element, "id", "class"))
     return named and not DIGIT.search(layout.text(element))
