@@ -6,9 +6,10 @@ from functools import lru_cache
 from http import HTTPStatus
 from typing import NamedTuple
 
+from crawler.harvest.doubts import Doubts
 from crawler.store import Store
 from crawler.store.backends.base import batches
-from crawler.store.models import Harvest, Json, StoredPage
+from crawler.store.models import Harvest, StoredPage
 from extraction.identity import address
 
 # Bounds on what a record remembers: listings that show it, and pages above each.
@@ -78,9 +79,7 @@ class Coverage:
         self._budget_spent = harvest.budget_spent
         self._scratch = scratch
         self._seen = lru_cache(CACHED_PAGES)(self._look_up)
-        # A listing that we read lately, and that a missing record may have moved to, is unread.
-        self._has_blind_spot = False
-        self._silent: set[str] = set()
+        self.doubts = Doubts()
         scratch.executescript(TABLES)
         for pages in batches(store.pages.scan(harvest, heavy=["wants"])):
             failed = [page.url for page in pages if page.state in ("dead", "lost")]
@@ -96,10 +95,9 @@ class Coverage:
 
     def _note(self, page: StoredPage, earlier: StoredPage | None) -> None:
         here, execute = address(page.url), self._scratch.execute
-        if page.notes.get("fell_silent"):
-            self._silent.add(here)
-            if page.place and page.place.relation == "next":
-                self._silent.add(address(page.place.parent))
+        state = _state(page, earlier)
+        was_listing = earlier is not None and earlier.listing
+        self.doubts.note(page, is_unread_listing=was_listing and state == "unread")
         if page.state == "alias":
             # A redirect to https or to www changes no address.
             if (target := address(page.alias_of)) != here:
@@ -108,8 +106,6 @@ class Coverage:
             return
         parent = address(page.place.parent) if page.place and page.place.parent else None
         continues = page.place is not None and page.place.relation == "next"
-        state = _state(page, earlier)
-        self._has_blind_spot |= state == "unread" and earlier is not None and earlier.listing
         row = [here, state, page.listing, parent, continues, here]
         on_conflict = "REPLACE" if page.state == "read" else "IGNORE"
         execute(f"INSERT OR {on_conflict} INTO pages VALUES (?, ?, ?, ?, ?, ?)", row)
@@ -168,18 +164,6 @@ class Coverage:
             heads.append(seen.head)
             step = head.parent if (head := self._seen(seen.head)) else None
         return heads
-
-    def doubts_change(self, record: Json) -> bool:
-        """Whether a page that showed the stored record has just stopped showing any."""
-        listings = (source[name] for source in record["shown_on"] for name in ("page", "listing"))
-        return not self._silent.isdisjoint([address(record["url"]), *listings])
-
-    def doubts_absence(self, record: Json) -> bool:
-        """Whether the stored record, which its listings lack, may only be out of sight."""
-        above = (page for source in record["shown_on"] for page in source["above"])
-        return (
-            self._has_blind_spot or self.doubts_change(record) or not self._silent.isdisjoint(above)
-        )
 
     def is_ours(self, source: Source) -> bool:
         """Whether this job's own walk once led to the page."""

@@ -3,12 +3,13 @@
 import json
 import re
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 import msgspec
 
 from crawler.harvest.coverage import Coverage, Source
 from crawler.harvest.differences import differences, values_of
+from crawler.harvest.doubts import IsWithdrawn
 from crawler.harvest.drift import Drift
 from crawler.harvest.matching import Matching
 from crawler.harvest.merging import keep_place, keep_unread, keep_url
@@ -72,7 +73,7 @@ class Plan:
         drifts = self._drift.values()
         return [sign for drift in drifts for sign in drift.signs(tolerance, moved_from)]
 
-    def put_off_doubts(self, is_withdrawn: Callable[[str], bool]) -> None:
+    def put_off_doubts(self, is_withdrawn: IsWithdrawn) -> None:
         """Leave as they are the records whose change may be an outage's doing."""
         execute = self._scratch.execute
         for (position,) in execute("SELECT position FROM planned WHERE doubted").fetchall():
@@ -114,7 +115,9 @@ class Plan:
                 new = msgspec.json.decode(encoded) | {"_id": key, "site": self._site}
                 finding = self._found(stored.get(key), new, self._shapes[new["schema"]])
                 changed = finding.change == "changed"
-                self._add(finding, doubted=changed and self._coverage.doubts_change(stored[key]))
+                self._add(
+                    finding, doubted=changed and self._coverage.doubts.about_change(stored[key])
+                )
 
     def _found(self, old: Json | None, new: Json, shape: Shape) -> Finding:
         active = old is not None and old["status"] == "active"
@@ -155,7 +158,7 @@ class Plan:
         if not unseen:
             drift.note(old["fields"], None)
             finding.change, finding.before = "gone", values_of(old)
-            self._add(finding, doubted=coverage.doubts_absence(old))
+            self._add(finding, doubted=coverage.doubts.about_absence(old))
             return
         if any(map(coverage.is_ours, unseen)):
             drift.note(old["fields"], old["fields"])

@@ -5,12 +5,13 @@ untouched; after it, whoever next holds the site's lock completes the work from 
 """
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from crawler.errors import StoreError, UsageError
 from crawler.harvest.applying import apply_findings
+from crawler.harvest.doubts import IsWithdrawn, without_asking
 from crawler.harvest.outcome import describe, drift_reason, judge_pages
 from crawler.harvest.planning import Plan
 from crawler.harvest.policy import Policy
@@ -32,7 +33,7 @@ def publish(
     records: Iterable[Record],
     schemas: Sequence[Schema],
     policy: Policy,
-    is_withdrawn: Callable[[str], bool] = lambda url: False,
+    is_withdrawn: IsWithdrawn = without_asking,
 ) -> Harvest:
     """End a harvest whose pages are stored and arranged, and give it with its outcome.
 
@@ -96,7 +97,7 @@ def _stage_and_publish(
     harvest: Harvest,
     records: Iterable[Json],
     policy: Policy,
-    is_withdrawn: Callable[[str], bool] | None,
+    is_withdrawn: IsWithdrawn | None,
 ) -> None:
     """Without `is_withdrawn` nothing is doubted: the user has vouched for the harvest."""
     judge_pages(store, harvest, policy)

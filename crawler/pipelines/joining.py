@@ -1,13 +1,14 @@
 """Joins a walk's stored pages into logical documents and records, and has those published."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
 from scrapy.exceptions import DropItem
 
 from crawler.frontier import Atlas, Frontier
+from crawler.harvest.doubts import IsWithdrawn, without_asking
 from crawler.harvest.policy import Policy
 from crawler.harvest.publishing import publish
 from crawler.pipelines.review import WARNINGS_KEPT, review
@@ -27,7 +28,7 @@ class WalkedSite:
     ledger: Ledger
     schemas: Sequence[Schema]
     policy: Policy
-    is_withdrawn: Callable[[str], bool]
+    is_withdrawn: IsWithdrawn
     published: asyncio.Future[None] = field(default_factory=asyncio.Future)
 
 
@@ -52,7 +53,7 @@ def join_and_publish(
     harvest: Harvest,
     schemas: Sequence[Schema],
     policy: Policy,
-    is_withdrawn: Callable[[str], bool] = lambda url: False,
+    is_withdrawn: IsWithdrawn = without_asking,
 ) -> Harvest:
     """End a harvest whose pages are all stored. After a kill, calling it again is safe."""
     start = start_page(store, harvest)
