@@ -87,6 +87,7 @@ class Harvesting:
             self._ledger.harvest = publishing.fail(store, harvest, str(error), self._policy)
             raise
         except asyncio.CancelledError:
+            logger.info("Stopping after the pages in hand; a second Ctrl-C stops at once")
             self._visitor.withdraw()
             raise
 

@@ -1,6 +1,7 @@
 """Asks a site about the own pages of records that are missing from its listings."""
 
 import asyncio
+from contextlib import suppress
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -10,6 +11,7 @@ from crawler.walk.errand import GONE
 
 # These requests come on top of the page budget, and are made while the site's lock is held.
 MOST_ENQUIRIES = 100
+WAKING_SECONDS = 0.25
 
 
 class Enquiry:
@@ -22,10 +24,15 @@ class Enquiry:
 
     def is_withdrawn(self, url: str) -> bool:
         """Whether the server says that there is no such page."""
-        if not self._left or not self._crawler.crawling:
+        if not (self._left and self._crawler.crawling and self._loop.is_running()):
             return False
         self._left -= 1
-        return asyncio.run_coroutine_threadsafe(self._ask(url), self._loop).result()
+        answer = asyncio.run_coroutine_threadsafe(self._ask(url), self._loop)
+        # A second Ctrl-C stops the loop, and no answer would ever come.
+        while self._loop.is_running():
+            with suppress(TimeoutError):
+                return answer.result(WAKING_SECONDS)
+        return False
 
     async def _ask(self, url: str) -> bool:
         request = Request(url, NO_CALLBACK, meta={"purpose": "page", "dont_redirect": True})
