@@ -8,7 +8,6 @@ from crawler.walk.errand import GONE, REDIRECTS, Errand
 from extraction.blocks.obstacles import Obstacle
 from extraction.discovery.addresses import acts
 from extraction.discovery.model import LinkKind
-from extraction.summary import PageSummary
 
 # A site's own account page sits in its menu; what these links lead to should be content.
 LINKS_TO_CONTENT = (LinkKind.DOWN, LinkKind.NEXT)
@@ -55,13 +54,13 @@ def after_obstacle(errand: Errand, obstacle: Obstacle, status: int) -> StoredPag
     return page
 
 
-def fell_silent(errand: Errand, page: StoredPage, summary: PageSummary) -> bool:
+def fell_silent(errand: Errand, page: StoredPage) -> bool:
     """Whether a page has stopped showing records, as under a notice in words that we lack."""
-    if page.listing or any(reading.records for reading in summary.readings.values()):
+    if page.listing or page.notes["records"]:
         return False
     if (earlier := errand.previous) is None:
         return errand.was_content
-    return earlier.listing or (earlier.kind == "detail" and earlier.title != page.title)
+    return earlier.listing or (bool(earlier.notes.get("records")) and earlier.title != page.title)
 
 
 def is_detour(errand: Errand, status: int) -> bool:

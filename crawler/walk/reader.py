@@ -17,6 +17,7 @@ from crawler.store.models import StoredPage, content_hash
 from crawler.walk.errand import Errand, validators
 from crawler.walk.ledger import Ledger
 from crawler.walk.stylesheets import Stylesheets
+from extraction.discovery.model import LinkKind
 from extraction.summary import PageSummary
 
 if TYPE_CHECKING:
@@ -60,8 +61,12 @@ class Reader:
 
     async def read(self, errand: Errand, response: Response) -> Read:
         read = await self._read(errand, response)
-        if read.page.listing and read.summary.awaits_script and not self._renderer:
-            read.page.notes["warnings"] = [*read.summary.warnings, MORE_BY_SCRIPT]
+        page, summary = read.page, read.summary
+        page.notes["records"] = sum(len(one.records) for one in summary.readings.values())
+        if page.listing and summary.awaits_script and not self._renderer:
+            kinds = {errand.want.kind, *(link.kind for link in summary.navigation.links)}
+            if LinkKind.NEXT not in kinds:
+                page.notes["warnings"] = [*summary.warnings, MORE_BY_SCRIPT]
         return read
 
     async def _read(self, errand: Errand, response: Response) -> Read:

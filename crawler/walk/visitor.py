@@ -164,7 +164,7 @@ class Visitor:
 def _pages_of(errand: Errand, read: Read) -> list[StoredPage]:
     rest = [mishaps.cut_short(read.page, read.cut)] if read.cut else []
     hops = errand.hops(errand.url)
-    if mishaps.fell_silent(errand, read.page, read.summary):
+    if mishaps.fell_silent(errand, read.page):
         for page in (read.page, *hops):
             page.notes["fell_silent"] = True
     return [read.page, *rest, *hops]

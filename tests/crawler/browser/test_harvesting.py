@@ -1,6 +1,6 @@
 import pytest
 
-from tests.crawler.browser.shops import PRICES, api, listing, prices, product, with_button
+from tests.crawler.browser.shops import NAMES, PRICES, api, listing, prices, product, with_button
 from tests.support.commands import crawl, logicaldoc
 from tests.support.server import Reply, serve
 
@@ -106,3 +106,17 @@ def test_a_missing_browser_is_named_before_any_request(tmp_path):
         result = crawl(server.url, tmp_path, render="auto", env={"PATH": str(tmp_path)})
     assert (result.status, server.requests) == (2, [])
     assert "apt install chromium" in result.output
+
+
+def test_a_listing_that_goes_on_by_scrolling_is_warned_of_and_then_rendered(tmp_path):
+    script = "load(); onscroll = () => batch < 3 && load()"
+    first = "".join(
+        f"<li><h3>{name} Lid</h3><p>£4.00</p><button>Add to basket</button>" for name in NAMES[:4]
+    )
+    pages = listing(script, "<div class=spinner></div>")
+    pages["/"] = pages["/"].replace("</ul>", f"{first}</ul>", 1)
+    with serve(pages) as server:
+        plain = crawl(server.url, tmp_path, feed="plain.jsonl")
+        rendered = crawl(server.url, tmp_path, render="auto")
+    assert (len(plain.records), "-a render=auto" in plain.stderr) == (4, True)
+    assert prices(rendered.records).items() >= PRICES.items()
