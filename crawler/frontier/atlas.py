@@ -9,7 +9,7 @@ from crawler.frontier.copies import Copies
 from crawler.frontier.shelf import Shelf, Shelved
 from crawler.store.models import StoredPage
 from extraction.discovery.hierarchy import arrange
-from extraction.discovery.model import Navigation, Placement
+from extraction.discovery.model import LinkKind, Navigation, Placement
 from extraction.discovery.scope import Scope
 from extraction.joining import join_records
 from extraction.records import Record
@@ -51,9 +51,11 @@ class Atlas:
             found = self._copies.page_at(key) or found
         return found
 
-    def load(self, url: str) -> PageSummary:
-        """The summary of a page that `resolve` gave, with plain addresses in it."""
+    def _load(self, url: str) -> PageSummary:
+        """A page's summary for joining: with plain addresses, and only its links that lead down."""
         summary = decode(self._shelf.summary(url))
+        links = summary.navigation.links
+        links[:] = [link for link in links if link.kind is LinkKind.DOWN]
         summary.navigation = self._addresses.plain_navigation(summary.navigation)
         for reading in summary.readings.values():
             for record in reading.records:
@@ -94,7 +96,7 @@ class Atlas:
     def records(self, placements: Mapping[str, Placement], schema: Schema) -> Iterator[Record]:
         """The joined records, under addresses that will be the same in the next harvest."""
         plain = self._addresses.plain
-        for record in join_records(placements, self.load, self.resolve, schema):
+        for record in join_records(placements, self._load, self.resolve, schema):
             if record.url:
                 record.url = plain(self._own_address(record.url))
                 if "url" in record.fields:

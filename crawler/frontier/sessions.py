@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from crawler.frontier.parameters import CONTENT, MAYBE_SESSIONS, is_token
 from crawler.frontier.url import Url
+from extraction.discovery.addresses import ADDRESSES_CACHED
 
 # A parameter's name, or the number of a path segment.
 Slot = str | int
@@ -84,7 +85,7 @@ class Sessions:
         return len(varied)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=ADDRESSES_CACHED)
 def rests_of(url: Url) -> tuple[tuple[Slot, Url], ...]:
     """Each part that could be a session id or an idle parameter, with the address less that."""
     slots: list[Slot] = [
@@ -102,7 +103,7 @@ def without(url: Url, slot: Slot) -> Url:
     return url._replace(path="/".join(parts[:first] + parts[slot + 1 :]) or "/")
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=ADDRESSES_CACHED)
 def _candidates(url: Url) -> tuple[tuple[Slot, str], ...]:
     in_query = [(name, value) for name, value, _ in url.query if name not in CONTENT]
     # The last part of a path names the page itself.

@@ -6,6 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple, Self
 from urllib.parse import unquote, unquote_plus
 
+from extraction.discovery.addresses import ADDRESSES_CACHED
+
 # Never fails to match: what is malformed is for the downloader to refuse.
 PARTS = re.compile(r"(?:([^:/?#]+://[^/?#]*))?([^?#]*)(?:\?([^#]*))?")
 HOST_TRIMMINGS = re.compile(r"^[^/]*//(?:[^@]*@)?(?:www\.)?|:(?:80|443)$")
@@ -62,7 +64,7 @@ class Url(NamedTuple):
         return self._replace(query=tuple(one for one in self.query if one.name not in names))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=ADDRESSES_CACHED)
 def split(url: str) -> Url:
     origin, path, query = PARTS.match(url).groups("")  # type: ignore[union-attr]
     return Url(origin, path or "/", tuple(_parameter(part) for part in query.split("&") if part))

@@ -41,6 +41,8 @@ ACCOUNT = re.compile(
 # Long, and of letters and digits: a session's or a visit's id, which may be new in every link.
 TOKEN = re.compile(r"(?=.*\d)[0-9A-Za-z]{8,}")
 TRAIL = re.compile(r"\d+(?:_\d+)+")
+# Enough for the menus of a large site; each product's address is soon done with.
+ADDRESSES_CACHED = 2048
 
 
 class Address(NamedTuple):
@@ -89,7 +91,7 @@ class Address(NamedTuple):
         return {pair for pair in self.parameters - other.parameters if pair[0] not in tokens}
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=ADDRESSES_CACHED)
 def address(url: str) -> Address:
     try:
         parts = urlsplit(url)
@@ -101,7 +103,7 @@ def address(url: str) -> Address:
     return Address(host.removesuffix(":80").removesuffix(":443"), path, parameters)
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=ADDRESSES_CACHED)
 def directory(url: str) -> Address:
     """The directory that the page stands in; an index page stands in its own."""
     return (
@@ -118,7 +120,7 @@ def is_index(url: str) -> bool:
     return address(url) == directory(url)
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=ADDRESSES_CACHED)
 def is_file(url: str) -> bool:
     """Whether the address names an image, a document, an archive or the like."""
     place = address(url)
@@ -132,13 +134,13 @@ def is_static(url: str) -> bool:
     return url.endswith(STATIC_SUFFIXES) and "?" not in url
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=ADDRESSES_CACHED)
 def acts(url: str) -> bool:
     """Whether the address changes something."""
     return not is_static(url) and ACTION.search(_target(url)) is not None
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=ADDRESSES_CACHED)
 def opens_account(url: str) -> bool:
     """Whether the address is that of the visitor's basket or account."""
     return not is_static(url) and ACCOUNT.search(_target(url)) is not None

@@ -7,12 +7,12 @@ from extraction.blocks.regions import Region
 from extraction.discovery.addresses import address, is_file, opens_account
 from extraction.discovery.anchors import names_of, read_anchors, target_of
 from extraction.discovery.breadcrumb import read_breadcrumb
-from extraction.discovery.links import class_links
+from extraction.discovery.links.outline import read_outline
+from extraction.discovery.links.signals import class_links
+from extraction.discovery.links.surroundings import Surroundings
 from extraction.discovery.model import Link, LinkKind, Navigation, Role, Signal
-from extraction.discovery.outline import read_outline
 from extraction.discovery.pagers import read_pager
 from extraction.discovery.roles import find_title, role_of
-from extraction.discovery.surroundings import Surroundings
 from extraction.discovery.turns import read_turns, says_home
 from extraction.discovery.words import count_words, fingerprint, own_lines
 from extraction.html.document import Document

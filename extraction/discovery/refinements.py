@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from extraction.discovery.addresses import Address, address
+from extraction.discovery.addresses import ADDRESSES_CACHED, Address, address
 from extraction.discovery.series import paging
 from extraction.vocabulary import phrases
 
@@ -24,7 +24,7 @@ def refining_names(place: Address, here: Address) -> set[str]:
     return added
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=ADDRESSES_CACHED)
 def cuts_across(url: str) -> bool:
     """Whether the address is that of a tag's, a brand's or a search's listing: no category."""
     place = address(url)

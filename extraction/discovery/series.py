@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from extraction.discovery.addresses import Address
+from extraction.discovery.addresses import ADDRESSES_CACHED, Address
 from extraction.vocabulary import phrases
 
 # These count entries or name a place in the list, so they tell no page's number.
@@ -24,7 +24,7 @@ class Paging(NamedTuple):
     number: int | None
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=ADDRESSES_CACHED)
 def paging(place: Address) -> Paging:
     """Read `?page=2`, `?start=40`, `/page/2` and `-p2.html`."""
     stem = place.stem

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 
+from extraction.discovery.hierarchy import Resolve
 from extraction.discovery.model import Placement
-from extraction.discovery.site import Resolve
 from extraction.joining.categories import situate
 from extraction.joining.merging import merge, offer_of
 from extraction.joining.site import Load, Site

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 
+from extraction.discovery.hierarchy import Resolve
 from extraction.discovery.model import Link, LinkKind, Placement
-from extraction.discovery.site import Resolve
 from extraction.records import Record
 from extraction.schemas import Schema
 from extraction.sdom.reading import Reading

@@ -10,11 +10,10 @@ from typing import NamedTuple
 
 from extraction.blocks.regions import Region
 from extraction.discovery.addresses import address
-from extraction.discovery.hierarchy import arrange
+from extraction.discovery.hierarchy import Resolve, arrange
 from extraction.discovery.model import Placement, Relation, Signal
 from extraction.discovery.navigation import read_navigation
 from extraction.discovery.scope import Scope
-from extraction.discovery.site import Resolve
 from extraction.errors import ExtractionError
 from extraction.page import Page
 from extraction.structure.node import Node

@@ -132,6 +132,7 @@ def test_with_no_address_the_next_page_stays_relative():
         ("/list", '<select><option>1<option value="?page=2">2</select>', "/list?page=2"),
         ("/list", '<div data-url="?page=2">Load more</div>', "/list?page=2"),
         ("/list", "<button onclick=\"location='?page=2'\">Next</button>", "/list?page=2"),
+        ("/c20", link("/c21", "Pans") + link("/c21", '<i class="fa-angle-right"></i>'), None),
         ("/list", "Stars: " + numbers(1, 2, 3, form="/list?rating={}"), None),
     ],
 )

@@ -9,7 +9,7 @@ from itertools import islice
 from zlib import crc32
 
 from extraction.discovery.addresses import address, directory
-from extraction.discovery.evidence import Sign
+from extraction.discovery.hierarchy.evidence import Sign
 from extraction.discovery.model import Crumb, LinkKind, Navigation, Role, Signal
 from extraction.discovery.scope import Scope
 from extraction.discovery.territory import Standing
@@ -18,6 +18,7 @@ Pages = Callable[[], Iterable[tuple[str, Navigation]]]
 Resolve = Callable[[str], str | None]
 
 MAX_REFRESHES = 5
+MIN_PAGES_FOR_MOST = 8
 MAX_FIRST_LINKS = 6
 
 
@@ -78,6 +79,9 @@ class Site:
         for rank, member in enumerate(self.ranked):
             member.rank = rank
         self._note_reading_orders(following)
+        self.heads = self._directory_heads()
+        # What more pages than this list is their template; a page that lists as many is a map.
+        self.most = max(MIN_PAGES_FOR_MOST, len(self.members) / 2)
 
     def member_at(self, url: str) -> Member | None:
         stored = self._resolve(url)
@@ -87,7 +91,7 @@ class Site:
             stored = self._refreshes[stored]
         return self.members.get(stored) if stored else None
 
-    def directory_heads(self) -> dict[Member, Member]:
+    def _directory_heads(self) -> dict[Member, Member]:
         """For each page, the nearest head of a directory above it; the start's is no sign."""
         heads = {}
         for member in reversed(self.ranked):

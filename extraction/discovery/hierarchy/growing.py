@@ -4,15 +4,13 @@ from collections import defaultdict
 from collections.abc import Mapping
 from heapq import heappop, heappush
 
-from extraction.discovery.candidates import Candidates
-from extraction.discovery.cutting import Branches, find_documents
-from extraction.discovery.evidence import NO_SIGN, Sign, reason_of, relation_of, weight_of
+from extraction.discovery.hierarchy.candidates import Candidates
+from extraction.discovery.hierarchy.cutting import Branches, find_documents
+from extraction.discovery.hierarchy.evidence import NO_SIGN, Sign, reason_of, relation_of, weight_of
+from extraction.discovery.hierarchy.site import Member, Pages, Resolve, Site
 from extraction.discovery.model import Placement, Relation, Role
 from extraction.discovery.scope import Scope
-from extraction.discovery.site import Member, Pages, Resolve, Site
 from extraction.discovery.territory import Standing
-
-__all__ = ["Pages", "Resolve", "arrange"]
 
 START = "start"
 UNLINKED = "unlinked"

@@ -8,10 +8,10 @@ from typing import Literal
 from extraction.blocks.regions import Region
 from extraction.discovery.addresses import acts, is_file, is_static, opens_account
 from extraction.discovery.anchors import Anchor
+from extraction.discovery.links.surroundings import Surroundings, shape_of
 from extraction.discovery.model import Link, LinkKind, Role, Signal
 from extraction.discovery.refinements import names_a_filter
 from extraction.discovery.series import paging, same_series
-from extraction.discovery.surroundings import Surroundings, shape_of
 from extraction.discovery.turns import direction_of, says_home
 from extraction.vocabulary import phrases
 

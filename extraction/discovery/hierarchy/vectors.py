@@ -8,7 +8,7 @@ from heapq import nlargest
 from math import log, sqrt
 from zlib import crc32
 
-from extraction.discovery.site import Member, Site
+from extraction.discovery.hierarchy.site import Member, Site
 
 # Words are hashed, so that the table of their frequencies does not grow with the site.
 SLOTS = 1 << 18

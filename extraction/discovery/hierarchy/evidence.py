@@ -103,6 +103,8 @@ WEIGHTS = {
     Sign.GRANDPARENT: -18,
 }
 NO_SIGN = Sign(0)
+LISTED = Sign.CONTENTS | Sign.OFFER
+CONTINUED = Sign.NEXT_PAGE | Sign.PAGE_NUMBER
 # These only settle which of several links counts.
 SUPPORTING = Sign.NAMESAKE | Sign.RETURN_LINK | Sign.SAME_DIRECTORY | Sign.TITLE
 SUPPORTING |= Sign.FIRST_CHILD | Sign.READS_ON
@@ -120,6 +122,6 @@ def reason_of(signs: Sign) -> str:
 
 
 def relation_of(signs: Sign) -> Relation:
-    if signs & (Sign.NEXT_PAGE | Sign.PAGE_NUMBER):
+    if signs & CONTINUED:
         return Relation.NEXT
     return Relation.FRAME if Sign.FRAME in signs else Relation.DOWN

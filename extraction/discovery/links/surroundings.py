@@ -10,8 +10,8 @@ from extraction.blocks.model import View
 from extraction.blocks.regions import Region
 from extraction.discovery.addresses import Address, address, directory, is_index
 from extraction.discovery.anchors import Anchor
+from extraction.discovery.links.outline import Outline
 from extraction.discovery.model import Crumb, Role
-from extraction.discovery.outline import Outline
 from extraction.discovery.pagers import Pager
 from extraction.discovery.refinements import refining_names
 from extraction.discovery.series import paging

@@ -1,0 +1,1 @@
+"""Classing the links of a page, by what surrounds them."""
