@@ -26,7 +26,7 @@ def extend(view: View, schema: Schema, reading: Reading) -> None:
     added = {name: term for name, term in schema.terms.items() if name not in built_in}
     if not (schema.overrides or (added and reading.records)):
         return
-    sheet = Sheet(view, added, schema.terminology)
+    sheet = Sheet(view, added, schema.terminology, schema.subject_words)
     selected = overridden(sheet, schema)
     if not reading.records and (record := _selected_product(view, schema, selected, reading)):
         reading.records = [record]

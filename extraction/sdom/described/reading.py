@@ -38,7 +38,7 @@ from extraction.visual.areas import Line
 
 
 def read(view: View, schema: Schema) -> Reading:
-    reader = PageReader(Sheet(view, schema.terms, schema.terminology), schema)
+    reader = PageReader(Sheet(view, schema.terms, schema.terminology, schema.subject_words), schema)
     reading = reader.by_query(schema.query) if schema.query else reader.by_terms()
     reading.warnings += unmatched(schema, view.layout.document.url, reading.records)
     return reading

@@ -131,6 +131,7 @@ def test_telephone_numbers(text, expected):
         ("王小明的个人主页", "王小明"),
         ("김민수 교수", "김민수"),
         ("Dipl.-Inform. Udo Kunz", "Udo Kunz"),
+        ("Jiahao Sun 孙家豪", "Jiahao Sun"),
         ("Laura Benn LLB", "Laura Benn"),
         ("Research Interests", None),
         ("Soft Robotics", None),

@@ -23,6 +23,7 @@ MOST_WORDS_BEFORE_LEAD_IN = 1
 LONGEST_ABBREVIATION = len("Corp.")
 LONGEST_BYLINE = 60
 BYLINE_LINES = 2
+DASH = re.compile("[-–—] ")
 WORD = re.compile(r"\S+")
 NUMBER_AT_END = re.compile(r"\d[\d.,]{0,12} ?$")
 
@@ -103,13 +104,12 @@ def _beside_synonym(sheet: Sheet, term: Term, line: Line) -> Iterator[Candidate]
         # A date is unmistakable further on too: "Posted by Ann Lee on 3 May 2010".
         is_date = term.type == "date"
         value = candidate(sheet, term, rest, Signal.LOOSELY_LABELLED, False) if is_date else None
-    elif is_taken:
+    elif is_taken or (term.type in ("phone", "text") and _is_in_sentence(line, label.start)):
         return
     else:
-        is_aside = term.type in ("phone", "text") and _is_in_sentence(line, label.start)
         if _is_shapeless(term):
             rest = rest._replace(end=min(rest.end, Stretch.of(rest.runs[0]).end))
-        value = candidate(sheet, term, rest, Signal.LOOSELY_LABELLED if is_aside else Signal.LED_IN)
+        value = candidate(sheet, term, rest, Signal.LED_IN)
     if value:
         value.label = label.text
         yield value
@@ -138,8 +138,11 @@ def _begins_at_once(sheet: Sheet, term: Term, rest: Stretch) -> bool:
 
 def _bylines(sheet: Sheet, term: Term, title: Line) -> Iterator[Candidate]:
     """The name that stands alone just beneath a title. It counts if that title is the record's."""
-    for line in sheet.lines_after(title, BYLINE_LINES):
-        first = next(sheet.until_label(line, 0).split(CLAUSE), None)
+    # It may also follow the title in an element of its own.
+    beside = [Stretch.of(run) for run in title.runs[1:2] if DASH.match(run.text)]
+    beneath = (sheet.until_label(line, 0) for line in sheet.lines_after(title, BYLINE_LINES))
+    for stretch in (*(one._replace(start=one.start + len("- ")) for one in beside), *beneath):
+        first = next(stretch.split(CLAUSE), None)
         if first is None or len(first.text) > LONGEST_BYLINE:
             continue
         if len(first.runs) > 1 and not term.repeated:

@@ -24,6 +24,7 @@ from extraction.values.phones import is_long_number
 from extraction.visual.areas import Line
 from extraction.vocabulary import fold
 
+LONGEST_DAY = 16
 LONGEST_PARAGRAPH = 2000
 # A value that makes up this much of its text stands on its own.
 OWN_SHARE = 0.6
@@ -66,7 +67,7 @@ def _has_shape(term: Term) -> bool:
 
 
 def _in_line(sheet: Sheet, term: Term, line: Line) -> Iterator[Candidate]:
-    if _is_told_by_town(sheet, term, line):
+    if _is_told_by_town(sheet, term, line) or _is_all_a_day(sheet, term, line):
         yield from filter(None, [candidate(sheet, term, Stretch.whole(line), Signal.RECOGNISED)])
     # A shape may be anchored to a part of the line; anything else shows in the whole.
     elif term.looks_like or shape_in(sheet, term, line.text, expected=False):
@@ -134,18 +135,20 @@ def _stands_alone(term: Term, place: Stretch, clause: Stretch) -> bool:
 
 
 def _is_worth_mention(sheet: Sheet, term: Term, place: Stretch, clause: Stretch) -> bool:
-    """A known word turns up in any prose. It counts in "Thai cuisine", and leading the title."""
+    """A known word turns up in any prose. It counts in "Thai food", and leading the title."""
     is_known = term.type == "choice" or term.known_values.is_all_of(fold(place.text))
     if not is_known or (
         term.looks_like and sheet.reader.searcher.search(term.looks_like, clause.text)
     ):
         return True
-    following = fold(Stretch(place.line, place.end, clause.end).text).partition(" ")[0]
-    label = sheet.terminology.exact(following)
-    if label and label.meaning is term:
+    following = fold(Stretch(place.line, place.end, clause.end).text)
+    if term.labels.starts(following) or sheet.subject_words.starts(following):
         return True
-    leads_title = sheet.may_be_title(place.line) and sheet.title.echoes(clause.text)
-    return place.start == clause.start and (label is not None or leads_title)
+    return (
+        place.start == clause.start
+        and sheet.may_be_title(place.line)
+        and sheet.title.echoes(clause.text)
+    )
 
 
 def _is_told_by_town(sheet: Sheet, term: Term, line: Line) -> bool:
@@ -155,6 +158,15 @@ def _is_told_by_town(sheet: Sheet, term: Term, line: Line) -> bool:
     if term.type == "phone" and line.index and is_long_number(line.text):
         return names_town(sheet.lines[line.index - 1].text)
     return False
+
+
+def _is_all_a_day(sheet: Sheet, term: Term, line: Line) -> bool:
+    """ "Nov 18" and "3 days ago" are dates when they have a line to themselves."""
+    if term.type != "date" or len(line.text) > LONGEST_DAY or not any(map(str.isdigit, line.text)):
+        return False
+    found = sheet.reader.read(term, line.text, expected=True)
+    is_yearless = found is not None and found.value.startswith("-")
+    return bool(found and is_yearless and found.end - found.start == len(line.text))
 
 
 def _prices(sheet: Sheet, term: Term) -> Iterator[Candidate]:

@@ -44,7 +44,7 @@ def shapes_in(sheet: Sheet, term: Term, clause: Stretch) -> Iterator[Stretch]:
 
 
 def _in_own_element(sheet: Sheet, term: Term, place: Stretch) -> Stretch:
-    """In "<a>Acme</a> Salem, OR", the link is not part of the town's name."""
+    """In "<a>Acme</a> Salem, OR", the first element is no part of the town's name."""
     first, *others = place.runs
     if not (
         term.looks_like and others and first.text[-1].isalpha() and others[0].text[0].isupper()
@@ -52,7 +52,7 @@ def _in_own_element(sheet: Sheet, term: Term, place: Stretch) -> Stretch:
         return place
     rest = place._replace(start=others[0].offset)
     is_whole = sheet.reader.searcher.search(term.looks_like, rest.text) == (0, len(rest.text))
-    return rest if is_whole and first.link is not others[0].link else place
+    return rest if is_whole and first.element is not others[0].element else place
 
 
 def is_ruled_out(term: Term, place: Stretch) -> bool:

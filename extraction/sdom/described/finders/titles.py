@@ -39,10 +39,14 @@ def page_titles(sheet: Sheet, term: Term, values: Sequence[Candidate]) -> list[C
     """The texts that could name what the page is about. `values` are the other candidates."""
     others = (one for one in values if not one.term.title and one.source is not Signal.BYLINE)
     facts = [one for one in others if one.score() >= LEAST_SCORE]
-    found = list(_shown(sheet, term, facts))
+    found, titled = list(_shown(sheet, term, facts)), list(_from_page_title(sheet, term))
+    for one in found if term.type == "person" else ():
+        # "Lee's Home Page" is Ann Lee's.
+        if IN_TITLE.isdisjoint(one.signals) and any(other.key in one.key for other in titled):
+            one.signals.append(Signal.IN_PAGE_TITLE)
     _mark_largest(sheet, [one for one in found if one.score() > 0])
     _mark_outer_headings(sheet, found)
-    found += _from_page_title(sheet, term)
+    found += titled
     for one in values:
         if one.term is term and one.source is Signal.LABELLED and not one.is_in_column:
             more = [Signal.NAMED_AS_TITLE, *sheet.title.agreement(one.text)]

@@ -15,7 +15,7 @@ from extraction.sdom.described.page.title import PageTitle
 from extraction.values.names import find_name
 from extraction.visual.areas import Line
 from extraction.visual.tables import Table
-from extraction.vocabulary import fold
+from extraction.vocabulary import Phrases, fold
 
 MOST_FORM_LINES = 20
 SITE_FRAME = (Region.HEADER, Region.FOOTER)
@@ -30,7 +30,7 @@ class Sheet:
         view: View,
         terms: dict[str, Term],
         terminology: Terminology[Term],
-        reader: ValueReader | None = None,
+        subject_words: Phrases,
     ) -> None:
         self.view = view
         self.layout = view.layout
@@ -38,7 +38,8 @@ class Sheet:
         self.lines = view.layout.lines
         self.terms = terms
         self.terminology = terminology
-        self.reader = reader or ValueReader(view.prices.conventions)
+        self.subject_words = subject_words
+        self.reader = ValueReader(view.prices.conventions)
 
     @cached_property
     def labels(self) -> dict[int, list[Label]]:
@@ -91,7 +92,9 @@ class Sheet:
 
     def nested(self, term: Term) -> "Sheet":
         """The same page, for the terms inside one of ours."""
-        return Sheet(self.view, term.terms, term.terminology, self.reader)
+        inner = Sheet(self.view, term.terms, term.terminology, self.subject_words)
+        inner.reader = self.reader
+        return inner
 
     def lines_after(self, line: Line, most: int) -> Iterator[Line]:
         """The lines that a reader of this one sees next."""

@@ -74,6 +74,11 @@ def test_a_job_is_read_despite(name):
     assert fields("job", *JOBS[name]) == [WELDER]
 
 
+def test_the_employer_may_follow_the_title_and_a_day_may_stand_alone():
+    body = f"<h1>Welder <small>- Ironside</small></h1><p>Akron, OH</p><p>Nov 18</p>{DUTIES}"
+    assert fields("job", "Welder", body) == [WELDER | {"date_posted": "--11-18"}]
+
+
 def test_the_hint_of_a_search_form_is_no_value():
     form = "<form><input name=near><p>Reno, NV</p><button>Search</button></form>"
     body = f"{form}<h1>Welder</h1><p>Company: Ironside</p><p>Posted: 3 days ago</p>{DUTIES * 3}"
@@ -84,7 +89,7 @@ def test_the_hint_of_a_search_form_is_no_value():
 
 RESTAURANTS = {
     "a district for a location": f"{WHERE}<p>Location: Old Town</p>",
-    "a mark for the food": f"{WHERE}<table><tr><th>Food<th>Decor<tr><td>23<td>19</table>",
+    "a mark for the cuisine": f"{WHERE}<table><tr><th>Cuisine<th>Decor<tr><td>23<td>19</table>",
     "directions": "<p>9 Vine Road (at Elm St.)<br>(by the mill)<br>Napa, CA <a href=/z>94558</a>"
     "<br>707-555-0123",
     "the site's own number": f"{WHERE}<p>Book your hotel by phone: 800-555-0100</p>",

@@ -164,6 +164,7 @@ def test_a_department_is_preferred_to_its_school_and_may_stand_in_the_title_alon
     "page",
     [
         "<title>Home</title><h1>Hello!</h1><p>Hi, my name is Ada Quill and I teach.<p>{email}",
+        "<title>Quill's Home Page</title><p>Ada Quill<p>Lecturer<p>{email}",
         "<title>Ada Quill</title><h1>Welcome!</h1><p>Lecturer<p>{email}",
         "<title>About | Ada Quill</title><h1>About</h1><p>I am a lecturer.<p>{email}",
         "<title>Ada Quill</title><p>Lecturer<p>{email}<h1>News</h1><p>None<h1>Talks</h1><p>None",
