@@ -1,8 +1,11 @@
 """A group: stretches of like look, which may be the entries of a listing."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 
 from extraction.blocks.listings.stretches import (
     LINK,
@@ -20,6 +23,7 @@ MIN_SHARES = {PICTURE: 0.5, LINK: 0.5, TITLE: 0.5, PRICE: 0.3}
 FEW = 4
 # So many members are enough to judge a group by.
 SAMPLE = 24
+START = attrgetter("start")
 
 
 @dataclass(eq=False)
@@ -34,7 +38,7 @@ class Group:
 
     @cached_property
     def words(self) -> int:
-        return sum(member.words for member in self.members)
+        return sum(map(attrgetter("words"), self.members))
 
     @cached_property
     def element(self) -> Element:
@@ -45,17 +49,35 @@ class Group:
     def usual(self) -> Stretch:
         return self.members[len(self.members) // 2]
 
+    def count(self, trait: int) -> int:
+        return sum(count for traits, count in self._tally.items() if traits & trait)
+
     def share(self, trait: int) -> float:
-        return sum(member.traits & trait > 0 for member in self.members) / len(self.members)
+        return self.count(trait) / len(self.members)
 
     def holder_of(self, run: int) -> Stretch | None:
-        member = self.members[bisect_right(self.members, run, key=start_of) - 1]
+        member = self.members[bisect_right(self.members, run, key=START) - 1]
         return member if member.start <= run < member.end else None
+
+    def hosts_of(self, inner: "Group") -> list[Stretch]:
+        """The members that hold any of the other group's."""
+        starts = inner.members
+        first = max(0, bisect_right(self.members, starts[0].start, key=START) - 1)
+        last = bisect_right(self.members, starts[-1].start, key=START)
+        return [
+            one
+            for one in self.members[first:last]
+            if bisect_left(starts, one.start, key=START) < bisect_left(starts, one.end, key=START)
+        ]
 
     def resembles(self, other: "Group") -> bool:
         pairs = ((self.usual, other.usual), (self.members[0], other.members[0]))
         return any(are_alike(*pair) for pair in pairs)
 
+    @cached_property
+    def _tally(self) -> Counter[int]:
+        return Counter(map(attrgetter("traits"), self.members))
 
-def start_of(stretch: Stretch) -> int:
-    return stretch.start
+
+def group_of(members: Iterable[Stretch]) -> Group:
+    return Group(sorted(members, key=START))

@@ -1,8 +1,9 @@
 """Deciding at which level a page repeats: its rows, its cards, or the parts of each card."""
 
 from collections.abc import Callable, Iterable
+from itertools import chain
 
-from extraction.blocks.listings.groups import FEW, SAMPLE, Group, start_of
+from extraction.blocks.listings.groups import FEW, SAMPLE, Group, group_of
 from extraction.blocks.listings.outranking import outranks
 from extraction.blocks.listings.repeats import MAX_KINDS, alike_children, runs_of_siblings
 from extraction.blocks.listings.stretches import (
@@ -81,7 +82,7 @@ def _contend(survey: Survey, outer: Group, parent: Element, found: list[Group]) 
     if not winners:
         found.append(outer)
         return
-    hosts = {outer.holder_of(member.start) for one in winners for member in one.members}
+    hosts = {host for one in winners for host in outer.hosts_of(one)}
     bare = [row for row in outer.members if row not in hosts]
     largest = max(winners, key=lambda one: len(one.members))
     found += [_with_strays(survey, one, bare) if one is largest else one for one in families]
@@ -112,9 +113,7 @@ def _merged(groups: Iterable[Group]) -> list[Group]:
         else:
             families.append([group])
     return [
-        Group(sorted((one for group in kin for one in group.members), key=start_of))
-        if len(kin) > 1
-        else kin[0]
+        group_of(chain.from_iterable(group.members for group in kin)) if len(kin) > 1 else kin[0]
         for kin in families
     ]
 
@@ -124,7 +123,7 @@ def _with_strays(survey: Survey, group: Group, rows: list[Stretch]) -> Group:
     if len(group.usual.elements) > 1:
         return group
     strays = [stray for row in rows if (stray := _find_like(survey, row.elements, group))]
-    return Group(sorted(group.members + strays, key=start_of)) if strays else group
+    return group_of(group.members + strays) if strays else group
 
 
 def _find_like(survey: Survey, elements: list[Element], group: Group) -> Stretch | None:

@@ -21,12 +21,11 @@ MIN_VARIETY = 0.6
 
 def outranks(survey: Survey, inner: Group, outer: Group) -> bool:
     """Whether the outer members are mere rows or sections, and the inner ones the entries."""
-    hosts = {outer.holder_of(member.start) for member in inner.members} - {None}
-    coverage = inner.words / (sum(host.words for host in hosts if host) or 1)
+    hosts = outer.hosts_of(inner)
+    coverage = inner.words / (sum(host.words for host in hosts) or 1)
     several = len(inner.members) > len(hosts)
     # With one price to each of many blocks, the inner members are those blocks' lines.
-    priced = sum(member.traits & PRICE > 0 for member in inner.members)
-    if 2 < priced == len(hosts) <= len(inner.members) / 2:
+    if 2 < inner.count(PRICE) == len(hosts) <= len(inner.members) / 2:
         return False
     if _is_complete(survey, inner, outer):
         return several or inner.traits | outer.traits == inner.traits

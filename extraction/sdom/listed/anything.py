@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from extraction.blocks.listings.tags import is_price_tag
 from extraction.blocks.model import Entry, Listing, View
 from extraction.html.element import Element
 from extraction.records import Attribute, Record
@@ -10,12 +11,16 @@ from extraction.schemas import Schema, load_schema
 from extraction.sdom.listed.rows import attributes_of
 from extraction.sdom.readability import labelled_parts
 from extraction.sdom.splitting import VALUE_EDGES
+from extraction.visual.areas import Line
 from extraction.visual.tables import Table
+from extraction.visual.text import COLONS
 
 # With no terms nothing is interpreted, so what is in doubt is only whether the labels are right.
 CONFIDENCE = {"labelled": 0.95, "unlabelled": 0.7}
 # How deep in a card its own table may lie.
 MAX_DEPTH = 6
+# What an entry's lines are called when the page gives them no label.
+PARTS = NAME, PRICE, TEXT = "name", "price", "text"
 
 
 def read_anything(view: View, schema: Schema) -> list[Record]:
@@ -38,7 +43,7 @@ def read_anything(view: View, schema: Schema) -> list[Record]:
     for block in sorted(blocks, key=lambda block: block.element.index):
         xpath = block.element.xpath
         for url, path, attributes in _things(view, block):
-            is_labelled = any(one.name for one in attributes)
+            is_labelled = any(one.name not in ("", *PARTS) for one in attributes)
             records.append(
                 Record(
                     schema=schema.name,
@@ -79,11 +84,11 @@ def _things(
                 yield None, [row.group] if row.group else [], attributes
     else:
         for entry in block.entries:
-            yield entry.link, [], list(_said_by(entry))
+            yield entry.link, [], list(_said_by(view, entry))
 
 
-def _said_by(entry: Entry) -> Iterator[Attribute]:
-    """An entry's lines: split where they have labels, and with an empty label where not."""
+def _said_by(view: View, entry: Entry) -> Iterator[Attribute]:
+    """An entry's lines, split where they have labels."""
     label = ""
     for line in entry.lines:
         if line.hidden:
@@ -94,7 +99,14 @@ def _said_by(entry: Entry) -> Iterator[Attribute]:
             line.area.element.tag in ("dt", "th") and line.area.element is not entry.elements[0]
         )
         if lead and not is_label:
-            yield Attribute(label, lead)
+            yield Attribute(label or _part_played(view, entry, line), lead)
         yield from (Attribute(part.label, part.value) for part in parts if part.value)
-        is_open = bool(parts) and line.text.endswith((":", "："))
+        is_open = bool(parts) and line.text.endswith(COLONS)
         label = parts[-1].label if is_open else lead if is_label else ""
+
+
+def _part_played(view: View, entry: Entry, line: Line) -> str:
+    shown = line.text.rstrip(".… ")
+    if entry.name and shown and (entry.name.startswith(shown) or shown.startswith(entry.name)):
+        return NAME
+    return PRICE if any(map(is_price_tag, view.prices.among(line.runs))) else TEXT

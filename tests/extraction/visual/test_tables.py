@@ -194,8 +194,14 @@ def test_each_table_is_a_block():
 
 def test_entries_give_their_labels_and_values():
     card = "<div><h3>{Wood}</h3><p><b>Length:</b> {Length}</p><dl><dt>Stock<dd>{Stock}</dl></div>"
-    expected = [{"": one["Wood"], "Length": one["Length"], "Stock": one["Stock"]} for one in TIMBER]
+    expected = [{"name": one["Wood"], "Length": one["Length"], "Stock": one["Stock"]} for one in TIMBER]
     assert rows("".join(card.format(**one) for one in TIMBER)) == expected
+
+
+def test_an_entry_s_unlabelled_lines_are_named_for_their_parts():
+    card = "<div><h3>{Wood}</h3><p>Planed to {Length}</p><p>${Stock}.00</p></div>"
+    first = rows("".join(card.format(**one) for one in TIMBER))[0]
+    assert first == {"name": "Pine", "text": "Planed to 2 m", "price": "$14.00"}
 
 
 @pytest.mark.parametrize("span", ["0", "-1", "x", "", "9" * 5000])
