@@ -2,17 +2,15 @@
 
 from itertools import islice
 
+from extraction.blocks.apart import MAX_NEIGHBOURS, MAX_OWN_LINES, is_in_an_entry, offers_apart
 from extraction.blocks.listings.standing import is_home
 from extraction.blocks.listings.tags import is_price_tag
 from extraction.blocks.model import Entry, Listing, PriceTable, View
-from extraction.blocks.prices import Price, Role
-from extraction.blocks.prices.sales import neighbours
+from extraction.blocks.prices import Price
 from extraction.blocks.regions import Region
 from extraction.blocks.subject import Subject
-from extraction.blocks.subject.model import OFFERED
 from extraction.html.element import HEADINGS
 from extraction.schemas import load_schema
-from extraction.values.stock import read_stock
 from extraction.visual.layout import Layout
 from extraction.visual.tables import Table
 from extraction.vocabulary import fold, phrases
@@ -21,14 +19,6 @@ from extraction.vocabulary import fold, phrases
 SURE = 0.8
 # A line this long tells a story.
 STORY_LINE = 250
-# With nothing but a price to show for it, a product has no more neighbours than this.
-MAX_NEIGHBOURS = 8
-# So many priced lines may be one product's: its price, a member's, an instalment.
-MAX_OWN_LINES = 3
-# So many lines of plain text describe a thing.
-DESCRIBED_LINES = 15
-# The ends of a slider stand this close, and differ more than a sale price from the former one.
-SLIDER_RUNS, SLIDER_RATIO = 2, 2
 OPTION_TERMS = ("size", "color", "min_quantity")
 CODES = ("sku", "mpn", "gtin", "gtin13", "isbn", "productid")
 
@@ -60,7 +50,7 @@ def is_detail(view: View, goods: list[Listing], price_tables: list[PriceTable]) 
         return bool(subject.stated) or not _is_priced_by_an_entry(subject, entries)
     if subject.price and not subject.stated and not _could_be_own(view, subject, subject.price):
         return False
-    return not entries or _has_a_code(subject) or _offers_apart(view, subject, entries)
+    return not entries or _has_a_code(subject) or offers_apart(view, subject, entries)
 
 
 def _is_sure(subject: Subject) -> bool:
@@ -93,11 +83,20 @@ def _could_be_own(view: View, subject: Subject, price: Price) -> bool:
         return False
     if view.regions.of(price.element) is Region.BASKET:
         return False
+    if not subject.button and price.is_of_something_else and _is_among_like_items(view, price):
+        return False
     return subject.button is not None or not any(
         price.element in table.element and not _lists_options(table)
         for table in view.tables
         if table.has_headers and len(table.rows) > 1
     )
+
+
+def _is_among_like_items(view: View, price: Price) -> bool:
+    """It is one item of a list of costs: "Flights: $820", "Food: $410"."""
+    item = price.element.closest("li")
+    sums = view.prices.within(item.parent)[:MAX_NEIGHBOURS] if item and item.parent else []
+    return sum(one.is_asked and one.is_of_something_else for one in sums) >= MAX_OWN_LINES
 
 
 def _lists_options(table: Table) -> bool:
@@ -127,7 +126,7 @@ def _is_priced_after(subject: Subject, entries: list[Entry]) -> bool:
 
 def _is_priced_by_an_entry(subject: Subject, entries: list[Entry]) -> bool:
     """Its price is that of one of several things, each with its own heading, page or button."""
-    if len(entries) < 2 or not subject.price or not _is_in_an_entry(subject.price, entries):
+    if len(entries) < 2 or not subject.price or not is_in_an_entry(subject.price, entries):
         return False
     button = subject.button
     if button and subject.button_count == 1 and len(entries) <= MAX_OWN_LINES:
@@ -139,88 +138,6 @@ def _is_priced_by_an_entry(subject: Subject, entries: list[Entry]) -> bool:
     )
 
 
-def _is_in_an_entry(price: Price, entries: list[Entry]) -> bool:
-    return any(one.runs[0].index <= price.figure.index <= one.runs[-1].index for one in entries)
-
-
 def _has_a_code(subject: Subject) -> bool:
     """Categories pose as products in their markup to get stars, but give themselves no code."""
     return any(item.value(code) for item in subject.stated for code in CODES)
-
-
-def _offers_apart(view: View, subject: Subject, entries: list[Entry]) -> bool:
-    """The subject makes an offer of its own, outside the listing."""
-    layout, price = view.layout, subject.price
-    if subject.button and subject.button.index < entries[0].elements[0].index:
-        return True
-    if price is None:
-        between = layout.lines[subject.line.index : entries[0].runs[0].line.index]
-        # With no button or markup, only its own code and stock can have made it an offer.
-        may_be_sold_out = not subject.button and not subject.stated
-        asks = phrases("prices", "on_request")
-        return any(
-            asks.search(line.folded) or (may_be_sold_out and read_stock(line.folded))
-            for line in between
-        )
-    if _is_in_an_entry(price, entries):
-        return _are_options(subject, price, entries)
-    if not subject.stated and (is_home(layout) or _is_beside_the_listing(subject, price, entries)):
-        return False
-    if _is_described_first(view, subject, price, entries[0]):
-        return True
-    if not subject.stated and _is_a_listing_s_own(view, price):
-        return False
-    style = price.figure.style
-    stands_out = style.bold or style.size > layout.default.size or _is_by_the_title(subject, price)
-    return subject.strength > OFFERED or stands_out or len(entries) <= MAX_NEIGHBOURS
-
-
-def _is_beside_the_listing(subject: Subject, price: Price, entries: list[Entry]) -> bool:
-    """The title is nearer to the goods under it than to a price in some box before it."""
-    distance = subject.around.distance
-    return distance(price.line, subject.line) > distance(subject.line, entries[0].runs[0].line) > 0
-
-
-def _is_described_first(view: View, subject: Subject, price: Price, first: Entry) -> bool:
-    """A price, then much to read before any other goods: a listing has only filters there."""
-    layout = view.layout
-    lines = layout.lines[price.line.index : first.runs[0].line.index]
-    shown = [line.runs[0] for line in lines if not line.hidden]
-    told = [run for run in shown if not run.link and not run.element.closest("label")]
-    is_alone = not any(one.is_asked for one in neighbours(view.prices, price, SLIDER_RUNS))
-    is_one_price = is_alone and (price.high or 0) <= SLIDER_RATIO * price.amount
-    is_under_title = price.line.index >= subject.line.index and not price.figure.link
-    return is_one_price and is_under_title and len(told) >= max(DESCRIBED_LINES, len(shown) / 2)
-
-
-def _is_by_the_title(subject: Subject, price: Price) -> bool:
-    """Straight under or over the main heading, with no other name between, a sum is its price."""
-    is_next = abs(subject.around.distance(subject.line, price.line)) <= 1
-    return is_next and not price.before and subject.element.closest("h1") is not None
-
-
-def _is_a_listing_s_own(view: View, price: Price) -> bool:
-    """A range, a link or the ends of a slider filter a listing; "Gifts under $20" heads one."""
-    if price.high or price.figure.link or price.is_of_something_else:
-        return True
-    if price.label and view.regions.is_content(price.element):
-        return False
-    others = [
-        one.amount
-        for one in neighbours(view.prices, price, SLIDER_RUNS)
-        if one.is_asked or not one.amount
-    ]
-    is_far_apart = any(
-        max(one, price.amount) > SLIDER_RATIO * min(one, price.amount) for one in others
-    )
-    return is_far_apart or not view.regions.is_content(price.element)
-
-
-def _are_options(subject: Subject, price: Price, entries: list[Entry]) -> bool:
-    """Priced rows with no pages or pictures are a stated product's sizes, or its price lines."""
-    if any(entry.link or entry.image for entry in entries):
-        return False
-    among = subject.around.prices.among
-    asking = [one for one in entries if any(sum_.role is Role.CURRENT for sum_ in among(one.runs))]
-    are_lines = len(entries) <= MAX_OWN_LINES and all(len(one.lines) == 1 for one in entries)
-    return bool(subject.stated) or len(asking) == 1 or (are_lines and price.label is not None)

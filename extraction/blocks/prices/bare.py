@@ -28,11 +28,8 @@ def find_bare_sum(
 ) -> tuple[Money, Role] | None:
     """A lone number is a price by its label or its class name, and perhaps by its cents."""
     text = passage.text
-    if (coins := SMALL_CHANGE.fullmatch(text)) and (
-        coins[2] == "¢" or conventions.local_currency == "GBP"
-    ):
-        currency = "GBP" if coins[2] == "p" else all_signs()["$"].meaning(conventions)
-        return Money(Decimal(coins[1]).scaleb(-2), currency, 0, len(text)), Role.CURRENT
+    if coins := _small_change(text, conventions):
+        return coins, Role.CURRENT
     number = NUMBER.search(text) if len(text) <= REACH else None
     if not number:
         return None
@@ -46,6 +43,15 @@ def find_bare_sum(
     if role is Role.UNSIGNED and not is_plain:
         return None
     return (bare_sum(text, number, conventions), role) if role else None
+
+
+def _small_change(text: str, conventions: Conventions) -> Money | None:
+    """`85p` where the pound is at home, and `85¢`."""
+    coins = SMALL_CHANGE.fullmatch(text)
+    if not coins or (coins[2] == "p" and conventions.local_currency != "GBP"):
+        return None
+    currency = "GBP" if coins[2] == "p" else all_signs()["$"].meaning(conventions)
+    return Money(Decimal(coins[1]).scaleb(-2), currency, 0, len(text))
 
 
 def _may_be_currency(word: str) -> bool:
@@ -84,12 +90,11 @@ def find_drawn_sums(layout: Layout, passage: Passage, conventions: Conventions) 
 
 def _currency_drawn_by(layout: Layout, figure: Element) -> str | None:
     elements = layout.document.elements
-    for icon in (
-        *elements[figure.index - 1 : figure.index + 2],
-        *elements[figure.end : figure.end + 1],
-    ):
+    # The element before it, the first inside it, and the one after it.
+    places = (figure.index - 1, figure.index + 1, figure.end)
+    for icon in (elements[place] for place in places if place < len(elements)):
         is_beside = icon.parent in (figure, figure.parent) and not icon.children
-        if is_beside and icon is not figure and len(icon.own_text.strip()) <= 1:
+        if is_beside and len(icon.own_text.strip()) <= 1:
             for word in words_in(icon.attrs.get("class", "")):
                 sign = all_signs().get(word.upper()) if len(word) >= CASELESS_LENGTH else None
                 if sign and not sign.is_doubtful:

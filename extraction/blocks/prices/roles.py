@@ -127,12 +127,7 @@ def _remark_below(
     text = below.folded
     if len(text) > REACH or text.endswith(":"):
         return ""
-    is_over_a_sum = following and following.line.index == place + 1 and not following.before
-    if (
-        following
-        and is_over_a_sum
-        and row_of(below) is row_of(following.line) is not row_of(price.line)
-    ):
+    if following and not following.before and _labels_next(below, following.line, price.line):
         return ""
     if price.tax_included is None and (tax := wording.states_tax(text)) is not None:
         price.tax_included = tax
@@ -140,6 +135,10 @@ def _remark_below(
         return ""
     spoken_for.add(below)
     return text
+
+
+def _labels_next(line: Line, below: Line, above: Line) -> bool:
+    return below.index == line.index + 1 and row_of(line) is row_of(below) is not row_of(above)
 
 
 def _is_in_sentence(price: Price) -> bool:

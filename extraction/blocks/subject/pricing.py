@@ -30,7 +30,6 @@ WEIGHTS = {
     "large": 2.5,
     "small": -1.0,
     "bold": 0.5,
-    "coloured": 0.25,
     "labelled": 1.0,
     "named_a_price": 1.0,
     "named_former": -2.5,
@@ -42,7 +41,6 @@ WEIGHTS = {
     "far_from_the_title": -0.6,
     "apart_from_the_title": -0.3,
     "above_the_title": -1.0,
-    "below_the_button": -0.75,
     "outside_the_content": -3.0,
     "in_a_link": -1.5,
     "in_another_product": -9.0,
@@ -140,7 +138,6 @@ def _look(around: Surroundings, price: Price) -> dict[str, float]:
         "large": min(max(growth, 0), 1),
         "small": growth < 0,
         "bold": style.bold,
-        "coloured": style.color != usual.color and not price.figure.link,
         "labelled": price.role is Role.CURRENT and price.label is not None,
         "named_a_price": is_named(price.element, phrases("prices", "price_class"), CLASS_LEVELS),
         "named_former": is_named_former(price)
@@ -170,8 +167,6 @@ def _place(
         "apart_from_the_title": log2(1 + around.size(element.common_ancestor(title.element))),
         "above_the_title": distance < 0,
         "near_the_button": max(0, 1 - to_button / NEAR_BUTTON_LINES),
-        "below_the_button": button is not None
-        and title.line.index < button.line.index < price.line.index,
         "outside_the_content": not around.regions.is_content(element),
         "in_a_link": link is not None and not link.attrs["href"].startswith(("#", "javascript")),
         "in_another_product": around.is_foreign(element) or element in cards,

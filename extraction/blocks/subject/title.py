@@ -1,19 +1,25 @@
 """Choosing a page's title among its headings and its large or repeated lines."""
 
-import re
 from bisect import bisect_left
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import groupby, islice
 
 from extraction.blocks.class_names import is_named
 from extraction.blocks.regions import Region
 from extraction.blocks.regions.finding import is_logo
 from extraction.blocks.subject.buttons import Button
+from extraction.blocks.subject.names import (
+    MAX_TITLE_LENGTH,
+    TITLE_BREAK,
+    is_site_name,
+    likeness,
+    page_names,
+    without_additions,
+)
 from extraction.blocks.subject.surroundings import Surroundings
 from extraction.html.element import Element
 from extraction.html.markup import read_markup
-from extraction.visual.areas import Line, Run
+from extraction.visual.areas import Line
 from extraction.visual.layout import Layout, join_runs
 from extraction.vocabulary import fold, phrases
 
@@ -36,18 +42,16 @@ WEIGHTS = {
     "late": -1.5,
 }
 MIN_SCORE = 1.0
-MAX_TITLE_LENGTH = 250
 # Text this many times the size of the page's counts as large in full.
 LARGE = 1.8
 SLIGHTLY_LARGE = 1.15
 # What belongs to a title stands within this many shown lines of it.
 NEAR_LINES = 25
-# Two texts this much alike name the same thing.
-SAME_NAME = 0.6
 MAX_HEADINGS = 30
+MAX_HEADING_LINES = 4
 LINES_OVER_PRICE = 8
-TITLE_BREAK = re.compile(r" [-|–—:·•»/]+ |[|_]")
-WORD = re.compile(r"[\u2e80-\ud7ff]|[^\W_\u2e80-\ud7ff]+")
+# Markup of more products than this is a listing's; two are one product, stated in two ways.
+MAX_PRODUCTS = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,26 +61,12 @@ class Title:
     line: Line
 
 
-@lru_cache(maxsize=256)
-def _words(folded: str) -> frozenset[str]:
-    return frozenset(WORD.findall(folded))
-
-
-def likeness(one: str, other: str) -> float:
-    """The share of words that two folded texts have in common, from 0 to 1."""
-    words, others = _words(one), _words(other)
-    return 2 * len(words & others) / (len(words) + len(others)) if words and others else 0.0
-
-
 def find_title(around: Surroundings, buttons: list[Button]) -> Title | None:
     layout = around.layout
-    names = _stated_names(layout)
+    names = page_names(layout.document)
     products = read_markup(layout.document).products
-    sold = (
-        [fold(name.text) for item in products[:1] if (name := item.value("name"))]
-        if len(products) <= 2
-        else []
-    )
+    only = products[0].value("name") if 0 < len(products) <= MAX_PRODUCTS else None
+    sold = [fold(only.text)] if only else []
     asked = [price.line for price in around.prices.all if price.is_asked]
     pressed = [button.line for button in buttons]
     best, best_score = None, MIN_SCORE
@@ -85,7 +75,8 @@ def find_title(around: Surroundings, buttons: list[Button]) -> Title | None:
         signals["named_by_page"] = _likeness_to(line, names)
         signals["named_exactly"] = line.folded in names
         signals["named_by_markup"] = _likeness_to(line, sold)
-        signals["site_name"] = _is_site_name(layout, line, heading)
+        is_a_logo = heading is not None and heading.tag == "h1" and is_logo(layout, heading)
+        signals["site_name"] = is_a_logo or is_site_name(layout.document, line.folded)
         signals["price_follows"] = _follows(around, line, asked)
         signals["button_follows"] = _follows(around, line, pressed)
         score = sum(WEIGHTS[name] * value for name, value in signals.items())
@@ -105,25 +96,14 @@ def _likeness_to(line: Line, names: list[str]) -> float:
     return max((likeness(line.folded[:MAX_TITLE_LENGTH], name) for name in names), default=0)
 
 
-def _stated_names(layout: Layout) -> list[str]:
-    """What `<title>` and the markup call the page."""
-    markup = read_markup(layout.document)
-    stated = [item.value("name") for item in (markup.open_graph, *markup.products[:2])]
-    # A heading that is marked up as the name is no second witness to itself.
-    texts = [one.text for one in stated if one and one.element.tag != "h1"]
-    whole = [fold(text)[:MAX_TITLE_LENGTH] for text in (layout.document.title, *texts)]
-    longest_parts = [max(TITLE_BREAK.split(text), key=len) for text in whole]
-    first_parts = [TITLE_BREAK.split(text)[0] for text in whole]
-    return [name for name in dict.fromkeys(whole + longest_parts + first_parts) if name]
-
-
 def _candidates(around: Surroundings, names: list[str]) -> dict[Line, Element | None]:
     layout = around.layout
     found: dict[Line, Element | None] = {}
     for tag in ("h1", "h2", "h3"):
         for heading in layout.document.all(tag)[:MAX_HEADINGS]:
             depth = layout.style(heading).hidden
-            lines = [line for line in layout.lines_in(heading)[:4] if line.hidden <= depth]
+            opening = layout.lines_in(heading)[:MAX_HEADING_LINES]
+            lines = [line for line in opening if line.hidden <= depth]
             if lines:
                 found.setdefault(max(lines, key=lambda line: _likeness_to(line, names)), heading)
     for line in _other_candidates(around, names):
@@ -180,22 +160,6 @@ def _place(around: Surroundings, line: Line) -> dict[str, float]:
     }
 
 
-def _is_site_name(layout: Layout, line: Line, heading: Element | None) -> bool:
-    """A logo says what the site is called, as do its host and the end of `<title>`."""
-    if heading and heading.tag == "h1" and is_logo(layout, heading):
-        return True
-    document = layout.document
-    parts = TITLE_BREAK.split(fold(document.title))
-    closes_title = (
-        len(parts) > 1 and line.folded == parts[-1].strip() != max(parts, key=len).strip()
-    )
-    letters = "".join(WORD.findall(line.folded))
-    is_host = letters in (document.url or "").replace("-", "").partition("//")[2].partition("/")[
-        0
-    ].split(".")
-    return closes_title or is_host or line.folded == fold(document.meta.get("og:site_name", ""))
-
-
 def _follows(around: Surroundings, line: Line, lines: list[Line]) -> float:
     """1 when one of the ordered lines comes right after, falling to 0 further down."""
     place = bisect_left(lines, line.index, key=lambda one: one.index)
@@ -216,31 +180,11 @@ def _title(
     sums = around.prices.among(runs)
     priced = {run for price in sums if price.text == join_runs(price.runs) for run in price.runs}
     stretches = (list(own) for is_sum, own in groupby(runs, priced.__contains__) if not is_sum)
-    runs = _without_additions(
-        max(stretches, key=lambda own: len(join_runs(own)), default=[]), names
-    )
+    longest = max(stretches, key=lambda own: len(join_runs(own)), default=[])
+    runs = without_additions(longest, names)
     text = join_runs(runs)
     if sums and not sums[-1].after:
         text = text.removesuffix(sums[-1].text).rstrip(" -–—|,:")
     if not any(map(str.isalnum, text)) or len(text) > MAX_TITLE_LENGTH or text.endswith(":"):
         return None
     return Title(text, runs[0].element.common_ancestor(runs[-1].element), line)
-
-
-def _without_additions(runs: list[Run], names: list[str]) -> list[Run]:
-    """A badge, a code or a button at either end of a heading is in none of the page's names."""
-    known = _words(" ".join(names))
-    words = [_words(fold(run.text)) for run in runs]
-    named = [place for place, own in enumerate(words) if len(own & known) * 2 > len(own)]
-    if len(runs) < 2 or not named:
-        return runs
-    start, end = named[0], named[-1] + 1
-    core = {run.element for run in runs[start:end]}
-    while start and (runs[start - 1].element in core or not words[start - 1]):
-        start -= 1
-    while end < len(runs) and (
-        runs[end].element in core or runs[end].style.raised or not words[end]
-    ):
-        end += 1
-    kept = fold(join_runs(runs[start:end]))
-    return runs[start:end] if any(likeness(kept, name) >= SAME_NAME for name in names) else runs

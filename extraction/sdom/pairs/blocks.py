@@ -53,9 +53,8 @@ def pair_of(
         return None
     first = lines_of(layout, label)[0]
     runs = without_controls([run for line in lines for run in line.runs])
-    return make_pair(
-        join_runs(without_controls(first.runs)), join_runs(runs), first, runs, is_tabular
-    )
+    name = join_runs(without_controls(first.runs))
+    return make_pair(name, join_runs(runs), first, runs, is_tabular)
 
 
 def _is_a_group(lines: list[Line]) -> bool:
@@ -113,9 +112,8 @@ def _cells(layout: Layout, parts: list[Part]) -> Iterator[Pair | None]:
     if not cells or len(cells) % 2:
         return
     if len(cells) == 2:
-        is_header = _tag(cells[1]) == "th" or (
-            all(_is_marked(layout, cell) for cell in cells) and _opens_table(cells[0])
-        )
+        are_marked = all(_is_marked(layout, cell) for cell in cells)
+        is_header = _tag(cells[1]) == "th" or (are_marked and _opens_table(cells[0]))
         if is_header or len(lines_of(layout, cells[0])) > MIN_ALTERNATING_ROWS:
             return
     elif not _alternate(layout, cells):
@@ -143,9 +141,9 @@ def _alternate(layout: Layout, cells: list[Part]) -> bool:
 
 def _opens_a_group(cell: Part) -> bool:
     """Among rows of two cells, a third in front is the heading of the rows that begin there."""
-    if not isinstance(cell, Area) or cell.element.attrs.get("rowspan", "1") != "1":
-        return isinstance(cell, Area)
-    row = cell.parent
+    if isinstance(cell, Area) and cell.element.attrs.get("rowspan", "1") != "1":
+        return True
+    row = cell.parent if isinstance(cell, Area) else None
     rows = row.parent.children[:SAMPLE_ROWS] if row and row.parent else []
     return 2 * sum(isinstance(one, Area) and len(one.children) == 2 for one in rows) >= len(rows)
 

@@ -9,6 +9,8 @@ from extraction.visual.layout import Layout
 
 # An outer label stands no more than this many rows above an inner one.
 MAX_GROUP_ROWS = 20
+# An outer label and an inner one.
+LEVELS = 2
 
 
 def qualify_repeated(layout: Layout, pairs: list[Pair]) -> None:
@@ -34,9 +36,8 @@ def _outer_label(layout: Layout, cell: Element) -> str | None:
     place = bisect_left(rows, row.index, key=lambda one: one.index)
     for above in reversed(rows[max(place - MAX_GROUP_ROWS, 0) : place + 1]):
         cells = [one for one in above.children if layout.has_text(one)]
-        if len(cells) == 3:
-            is_over = above is row or has_gap or "rowspan" in cells[0].attrs
-            return (
-                layout.text(cells[0]).rstrip(":： ") if is_over and cells[0] is not cell else None
-            )
+        if len(cells) == LEVELS + 1:
+            outer = cells[0]
+            is_over = outer is not cell and (above is row or has_gap or "rowspan" in outer.attrs)
+            return layout.text(outer).rstrip(":： ") if is_over else None
     return None

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from extraction.blocks.prices.wording import ends_with
 from extraction.records import Attribute
 from extraction.sdom.pairs import Pair, find_pairs
-from extraction.sdom.pairs.model import is_control
+from extraction.sdom.pairs.model import CONTROLS, is_control
 from extraction.sdom.product.draft import Draft
 from extraction.vocabulary import fold, phrases
 
 # As a line on its own, any other term's label is as likely a heading or a button.
 LONE_LABELS = frozenset({"sku", "gtin", "mpn", "brand", "color", "material", "availability"})
 ROW_LABELS = ("th", "td", "dt")
-CONTROLS = ("option", "button", "select", "input", "label")
+FORM_PARTS = (*CONTROLS, "label")
 # Pairs no more than this many lines apart are one block; a group's heading may come between.
 MAX_GAP = 2
 # Within one table, a few rows that are no pairs may come between too.
@@ -51,7 +51,7 @@ def _describes(pair: Pair, name: str | None) -> bool:
     """A form's fields, a notice on delivery and a name with a colon in it describe nothing."""
     if name and name in (pair.label, pair.line.text):
         return False
-    if is_control(pair.runs[0]) or any(run.element.tag in CONTROLS for run in pair.runs):
+    if is_control(pair.runs[0]) or any(run.element.tag in FORM_PARTS for run in pair.runs):
         return False
     folded = fold(pair.label)
     return not any(phrases("offers", kind).is_all_of(folded) for kind in ("asides", "no_attribute"))
@@ -77,12 +77,8 @@ def _continues(last: Pair, pair: Pair) -> bool:
     gap = pair.line.index - last.runs[-1].line.index
     if gap <= MAX_GAP + pair.is_tabular:
         return True
-    table = (
-        pair.line.area.element.closest("table")
-        if pair.is_tabular and gap <= MAX_TABLE_GAP
-        else None
-    )
-    return table is not None and table is last.line.area.element.closest("table")
+    table, before = (one.line.area.element.closest("table") for one in (pair, last))
+    return pair.is_tabular and gap <= MAX_TABLE_GAP and table is not None and table is before
 
 
 def _is_list(block: list[Pair], least: int) -> bool:

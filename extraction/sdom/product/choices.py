@@ -44,9 +44,7 @@ def find_choices(layout: Layout, elements: list[Element]) -> list[Choice]:
             groups.setdefault(element.closest("select"), []).append(element)
         elif element.tag == "input" and element.attrs.get("type", "").lower() == "radio":
             groups.setdefault(element.attrs.get("name"), []).append(element)
-        elif (
-            element.tag == "button" and len(element.parent.children if element.parent else ()) > 1
-        ) or (element.tag == "li" and _is_pressable(layout, element)):
+        elif element.tag == "button" or (element.tag == "li" and _is_pressable(layout, element)):
             groups.setdefault(element.parent, []).append(element)
         elif element.tag == "label" and "for" in element.attrs:
             labels[element.attrs["for"]] = element

@@ -1,7 +1,7 @@
 """The main picture of a product's own page."""
 
 from extraction.blocks.subject import Subject
-from extraction.blocks.subject.title import likeness
+from extraction.blocks.subject.names import likeness
 from extraction.html.element import Element
 from extraction.html.images import image_address
 from extraction.sdom.product.draft import Draft

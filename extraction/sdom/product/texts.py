@@ -5,7 +5,7 @@ from html import unescape
 from itertools import chain
 
 from extraction.blocks.subject import Subject
-from extraction.blocks.subject.title import SAME_NAME, likeness
+from extraction.blocks.subject.names import SAME_NAME, likeness
 from extraction.discovery.breadcrumb import read_breadcrumb
 from extraction.html.element import HEADINGS, Element
 from extraction.html.markup import read_markup

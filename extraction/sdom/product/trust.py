@@ -3,7 +3,7 @@
 from extraction.blocks.prices.model import ASKING_ROLES, Role
 from extraction.blocks.subject import Subject
 from extraction.blocks.subject.model import Candidate
-from extraction.blocks.subject.title import SAME_NAME, likeness
+from extraction.blocks.subject.names import SAME_NAME, likeness
 from extraction.html.markup.offers import stated_prices
 from extraction.sdom.confidence import confidence
 from extraction.sdom.product.draft import Draft

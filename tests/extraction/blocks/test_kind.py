@@ -48,6 +48,8 @@ NO_PRODUCTS = {
     "article in chapters": f"<h2>Cost</h2>{PROSE}<h2>Tolls</h2>{PROSE}<h2>Next</h2>{PROSE}",
     "article with a shop's box": f"<article>{PROSE * 8}</article><div>{OTHERS}</div>",
     "article beside best sellers": f"{PROSE * 2}<aside>{OTHERS}</aside>",
+    "article with a list of costs": PROSE * 4
+    + "<ul><li>Flights: $820<li>Apartment: $640<li>Food: $410</ul>",
     "headlines": "".join(
         f'<div><img src="{n}.jpg"><h3><a href="/news/{n}">Firm {n} fined ${n}00,000 over leak</a>'
         f"</h3><p>{n} May 2024</p></div>"
