@@ -28,7 +28,9 @@ def test_what_can_be_mended_is(source, data):
 
 WORDS = st.text(st.characters(codec="utf-8", exclude_characters='"'), max_size=8)
 DATA = st.recursive(
-    WORDS | st.booleans(), lambda inner: st.lists(inner) | st.dictionaries(WORDS, inner), max_leaves=8
+    WORDS | st.booleans(),
+    lambda inner: st.lists(inner) | st.dictionaries(WORDS, inner),
+    max_leaves=8,
 )
 
 
@@ -42,7 +44,9 @@ PIECES = [*"{}[]:,\"'\\/*() 0a\n", '"offers"', '"price"', '"sku"', '"@id"', "nul
 
 
 @settings(derandomize=True, deadline=None, max_examples=150)
-@given(st.lists(st.sampled_from(PIECES), max_size=20).map("".join), st.sampled_from(["", "ld+json"]))
+@given(
+    st.lists(st.sampled_from(PIECES), max_size=20).map("".join), st.sampled_from(["", "ld+json"])
+)
 def test_broken_data_costs_nothing(rest, kind):
     head = f'<script type="{kind}">{{"@type": "Product", "name": "Kettle Pro", {rest}}}</script>'
     assert fields("<p>£55.00</p>", head=head)["price"] == "55.00"
