@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
+from extraction.blocks.listings.selling import speaks_of_buying
 from extraction.blocks.listings.tags import is_price_label, is_price_tag, words_beside
 from extraction.blocks.model import PriceTable, View
 from extraction.html.element import Element
 from extraction.visual.tables import Cell, Row, Table
 
-# How many rows above its price a card may begin.
+# How many rows from its price a card may reach.
 MAX_CARD_ROWS = 4
 COLUMNS = {"name": 0, "price": 1}
 
@@ -22,9 +23,11 @@ def find_stacked_cards(view: View) -> Iterator[PriceTable]:
         for place, row in enumerate(body.children):
             prices = _worded(view, row)
             # Only the last row of a grid may hold one card.
-            if len(prices) > (not cards) and all(_is_a_price(view, one) for one in prices):
+            if len(prices) > (not cards) and _is_row_of_prices(view, prices):
                 above = body.children[max(start, place - MAX_CARD_ROWS) : place]
-                cards += _cards(view, above, prices)
+                cards += _cards(
+                    view, above, prices, body.children[place + 1 : place + MAX_CARD_ROWS]
+                )
                 start = place + 1
         if cards and body.parent:
             yield PriceTable(Table(body.parent, [(), (), ()], cards), COLUMNS, names_goods=True)
@@ -32,6 +35,13 @@ def find_stacked_cards(view: View) -> Iterator[PriceTable]:
 
 def _worded(view: View, row: Element) -> list[Element]:
     return [cell for cell in row.children if view.layout.has_text(cell)]
+
+
+def _is_row_of_prices(view: View, cells: list[Element]) -> bool:
+    others = [cell for cell in cells if not _is_a_price(view, cell)]
+    return 2 * len(others) < len(cells) and all(
+        speaks_of_buying(view.layout.runs_in(cell)[:1]) for cell in others
+    )
 
 
 def _is_a_price(view: View, cell: Element) -> bool:
@@ -44,16 +54,28 @@ def _is_a_price(view: View, cell: Element) -> bool:
     return not words_beside(first, tags[0]) and all(is_price_label(run.text) for run in before)
 
 
-def _cards(view: View, above: list[Element], prices: list[Element]) -> list[Row]:
+def _cards(
+    view: View, above: list[Element], prices: list[Element], below: list[Element]
+) -> list[Row]:
     """The first row of as many names, if they are pictured: plain words over prices are headers."""
     document, text = view.layout.document, view.layout.text
     for place, row in enumerate(above):
         names = _worded(view, row)
-        if len(names) != len(prices) or any(_is_a_price(view, one) for one in names):
+        if len(names) != len(prices) or len(set(map(text, names))) < len(names):
             continue
-        for other in reversed(above[: place + 1]):
+        if any(_is_a_price(view, one) for one in names):
+            continue
+        link = _link(view, names[0])
+        for other in (*reversed(above[: place + 1]), *(above[place + 1 :] + below if link else ())):
             pictures = [cell for cell in other.children if document.first("img", cell)]
-            if len(pictures) == len(names) == len({text(name) for name in names}):
+            if len(pictures) == len(names) and (
+                not link or _link(view, pictures[0]) in (link, None)
+            ):
                 stacks = zip(names, prices, pictures, strict=True)
                 return [Row([Cell(one, text(one)) for one in stack]) for stack in stacks]
     return []
+
+
+def _link(view: View, cell: Element) -> str | None:
+    anchor = view.layout.document.first("a", cell)
+    return anchor.attrs.get("href") if anchor else None

@@ -40,7 +40,10 @@ class Sections:
         return bisect_left(self.borders, member.start)
 
     def split(self, group: Group) -> list[Group]:
+        """Siblings stay together: an endless listing keeps the pagers of the pages it loaded."""
         parts: dict[int, list[Stretch]] = {}
         for member in group.members:
             parts.setdefault(self.of(member), []).append(member)
-        return list(map(Group, parts.values())) if 1 < len(parts) <= MAX_SECTIONS else [group]
+        if not 1 < len(parts) <= MAX_SECTIONS or len(set(map(_shelf, group.members))) == 1:
+            return [group]
+        return list(map(Group, parts.values()))

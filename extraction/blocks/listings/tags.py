@@ -19,6 +19,8 @@ OPERATOR = re.compile(r"[{}\\]|[<>=]=")
 WITH_CENTS = re.compile(r"[.,]\d\d\b")
 # In a program, `$1` to `$9` are its arguments.
 LEAST_TYPED = 10
+# In Chinese or Japanese, so many characters on each side of a sum are a headline.
+UNSPACED_WORDS = re.compile(r"[\u2e80-\ua000]{2}")
 LEADERS = " .…·-–—:：|,，=(@*•"
 COLON = re.compile("[:：]")
 LABEL_CONCEPTS = ("price", "former", "tax_excluded", "tax_included", "restricted")
@@ -79,7 +81,7 @@ def _is_part_of_a_phrase(price: Price) -> bool:
     """In "Firm fined $500 over leak" the sum is a word of the headline."""
     run = price.figure
     if len(run.text) - len(price.text) <= MAX_WORDS_BESIDE:
-        return False
+        return run.link is not None and _is_amid_unspaced_words(price)
     if price.label:
         if COLON.search(price.before[-PROSE:]):
             return len(run.text) > 2 * PROSE and len(price.after) > REACH
@@ -91,3 +93,9 @@ def _is_part_of_a_phrase(price: Price) -> bool:
         return run.link is not None and bool(price.after)
     remarked = price.unit or price.tax_included is not None
     return run.link is not None or (bool(price.after) and not remarked)
+
+
+def _is_amid_unspaced_words(price: Price) -> bool:
+    before, _, after = price.figure.text.partition(price.text)
+    is_remarked = price.label or price.unit or price.tax_included is not None
+    return not is_remarked and all(map(UNSPACED_WORDS.fullmatch, (before[-2:], after[:2])))

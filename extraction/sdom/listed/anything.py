@@ -106,6 +106,9 @@ def _said_by(view: View, entry: Entry) -> Iterator[Attribute]:
 
 
 def _part_played(view: View, entry: Entry, line: Line) -> str:
+    if entry.elements[0].tag == "tr":
+        # A column with no header.
+        return ""
     shown = line.text.rstrip(".… ")
     if entry.name and shown and (entry.name.startswith(shown) or shown.startswith(entry.name)):
         return NAME

@@ -11,13 +11,14 @@ from extraction.visual.tables.spans import Placed, PlacedRow
 # The share of a row's or column's cells that makes a trait the row's or the column's.
 MOST = 0.7
 YEAR = re.compile(r"(?<![\d.,])(?:19|20)\d\d(?!\d|[.,]\d+$)")
+BAND = re.compile(r"\d+ ?(?:\+|[-–~] ?\d+)")
 
 
 class Content(Enum):
     WORDS = auto()
     LINK = auto()
     NUMBER = auto()
-    # "3 m", "1 month".
+    # "3 m", "1 month", "15-64".
     MEASURE = auto()
     # "2019", "Q1 2019", "31/12/2019".
     DATE = auto()
@@ -28,8 +29,9 @@ def content_of(layout: Layout, placed: Placed) -> Content:
     if digits := sum(map(str.isdigit, text)):
         letters = sum(map(str.isalpha, text))
         if text[0].isdigit() or 2 * digits >= letters:
-            is_dated = YEAR.search(text)
-            return Content.DATE if is_dated else Content.MEASURE if letters else Content.NUMBER
+            if YEAR.search(text):
+                return Content.DATE
+            return Content.MEASURE if letters or BAND.fullmatch(text) else Content.NUMBER
     is_link = "@" in text or layout.runs_in(placed.cell.element)[0].link
     return Content.LINK if is_link else Content.WORDS
 
@@ -37,9 +39,13 @@ def content_of(layout: Layout, placed: Placed) -> Content:
 def contrasts(layout: Layout, row: PlacedRow, below: Sequence[PlacedRow]) -> list[Content] | None:
     """The data of each column that the row could name; None when the row is data itself."""
     own = {one.start: content_of(layout, one) for one in row}
-    figures = [one for one in own.values() if one not in (Content.WORDS, Content.LINK)]
-    # Periods head columns only in a series.
-    if Content.NUMBER in figures or len(figures) == 1:
+    # Years and bands head columns only in a series.
+    bare = [
+        one
+        for one in row
+        if one.cell.text[0].isdigit() and not any(map(str.isalpha, one.cell.text))
+    ]
+    if Content.NUMBER in own.values() or len(bare) == 1:
         return None
     usual = _usual_data(layout, below)
     linked = [usual.get(start) for start, content in own.items() if content is Content.LINK]

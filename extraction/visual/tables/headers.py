@@ -14,7 +14,8 @@ from extraction.vocabulary import phrases
 HEADER_ROLES = ("columnheader", "rowheader")
 SORT_MARKS = " ▲▼△▽▴▾↑↓↕⇅⇵"
 MAX_HEADER_ROWS = 6
-MAX_LABEL_LENGTH = 60
+# On average, over a row.
+MAX_LABEL_LENGTH = 40
 # How many rows are enough to see what the data looks like.
 SAMPLE_ROWS = 12
 # Over fewer rows than this, a first row may differ from the others by chance.
@@ -98,7 +99,7 @@ def _groups_columns(layout: Layout, row: PlacedRow) -> bool:
 def _is_header(layout: Layout, row: PlacedRow, below: Sequence[PlacedRow], declared: bool) -> bool:
     if _is_all_tagged(row):
         return len(row) > 1 or not is_tagged(below[0][0].cell.element) or row[0].start > 0
-    if len(row) < 2 or not all(len(one.cell.text) <= MAX_LABEL_LENGTH for one in row):
+    if len(row) < 2 or sum(len(one.cell.text) for one in row) > MAX_LABEL_LENGTH * len(row):
         return False
     if _opens_with_label(layout, row) and _opens_with_label(layout, below[0]):
         return False
@@ -146,7 +147,7 @@ def _is_painted_apart(layout: Layout, row: PlacedRow, below: Sequence[PlacedRow]
 
 
 def _paint(layout: Layout, row: PlacedRow) -> tuple[str, Hashable]:
-    """What the markup says of a row's background, and the colour of its text."""
+    """What the markup says of a row's background, and the size and colour of its text."""
     cell = row[-1].cell.element
     marks = []
     for attrs in (cell.attrs, (cell.parent or cell).attrs):
@@ -154,7 +155,7 @@ def _paint(layout: Layout, row: PlacedRow) -> tuple[str, Hashable]:
         marks += [word for word in phrases("tables", "head_class").all if word in names]
         marks.append(attrs.get("bgcolor", "").lower())
     run = layout.runs_in(cell)[0]
-    return "".join(marks), None if run.link else run.style.color
+    return "".join(marks), (run.style.size, None if run.link else run.style.color)
 
 
 def _continues(layout: Layout, rows: Sequence[PlacedRow], number: int) -> bool:
@@ -169,8 +170,13 @@ def _continues(layout: Layout, rows: Sequence[PlacedRow], number: int) -> bool:
         return False
     if _is_all_tagged(own):
         return not _is_all_tagged(below[-1])
+    if len(row) < len(above) and _has_spans(row):
+        return False
     if _is_bolder(layout, row, below):
         return _has_spans(above) or bool(contrasts(layout, row, below))
+    undivided = {one.start for one in above if one.end - one.start == 1}
+    if _is_all_tagged(above) and any(one.start in undivided for one in row):
+        return False
     return _has_spans(above) and _names_what_is_below(layout, row, below, declared=True)
 
 

@@ -64,6 +64,9 @@ NO_PRODUCTS = {
         f'<div><a href="/u/{n}"><img src="{n}.png">user{n}</a><p>Posts: {n}3</p><p>${n}50</p></div>'
         for n in range(1, 6)
     ),
+    "short headlines in Chinese": cards(
+        '<li><a href="/n/{n}">我市投入{n}00万元改造小区</a> 03-0{n}'
+    ),
     "vacancies": cards(CARD.replace("</p>", "</p><a href=/apply>Apply now</a>")),
     "shares": "<table><tr><th>Name<th>Price<th>Market cap"
     + cards("<tr><td><a href=/q/{n}>{name}</a><td>${price}<td>{n}B")

@@ -286,6 +286,20 @@ def test_a_layout_table_may_cut_its_cards_into_rows(name, width):
     assert fields(html)[1]["image"] == "https://shop.example/i/maple-salad-bowl.jpg"
 
 
+def test_cards_that_are_cut_into_rows_may_end_in_their_pictures_and_lack_a_price():
+    parts = (
+        '<a href="/p/{slug}">{name}</a>',
+        "${price}",
+        '<a href="/p/{slug}"><img src="/{slug}.jpg">',
+    )
+    rows = (
+        f"<tr>{cards(f'<td>{part}', band)}" for band in (GOODS[:3], GOODS[3:]) for part in parts
+    )
+    html = page(f"<table>{''.join(rows)}</table>").replace("$18.50", "Sold out")
+    assert offers(html) == [GOODS[0], (GOODS[1][0], None), *GOODS[2:]]
+    assert fields(html)[3]["image"] == "https://shop.example/elm-bread-board.jpg"
+
+
 def test_an_entry_may_take_several_rows_that_look_alike():
     entry = (
         '<tr><td><a href="/p/{n}"><img src="{n}.jpg"></a><td><b><a href="/p/{n}">{name}</a></b>'

@@ -84,6 +84,12 @@ def test_links_to_sizes_between_the_cards_are_no_pagers():
     assert offers(page(f"<div>{cards(between=sizes)}</div>")) == GOODS
 
 
+def test_an_endless_listing_runs_on_across_its_pagers():
+    pager = '<p><b>1</b> <a href="?page=2">2</a></p>'
+    body = cards(goods=GOODS[:3]) + pager + cards(goods=GOODS[3:]) + pager
+    assert offers(page(f"<div>{body}</div>")) == GOODS
+
+
 def test_the_columns_of_a_layout_table_are_not_entries():
     card = (
         '<a href="/p/{slug}"><img src="{slug}.gif"></a><br><a href="/p/{slug}">{name}</a> ${price}'

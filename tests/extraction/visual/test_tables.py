@@ -129,7 +129,14 @@ def test_stacked_headers_are_joined_and_spans_fill_their_places(cell):
 
 
 @pytest.mark.parametrize(
-    "periods", [("2016", "2017"), ("Q1 2019", "Q2 2019"), ("1 month", "3 months")]
+    "periods",
+    [
+        ("2016", "2017"),
+        ("Q1 2019", "Q2 2019"),
+        ("1 month", "3 months"),
+        ("0-14", "15+"),
+        ("2018 total", "Change"),
+    ],
 )
 def test_plain_periods_head_columns_of_numbers(periods):
     html = table("<tr><td>Wood<td>{}<td>{}<tr><td>Pine<td>14<td>9<tr><td>Ash<td>6<td>2.5")
@@ -141,7 +148,9 @@ def test_an_odd_first_row_is_no_header(first):
     assert rows(table(f"<tr bgcolor=yellow>{first}{BODY}"))[0].keys() == {""}
 
 
-@pytest.mark.parametrize("paint", ["bgcolor=navy", 'style="color:white"', "class=tblhdr"])
+@pytest.mark.parametrize(
+    "paint", ["bgcolor=navy", 'style="color:white"', "class=tblhdr", "style=font-size:2em"]
+)
 def test_a_painted_row_heads_columns_of_words(paint):
     body = "<tr><td>Oak<td>Europe<td>Chairs<tr><td>Teak<td>Asia<td>Boats"
     html = table(f"<tr {paint}><td>Wood<td>Origin<td>Use{body}")
@@ -165,6 +174,14 @@ def test_two_plain_words_head_two_uniform_columns():
 def test_headers_stack_without_header_cells_or_apart_from_their_rows(head):
     html = table(f"{head}<tr><td>North<td>18<td>9<tr><td>South<td>12<td>6")
     assert rows(html)[0] == {"Route": "North", "Fare / Adult": "18", "Fare / Child": "9"}
+
+
+@pytest.mark.parametrize(
+    "first", ["<td>Oak<td>long<td>none", "<td colspan=3><b>Pale</b><td colspan=2><b>Sawn</b>"]
+)
+def test_a_row_of_words_under_spanning_headers_may_be_no_header(first):
+    html = table(f"<tr><th>Wood<th>Length<th colspan=2>Stock<tr>{first}{BODY}")
+    assert rows(html)[-3:] == TIMBER
 
 
 def test_a_sign_in_a_cell_of_its_own_is_joined_to_its_sum():
@@ -194,7 +211,9 @@ def test_each_table_is_a_block():
 
 def test_entries_give_their_labels_and_values():
     card = "<div><h3>{Wood}</h3><p><b>Length:</b> {Length}</p><dl><dt>Stock<dd>{Stock}</dl></div>"
-    expected = [{"name": one["Wood"], "Length": one["Length"], "Stock": one["Stock"]} for one in TIMBER]
+    expected = [
+        {"name": one["Wood"], "Length": one["Length"], "Stock": one["Stock"]} for one in TIMBER
+    ]
     assert rows("".join(card.format(**one) for one in TIMBER)) == expected
 
 
