@@ -35,7 +35,7 @@ def pathfix(
     """The query's matches in reading order. Of those that want the same value, the best has it."""
     if min(diff, qskip, mskip) < 0:
         raise SchemaError("diff, qskip and mskip must be 0 or more")
-    for node in (query, *(node for path in query.paths() for node in path)):
+    for node in query.nodes():
         _check(node)
     tolerances = Tolerances(diff=diff, qskip=qskip, mskip=mskip)
     return Matcher(query, tolerances, ValueReader(Conventions())).best_matches(tree)

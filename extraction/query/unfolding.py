@@ -5,13 +5,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 
+from extraction.schemas.labels import COLON, LONGEST_LABEL
 from extraction.structure.node import Node
 
-# A colon that ends a label, and not one in a time or a web address.
-COLON = re.compile(r"(?<=\D)(?::(?!//)|：)")
 WORD = re.compile(r"[^\s,;|，；。]+")
 MOST_LABEL_WORDS = 4
-LONGEST_LABEL = 60
 
 # Where one of the query's labels begins in a text, if one does.
 FindLabel = Callable[[str], int | None]

@@ -27,6 +27,8 @@ SHORTEST_MISSPELT = 8
 MOST_EXTRA_WORDS = 3
 MOST_REMEMBERED = 20_000
 
+# A colon that ends a label, and not one in a time, a ratio or a web address.
+COLON = re.compile(r"(?::(?!//)|：)(?!(?<=\d.)\d)")
 BRACKETS = re.compile(r"[(\[【][^)\]】]*[)\]】]")
 PART_BREAK = re.compile(r"[/|,、&]")
 NOT_A_LETTER = re.compile(r"[^\w#%±]|_")

@@ -77,6 +77,10 @@ class Query:
     # The kind of value that the text must hold, as a term's `type` names it.
     type: str = "text"
 
+    def nodes(self) -> list[Query]:
+        """This node and all beneath it."""
+        return [self, *(node for child in self.children for node in child.nodes())]
+
     def paths(self) -> list[tuple[Query, ...]]:
         """The ways from just beneath this node down to each leaf."""
         return [(child, *rest) for child in self.children for rest in child.paths() or [()]]

@@ -1,5 +1,6 @@
 """What could be a term's value, and the weights by which the best is chosen."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from math import log2
@@ -80,6 +81,11 @@ class Signal(Enum):
     def __init__(self, weight: float, wording: str) -> None:
         self.weight = weight
         self.wording = wording
+
+
+def holding(conditions: Mapping[Signal, object]) -> list[Signal]:
+    """The signals whose conditions are true."""
+    return [signal for signal, holds in conditions.items() if holds]
 
 
 # A candidate that scores less is no value.

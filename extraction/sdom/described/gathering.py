@@ -2,6 +2,7 @@
 
 from extraction.sdom.described.candidates import Candidate
 from extraction.sdom.described.finders.announced import announced
+from extraction.sdom.described.finders.bylines import bylines
 from extraction.sdom.described.finders.coded import named_in_code
 from extraction.sdom.described.finders.labelled import labelled
 from extraction.sdom.described.finders.recognised import recognised
@@ -15,6 +16,7 @@ def gather(sheet: Sheet) -> list[Candidate]:
     for term in sheet.terms.values():
         if not term.terms:
             found += announced(sheet, term)
+            found += bylines(sheet, term) if term.byline else ()
             found += () if term.labelled or term.title else recognised(sheet, term)
     # The choices of a form say nothing of the page's subject.
     found = _with_neighbours_joined([one for one in found if one.element.tag != "option"])

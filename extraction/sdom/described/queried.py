@@ -7,20 +7,41 @@ from extraction.blocks.regions import Region
 from extraction.query.matching import Match, Matcher
 from extraction.schemas import Query, Schema
 from extraction.sdom.described.candidates import Candidate, Signal
+from extraction.sdom.described.lists.entries import Entry, Shares
 from extraction.sdom.described.lists.scopes import Scope
 from extraction.sdom.described.page.sheet import Sheet
+from extraction.sdom.described.ranking.choosing import choose
+from extraction.sdom.described.recording import bare_record, entry_record
+from extraction.sdom.reading import Reading
 from extraction.structure.building import build_tree
 from extraction.structure.node import Node
 
 OWN_REGIONS = (Region.CONTENT, Region.SIDEBAR, Region.FEATURED)
 
 
-def captured_terms(query: Query) -> set[str]:
-    nodes = (query, *(node for path in query.paths() for node in path))
-    return {node.capture for node in nodes if node.capture}
+def read_by_query(
+    sheet: Sheet, schema: Schema, query: Query, candidates: list[Candidate]
+) -> Reading:
+    """The query alone gives its own terms. The others are read in each match's subtree."""
+    own = {node.capture for node in query.nodes()}
+    shares = Shares(
+        one for one in candidates if one.term.name not in own or one.source is Signal.OVERRIDDEN
+    )
+    matches, anywhere = _query_page(sheet, schema, query)
+    entries = []
+    for match in matches:
+        scope = _scope_of(sheet, match)
+        choice = choose([*_candidates_of(sheet, schema, match), *shares.within(scope)])
+        entries.append(Entry(scope, choice, None, scope.link))
+    part = choose(_candidates_of(sheet, schema, anywhere) if anywhere else ())
+    return Reading(
+        records=[entry_record(sheet, schema, entry) for entry in entries],
+        listed=len(entries) > 1 or any(entry.link for entry in entries),
+        fragment=bare_record(sheet, schema, part),
+    )
 
 
-def query_page(sheet: Sheet, schema: Schema, query: Query) -> tuple[list[Match], Match | None]:
+def _query_page(sheet: Sheet, schema: Schema, query: Query) -> tuple[list[Match], Match | None]:
     """The page's matches, and what it would add to a record whose root is on another page."""
     tree = _without_furniture(sheet, build_tree(sheet.layout, sheet.view.tables))
     paths = len(query.paths())
@@ -48,13 +69,13 @@ def _without_furniture(sheet: Sheet, tree: Node) -> Node:
     return tree
 
 
-def scope_of(sheet: Sheet, match: Match) -> Scope:
+def _scope_of(sheet: Sheet, match: Match) -> Scope:
     """The lines of the match's subtree."""
     indexes = {index for _, node in match.root.walk() if (index := _line(sheet, node)) is not None}
     return Scope([sheet.lines[index] for index in sorted(indexes)], match.root.link)
 
 
-def candidates_of(sheet: Sheet, schema: Schema, match: Match) -> Iterator[Candidate]:
+def _candidates_of(sheet: Sheet, schema: Schema, match: Match) -> Iterator[Candidate]:
     for name, node in match.nodes.items():
         term = schema.terms[name]
         yield Candidate(

@@ -1,4 +1,4 @@
-"""Candidates that words or a place announce without a label: "by Ann Lee", "320 pages"."""
+"""Candidates that words announce without a colon: "by Ann Lee", "320 pages"."""
 
 import re
 from collections.abc import Iterator
@@ -10,21 +10,16 @@ from extraction.sdom.described.finders.shapes import (
     CLAUSE,
     LONGEST_FACT_LINE,
     is_ruled_out,
+    proper_name,
     shape_in,
 )
 from extraction.sdom.described.page.sheet import Sheet
 from extraction.sdom.described.page.stretch import Stretch
 from extraction.visual.areas import Line
-from extraction.vocabulary import phrases
 
 # How many characters may stand between a label with no colon and its value.
 LABEL_GAP = len(" on: ")
 MOST_WORDS_BEFORE_LEAD_IN = 1
-LONGEST_ABBREVIATION = len("Corp.")
-LONGEST_BYLINE = 60
-BYLINE_LINES = 2
-DASH = re.compile("[-–—] ")
-WORD = re.compile(r"\S+")
 NUMBER_AT_END = re.compile(r"\d[\d.,]{0,12} ?$")
 
 
@@ -36,8 +31,6 @@ def announced(sheet: Sheet, term: Term) -> Iterator[Candidate]:
             yield from _led_in(sheet, term, line)
         if not term.title and term.type != "person" and len(line.text) <= LONGEST_FACT_LINE:
             yield from _beside_synonym(sheet, term, line)
-        if term.byline and sheet.may_be_title(line):
-            yield from _bylines(sheet, term, line)
 
 
 def _led_in(sheet: Sheet, term: Term, line: Line) -> Iterator[Candidate]:
@@ -49,7 +42,7 @@ def _led_in(sheet: Sheet, term: Term, line: Line) -> Iterator[Candidate]:
     if not rest.has_words and lead.start() == 0 and rest.end == len(line.text):
         rest = next(map(Stretch.whole, sheet.lines_after(line, 1)), rest)
     if term.type in WORDED_TYPES:
-        rest = _proper_name(term, rest)
+        rest = proper_name(term, rest)
     elif not _begins_at_once(sheet, term, rest):
         return
     if rest.has_words and (found := candidate(sheet, term, rest, Signal.LED_IN)):
@@ -67,24 +60,6 @@ def _is_in_sentence(line: Line, start: int) -> bool:
         one.offset == start for one in line.runs
     )
     return len(words_before) > MOST_WORDS_BEFORE_LEAD_IN and not begins_run
-
-
-def _proper_name(term: Term, stretch: Stretch) -> Stretch:
-    """The capitalised words with which the stretch begins, and the small words between them."""
-    first = next(stretch.split(CLAUSE), stretch)
-    small = phrases("described", "minor_words").all | phrases("described", "and").all
-    if term.type == "person" and not term.repeated:
-        small = phrases("described", "name_particles").all
-    end = 0
-    for word in WORD.finditer(first.text):
-        if (end and word[0] in small) or not any(map(str.isalnum, word[0])):
-            continue
-        if word[0][0].islower() or word[0][0].isdigit() or (end and word[0][0] == "("):
-            break
-        end = word.end()
-        if word[0].endswith(".") and len(word[0]) > LONGEST_ABBREVIATION:
-            return first.part(0, end - 1)
-    return first.part(0, end)
 
 
 def _beside_synonym(sheet: Sheet, term: Term, line: Line) -> Iterator[Candidate]:
@@ -134,23 +109,3 @@ def _begins_at_once(sheet: Sheet, term: Term, rest: Stretch) -> bool:
         return rest.text[:1] == " " and rest.text[1:2].isdigit()
     span = shape_in(sheet, term, rest.text, expected=True)
     return span is not None and span[0] <= LABEL_GAP
-
-
-def _bylines(sheet: Sheet, term: Term, title: Line) -> Iterator[Candidate]:
-    """The name that stands alone just beneath a title. It counts if that title is the record's."""
-    # It may also follow the title in an element of its own.
-    beside = [Stretch.of(run) for run in title.runs[1:2] if DASH.match(run.text)]
-    beneath = (sheet.until_label(line, 0) for line in sheet.lines_after(title, BYLINE_LINES))
-    for stretch in (*(one._replace(start=one.start + len("- ")) for one in beside), *beneath):
-        first = next(stretch.split(CLAUSE), None)
-        if first is None or len(first.text) > LONGEST_BYLINE:
-            continue
-        if len(first.runs) > 1 and not term.repeated:
-            first = Stretch.of(first.runs[0])
-        opening = next(first.without_raised()).text.strip(" ,.")
-        is_name = opening[:1].isalpha() and _proper_name(term, first).text.strip().startswith(
-            opening
-        )
-        if is_name and (found := candidate(sheet, term, first, Signal.BYLINE, expected=False)):
-            found.label_line = title.index
-            yield found

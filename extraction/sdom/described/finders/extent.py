@@ -6,15 +6,15 @@ from functools import cache
 from itertools import takewhile
 from typing import Any
 
-from extraction.html.element import Element
 from extraction.schemas import Term
 from extraction.sdom.described.candidates import Candidate, Signal
+from extraction.sdom.described.finders.links import linked_value
 from extraction.sdom.described.finders.postal import address_lines
 from extraction.sdom.described.page.sheet import Sheet
 from extraction.sdom.described.page.stretch import BAR, Stretch
 from extraction.sdom.described.page.wording import is_furniture
 from extraction.values.dates import find_date
-from extraction.values.emails import email_in_link, find_email, unscramble_email
+from extraction.values.emails import find_email
 from extraction.values.phones import find_phone
 from extraction.visual.areas import Line
 from extraction.vocabulary import phrases
@@ -50,18 +50,6 @@ def candidate(
         currency=sheet.reader.currency(first.text) if term.type == "money" else None,
         link=first.link,
     )
-
-
-def linked_value(sheet: Sheet, term: Term, link: Element) -> str | None:
-    """What a link's address says, where that is a value of the term's type."""
-    href = link.attrs.get("href", "")
-    if term.type == "email":
-        scrambled = (one.attrs.get("data-cfemail") for one in (link, *link.children))
-        return email_in_link(href) or unscramble_email(next(filter(None, scrambled), ""))
-    if term.type == "phone" and href.lower().startswith("tel:"):
-        found = sheet.reader.read(term, href.partition(":")[2], expected=True)
-        return found.value if found else None
-    return sheet.document.resolve(href) if term.type == "url" else None
 
 
 def _read(sheet: Sheet, term: Term, place: Stretch, expected: bool) -> tuple[Any, Stretch] | None:

@@ -9,7 +9,7 @@ from extraction.html.element import Element
 from extraction.records import Record
 from extraction.schemas import Override, Schema, Term
 from extraction.sdom.described.candidates import Candidate, Signal
-from extraction.sdom.described.finders.extent import linked_value
+from extraction.sdom.described.finders.links import linked_value
 from extraction.sdom.described.page.sheet import Sheet
 
 

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from itertools import product
 
-from extraction.blocks.prices import Price
 from extraction.query.typed import DISTINCTIVE
 from extraction.schemas import Term
 from extraction.sdom.described.candidates import Candidate, Signal
-from extraction.sdom.described.finders.extent import candidate, linked_value
+from extraction.sdom.described.finders.extent import candidate
+from extraction.sdom.described.finders.links import in_links
 from extraction.sdom.described.finders.shapes import (
     CLAUSE,
     LONGEST_FACT_LINE,
@@ -16,10 +15,10 @@ from extraction.sdom.described.finders.shapes import (
     shape_in,
     shapes_in,
 )
+from extraction.sdom.described.finders.sums import sums
 from extraction.sdom.described.page.sheet import Sheet
 from extraction.sdom.described.page.stretch import BAR, Stretch
 from extraction.values.addresses import may_be_street, names_town
-from extraction.values.money import format_amount
 from extraction.values.phones import is_long_number
 from extraction.visual.areas import Line
 from extraction.vocabulary import fold
@@ -36,30 +35,13 @@ CONTACT_TYPES = ("email", "phone", "address")
 
 def recognised(sheet: Sheet, term: Term) -> Iterator[Candidate]:
     if term.type == "money":
-        yield from _prices(sheet, term)
+        yield from sums(sheet, term)
     elif _has_shape(term) or term.examples:
         for line in sheet.lines:
             if line.runs and len(line.text) <= LONGEST_PARAGRAPH:
                 yield from _in_line(sheet, term, line)
     if term.type in ("email", "phone") and sheet.lines:
-        yield from _in_links(sheet, term)
-
-
-def in_page_title(sheet: Sheet) -> Iterator[Candidate]:
-    """Texts of a known shape in `<title>`, such as a job's town or a teacher's department."""
-    element = sheet.document.first("title")
-    terms = (one for one in sheet.terms.values() if one.type == "text" and one.looks_like)
-    for term, part in product(terms, sheet.title.parts):
-        span = None if term.title or term.labelled else shape_in(sheet, term, part, expected=False)
-        if element and span and (found := sheet.reader.read(term, part[slice(*span)], True)):
-            yield Candidate(
-                term=term,
-                value=[found.value] if term.repeated else found.value,
-                shown=found.value,
-                element=element,
-                line=None,
-                signals=[Signal.TITLED],
-            )
+        yield from in_links(sheet, term)
 
 
 def _has_shape(term: Term) -> bool:
@@ -161,54 +143,9 @@ def _is_told_by_town(sheet: Sheet, term: Term, line: Line) -> bool:
 
 
 def _is_all_a_day(sheet: Sheet, term: Term, line: Line) -> bool:
-    """ "Nov 18" and "3 days ago" are dates when they have a line to themselves."""
+    """On a line of their own, "Nov 18" and "3 days ago" are dates."""
     if term.type != "date" or len(line.text) > LONGEST_DAY or not any(map(str.isdigit, line.text)):
         return False
     found = sheet.reader.read(term, line.text, expected=True)
-    is_yearless = found is not None and found.value.startswith("-")
-    return bool(found and is_yearless and found.end - found.start == len(line.text))
-
-
-def _prices(sheet: Sheet, term: Term) -> Iterator[Candidate]:
-    """The sums that something costs, and not those struck out, saved or paid for delivery."""
-    for price in sheet.view.prices.all:
-        if price.is_asked and not term.false_friends.search(_words_before(sheet, price)):
-            amount = format_amount(price.amount)
-            yield Candidate(
-                term=term,
-                value=[amount] if term.repeated else amount,
-                shown=price.text,
-                element=price.element,
-                line=price.line.index,
-                signals=[Signal.RECOGNISED],
-                currency=price.currency,
-            )
-
-
-def _words_before(sheet: Sheet, price: Price) -> str:
-    """What a sum is said to be, in its own line or in a label that stands just above."""
-    above = sheet.labels.get(price.line.index - 1, [])[-1:]
-    labels = [one.text for one in above if one.place.end == len(one.place.line.text)]
-    return fold(price.label or price.before or " ".join(labels))
-
-
-def _in_links(sheet: Sheet, term: Term) -> Iterator[Candidate]:
-    """`mailto:` and `tel:` links that show something else than their address."""
-    layout = sheet.layout
-    for link in sheet.document.all("a"):
-        value = linked_value(sheet, term, link)
-        if value is None:
-            continue
-        shown = layout.text(link)
-        is_written_out = sheet.reader.read(term, shown, expected=False)
-        if not is_written_out and not term.false_friends.search(f"{shown.lower()} {value}"):
-            # An icon belongs with the text before it.
-            run = layout.runs[max(layout.run_starts[link.index] - (not shown), 0)]
-            yield Candidate(
-                term=term,
-                value=[value] if term.repeated else value,
-                shown=shown or value,
-                element=link,
-                line=run.line.index,
-                signals=[Signal.RECOGNISED],
-            )
+    # A year or a month alone names an archive or a copyright.
+    return found is not None and found.value[0] == "-" and found.end - found.start == len(line.text)

@@ -7,11 +7,14 @@ from extraction.schemas import Term
 from extraction.sdom.described.page.sheet import Sheet
 from extraction.sdom.described.page.stretch import SEPARATOR, Stretch
 from extraction.values.addresses import may_be_street
+from extraction.vocabulary import phrases
 
 # Longer lines are paragraphs, in which only an unmistakable value counts.
 LONGEST_FACT_LINE = 160
 CLAUSE = re.compile(rf"{SEPARATOR.pattern}|;|\s[–—-]\s")
 MOST_SHAPES = 4
+LONGEST_ABBREVIATION = len("Corp.")
+WORD = re.compile(r"\S+")
 # How far before a value a word like "fax" still speaks of it, and what ends its reach.
 REACH_BEFORE = 24
 EARLIER_FACT = re.compile(r"\d\)?[ ,;]|\)|[|•]")
@@ -65,3 +68,21 @@ def is_ruled_out(term: Term, place: Stretch) -> bool:
     return bool(
         term.false_friends.search(before + place.text.lower() + (after[0] if after else ""))
     )
+
+
+def proper_name(term: Term, stretch: Stretch) -> Stretch:
+    """The capitalised words with which the stretch begins, and the small words between them."""
+    first = next(stretch.split(CLAUSE), stretch)
+    small = phrases("described", "minor_words").all | phrases("described", "and").all
+    if term.type == "person" and not term.repeated:
+        small = phrases("described", "name_particles").all
+    end = 0
+    for word in WORD.finditer(first.text):
+        if (end and word[0] in small) or not any(map(str.isalnum, word[0])):
+            continue
+        if word[0][0].islower() or word[0][0].isdigit() or (end and word[0][0] == "("):
+            break
+        end = word.end()
+        if word[0].endswith(".") and len(word[0]) > LONGEST_ABBREVIATION:
+            return first.part(0, end - 1)
+    return first.part(0, end)

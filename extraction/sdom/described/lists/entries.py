@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from extraction.html.element import Element
 from extraction.schemas import Schema
 from extraction.sdom.described.candidates import Candidate, Signal
-from extraction.sdom.described.finders.headings import own_page
 from extraction.sdom.described.finders.overrides import merge_repeated
 from extraction.sdom.described.lists.analogy import by_analogy
-from extraction.sdom.described.lists.naming import entry_titles
 from extraction.sdom.described.lists.repeats import repeated_series
 from extraction.sdom.described.lists.scopes import Scope, Series, find_series
 from extraction.sdom.described.page.sheet import Sheet
 from extraction.sdom.described.ranking.choosing import Choice, choose
 from extraction.sdom.described.ranking.support import is_enough
+from extraction.sdom.described.titles.headings import own_page
+from extraction.sdom.described.titles.of_entry import entry_titles
 from extraction.visual.areas import Line
 
 # The share of a series' entries that must be records on their own, and have a term in common.
@@ -30,7 +30,7 @@ class Entry:
 
     scope: Scope
     choice: Choice
-    block: Element
+    block: Element | None
     link: str | None
 
 

@@ -5,12 +5,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from extraction.schemas import CLOSE, LOOSE, Term
-from extraction.schemas.labels import LabelMatch, Terminology
+from extraction.schemas.labels import COLON, LabelMatch, Terminology
 from extraction.sdom.described.page.stretch import SEPARATOR, Stretch
 from extraction.visual.areas import Line, Run
 
-# A colon that ends a label, and not one in a time, a ratio or a web address.
-COLON = re.compile(r"(?::(?!//)|：)(?!(?<=\d.)\d)")
 CLAUSE_END = re.compile(rf"{SEPARATOR.pattern}|[,;，；。]|\s[-–—]\s|(?<=[a-z\d]{{4}})\.\s")
 WORD = re.compile(r"\S+")
 LONGEST_LABEL = 45

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from extraction.sdom.described.candidates import LEAST_SCORE, Candidate, Signal
+from extraction.sdom.described.candidates import LEAST_SCORE, Candidate, Signal, holding
 from extraction.sdom.described.page.wording import text_key
 
 # A thing's main facts stand within so many lines of its title.
@@ -82,13 +82,13 @@ def _beside_title(candidate: Candidate, title: Candidate | None, line: int | Non
         return candidate
     is_placed = line is not None and candidate.line is not None
     distance = (candidate.line or 0) - (line or 0)
-    holds = {
+    conditions = {
         Signal.AMONG_FIRST_FACTS: is_placed and 0 < distance <= FIRST_FACT_LINES,
         Signal.APART_FROM_TITLE: Signal.IN_HEADER in set(candidate.signals) - set(title.signals),
         Signal.RESEMBLES_TITLE: candidate.term.type == "email"
         and _is_named_after(candidate, title),
     }
-    more = [signal for signal in holds if holds[signal]]
+    more = holding(conditions)
     return replace(candidate, signals=[*candidate.signals, *more]) if more else candidate
 
 

@@ -40,13 +40,13 @@ PLAIN_SUPPORT = 3.0
 ENOUGH_PER_TERM = 0.5
 
 
-def subject_words(sheet: Sheet, schema: Schema) -> int:
+def subject_words(sheet: Sheet) -> int:
     """How many of the schema's `about` words the page's own text uses, as far as they count."""
-    if not schema.about:
+    if not sheet.subject_words.all:
         return 0
     text = " | ".join([fold(sheet.document.title), *(line.folded for line in sheet.own_lines)])
     words: set[str] = set()
-    while len(words) < MOST_SUBJECT_WORDS and (found := schema.subject_words.search(text)):
+    while len(words) < MOST_SUBJECT_WORDS and (found := sheet.subject_words.search(text)):
         words.add(found[0])
         text = text[found.end() :].replace(found[0], "")
     return len(words)

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from extraction.blocks.regions import Region
 from extraction.html.element import HEADINGS
-from extraction.sdom.described.candidates import Candidate, Signal
+from extraction.sdom.described.candidates import Candidate, Signal, holding
 from extraction.sdom.described.finders.extent import WORDED_TYPES
 from extraction.sdom.described.finders.shapes import LONGEST_FACT_LINE
 from extraction.sdom.described.page.sheet import Sheet
@@ -86,7 +86,7 @@ def _context(sheet: Sheet, candidate: Candidate) -> list[Signal]:
     is_from_title = source is Signal.MENTIONED and candidate.term.known_values.search(
         fold(candidate.text)
     )
-    holds = {
+    conditions = {
         Signal.ECHOES_TITLE: is_worded and sheet.title.echoes(candidate.text) and not is_from_title,
         Signal.SITE_NAME: is_worded
         and source is not Signal.LABELLED
@@ -98,7 +98,7 @@ def _context(sheet: Sheet, candidate: Candidate) -> list[Signal]:
         Signal.BESIDE_ADDRESS: candidate.term.type == "phone" and _follows_town(sheet, line),
         Signal.MAIN_PRICE: candidate.term.type == "money" and _is_main_price(sheet, candidate),
     }
-    return [signal for signal in holds if holds[signal]]
+    return holding(conditions)
 
 
 def _is_of_another(sheet: Sheet, candidate: Candidate, line: Line) -> bool:
@@ -163,7 +163,7 @@ def _says_what_it_is(sheet: Sheet, candidate: Candidate) -> bool:
 
 
 def _has_wrong_characters(candidate: Candidate) -> bool:
-    """ "Location: Downtown" is no address, and "Food: 23" no cuisine."""
+    """A bare number is no cuisine, and "Location: Downtown" no address."""
     if candidate.term.type == "address":
         return not any(map(str.isdigit, str(candidate.value)))
     return bool(candidate.term.examples) and not any(map(str.isalpha, candidate.text))

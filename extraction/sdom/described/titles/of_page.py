@@ -1,4 +1,4 @@
-"""Candidates for the title of what a page is about, which seldom has a label."""
+"""Candidates for the title of what a whole page is about."""
 
 import re
 from collections import defaultdict
@@ -7,31 +7,32 @@ from dataclasses import replace
 from urllib.parse import urlsplit
 
 from extraction.schemas import Term
-from extraction.sdom.described.candidates import LEAST_SCORE, Candidate, Signal
+from extraction.sdom.described.candidates import LEAST_SCORE, Candidate, Signal, holding
 from extraction.sdom.described.finders.coded import names_title
-from extraction.sdom.described.finders.headings import (
+from extraction.sdom.described.finders.titled import titled_names
+from extraction.sdom.described.page.sheet import Sheet
+from extraction.sdom.described.page.stretch import Stretch
+from extraction.sdom.described.page.wording import (
+    is_furniture,
+    names_section,
+)
+from extraction.sdom.described.ranking.weighing import placement
+from extraction.sdom.described.titles.headings import (
     LEADING_LINES,
     LONGEST_TITLE,
     look_of,
     own_page,
     title_in,
 )
-from extraction.sdom.described.page.sheet import Sheet
-from extraction.sdom.described.page.stretch import Stretch
-from extraction.sdom.described.page.wording import (
-    is_furniture,
-    is_greeting,
-    is_site_page,
-    names_section,
-)
-from extraction.sdom.described.ranking.weighing import placement
+from extraction.sdom.described.titles.outsiders import mark_outsiders
 from extraction.visual.areas import Line
-from extraction.vocabulary import fold, phrases
+from extraction.vocabulary import fold
 
 # Headings of one size that say more different things than this head the page's sections.
 MOST_LARGEST = 2
-MOST_MAIN_HEADINGS = 1
 IN_TITLE = frozenset({Signal.PAGE_TITLE, Signal.IN_PAGE_TITLE})
+HEADS_FACTS = frozenset({Signal.MARKED, Signal.LEADS_VALUES})
+NO_SUBJECT = frozenset({Signal.LINKS_AWAY, Signal.OTHER_VALUE, Signal.SECTION_NAME})
 HOME_PATH = re.compile(r"/?(?:(?:index|default)\.\w+)?")
 
 
@@ -39,11 +40,9 @@ def page_titles(sheet: Sheet, term: Term, values: Sequence[Candidate]) -> list[C
     """The texts that could name what the page is about. `values` are the other candidates."""
     others = (one for one in values if not one.term.title and one.source is not Signal.BYLINE)
     facts = [one for one in others if one.score() >= LEAST_SCORE]
-    found, titled = list(_shown(sheet, term, facts)), list(_from_page_title(sheet, term))
-    for one in found if term.type == "person" else ():
-        # "Lee's Home Page" is Ann Lee's.
-        if IN_TITLE.isdisjoint(one.signals) and any(other.key in one.key for other in titled):
-            one.signals.append(Signal.IN_PAGE_TITLE)
+    found, titled = list(_shown(sheet, term, facts)), list(titled_names(sheet, term))
+    if term.type == "person":
+        _mark_full_names(found, titled)
     _mark_largest(sheet, [one for one in found if one.score() > 0])
     _mark_outer_headings(sheet, found)
     found += titled
@@ -51,8 +50,8 @@ def page_titles(sheet: Sheet, term: Term, values: Sequence[Candidate]) -> list[C
         if one.term is term and one.source is Signal.LABELLED and not one.is_in_column:
             more = [Signal.NAMED_AS_TITLE, *sheet.title.agreement(one.text)]
             found.append(replace(one, signals=[*one.signals, *more]))
-    if term.type != "text" and not _is_home_of_name(sheet, term):
-        _mark_outsiders(sheet, found)
+    if term.type != "text":
+        mark_outsiders(sheet, term, found)
     return found
 
 
@@ -69,14 +68,14 @@ def _shown(sheet: Sheet, term: Term, facts: Sequence[Candidate]) -> Iterator[Can
             continue
         if one := title_in(sheet, term, _without_subtitle(sheet, line, alone), signals):
             terms_led = len(beneath.get(line.index, ()))
-            holds = {
+            conditions = {
                 Signal.LEADS_VALUES: terms_led > 0,
                 Signal.LEADS_SEVERAL: terms_led > 1,
                 Signal.ILL_SHAPED: term.looks_like and Signal.WELL_SHAPED not in one.signals,
                 Signal.OTHER_VALUE: one.key in claimed,
                 Signal.LINKS_AWAY: own_page(sheet, one),
             }
-            one.signals += [signal for signal in holds if holds[signal]]
+            one.signals += holding(conditions)
             one.signals += [*_witnessed(sheet, one, line), *placement(sheet, one)]
             yield one
 
@@ -85,7 +84,7 @@ def _terms_beneath(facts: Sequence[Candidate]) -> dict[int, set[str]]:
     """For each line, the terms that have a value in it or soon after it."""
     beneath: defaultdict[int, set[str]] = defaultdict(set)
     for one in facts:
-        for distance in range(LEADING_LINES if one.line is not None else 0):
+        for distance in range(LEADING_LINES):
             beneath[(one.line or 0) - distance].add(one.term.name)
     return dict(beneath)
 
@@ -120,6 +119,13 @@ def _without_subtitle(sheet: Sheet, line: Line, alone: set[str]) -> Stretch:
     return Stretch(line, 0, len(name) if is_added else len(line.text))
 
 
+def _mark_full_names(shown: list[Candidate], titled: list[Candidate]) -> None:
+    """The page called "Lee's Home Page" is Ann Lee's."""
+    for one in shown:
+        if IN_TITLE.isdisjoint(one.signals) and any(other.key in one.key for other in titled):
+            one.signals.append(Signal.IN_PAGE_TITLE)
+
+
 def _mark_largest(sheet: Sheet, candidates: list[Candidate]) -> None:
     sizes = {one: sheet.lines[one.line or 0].runs[0].style.size for one in candidates}
     size = max(sizes.values(), default=0.0)
@@ -132,74 +138,14 @@ def _mark_largest(sheet: Sheet, candidates: list[Candidate]) -> None:
 
 def _mark_outer_headings(sheet: Sheet, candidates: list[Candidate]) -> None:
     """A page runs from its site and section down to its subject, and its title the other way."""
-    inner = next(
-        (
-            one
-            for one in candidates
-            if {Signal.MARKED, Signal.LEADS_VALUES} <= set(one.signals)
-            and {Signal.LINKS_AWAY, Signal.OTHER_VALUE, Signal.SECTION_NAME}.isdisjoint(one.signals)
-            and sheet.title.opens_with(one.text)
-        ),
-        None,
-    )
-    for one in candidates[: candidates.index(inner)] if inner else ():
-        if inner and inner.key not in one.key and not sheet.title.opens_with(one.text):
-            one.signals.append(Signal.OUTER_HEADING)
-
-
-def _from_page_title(sheet: Sheet, term: Term) -> Iterator[Candidate]:
-    element = sheet.document.first("title")
-    for part in sheet.title.parts:
-        found = sheet.reader.read(term, part, expected=False)
-        if element and found and not is_furniture(part) and not _ends_in_label(sheet, term, part):
-            yield Candidate(
-                term=term,
-                value=found.value,
-                shown=part,
-                element=element,
-                line=None,
-                signals=[Signal.TITLE, Signal.ONLY_PAGE_TITLE],
-            )
-
-
-def _ends_in_label(sheet: Sheet, term: Term, text: str) -> bool:
-    """In the shape of a name, "Basketball Players" is still the name of a list."""
-    return term.type == "person" and sheet.terminology.exact(fold(text).split()[-1]) is not None
-
-
-def _is_home_of_name(sheet: Sheet, term: Term) -> bool:
-    """A home page whose title begins with a name is that person's, whatever its headings."""
-    openings = sheet.title.parts[:1] if sheet.title.is_home else []
-    return any(sheet.reader.read(term, part, expected=False) for part in openings)
-
-
-def _mark_outsiders(sheet: Sheet, candidates: list[Candidate]) -> None:
-    """Above the heading "Open day", "Acme Tools" is the site, however like a name it looks."""
-    names = [fold(one.text) for one in candidates if one.score() >= Signal.PAGE_TITLE.weight]
-    headings = (line for line in sheet.own_lines if _heads_page(sheet, line))
-    heading = next((one for one in headings if not any(name in one.folded for name in names)), None)
-    if heading is None:
-        return
-    for one in candidates:
-        is_beneath = one.line is not None and one.line > heading.index
-        is_own = sheet.view.regions.is_content(one.element)
-        if not (is_own and (is_beneath or Signal.HEADING in one.signals)):
-            one.signals.append(Signal.NOT_THE_HEADING)
-
-
-def _heads_page(sheet: Sheet, line: Line) -> bool:
-    """Whether the line says what the page is about, other than its writer."""
-    look = look_of(sheet, line)
-    if Signal.HEADING not in look or phrases("described", "own_pages").is_all_of(line.folded):
-        return False
-    if is_site_page(line.text) and _speaks_of_self(sheet):
-        return False
-    if is_site_page(line.text) and Signal.MAIN_HEADING in look:
-        # Among several main headings, "News" heads a section.
-        return len(sheet.document.all("h1")) <= MOST_MAIN_HEADINGS or sheet.title.is_site_page
-    return not is_greeting(line.text) and Signal.PAGE_TITLE in sheet.title.agreement(line.text)
-
-
-def _speaks_of_self(sheet: Sheet) -> bool:
-    """ "About" is a person's own page when it goes on with "I am"."""
-    return any(phrases("described", "first_person").search(one.folded) for one in sheet.own_lines)
+    for place, inner in enumerate(candidates):
+        signals = set(inner.signals)
+        if (
+            signals >= HEADS_FACTS
+            and signals.isdisjoint(NO_SUBJECT)
+            and sheet.title.opens_with(inner.text)
+        ):
+            for one in candidates[:place]:
+                if inner.key not in one.key and not sheet.title.opens_with(one.text):
+                    one.signals.append(Signal.OUTER_HEADING)
+            return

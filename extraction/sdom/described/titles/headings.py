@@ -1,7 +1,7 @@
 """Reading a line as a title, be it a page's or an entry's."""
 
 from extraction.schemas import Term
-from extraction.sdom.described.candidates import Candidate, Signal
+from extraction.sdom.described.candidates import Candidate, Signal, holding
 from extraction.sdom.described.page.sheet import Sheet
 from extraction.sdom.described.page.stretch import Stretch
 from extraction.sdom.described.page.wording import (
@@ -22,12 +22,12 @@ def look_of(sheet: Sheet, line: Line) -> list[Signal]:
     """What makes the line stand out."""
     element = line.runs[0].element
     tags = {one.tag for one in (line.area.element, element, element.parent) if one}
-    looks = {
+    conditions = {
         Signal.MAIN_HEADING: "h1" in tags,
         Signal.HEADING: not tags.isdisjoint(TITLE_TAGS),
         Signal.MARKED: sheet.is_marked(line),
     }
-    return [signal for signal, holds in looks.items() if holds]
+    return holding(conditions)
 
 
 def title_in(sheet: Sheet, term: Term, place: Stretch, signals: list[Signal]) -> Candidate | None:

@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 
 from extraction.schemas import Term
-from extraction.sdom.described.candidates import Candidate, Signal
+from extraction.sdom.described.candidates import Candidate, Signal, holding
 from extraction.sdom.described.finders.extent import WORDED_TYPES
-from extraction.sdom.described.finders.headings import (
+from extraction.sdom.described.lists.scopes import Scope
+from extraction.sdom.described.page.sheet import Sheet
+from extraction.sdom.described.page.stretch import Stretch
+from extraction.sdom.described.titles.headings import (
     LEADING_LINES,
     LONGEST_TITLE,
     look_of,
     title_in,
 )
-from extraction.sdom.described.lists.scopes import Scope
-from extraction.sdom.described.page.sheet import Sheet
-from extraction.sdom.described.page.stretch import Stretch
 from extraction.visual.areas import Line
 from extraction.visual.text import markedness
 
@@ -32,12 +32,12 @@ def entry_titles(
     for place, is_name in _places(sheet, scope):
         one = title_in(sheet, term, place, look_of(sheet, place.line))
         if one and (one.line, one.text) not in taken:
-            holds = {
+            conditions = {
                 Signal.LEADS_ENTRY: not found,
                 Signal.LINKED: one.link,
                 Signal.NAMES_ENTRY: is_name,
             }
-            one.signals += [signal for signal in holds if holds[signal]]
+            one.signals += holding(conditions)
             found.append(one)
     return found
 

@@ -1,0 +1,1 @@
+"""Candidates for the title term, which seldom has a label."""
