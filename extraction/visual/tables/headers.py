@@ -127,7 +127,8 @@ def _names_what_is_below(
     data = contrasts(layout, row, below)
     if data is None:
         return False
-    if _is_painted_apart(layout, row, below):
+    has_blank_corner = row[0].start > 0 and all(other[0].start == 0 for other in below)
+    if _is_painted_apart(layout, row, below) or (data and has_blank_corner):
         return True
     if len(row) > 2 and (len(data) > 1 or (data and declared and len(below) > 1)):
         return declared or len(below) >= MIN_ROWS_BELOW

@@ -157,6 +157,11 @@ def test_a_painted_row_heads_columns_of_words(paint):
     assert rows(html)[0] == {"Wood": "Oak", "Origin": "Europe", "Use": "Chairs"}
 
 
+def test_a_blank_corner_shows_a_row_of_headers():
+    html = table("<tr><td><td>Count<td>Share<tr><td>Pine<td>14<td>70%<tr><td>Ash<td>6<td>30%")
+    assert rows(html)[0] == {"": "Pine", "Count": "14", "Share": "70%"}
+
+
 def test_two_plain_words_head_two_uniform_columns():
     body = "".join(f"<tr><td><a href=/n/{n}>Notice</a><td>2019-03-0{n}" for n in (1, 2, 3))
     assert rows(table(f"<tr><td>Title<td>Date{body}"))[0].keys() == {"Title", "Date"}
