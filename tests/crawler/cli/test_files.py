@@ -1,9 +1,12 @@
-"""The commands that look at one saved page, given a file that is not what they hope for."""
+"""Files that are not what a command hopes for, to read or to write."""
+
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from crawler.cli import main
+from crawler.cli.files import replacing
 from tests.support.commands import logicaldoc
 
 
@@ -48,3 +51,10 @@ def test_text_that_the_terminal_cannot_show_is_escaped(tmp_path):
     (tmp_path / "page.html").write_text("<meta charset=utf-8><h1>水壶</h1>", "utf-8")
     result = logicaldoc("tree", tmp_path / "page.html", env={"PYTHONIOENCODING": "ascii"})
     assert (result.status, "\\u6c34" in result.stdout) == (0, True)
+
+
+def test_a_file_that_another_holds_open_is_written_in_place(tmp_path):
+    with (tmp_path / "out").open("w+b") as held:
+        with replacing(Path(f"/dev/fd/{held.fileno()}")) as file:
+            file.write(b"records")
+        assert held.read() == b"records"
