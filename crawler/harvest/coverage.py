@@ -58,6 +58,8 @@ class Source:
     # The address and the categories that the harvest which read it gave the record.
     link: str
     categories: list[str] = field(default_factory=list)
+    # How many harvests in a row have missed the record here, and doubted that.
+    misses: int = 0
 
 
 class Seen(NamedTuple):

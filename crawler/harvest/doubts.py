@@ -7,6 +7,8 @@ from extraction.identity import address
 
 # Whether the site says that there is no page at a URL.
 IsWithdrawn = Callable[[str], bool]
+# A large site may lose some listing every night, and its records must still be able to go.
+MOST_MISSES = 2
 
 
 def without_asking(url: str) -> bool:
@@ -35,6 +37,8 @@ class Doubts:
 
     def about_absence(self, record: Json) -> bool:
         """Whether the stored record, which its listings lack, may only be out of sight."""
+        if any(source.get("misses", 0) >= MOST_MISSES for source in record["shown_on"]):
+            return False
         above = (page for source in record["shown_on"] for page in source["above"])
         is_cut_off = not self._silent.isdisjoint(above)
         return self._has_blind_spot or is_cut_off or self.about_change(record)

@@ -79,16 +79,12 @@ class Plan:
         for (position,) in execute("SELECT position FROM planned WHERE doubted").fetchall():
             [(packed,)] = execute("SELECT finding FROM planned WHERE position = ?", [position])
             finding = FINDING.decode(packed)
-            key = finding.record["_id"]
-            if finding.found:
-                old = self._store.records.rows([key])[key]
-                kept = Finding(record=_bare(old), shown_on=old["shown_on"], as_stored=True)
-                row = [msgspec.json.encode(kept), position]
-                execute("UPDATE planned SET finding = ?, change = NULL WHERE position = ?", row)
-            elif "url" in finding.record["fields"] and is_withdrawn(finding.record["url"]):
+            record = finding.record
+            if not finding.found and "url" in record["fields"] and is_withdrawn(record["url"]):
                 continue
-            else:
-                execute("DELETE FROM planned WHERE position = ?", [position])
+            [old] = self._store.records.rows([record["_id"]]).values()
+            row = [msgspec.json.encode(_unchanged(old, found=finding.found)), position]
+            execute("UPDATE planned SET finding = ?, change = NULL WHERE position = ?", row)
             self._kept_count += 1
 
     def counts(self) -> dict[str, int]:
@@ -108,6 +104,7 @@ class Plan:
         self._scratch.execute("INSERT INTO planned VALUES (NULL, ?, ?, ?)", row)
 
     def _plan_found(self) -> None:
+        doubts = self._coverage.doubts
         found = self._scratch.execute("SELECT record FROM found ORDER BY position")
         for batch in batches(zip(self._matching.ids(), found, strict=True)):
             stored = self._store.records.rows(key for key, _ in batch)
@@ -115,9 +112,7 @@ class Plan:
                 new = msgspec.json.decode(encoded) | {"_id": key, "site": self._site}
                 finding = self._found(stored.get(key), new, self._shapes[new["schema"]])
                 changed = finding.change == "changed"
-                self._add(
-                    finding, doubted=changed and self._coverage.doubts.about_change(stored[key])
-                )
+                self._add(finding, doubted=changed and doubts.about_change(stored[key]))
 
     def _found(self, old: Json | None, new: Json, shape: Shape) -> Finding:
         active = old is not None and old["status"] == "active"
@@ -176,6 +171,13 @@ class Plan:
 
 def _bare(record: Json) -> Json:
     return {name: record[name] for name in SHAPE}
+
+
+def _unchanged(old: Json, *, found: bool) -> Finding:
+    if found:
+        return Finding(record=_bare(old), shown_on=old["shown_on"], as_stored=True)
+    shown_on = [source | {"misses": source.get("misses", 0) + 1} for source in old["shown_on"]]
+    return Finding(record=_bare(old), shown_on=shown_on, found=False)
 
 
 def _merged(seen: list[Source], unseen: list[Source]) -> list[Source]:

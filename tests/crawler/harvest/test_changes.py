@@ -2,6 +2,7 @@
 
 import pytest
 
+from crawler.harvest.policy import Policy
 from tests.support.harvesting import DEAD, LOST, by_name, changes_of, goods, night, product
 
 KETTLE = product("kettle", {"Capacity": "1.5 l"}, name="Kettle Pro", brand="Boil")
@@ -110,7 +111,7 @@ def test_a_product_that_moves_into_a_lost_category_is_not_gone(store, trouble):
 def test_a_listing_that_stays_lost_does_not_keep_the_others_products_for_ever(store):
     night(store, SHOP)
     shop = {"kitchen": LOST, "garden": SHOP["garden"][1:]}
-    nights = [changes_of(store, night(store, shop)) for _ in range(3)]
+    nights = [changes_of(store, night(store, shop, policy=Policy(keep_pages=0))) for _ in range(3)]
     assert nights == [[], [], [("gone", "Pot-0")]]
 
 
