@@ -1,13 +1,10 @@
 """Addresses that show the same goods again: narrowed, in another order, or grouped another way."""
 
-import re
 from functools import lru_cache
 
 from extraction.discovery.addresses import ADDRESSES_CACHED, Address, address
-from extraction.discovery.series import paging
+from extraction.discovery.series import NAME_WORD, paging
 from extraction.vocabulary import phrases
-
-NAME_WORD = re.compile(r"[a-z]+")
 
 
 def refining_names(place: Address, here: Address) -> set[str]:

@@ -10,7 +10,7 @@ from extraction.html.element import Element
 from extraction.visual.layout import Layout
 from extraction.vocabulary import fold
 
-HEADINGS = ("h1", "h2", "h3", "h4", "h5")
+TITLE_TAGS = ("h1", "h2", "h3", "h4", "h5")
 # The title is among the first headings of its rank.
 MAX_HEADINGS = 4
 MAX_OPENING_LINES = 40
@@ -39,7 +39,7 @@ def find_title(view: View) -> tuple[str, Element | None]:
     announced = fold(document.title)
     headings = [
         (text, heading)
-        for tag in HEADINGS
+        for tag in TITLE_TAGS
         for heading in document.all(tag)[:MAX_HEADINGS]
         if (text := _shown(layout, heading)) and (view.regions.is_content(heading) or tag == "h1")
     ]

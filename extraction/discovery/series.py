@@ -12,7 +12,7 @@ OFFSET_NAMES = frozenset(
     {"start", "offset", "from", "skip", "limitstart", "startindex", "first", "after", "cursor"}
 )
 NAME_WORD = re.compile(r"[a-z]+")
-NUMBER = re.compile(r"\d+")
+DIGITS = re.compile(r"\d+")
 CLOSING_NUMBER = re.compile(r"[-_/,.]\d{1,5}$")
 MAX_DIGITS = 7
 
@@ -55,8 +55,8 @@ def differ_by_number(one: Address, other: Address) -> bool:
 
 def _shape(place: Address) -> tuple[str, frozenset[tuple[str, str]]]:
     path = CLOSING_NUMBER.sub("", place.stem).removesuffix("/index")
-    worded = frozenset(pair for pair in place.parameters if not NUMBER.search(pair[1]))
-    return NUMBER.sub("", path).removesuffix("/index"), worded
+    worded = frozenset(pair for pair in place.parameters if not DIGITS.search(pair[1]))
+    return DIGITS.sub("", path).removesuffix("/index"), worded
 
 
 def _names_a_page(name: str) -> bool:

@@ -8,13 +8,13 @@ from hashlib import blake2b
 from extraction.blocks.model import View
 from extraction.discovery.anchors import label_of
 from extraction.discovery.model import Crumb, Role
+from extraction.discovery.series import DIGITS
 from extraction.visual.areas import Line
 from extraction.vocabulary import phrases
 
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 SPACED_WORD = re.compile(rf"[^\W\d_{UNSPACED}]{{2,30}}")
 UNSPACED_TEXT = re.compile(f"[{UNSPACED}]{{2,}}")
-DIGITS = re.compile(r"\d+")
 # A page's subject shows in its first screens, and in its commonest words.
 MAX_CHARACTERS = 12_000
 MAX_WORDS = 48

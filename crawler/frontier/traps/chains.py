@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from crawler.frontier.content import records_digest
-from crawler.frontier.traps.model import NUMBER, Trap, family_of
+from crawler.frontier.traps.model import Trap, family_of
 from extraction.discovery.model import Link, LinkKind
+from extraction.discovery.series import DIGITS
 from extraction.summary import PageSummary
 
 # How many new links the pages of one family may offer while they say nothing new.
@@ -59,7 +60,7 @@ class Chains:
     def _has_new_title(self, family: str, summary: PageSummary) -> bool:
         """Late in a large book few words are new, but each section still has its own name."""
         known = len(self._titles)
-        self._titles.add(hash((family, NUMBER.sub("", summary.title))))
+        self._titles.add(hash((family, DIGITS.sub("", summary.title))))
         return len(self._titles) > known
 
     def _says_something_new(self, family: str, summary: PageSummary) -> bool:
@@ -67,7 +68,7 @@ class Chains:
             known = len(self._records)
             self._records.add(hash((family, records)))
             return len(self._records) > known
-        new = {hash((family, NUMBER.sub("", word))) for word in summary.navigation.words}
+        new = {hash((family, DIGITS.sub("", word))) for word in summary.navigation.words}
         new -= self._words
         if len(self._words) > WORDS_REMEMBERED:
             self._words.clear()

@@ -1,13 +1,10 @@
 """The kinds of trap, and the likenesses of addresses by which they are told."""
 
-import re
 from enum import StrEnum
 
 from crawler.frontier.url import split
 from extraction.discovery.addresses import Address, address
-from extraction.discovery.series import paging
-
-NUMBER = re.compile(r"\d+")
+from extraction.discovery.series import DIGITS, paging
 
 
 class Trap(StrEnum):
@@ -25,4 +22,4 @@ def series_of(url: str) -> Address:
 
 def family_of(url: str) -> str:
     """The same for addresses that differ in their numbers alone."""
-    return NUMBER.sub("", split(url).normal).rstrip("/-_.")
+    return DIGITS.sub("", split(url).normal).rstrip("/-_.")

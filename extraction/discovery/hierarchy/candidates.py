@@ -90,7 +90,7 @@ class Candidates:
             if (
                 Sign.SUB_PAGE in signs
                 and Sign.DIRECTORY not in signs
-                and (is_entry or len(owners) > 2 or (len(owners) > 1 and not _share_a_name(owners)))
+                and (is_entry or not _are_one_thing(owners))
             ):
                 candidates[one] = Sign.BESIDE
             elif Sign.CONTENTS in signs and member.listers > self._site.most:
@@ -151,10 +151,10 @@ def _rank(member: Member) -> int:
     return member.rank
 
 
-def _share_a_name(titles: set[str]) -> bool:
-    """The tabs of one thing are called "Kettle" and "Kettle: reviews"."""
+def _are_one_thing(titles: set[str]) -> bool:
+    """Two tabs of one thing are called "Kettle" and "Kettle: reviews"."""
     shortest = min(titles, key=len)
-    return all(shortest in title for title in titles)
+    return len(titles) <= 2 and all(shortest in title for title in titles)
 
 
 def _is_just_above(upper: Member, lower: Member) -> bool:

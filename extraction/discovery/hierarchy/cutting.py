@@ -25,7 +25,8 @@ MAX_SHARE_OF_USUAL = 0.42
 # A start page is a shelf when most pages are in books, each with its own directory or order.
 MIN_BOOKS = 2
 MIN_SHARE_IN_BOOKS = 0.7
-# A small shelf may be one book whose chapters have directories, unless they share this little.
+# A small shelf may be one book whose chapters have directories, unless they share this little
+# and "Next" does not lead into them.
 MAX_SMALL_SHELF = 100
 LITTLE_IN_COMMON = 0.03
 # Below this, a likeness is too slight to measure another by.
@@ -144,8 +145,9 @@ class Cutter:
 
     def _is_stranger(self, member: Member, likeness: Likeness) -> bool:
         if member in self._shelf:
-            is_book = len(self._tree) > MAX_SMALL_SHELF or self._opens_book(member)
-            return likeness.across < (likeness.within if is_book else LITTLE_IN_COMMON)
+            if len(self._tree) > MAX_SMALL_SHELF or self._opens_book(member):
+                return likeness.across < likeness.within
+            return not member.is_read_after(self._start) and likeness.across < LITTLE_IN_COMMON
         if self._tree[member][1] & DECLARED or not likeness.heads_it:
             return False
         usual = min(likeness.between_chapters, likeness.within)

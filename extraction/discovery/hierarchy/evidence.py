@@ -43,18 +43,12 @@ class Sign(IntFlag):
     LOOSE_LIST = auto()
     # The parent's text mentions the page.
     MENTION = auto()
-    # The link's text is the page's title.
-    TITLE = auto()
-    # The page opens with a link to the parent.
-    RETURN_LINK = auto()
     # The page's address is the parent's and more.
     NAMESAKE = auto()
     # Both lie in one directory, apart from the start page.
     SAME_DIRECTORY = auto()
     # The parent's contents go on with the page's own first item. It is no sign by itself.
     UNFOLDED = auto()
-    # The page comes straight after the parent in reading order.
-    FIRST_CHILD = auto()
     # The parent's list has its own next page, so it is no list of cross-references.
     READS_ON = auto()
     # The page is the neighbour of one of the parent's children.
@@ -90,14 +84,11 @@ WEIGHTS = {
     Sign.READS_ON: 6,
     Sign.MENTION: 4,
     Sign.ENTRY: 3,
-    Sign.RETURN_LINK: 3,
     Sign.NAMESAKE: 2,
     Sign.SAME_DIRECTORY: 2,
-    Sign.UNFOLDED: 0,
-    Sign.TITLE: 2,
-    Sign.FIRST_CHILD: 2,
     Sign.BESIDE: 2,
     Sign.MENU: 1,
+    Sign.UNFOLDED: 0,
     Sign.CROSS_LISTING: -10,
     Sign.LATER: -15,
     Sign.GRANDPARENT: -18,
@@ -106,8 +97,7 @@ NO_SIGN = Sign(0)
 LISTED = Sign.CONTENTS | Sign.OFFER
 CONTINUED = Sign.NEXT_PAGE | Sign.PAGE_NUMBER
 # These only settle which of several links counts.
-SUPPORTING = Sign.NAMESAKE | Sign.RETURN_LINK | Sign.SAME_DIRECTORY | Sign.TITLE
-SUPPORTING |= Sign.FIRST_CHILD | Sign.READS_ON
+SUPPORTING = Sign.NAMESAKE | Sign.SAME_DIRECTORY | Sign.READS_ON
 
 
 @cache

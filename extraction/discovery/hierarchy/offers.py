@@ -5,14 +5,14 @@ from itertools import pairwise
 
 from extraction.discovery.addresses import address, directory
 from extraction.discovery.anchors import label_of, resembles
-from extraction.discovery.hierarchy.evidence import CONTINUED, LISTED, NO_SIGN, Sign, weight_of
+from extraction.discovery.hierarchy.evidence import CONTINUED, LISTED, Sign, weight_of
 from extraction.discovery.hierarchy.nesting import Nesting
 from extraction.discovery.hierarchy.site import Member, Site
 from extraction.discovery.model import Link, LinkKind, Navigation, Role, Signal
 from extraction.discovery.numbering import number_of
 from extraction.discovery.refinements import cuts_across
-from extraction.discovery.series import paging
-from extraction.discovery.words import DIGITS, SPACED_WORD
+from extraction.discovery.series import DIGITS, paging
+from extraction.discovery.words import SPACED_WORD
 
 IN_A_LIST = LISTED | Sign.LOOSE_LIST
 PARTS = Sign.SUB_PAGE | Sign.FRAME
@@ -50,7 +50,7 @@ def offers_of(site: Site, source: Member, page: Navigation, nesting: Nesting) ->
         if choice.reason == Signal.NEIGHBOUR:
             signs = Sign.BESIDE
         else:
-            signs = _signs(site, source, page, choice.link, target, listing)
+            signs = _signs(site, source, choice.link, target, listing)
         offers[target] = max(signs, offers.get(target, signs), key=weight_of)
     nesting.note(source, followed)
     listed = [target for target, signs in offers.items() if signs & IN_A_LIST]
@@ -84,34 +84,26 @@ def _worth_of_lists(site: Site, source: Member, page: Navigation) -> Sign:
     return Sign.LOOSE_LIST if only_refers and not page.role.sells else Sign.CONTENTS
 
 
-def _signs(
-    site: Site, source: Member, page: Navigation, link: Link, target: Member, listing: Sign
-) -> Sign:
+def _signs(site: Site, source: Member, link: Link, target: Member, listing: Sign) -> Sign:
     signs = BY_SIGNAL.get(link.reason, Sign.BESIDE)
     if source.role is Role.DETAIL and signs not in PARTS:
         return Sign.BESIDE
     if signs in CONTINUED and not _continues(source, target):
-        signs = Sign.BESIDE
-    elif link.reason == Signal.ENTRY and source.role is Role.CATALOGUE:
-        signs = Sign.OFFER
-    elif signs is Sign.CONTENTS:
-        is_named = source is site.start or Sign.READS_ON in listing or _names(link, target)
-        is_loose = link.reason != Signal.SUBMENU and (link.under or not is_named)
-        signs = Sign.LOOSE_LIST if is_loose else listing
-        signs |= Sign.ENTRY if link.reason == Signal.ENTRY else NO_SIGN
-    elif link.reason in (Signal.MENU, Signal.VARIATION):
-        signs = Sign.MENU if link.under else menu_sign(site, source, target)
-    if signs is Sign.BESIDE or signs is Sign.MENU:
+        return Sign.BESIDE
+    if link.reason == Signal.ENTRY and source.role is Role.CATALOGUE:
+        return Sign.OFFER
+    if link.reason in (Signal.MENU, Signal.VARIATION):
+        return Sign.MENU if link.under else menu_sign(site, source, target)
+    if signs is not Sign.CONTENTS:
         return signs
-    if link.url == page.following:
-        signs |= Sign.FIRST_CHILD
-    if target.title and label_of(link.text) == label_of(target.title):
-        signs |= Sign.TITLE
-    return signs
+    is_named = source is site.start or Sign.READS_ON in listing or _names(link, target)
+    is_loose = link.reason != Signal.SUBMENU and (link.under or not is_named)
+    signs = Sign.LOOSE_LIST if is_loose else listing
+    return signs | Sign.ENTRY if link.reason == Signal.ENTRY else signs
 
 
 def _agreeing(site: Site, source: Member, target: Member) -> Sign:
-    """The signs that the two pages give by their addresses, titles and links."""
+    """The signs that the two pages give by their addresses, titles and order."""
     number, own = number_of(target.title)[:-1], directory(target.url)
     holds = {
         Sign.DIRECTORY: site.heads.get(target) is source,
@@ -119,7 +111,6 @@ def _agreeing(site: Site, source: Member, target: Member) -> Sign:
         Sign.NUMBERING: bool(number) and number == number_of(source.title),
         Sign.LATER: source.is_read_after(target) and source is not site.start,
         Sign.CROSS_LISTING: source.role is Role.CATALOGUE and cuts_across(source.url),
-        Sign.RETURN_LINK: target.links_to(source),
         Sign.SAME_DIRECTORY: directory(source.url) == own != directory(site.start.url),
     }
     return Sign(sum(sign for sign, is_so in holds.items() if is_so))

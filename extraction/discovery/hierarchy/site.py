@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from array import array
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from itertools import islice
-from zlib import crc32
 
 from extraction.discovery.addresses import address, directory
 from extraction.discovery.hierarchy.evidence import Sign
@@ -19,7 +16,6 @@ Resolve = Callable[[str], str | None]
 
 MAX_REFRESHES = 5
 MIN_PAGES_FOR_MOST = 8
-MAX_FIRST_LINKS = 6
 
 
 @dataclass(slots=True, eq=False)
@@ -36,9 +32,8 @@ class Member:
     rank: int = 0
     # The pages that it names as its parent itself.
     named: tuple[tuple[str, Sign], ...] = ()
-    # The first page that its content lists, and the hashes of the first that it links to at all.
+    # The first page that its content lists.
     first_listed: str | None = None
-    first_linked: array[int] = field(default_factory=lambda: array("I"))
     # The reading order that it is in, named by its first page's rank, and its place there.
     reading: tuple[int, int] | None = None
     candidates: dict[Member, Sign] = field(default_factory=dict)
@@ -49,9 +44,6 @@ class Member:
         if self.reading is None or other.reading is None:
             return False
         return self.reading[0] == other.reading[0] and self.reading > other.reading
-
-    def links_to(self, other: Member) -> bool:
-        return _hash(other.url) in self.first_linked
 
 
 class Site:
@@ -67,7 +59,8 @@ class Site:
             member = Member(url, page.title, page.role, standing, bool(page.up), page.is_chapter)
             member.named = self._named_parents(page)
             if page.role is not Role.DETAIL:
-                self._note_first_links(member, page)
+                listed = (link.url for link in page.links if link.kind is LinkKind.DOWN)
+                member.first_listed = next(map(resolve, listed), None)
             self.members[url] = member
             if page.following and not page.role.sells:
                 following[url] = page.following
@@ -123,17 +116,6 @@ class Site:
                 member.reading = first.rank, place
                 member, place = after.get(member), place + 1
 
-    def _note_first_links(self, member: Member, page: Navigation) -> None:
-        listed = (link.url for link in page.links if link.kind is LinkKind.DOWN)
-        member.first_listed = next(map(self._resolve, listed), None)
-        others = (
-            link.url
-            for link in page.links
-            if link.kind in (LinkKind.UP, LinkKind.MENU, LinkKind.RELATED)
-        )
-        stored = filter(None, map(self._resolve, islice(others, MAX_FIRST_LINKS)))
-        member.first_linked.extend(map(_hash, stored))
-
     def _named_parents(self, page: Navigation) -> tuple[tuple[str, Sign], ...]:
         named = [(page.up, Sign.UP_LINK), *((url, Sign.MENU_TRAIL) for url in page.menu_trail[-1:])]
         backs = [link.url for link in page.links if link.reason == Signal.BACK]
@@ -165,7 +147,3 @@ def _sign_of_crumb(page: Navigation, crumb: Crumb) -> Sign:
         return Sign.BREADCRUMB
     # A shop shows "Home" alone above whatever it was not led to through a category.
     return Sign.SHORT_BREADCRUMB if page.role.sells else Sign.TOP_BREADCRUMB
-
-
-def _hash(url: str) -> int:
-    return crc32(url.encode(errors="replace"))

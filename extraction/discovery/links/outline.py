@@ -6,8 +6,7 @@ from operator import attrgetter
 
 from extraction.discovery.addresses import Address, address
 from extraction.discovery.anchors import Anchor, label_of, names_of
-from extraction.discovery.roles import HEADINGS
-from extraction.html.element import Element
+from extraction.html.element import HEADINGS, Element
 from extraction.visual.areas import Run
 from extraction.visual.layout import Layout
 from extraction.vocabulary import phrases
