@@ -1,11 +1,13 @@
 """Turns a server's answer into a page and its summary, doing no work that was done before."""
 
 import logging
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from http import HTTPStatus
 from typing import TYPE_CHECKING
 
+import msgspec
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
@@ -83,9 +85,12 @@ class Reader:
             source = _note_source(page, response)
             page.notes["bytes"] = len(source)
         if known and await self._is_unchanged(page, known):
-            self._stats.inc_value("pages/reused")
-            page.sheets, page.notes["reused"] = known.sheets, True
-            return Read(page, note_summary(page, known.summary, self._pool.recipe), None)
+            # Another build with our version number may have left a summary of another shape.
+            with suppress(msgspec.DecodeError):
+                summary = note_summary(page, known.summary, self._pool.recipe)
+                self._stats.inc_value("pages/reused")
+                page.sheets, page.notes["reused"] = known.sheets, True
+                return Read(page, summary, None)
         if self._renderer and source is not None:
             return await self._render(self._renderer, page, response)
         if source is None:

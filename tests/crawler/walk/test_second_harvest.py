@@ -2,6 +2,8 @@
 
 from decimal import Decimal
 
+from crawler.store.layout import PAGES
+from crawler.store.packing import compress
 from tests.support.server import Reply, serve
 from tests.support.shop import Shop, expected, found
 from tests.support.trials import Place, timeless
@@ -29,11 +31,13 @@ def test_with_validators_nothing_is_downloaded_or_analysed(tmp_path, location):
     assert "no changes" in second.stderr
 
 
-def test_without_validators_only_changed_pages_are_analysed(tmp_path):
+def test_without_validators_only_changed_pages_and_unreadable_summaries_are_analysed(tmp_path):
     shop, place = Shop(6), Place(tmp_path)
     with serve(shop) as server:
         place.crawl(server.url)
         shop.change(shop.products[0], price=Decimal("1.23"))
+        with place.open() as store:
+            store.backend.update(PAGES, {"url": server.url}, {"summary": compress(b"\x80")})
         second = place.crawl(server.url)
     assert found(second.records) == expected(shop)
     stats = place.harvests()[0].stats
