@@ -49,9 +49,16 @@ class Searcher:
 
     def __init__(self) -> None:
         self._allowance = STARTING_ALLOWANCE
+        self._found: dict[tuple[str, str, int], tuple[int, int] | None] = {}
 
     def search(self, pattern: str, text: str, start: int = 0) -> tuple[int, int] | None:
         """Where the pattern matches: the span of its first group that took part, or of all."""
+        key = pattern, text, start
+        if key not in self._found:
+            self._found[key] = self._timed_search(*key)
+        return self._found[key]
+
+    def _timed_search(self, pattern: str, text: str, start: int) -> tuple[int, int] | None:
         compiled = compile_pattern(pattern)
         self._allowance += ALLOWANCE_PER_SEARCH
         began = time.thread_time()

@@ -44,7 +44,6 @@ class Signal(Enum):
     OF_ANOTHER = -3.0, "under words that speak of something else"
     IN_FORM = -1.2, "in a form to fill in"
     OTHER_LABEL = -1.6, "under a label that means something else"
-    IN_PARAGRAPH = -0.3, "in a paragraph"
     PROSE = -2.5, "a paragraph"
     MENU_LIKE = -3.0, "its label is one of a row of like links or items"
     ONE_OF_MANY = -3.5, "one of many in a column or a menu"

@@ -18,7 +18,7 @@ def gather(sheet: Sheet) -> list[Candidate]:
             found += announced(sheet, term)
             found += bylines(sheet, term) if term.byline else ()
             found += () if term.labelled or term.title else recognised(sheet, term)
-    # The choices of a form say nothing of the page's subject.
+    # A label may stand before the choices of a form.
     found = _with_neighbours_joined([one for one in found if one.element.tag != "option"])
     found.sort(key=lambda one: one.line or 0)
     weigh(sheet, found)

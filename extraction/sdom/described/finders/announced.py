@@ -24,9 +24,7 @@ NUMBER_AT_END = re.compile(r"\d[\d.,]{0,12} ?$")
 
 
 def announced(sheet: Sheet, term: Term) -> Iterator[Candidate]:
-    for line in sheet.lines:
-        if not line.runs:
-            continue
+    for line in sheet.telling_lines:
         if term.after:
             yield from _led_in(sheet, term, line)
         if not term.title and term.type != "person" and len(line.text) <= LONGEST_FACT_LINE:

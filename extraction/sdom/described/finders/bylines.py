@@ -21,8 +21,8 @@ DASH = re.compile("[-–—] ")
 
 def bylines(sheet: Sheet, term: Term) -> Iterator[Candidate]:
     """They count only if the line that they follow turns out to be the record's title."""
-    for title in sheet.lines:
-        for place in _places(sheet, title) if title.runs and sheet.may_be_title(title) else ():
+    for title in filter(sheet.may_be_title, sheet.telling_lines):
+        for place in _places(sheet, title):
             name = _name_in(term, place)
             if name and (found := candidate(sheet, term, name, Signal.BYLINE, expected=False)):
                 found.label_line = title.index

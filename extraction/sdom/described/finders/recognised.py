@@ -37,8 +37,8 @@ def recognised(sheet: Sheet, term: Term) -> Iterator[Candidate]:
     if term.type == "money":
         yield from sums(sheet, term)
     elif _has_shape(term) or term.examples:
-        for line in sheet.lines:
-            if line.runs and len(line.text) <= LONGEST_PARAGRAPH:
+        for line in sheet.telling_lines:
+            if len(line.text) <= LONGEST_PARAGRAPH:
                 yield from _in_line(sheet, term, line)
     if term.type in ("email", "phone") and sheet.lines:
         yield from in_links(sheet, term)

@@ -63,7 +63,10 @@ def find_entries(
             # What shares a box with the page's heading, and not with its like, is the page's own.
             title, last = sheet.lines[heading].area.element, free[-1].lines[0].area.element
             free = [one for one in free if last in one.lines[0].area.element.common_ancestor(title)]
-        found = [_entry(sheet, schema, series, scope, shares.within(scope)) for scope in free]
+        shared = [shares.within(scope) for scope in free]
+        if not any(shared):
+            continue
+        found = [_entry(sheet, schema, series, *pair) for pair in zip(free, shared, strict=True)]
         if _are_records(schema, found, words, is_whole=len(free) == len(series.scopes)):
             for choice, value in by_analogy(sheet, [(one.scope, one.choice) for one in found]):
                 choice.enter(value.term.name, [(value.score(), value)])

@@ -42,8 +42,13 @@ class Sheet:
         self.reader = ValueReader(view.prices.conventions)
 
     @cached_property
+    def telling_lines(self) -> list[Line]:
+        """The lines with text. The choices of a form say nothing of the page's subject."""
+        return [one for one in self.lines if one.runs and one.runs[0].element.tag != "option"]
+
+    @cached_property
     def labels(self) -> dict[int, list[Label]]:
-        found = ((line, find_labels(line, self.terminology)) for line in self.lines if line.runs)
+        found = ((line, find_labels(line, self.terminology)) for line in self.telling_lines)
         return {line.index: labels for line, labels in found if labels}
 
     @cached_property

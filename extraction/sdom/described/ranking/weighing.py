@@ -9,7 +9,6 @@ from extraction.blocks.regions import Region
 from extraction.html.element import HEADINGS
 from extraction.sdom.described.candidates import Candidate, Signal, holding
 from extraction.sdom.described.finders.extent import WORDED_TYPES
-from extraction.sdom.described.finders.shapes import LONGEST_FACT_LINE
 from extraction.sdom.described.page.sheet import Sheet
 from extraction.values.addresses import names_town
 from extraction.values.money import format_amount
@@ -91,7 +90,6 @@ def _context(sheet: Sheet, candidate: Candidate) -> list[Signal]:
         Signal.SITE_NAME: is_worded
         and source is not Signal.LABELLED
         and sheet.title.names_site(candidate.text),
-        Signal.IN_PARAGRAPH: source is Signal.MENTIONED and len(line.text) > LONGEST_FACT_LINE,
         Signal.ONE_OF_MANY: candidate.link and COUNTED.search(line.text),
         Signal.IN_FORM: line.index in sheet.form_lines,
         Signal.OF_ANOTHER: candidate.term.not_under and _is_of_another(sheet, candidate, line),

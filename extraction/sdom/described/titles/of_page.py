@@ -56,7 +56,7 @@ def page_titles(sheet: Sheet, term: Term, values: Sequence[Candidate]) -> list[C
 
 
 def _shown(sheet: Sheet, term: Term, facts: Sequence[Candidate]) -> Iterator[Candidate]:
-    lines = [line for line in sheet.lines if line.runs and len(line.text) <= LONGEST_TITLE]
+    lines = [line for line in sheet.telling_lines if len(line.text) <= LONGEST_TITLE]
     alone = {line.folded for line in lines}
     claimed = {one.key for one in facts}
     beneath = _terms_beneath(facts)

@@ -93,6 +93,9 @@ RESTAURANTS = {
     "directions": "<p>9 Vine Road (at Elm St.)<br>(by the mill)<br>Napa, CA <a href=/z>94558</a>"
     "<br>707-555-0123",
     "the site's own number": f"{WHERE}<p>Book your hotel by phone: 800-555-0100</p>",
+    "a nearer number apart from the address": f"<p>800-555-0100</p>{WHERE}",
+    "where its reviewers live": WHERE
+    + "".join(f"{REVIEW * 8}<p>Location: Flat {n}</p>" for n in (1, 2, 3)),
     "counts of other cuisines": f"{WHERE}<p><a href=/t>Thai</a> (12)<br><a href=/g>Greek</a> (3)",
     "better labelled neighbours": f"{WHERE}</div><div><h3>Top ten</h3>{OTHERS}",
 }
