@@ -69,8 +69,7 @@ class Runner:
         try:
             standing = standing_of(site, now())
         except CrawlerError as error:
-            if self._tell(site, str(error)) and "due" in self._states:
-                announce_breakdown(site.job, None, str(error), site.policy)
+            self._break_down(site, str(error))
             return error.status
         if standing.state not in self._states:
             self._tell(site, f"not run; {standing.reason}")
@@ -101,7 +100,16 @@ class Runner:
             self._children.discard(child)
         with suppress(ValueError):
             return Status(child.returncode)
+        if not self._stopping.is_set():
+            # It had no chance to say so itself.
+            code = child.returncode
+            how = f"signal {-code}" if code < 0 else f"status {code}"
+            self._break_down(site, f"The harvest's process ended by {how}; it will be resumed.")
         return Status.FAILED
+
+    def _break_down(self, site: Site, cause: str) -> None:
+        if self._tell(site, cause) and "due" in self._states:
+            announce_breakdown(site.job, None, cause, site.policy)
 
     def _tell(self, site: Site, news: str) -> bool:
         """False if that was the last thing said of the site."""

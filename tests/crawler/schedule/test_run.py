@@ -2,6 +2,7 @@ import signal
 from pathlib import Path
 
 from tests.support.commands import FAST_AND_LOCAL, logicaldoc, start_logicaldoc
+from tests.support.dying import dying_in
 from tests.support.server import Reply, serve
 from tests.support.shop import Shop, expected, found
 
@@ -58,6 +59,14 @@ def test_the_webhook_hears_of_a_store_that_keeps_a_site_from_running(tmp_path, h
     assert logicaldoc("run", file).status == 1
     [(_, body)] = hook.posts
     assert b"is not a logicaldoc store" in body
+
+
+def test_a_harvest_that_is_killed_is_named_as_that(tmp_path):
+    dying = dying_in("crawler.harvesting:Harvesting.walk")
+    settings = "".join(f"\nsettings.{name} = '{value}'" for name, value in dying.items())
+    with serve({}) as server:
+        result = logicaldoc("run", sites_file(tmp_path, shop=site(server.url) + settings))
+    assert (result.status, "ended by signal 9" in result.stdout) == (1, True)
 
 
 def test_forever_harvests_again_and_stops_when_told(tmp_path):
