@@ -33,6 +33,10 @@ class Role(StrEnum):
 ASKING_ROLES = frozenset({Role.CURRENT, Role.NET, Role.UNIT})
 
 
+def has_words(text: str) -> bool:
+    return any(map(str.isalpha, text))
+
+
 @dataclass(slots=True, eq=False)
 class Price:
     """A sum or a range of sums. `text` is as shown, and `runs` are those that show it."""
@@ -84,7 +88,7 @@ class Price:
     @property
     def is_of_something_else(self) -> bool:
         """Whether words that are no label of a price lead up to it: "Spare filter £4"."""
-        return not self.label and any(map(str.isalpha, self.before))
+        return not self.label and has_words(self.before)
 
     @property
     def is_asked(self) -> bool:

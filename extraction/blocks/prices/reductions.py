@@ -4,8 +4,8 @@ import re
 from decimal import Decimal
 from itertools import pairwise
 
-from extraction.blocks.prices.model import Price, Prices, Role
-from extraction.blocks.prices.sales import PAIR_RUNS, neighbours
+from extraction.blocks.prices.model import Price, Prices, Role, has_words
+from extraction.blocks.prices.sales import PAIR_RUNS, are_a_bare_pair, is_undercut
 from extraction.visual.layout import join_runs
 from extraction.vocabulary import fold, phrases
 
@@ -30,6 +30,10 @@ def mark_reductions(prices: Prices) -> None:
             high.role, third.role = Role.FORMER, Role.SAVING
         elif _shows_percentage(prices, first, second, 100 - 100 * low.amount / high.amount):
             high.role = Role.FORMER
+            # What is reduced twice shows three sums.
+            earlier = shown[place - 1] if place and high is first else high
+            if earlier.amount > high.amount and are_a_bare_pair(earlier, high):
+                earlier.role = Role.FORMER
 
 
 def mark_unreduced(prices: Prices) -> None:
@@ -41,10 +45,7 @@ def mark_unreduced(prices: Prices) -> None:
         if price.role is Role.FORMER
         and not price.struck
         and usual.is_all_of(fold(price.label or ""))
-        and not any(
-            one.is_asked and one.amount < price.amount and not one.is_of_something_else
-            for one in neighbours(prices, price, 2 * PAIR_RUNS)
-        )
+        and not is_undercut(prices, price, 2 * PAIR_RUNS)
     ]
     for price in lone:
         price.role = Role.CURRENT
@@ -54,7 +55,7 @@ def _may_be_a_sale(low: Price, high: Price) -> bool:
     """A lower sum with a condition to it, such as "Buy 3 for", is another offer."""
     if low.role is not Role.CURRENT or high.role not in (Role.CURRENT, Role.FORMER):
         return False
-    is_conditional = not low.label and any(map(str.isdigit, low.before)) and _has_words(low.before)
+    is_conditional = not low.label and any(map(str.isdigit, low.before)) and has_words(low.before)
     is_alike = low.currency == high.currency and not (low.high or high.high)
     return is_alike and low.amount < high.amount and not is_conditional
 
@@ -72,12 +73,8 @@ def _is_saving(price: Price, low: Price, high: Price) -> bool:
 
 
 def _shows_percentage(prices: Prices, first: Price, second: Price, cut: Decimal) -> bool:
-    if cut < LEAST_PERCENTAGE or _has_words(second.before) > _has_words(first.before):
+    if cut < LEAST_PERCENTAGE or has_words(second.before) > has_words(first.before):
         return False
     start, end = max(first.runs[0].index - BADGE_RUNS, 0), second.runs[-1].index + BADGE_RUNS
     text = join_runs(prices.layout.runs[start : end + 1])
     return any(abs(int(one[1] or one[2]) - cut) <= ROUNDING for one in PERCENTAGE.finditer(text))
-
-
-def _has_words(text: str) -> bool:
-    return any(map(str.isalpha, text))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Set
 from decimal import Decimal
 
-from extraction.blocks.prices.model import Price, Prices, Role
+from extraction.blocks.prices.model import Price, Prices, Role, has_words
 from extraction.vocabulary import fold, phrases
 
 # A price is seldom cut to less than this share of what it was.
@@ -28,32 +28,52 @@ def neighbours(prices: Prices, price: Price, reach: int) -> list[Price]:
     return sorted(near, key=lambda one: max(start - one.runs[-1].index, one.runs[0].index - end))
 
 
+def is_undercut(prices: Prices, price: Price, reach: int) -> bool:
+    """Whether a lower price for the same thing stands within `reach` runs."""
+    return any(
+        one.is_asked and one.amount < price.amount and not one.is_of_something_else
+        for one in neighbours(prices, price, reach)
+    )
+
+
 def plain_partner(prices: Prices, price: Price) -> Price | None:
     """The other half of two bare sums in one box, which only a missing style would tell apart."""
     if price.role is not Role.CURRENT or price.high:
         return None
-    for other in neighbours(prices, price, PAIR_RUNS)[:2]:
+    near = [one for one in neighbours(prices, price, PAIR_RUNS) if one.role is Role.CURRENT]
+    for other in near[:2]:
         first, second = sorted((price, other), key=lambda one: one.runs[0].index)
-        low, high = sorted((price.amount, other.amount))
-        if other.role is not Role.CURRENT or other.high or not high * DEEPEST_CUT <= low < high:
-            continue
-        box = first.element.common_ancestor(second.element)
-        asked = {
-            one.amount
-            for one in neighbours(prices, price, PAIR_RUNS)
-            if one.role is Role.CURRENT
-            and one.runs[0].element in box
-            and first.line.index - 1 <= one.line.index <= second.line.index + 1
-        } | {price.amount}
-        is_adjacent = second.line.index - first.runs[-1].line.index <= 1
-        # "You save" or "20% off" after the two only confirms that they are a sale.
-        rest = fold(second.after)
-        is_saving = ASIDE.match(rest) or phrases("prices", "saving").starts(rest.lstrip("("))
-        remark = "" if is_saving or second.tax_included else second.after
-        is_wordless = not any(map(str.isalpha, first.after + second.before + remark))
-        if is_adjacent and is_wordless and len(asked) == 2 and first.unit == second.unit:
+        if are_a_bare_pair(first, second) and not any(
+            _is_third(one, first, second) for one in near
+        ):
             return other
     return None
+
+
+def are_a_bare_pair(first: Price, second: Price) -> bool:
+    """Two sums of one order, with no word between them or after them."""
+    low, high = sorted((first.amount, second.amount))
+    if (
+        first.high
+        or second.high
+        or first.unit != second.unit
+        or not high * DEEPEST_CUT <= low < high
+    ):
+        return False
+    # "You save" or "20% off" after the two only confirms that they are a sale.
+    rest = fold(second.after)
+    is_saving = ASIDE.match(rest) or phrases("prices", "saving").starts(rest.lstrip("("))
+    remark = "" if is_saving or second.tax_included else second.after
+    is_adjacent = second.line.index - first.runs[-1].line.index <= 1
+    return is_adjacent and not has_words(first.after + second.before + remark)
+
+
+def _is_third(price: Price, first: Price, second: Price) -> bool:
+    """With another bare sum next to them in their box, the two are part of a column."""
+    if price.amount in (first.amount, second.amount) or has_words(price.before + price.after):
+        return False
+    is_next = first.line.index - 1 <= price.line.index <= second.line.index + 1
+    return is_next and price.element in first.element.common_ancestor(second.element)
 
 
 def lower_of_pair(prices: Prices, price: Price, stated: Set[Decimal] = frozenset()) -> Price:

@@ -14,7 +14,6 @@ from extraction.html.markup import read_markup
 from extraction.html.markup.offers import stated_prices
 from extraction.html.markup.state import read_state
 from extraction.visual.layout import Layout
-from extraction.vocabulary import fold
 
 MAX_BUTTON_LINES = 150
 MAX_BUTTONS = 20
@@ -31,7 +30,7 @@ def find_subject(layout: Layout, prices: Prices, regions: Regions) -> Subject | 
     if title is None:
         return None
     markup = read_markup(layout.document)
-    stated = stated_products(markup, title, fold(layout.document.title))
+    stated = stated_products(layout.document, markup, title)
     cards = Cards(around, title.element)
     button = _own_button(around, cards, title, buttons)
     if button or stated or prices.all or not shown_title:

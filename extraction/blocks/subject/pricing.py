@@ -6,7 +6,13 @@ from math import log2
 from extraction.blocks.class_names import is_named
 from extraction.blocks.prices import Price, Prices, Role
 from extraction.blocks.prices.model import ASKING_ROLES
-from extraction.blocks.prices.sales import is_sold_by_measure, lower_of_pair, neighbours, with_tax
+from extraction.blocks.prices.sales import (
+    is_sold_by_measure,
+    is_undercut,
+    lower_of_pair,
+    neighbours,
+    with_tax,
+)
 from extraction.blocks.subject.buttons import Button
 from extraction.blocks.subject.cards import Cards
 from extraction.blocks.subject.model import Candidate
@@ -140,8 +146,7 @@ def _look(around: Surroundings, price: Price) -> dict[str, float]:
         "bold": style.bold,
         "labelled": price.role is Role.CURRENT and price.label is not None,
         "named_a_price": is_named(price.element, phrases("prices", "price_class"), CLASS_LEVELS),
-        "named_former": is_named_former(price)
-        and any(one.is_asked and one.amount < price.amount for one in beside),
+        "named_former": is_named_former(price) and is_undercut(around.prices, price, SALE_RUNS),
         "beside_a_former_price": price.role is Role.CURRENT
         and any(one.role is Role.FORMER and one.amount > price.amount for one in beside[:1]),
         "among_words": min(price.wording / WORDY, 1),

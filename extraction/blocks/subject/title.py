@@ -50,6 +50,8 @@ NEAR_LINES = 25
 MAX_HEADINGS = 30
 MAX_HEADING_LINES = 4
 LINES_OVER_PRICE = 8
+# A shorter name begins many a line by chance.
+MIN_OPENING = 6
 # Markup of more products than this is a listing's; two are one product, stated in two ways.
 MAX_PRODUCTS = 2
 
@@ -93,7 +95,9 @@ def unshown_title(layout: Layout) -> Title | None:
 
 
 def _likeness_to(line: Line, names: list[str]) -> float:
-    return max((likeness(line.folded[:MAX_TITLE_LENGTH], name) for name in names), default=0)
+    # Where a style is missing, neighbouring elements run together.
+    text = fold(" ".join(run.text for run in line.runs)) if line.runs[1:] else line.folded
+    return max((likeness(text[:MAX_TITLE_LENGTH], name) for name in names), default=0)
 
 
 def _candidates(around: Surroundings, names: list[str]) -> dict[Line, Element | None]:
@@ -120,7 +124,7 @@ def _other_candidates(around: Surroundings, names: list[str]) -> list[Line]:
         if not (line.hidden or line.runs[0].link) and 2 < len(line.text) <= MAX_TITLE_LENGTH
     ]
     large = layout.default.size * SLIGHTLY_LARGE
-    told, openings = "\n".join(names), tuple(name for name in names if " " in name)
+    told, openings = "\n".join(names), tuple(name for name in names if len(name) >= MIN_OPENING)
     named = [line for line in lines if line.folded in told or line.folded.startswith(openings)]
     named.sort(key=lambda line: -len(line.text))
     prominent = [line for line in lines if line.runs[0].style.size >= large]

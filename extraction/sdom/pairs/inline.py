@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from extraction.schemas.labels import COLON
 from extraction.sdom.pairs.model import Pair, make_pair
 from extraction.visual.areas import Area, Line
 from extraction.visual.layout import join_runs
 
-# Not the colon of a time, a ratio or an address.
-COLON = re.compile(r"(?<!\d)[:：](?!//)|[:：](?![\d/])")
 SEPARATOR = re.compile(r" [|·•/] |[;；，] ?|, |\. ")
 SENTENCE_BREAK = re.compile(r"[!?。，]|[a-z]{5}\. |, .*, ")
 DASHED = re.compile(r"((?:[^\s:]+ ){1,3})[-–—] ([^:]{1,40})")

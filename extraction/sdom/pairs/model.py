@@ -16,7 +16,7 @@ BRACKETS = {"(": ")", "[": "]", "（": "）", "〈": "〉", "【": "】"}
 LABEL_END = re.compile(r"(?:[-–:：…ⓘ\s]|\.{2,}+|(?<= )\?)++$")
 CONTROLS = ("option", "button", "select", "input")
 NO_ADDRESS = ("", "#", "javascript")
-BULLETS = "•·▪●■*-–—✓✔> "
+BULLETS = "•·▪●■*-–—✓✔>? "
 
 
 @dataclass(slots=True, eq=False)

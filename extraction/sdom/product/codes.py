@@ -51,6 +51,9 @@ def read_codes(draft: Draft, subject: Subject) -> None:
         _read_unlabelled_sku(draft, subject.title)
     for term, code, stated in _stated_codes(draft):
         draft.put_stated(term, code, stated)
+    part = draft.record.evidence.get("mpn")
+    if part and phrases("offers", "part_label").is_all_of(fold(part.label or "")):
+        draft.put_beside("sku", draft.record.fields["mpn"], "mpn")
     if not draft.has("sku"):
         read_unshown_sku(draft, subject)
 

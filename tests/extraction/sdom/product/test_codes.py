@@ -45,6 +45,8 @@ def test_a_shown_code_that_the_address_confirms_needs_no_label():
         ("<p>Size 1 l•Item 20313</p>", "20313"),
         ("<p>Réf : 350 123 456 - bleu</p>", "350 123 456"),
         ("<p>#059-1234-6</p>", "059-1234-6"),
+        ("<p>Part number: BV-050</p>", "BV-050"),
+        ("<p>Manufacturer part number: BV-050</p>", None),
         ("<p>Артикул ЧК-17</p>", "ЧК-17"),
         ("<p>SKU: KP-1700 Kettle</p>", "KP-1700"),
         ("<p>Boils fast.</p>" * 30 + "<p>Item #44719</p>", "44719"),
@@ -68,3 +70,8 @@ def test_the_canonical_address_may_carry_the_code():
 def test_markup_under_an_internal_name_is_known_by_its_price(price, code):
     head = json_ld(name="HRT-KTL STL", sku="77812", offers={"price": price})
     assert fields(PRICE, head=head).get("sku") == code
+
+
+def test_markup_under_an_internal_name_is_known_by_its_address():
+    head = json_ld(name="HRT-KTL STL", sku="77812", url="/p/kettle")
+    assert fields(PRICE, head=head)["sku"] == "77812"

@@ -23,6 +23,8 @@ SCRIPT = '<script src="/shop.js"></script>'
         ("<p>Large £30.00</p><p>Medium £20.00</p><p>£10.00</p>", "30.00", None),
         ("<p><b>-5%</b> 9,03 € Prezzo di listino 9,50 €</p>", "9.03", "9.50"),
         ("<p>$22.00<i>Regular Price</i></p><p>$17.60<i>Sale Price</i></p>", "17.60", "22.00"),
+        ("<p>de R$ 259,90</p><p>R$ 199,90</p><p>R$ 189,91 no pix</p>", "199.90", "259.90"),
+        ("<p>£80.00 £70.00</p><p>-20%</p><p>£56.00</p>", "56.00", "80.00"),
         ("<p>Listaár: 12.990 Ft</p><p>Akciós ár: 9.990 Ft</p>", "9990", "12990"),
         ("<p>1 295:-</p><p>Delbetala från 79 kr/mån</p>", "1295", None),
     ],
@@ -46,6 +48,7 @@ def test_a_range_may_begin_with_a_spaced_number():
     [
         '<title>Kettle Pro</title><h1><b>Hearth</b><a href="/"><img src="l.png"></a></h1>'
         "<div>Kettle Pro</div>",
+        "<title>Kettle Pro | Hearth</title><div>Kettle Pro<span>ID</span><span>4471</span></div>",
         '<title>Hearth</title><div class="product-name">Kettle Pro<br>[KP-17]</div>',
         "<title>Kettle Pro | Hearth</title><h2>Reviews of the new Kettle Pro</h2><p>Kettle Pro</p>",
     ],
