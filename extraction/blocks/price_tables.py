@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from extraction.blocks.listings.asides import illustrates_an_article
 from extraction.blocks.listings.selling import heads_no_goods
-from extraction.blocks.listings.standing import ARTICLE_PROSE, MAX_ASIDE_ENTRIES, PROSE_LINE
 from extraction.blocks.listings.tags import is_price_tag
 from extraction.blocks.model import PriceTable, View
 from extraction.blocks.prices import Prices
@@ -35,7 +35,10 @@ def find_price_tables(view: View, schema: Schema) -> list[PriceTable]:
         if priced:
             found.append(priced)
     found = found or [one for one in find_stacked_cards(view) if _is_own(view, one.table)]
-    return [] if _illustrate_an_article(view, found) else found
+    rows = sum(len(one.table.rows) for one in found)
+    return (
+        [] if found and illustrates_an_article(view.layout, found[0].table.element, rows) else found
+    )
 
 
 def _is_own(view: View, table: Table) -> bool:
@@ -146,12 +149,3 @@ def _is_priced_across(table: Table, schema: Schema) -> bool:
     firsts = (row.cells[0] for row in table.rows[:SAMPLE])
     terms = (schema.term_for(cell.text) for cell in firsts if cell)
     return any(term and term.name == "price" for term in terms)
-
-
-def _illustrate_an_article(view: View, tables: list[PriceTable]) -> bool:
-    """A few priced rows amid an article's prose are part of its story."""
-    if not tables or sum(len(one.table.rows) for one in tables) > MAX_ASIDE_ENTRIES:
-        return False
-    article = tables[0].table.element.closest("article")
-    lines = view.layout.lines_in(article) if article else []
-    return sum(len(line.text) for line in lines if len(line.text) > PROSE_LINE) > ARTICLE_PROSE

@@ -9,11 +9,10 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from extraction.schemas.labels import COLON
 from extraction.vocabulary import Phrases, fold, phrases
 from extraction.vocabulary.matching import FIRST_UNSPACED
 
-# Not the colon of a time, a ratio or an address.
-COLON = re.compile(r"(?<!\d):(?!//)|:(?![\d/])")
 BREAKS = ";,|。、\n"
 QUALIFIER = re.compile(r" ?\([^()]{1,20}\) ?$")
 WORD = re.compile(r"\S+")

@@ -1,15 +1,14 @@
 """Choosing, of all that repeats on a page, the listings that the page is there for."""
 
-from collections.abc import Iterator
-
+from extraction.blocks.listings.asides import is_an_aside
 from extraction.blocks.listings.entries import describe_entries
-from extraction.blocks.listings.groups import FEW, Group
+from extraction.blocks.listings.groups import Group
 from extraction.blocks.listings.levels import find_groups
 from extraction.blocks.listings.lone import find_lone_card
 from extraction.blocks.listings.loose import find_loose_groups
 from extraction.blocks.listings.sections import Sections, by_region
-from extraction.blocks.listings.selling import heads_no_goods, is_no_good, sells, speaks_of_buying
-from extraction.blocks.listings.standing import REGION_WEIGHTS, Standing, is_home
+from extraction.blocks.listings.selling import heads_no_goods, sells
+from extraction.blocks.listings.standing import Standing, is_home
 from extraction.blocks.listings.strays import without_strays
 from extraction.blocks.listings.stretches import LINK, PICTURE, TITLE, Survey
 from extraction.blocks.model import Entry, Listing, View
@@ -20,9 +19,8 @@ from extraction.visual.tables import Table
 
 # Entries that sell nothing are the page's point when they hold this share of its own text.
 MIN_TEXT_SHARE = 0.3
-MAX_OPENING_LINES = 20
-MAX_FIELD_LENGTH = 80
-MAX_ENTRY_LENGTH = 1500
+# In characters: a longer line states no one fact, and a longer block is a chapter.
+MAX_FIELD_LENGTH, MAX_ENTRY_LENGTH = 80, 1500
 
 
 class Listings:
@@ -31,14 +29,9 @@ class Listings:
     def __init__(self, view: View) -> None:
         self._view, regions = view, view.regions
         self._survey = Survey(view.layout, view.prices)
-        self._standing = Standing(
-            self._survey, regions, view.subject.element if view.subject else None
-        )
-        self._found = find_groups(
-            self._survey,
-            lambda element: regions.of(element) in REGION_WEIGHTS,
-            self._standing.title,
-        )
+        title = view.subject.element if view.subject else None
+        self._standing = Standing(self._survey, regions, title)
+        self._found = find_groups(self._standing)
         headed = (table for table in view.tables if table.has_headers)
         rows = {row.element: table for table in headed for row in table.rows}
         parts = (part for group in self._found for part in by_region(group, regions))
@@ -51,8 +44,10 @@ class Listings:
         if not selling:
             loose = find_loose_groups(self._survey)
             selling = [part for group in loose for part in by_region(group, self._view.regions)]
-        main = _main([*selling, *_lone_cards(standing, self._found, selling)], standing)
-        if not main or standing.is_beside_the_point(max(main, key=standing.weigh)):
+        if lone := find_lone_card(standing, self._found, selling):
+            selling.append(lone)
+        main = _main(selling, standing)
+        if not main or is_an_aside(standing, max(main, key=standing.weigh)):
             return []
         listings = [_listing(self._view, group, sells=True) for group in main]
         for listing in listings:
@@ -67,27 +62,6 @@ class Listings:
         if sum(group.words for group in main) < MIN_TEXT_SHARE * standing.own_words:
             return []
         return [_listing(self._view, group, sells=False) for group in main]
-
-
-def _lone_cards(standing: Standing, found: list[Group], selling: list[Group]) -> Iterator[Group]:
-    """The one card under the title, when no group stands there."""
-    own = [group for group in selling if standing.region_of(group) is Region.CONTENT]
-    if any(standing.is_under_title(group.usual.elements[0]) for group in own):
-        return
-    offers = [price.element for price in standing.survey.tags]
-    offers = list(filter(standing.regions.is_content, offers)) or _priceless_offers(standing)
-    offers = list(filter(standing.is_under_title, offers)) or ([] if own else offers)
-    lone = find_lone_card(standing.survey, standing.title, offers)
-    others = (*own, *(group for group in found if len(group.members) > FEW))
-    is_apart = lone and not any(group.holder_of(lone.usual.start) for group in others)
-    if lone and is_apart and not is_no_good(standing.survey, lone.usual):
-        yield lone
-
-
-def _priceless_offers(standing: Standing) -> list[Element]:
-    """Where the page's opening says "Sold out" or "Call for price"."""
-    lines = standing.own_lines[:MAX_OPENING_LINES]
-    return [line.element for line in lines if speaks_of_buying(line.runs)]
 
 
 def _main(groups: list[Group], standing: Standing) -> list[Group]:

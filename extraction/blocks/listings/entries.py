@@ -11,14 +11,14 @@ from extraction.blocks.prices import Prices
 from extraction.html.element import HEADINGS, Element
 from extraction.html.images import image_address
 from extraction.visual.layout import Layout
+from extraction.vocabulary import phrases
 
 # A link is the entry's own by how often the entry repeats it, and by what it is wrapped round.
 LINK_WEIGHTS = {"copy": 1.0, "picture": 2.0, "heading": 2.0, "shared": -4.0}
-ACTION = re.compile(r"cart|basket|wish_?-?list|compare|login|action=|quick_?-?view", re.IGNORECASE)
 PICTURE_FILE = re.compile(r"\.(jpe?g|png|gif|webp|avif)($|\?)", re.IGNORECASE)
-ORNAMENT = re.compile(r"icon|badge|star|rating|logo|flag|spacer|button|btn|\.svg", re.IGNORECASE)
 MAX_ICON_SIZE = 40
-MAX_TRIED = 20
+# How many of an entry's links and pictures are looked at, and how many last steps of a path.
+MAX_TRIED, ACTION_STEPS = 20, 3
 
 
 def describe_entries(layout: Layout, prices: Prices, entries: Sequence[Entry]) -> None:
@@ -78,12 +78,10 @@ def _own_link(
 
 def _acts(href: str) -> bool:
     """A link that adds to the basket is not the entry's page; `/p/wicker-basket` is."""
-    path, _, query = href.partition("?")
-    steps = [step.partition(".")[0] for step in path.split("/")[-3:]]
-    return bool(ACTION.search(query)) or any(
-        ACTION.fullmatch(step) or step.lower().replace("-", "").replace("_", "") == "addtocart"
-        for step in steps
-    )
+    path, _, query = href.lower().replace("-", "").replace("_", "").partition("?")
+    actions = phrases("listings", "action_address").all
+    steps = (step.partition(".")[0] for step in path.split("/")[-ACTION_STEPS:])
+    return any(word in query for word in actions) or not actions.isdisjoint(steps)
 
 
 def _is_a_page(layout: Layout, address: str) -> bool:
@@ -100,6 +98,5 @@ def _images(layout: Layout, entry: Entry) -> list[tuple[str, Element]]:
 def _is_ornament(address: str, image: Element) -> bool:
     width = image.attrs.get("width", "")
     is_tiny = width.isdecimal() and len(width) < 3 and int(width) <= MAX_ICON_SIZE
-    return is_tiny or bool(
-        ORNAMENT.search(f"{address.rpartition('/')[2]} {image.attrs.get('class', '')}")
-    )
+    names = f"{address.rpartition('/')[2]} {image.attrs.get('class', '')}".lower()
+    return is_tiny or any(word in names for word in phrases("listings", "ornament").all)

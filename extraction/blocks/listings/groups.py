@@ -81,3 +81,8 @@ class Group:
 
 def group_of(members: Iterable[Stretch]) -> Group:
     return Group(sorted(members, key=START))
+
+
+def mostly(verdicts: Iterable[object]) -> bool:
+    """Whether more than half of them hold."""
+    return sum(1 if verdict else -1 for verdict in verdicts) > 0

@@ -1,11 +1,12 @@
 """Deciding at which level a page repeats: its rows, its cards, or the parts of each card."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import chain
 
-from extraction.blocks.listings.groups import FEW, SAMPLE, Group, group_of
+from extraction.blocks.listings.groups import FEW, SAMPLE, Group, group_of, mostly
 from extraction.blocks.listings.outranking import outranks
 from extraction.blocks.listings.repeats import MAX_KINDS, alike_children, runs_of_siblings
+from extraction.blocks.listings.standing import REGION_WEIGHTS, Standing
 from extraction.blocks.listings.stretches import (
     CARD,
     LINK,
@@ -18,12 +19,15 @@ from extraction.blocks.listings.stretches import (
     is_of_a_size,
 )
 from extraction.html.element import Element
+from extraction.visual.text import COLONS
+
+# Two entries of two elements each.
+MIN_SIBLINGS = 4
 
 
-def find_groups(
-    survey: Survey, is_searched: Callable[[Element], bool], title: Element | None
-) -> list[Group]:
+def find_groups(standing: Standing) -> list[Group]:
     """Every group of entries on the page, in order. None lies inside another's member."""
+    survey, title, regions = standing.survey, standing.title, standing.regions
     layout = survey.layout
     starts, ends, styles = layout.run_starts, layout.run_ends, layout.styles
     # Children come before their parents, so the groups inside an element are the last ones found.
@@ -32,14 +36,14 @@ def find_groups(
         index = parent.index
         if not parent.children or ends[index] - starts[index] < 2 or styles[index].hidden:
             continue
-        if not is_searched(parent):
+        if regions.of(parent) not in REGION_WEIGHTS:
             continue
         shown = [
             child
             for child in parent.children
             if starts[child.index] < ends[child.index]
             and not styles[child.index].hidden
-            and is_searched(child)
+            and regions.of(child) in REGION_WEIGHTS
         ]
         for members in alike_children(survey, shown):
             if not (title and title in parent and _are_columns(survey, members, title)):
@@ -64,7 +68,9 @@ def _are_columns(survey: Survey, members: list[Stretch], title: Element) -> bool
 def _may_hold_runs(parent: Element) -> bool:
     if parent.tag in ("tr", "ul", "ol", "select", "a"):
         return False
-    return len(parent.children) > 3 or any(child.tag in ("hr", "br") for child in parent.children)
+    return len(parent.children) >= MIN_SIBLINGS or any(
+        child.tag in ("hr", "br") for child in parent.children
+    )
 
 
 def _contend(survey: Survey, outer: Group, parent: Element, found: list[Group]) -> None:
@@ -91,12 +97,12 @@ def _contend(survey: Survey, outer: Group, parent: Element, found: list[Group]) 
 def _could_be_entries(survey: Survey, group: Group) -> bool:
     """Entries say different things; lines that open with different labels describe one thing."""
     sample = group.members[:SAMPLE]
-    if 2 * sum(member.is_rich for member in sample) <= len(sample):
+    if not mostly(member.is_rich for member in sample):
         return False
     openings = [survey.layout.runs[member.start].text for member in sample]
-    labels = {text for text in openings if text.endswith((":", "："))}
+    labels = {text for text in openings if text.endswith(COLONS)}
     if 2 * len(labels) > len(sample) and len(labels) > 1:
-        return bool(group.traits & PRICE) and group.share(PRICE) == 1
+        return group.share(PRICE) == 1
     return True
 
 

@@ -1,8 +1,11 @@
 """The listing of one: a small category or a last page, where nothing repeats."""
 
-from extraction.blocks.listings.groups import Group
+from extraction.blocks.listings.groups import FEW, Group
 from extraction.blocks.listings.pieces import names_nothing
+from extraction.blocks.listings.selling import counts_products, is_no_good, speaks_of_buying
+from extraction.blocks.listings.standing import Standing
 from extraction.blocks.listings.stretches import PICTURE, Survey, leads_on
+from extraction.blocks.regions import Region
 from extraction.html.element import HEADINGS, Element
 from extraction.vocabulary import fold, phrases
 
@@ -10,15 +13,41 @@ from extraction.vocabulary import fold, phrases
 MAX_TAGS = 6
 MAX_CARD_RUNS = 40
 MAX_PLAIN_CARD_LINES = 6
+MAX_OPENING_LINES = 20
 ITEM_TAGS = ("li", "article", "tr")
 
 
-def find_lone_card(survey: Survey, title: Element | None, offers: list[Element]) -> Group | None:
-    """The block round the first of the offers, when it stands for another page."""
-    if not 0 < len(offers) <= MAX_TAGS:
+def find_lone_card(standing: Standing, found: list[Group], selling: list[Group]) -> Group | None:
+    """The one card under the title, when no group that sells stands there."""
+    own = [group for group in selling if standing.region_of(group) is Region.CONTENT]
+    if any(standing.is_under_title(group.usual.elements[0]) for group in own):
         return None
+    offers = _offers(standing)
+    offers = list(filter(standing.is_under_title, offers)) or ([] if own else offers)
+    card = _card_round(standing, offers[0]) if 0 < len(offers) <= MAX_TAGS else None
+    if card is None:
+        return None
+    member = standing.survey.of(card)
+    others = (*own, *(group for group in found if len(group.members) > FEW))
+    is_taken = any(group.holder_of(member.start) for group in others)
+    return None if is_taken or is_no_good(standing.survey, member) else Group([member])
+
+
+def _offers(standing: Standing) -> list[Element]:
+    """The page's own price tags, or else where its opening says "Sold out" or "Call for price"."""
+    tags = (price.element for price in standing.survey.tags)
+    return list(filter(standing.regions.is_content, tags)) or [
+        line.element
+        for line in standing.own_lines[:MAX_OPENING_LINES]
+        if speaks_of_buying(line.runs)
+    ]
+
+
+def _card_round(standing: Standing, offer: Element) -> Element | None:
+    """The block round the offer that stands for another page, or is a search's one result."""
+    survey, title = standing.survey, standing.title
     layout, card = survey.layout, None
-    for block in (offers[0], *offers[0].ancestors()):
+    for block in (offer, *offer.ancestors()):
         size = layout.run_ends[block.index] - layout.run_starts[block.index]
         holds_title = title is not None and title in block
         is_page = block.tag in ("body", "main") or layout.document.first("h1", block) is not None
@@ -26,11 +55,12 @@ def find_lone_card(survey: Survey, title: Element | None, offers: list[Element])
             break
         if card is None:
             links = _worded_links(survey, block)
-            is_teaser = not holds_title and _is_a_teaser(survey, block, links)
+            is_headed = not holds_title and any(layout.document.first(h, block) for h in HEADINGS)
+            is_teaser = is_headed and (_says_more(survey, links) or _is_counted(standing, block))
             card = block if is_teaser or _is_named_by_a_link(survey, block, links) else None
         elif _completes(survey, card, block):
             card = block
-    return Group([survey.of(card)]) if card else None
+    return card
 
 
 def _worded_links(survey: Survey, block: Element) -> list[Element]:
@@ -64,11 +94,17 @@ def _is_named_by_a_link(survey: Survey, block: Element, links: list[Element]) ->
     return False
 
 
-def _is_a_teaser(survey: Survey, block: Element, links: list[Element]) -> bool:
-    """It has a heading of its own, and sends the reader elsewhere for the details."""
-    layout, onward = survey.layout, phrases("listings", "onward")
-    is_headed = any(layout.document.first(tag, block) for tag in HEADINGS)
-    return is_headed and any(onward.is_all_of(fold(layout.text(link))) for link in links)
+def _says_more(survey: Survey, links: list[Element]) -> bool:
+    """A link sends the reader elsewhere for the details."""
+    onward = phrases("listings", "onward")
+    return any(onward.is_all_of(fold(survey.layout.text(link))) for link in links)
+
+
+def _is_counted(standing: Standing, block: Element) -> bool:
+    """Between the title and the block, the page says "1 product"."""
+    layout, title = standing.survey.layout, standing.title
+    start = layout.run_ends[title.index] if title else 0
+    return counts_products(layout.runs[start : layout.run_starts[block.index]])
 
 
 def _completes(survey: Survey, card: Element, block: Element) -> bool:

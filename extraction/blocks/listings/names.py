@@ -16,7 +16,6 @@ from extraction.vocabulary import fold, phrases
 WEIGHTS = {
     "heading": 3.0,
     "own_link": 3.0,
-    "any_link": 1.0,
     "caption": 3.0,
     "in_address": 2.0,
     "named": 2.0,
@@ -87,7 +86,6 @@ def _candidates(layout: Layout, prices: Prices, entry: Entry) -> list[Candidate]
         signals = {
             "heading": piece.heading is not None,
             "own_link": _is_own_link(piece, entry),
-            "any_link": piece.runs[0].link is not None,
             "caption": _caption_likeness(folded, captions),
             "in_address": _share_in_address(folded, address),
             "named": _is_named(piece, "name_class"),

@@ -8,6 +8,7 @@ from extraction.blocks.prices import Price, Prices, Role
 from extraction.html.element import HEADINGS, Element
 from extraction.visual.areas import Run
 from extraction.visual.layout import join_runs
+from extraction.visual.text import COLONS
 from extraction.vocabulary import fold, phrases
 
 CONTROLS = frozenset({"button", "input", "option", "select", "label"})
@@ -82,7 +83,7 @@ def names_nothing(text: str) -> bool:
     is_trimming = any(
         phrases("listings", name).is_all_of(folded) for name in ("trimming", "onward")
     )
-    return is_trimming or (text.endswith((":", "：")) and is_price_label(text))
+    return is_trimming or (text.endswith(COLONS) and is_price_label(text))
 
 
 def _is_badge(run: Run) -> bool:

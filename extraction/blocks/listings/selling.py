@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from extraction.blocks.listings.groups import FEW, SAMPLE, Group
+from extraction.blocks.listings.groups import FEW, SAMPLE, Group, mostly
 from extraction.blocks.listings.stretches import CARD, PRICE, Stretch, Survey
 from extraction.schemas import load_schema
 from extraction.visual.areas import Run
@@ -12,8 +12,10 @@ from extraction.vocabulary import fold, phrases
 
 # The share of the members that must show a price, unless they have pictures and links too.
 MIN_PRICED = 0.5
+# A button or a label has no more characters than this.
 MAX_SIGN_LENGTH = 50
 MAX_RUNS_READ = 40
+# The lines that one of very few cards may have, and how many times those of another.
 MAX_CARD_LINES, MAX_PRICED_LINES = 30, 50
 MAX_UNEVENNESS = 3
 # Labels that only goods bear, and those that make an offer together with one of them.
@@ -28,13 +30,13 @@ def sells(survey: Survey, group: Group) -> bool:
     sample = group.members[:SAMPLE]
     if len(sample) < FEW and _are_page_parts(survey, sample):
         return False
-    if 2 * sum(_is_a_tile(survey, member) for member in sample) > len(sample):
+    if mostly(_is_a_tile(survey, one) for one in sample):
         return False
-    if 2 * sum(is_no_good(survey, member) for member in sample[:FEW]) > len(sample[:FEW]):
+    if mostly(is_no_good(survey, one) for one in sample[:FEW]):
         return False
     if group.traits & CARD == CARD or group.share(PRICE) >= MIN_PRICED:
         return True
-    return 2 * sum(_is_an_offer(survey, member) for member in sample) > len(sample)
+    return mostly(_is_an_offer(survey, one) for one in sample)
 
 
 def speaks_of_buying(runs: Sequence[Run]) -> bool:
@@ -94,9 +96,8 @@ def _is_a_tile(survey: Survey, member: Stretch) -> bool:
 
 
 def _is_an_offer(survey: Survey, member: Stretch) -> bool:
-    if member.traits & PRICE or member.elements[0].attrs.get("itemtype", "").endswith("/Product"):
-        return True
-    return is_traded(survey, member)
+    is_stated = member.elements[0].attrs.get("itemtype", "").endswith("/Product")
+    return member.traits & PRICE > 0 or is_stated or is_traded(survey, member)
 
 
 def is_no_good(survey: Survey, member: Stretch) -> bool:

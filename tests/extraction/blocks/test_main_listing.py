@@ -79,6 +79,26 @@ def test_cards_of_the_same_look_before_the_title_are_not_the_listing_s():
     assert offers(page(body, title="")) == GOODS
 
 
+def test_a_long_menu_of_products_above_the_title_weighs_less_than_a_short_listing():
+    menu = cards('<li><a href="/m/{n}"><img src="{n}.jpg">{name}</a> ${price}', OTHER_GOODS * 4)
+    body = f"<ul>{menu}</ul><h1>Bowls</h1><div>{cards(goods=GOODS[:2])}</div>"
+    assert offers(page(body, title="")) == GOODS[:2]
+
+
+def test_one_result_needs_no_link_when_the_page_counts_it():
+    card = '<div><img src="1.jpg"><h3>Walnut serving tray</h3><p>$32.00</p></div>'
+    assert offers(page(f"<p>1 product found</p>{card}")) == GOODS[:1]
+
+
+def test_a_card_among_cards_may_be_dressed_quite_otherwise():
+    odd = (
+        '<div class="star"><figure><a href="/p/{slug}"><img src="{slug}.jpg"></a></figure><dl>'
+        '<dt><b><a href="/p/{slug}">{name}</a></b><dd><em><span>${price}</span></em></dl></div>'
+    )
+    body = cards(goods=GOODS[:2]) + cards(odd, GOODS[2:3]) + cards(goods=GOODS[3:])
+    assert offers(page(f"<div>{body}</div>")) == GOODS
+
+
 def test_links_to_sizes_between_the_cards_are_no_pagers():
     sizes = '<p><a href="?size=8">8</a> <a href="?size=9">9</a></p>'
     assert offers(page(f"<div>{cards(between=sizes)}</div>")) == GOODS
