@@ -48,9 +48,8 @@ def names_town(text: str) -> bool:
 
 def may_be_street(text: str) -> bool:
     """Whether a line above a town's could be a street with no telling word: "12 Broadway"."""
-    return bool(
-        STREET_LIKE.fullmatch(text) or phrases("described", "house_numbers").starts(text.lower())
-    )
+    openings = (phrases("described", concept) for concept in ("house_numbers", "street_before"))
+    return bool(STREET_LIKE.fullmatch(text)) or any(one.starts(text.lower()) for one in openings)
 
 
 @cache

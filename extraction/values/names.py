@@ -15,7 +15,7 @@ UNSPACED = re.compile(r"[\u3041-\u9fff가-힣]+(?: [\u3041-\u9fff가-힣]+)?")
 LONGEST_UNSPACED_NAME = 5
 POSSESSIVE = re.compile(r"(?:['’]s|(?<=s)['’])(?= |$)", re.IGNORECASE)
 # What sets a name off from the degrees, post or employer after it.
-BREAK = re.compile(r",|[;:|/（]| [-–—·•] |--| ?[\u3041-\u9fff가-힣]| \((?![^\W\d]+\) \w)")
+BREAK = re.compile(r",|[;:|/（<]| [-–—·•] |--| ?[\u3041-\u9fff가-힣]| \((?![^\W\d]+\) \w)")
 NUMBERING = "#0123456789.)| "
 SURNAME_FIRST = re.compile(r"[^\W\d]+(?:[-' ][^\W\d]+)?, [^\W\d]+\.?(?: [^\W\d]+\.?)?")
 

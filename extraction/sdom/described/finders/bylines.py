@@ -12,6 +12,7 @@ from extraction.sdom.described.finders.shapes import (
 )
 from extraction.sdom.described.page.sheet import Sheet
 from extraction.sdom.described.page.stretch import Stretch
+from extraction.sdom.described.page.wording import names_section
 from extraction.visual.areas import Line
 
 LONGEST_BYLINE = 60
@@ -41,7 +42,7 @@ def _places(sheet: Sheet, title: Line) -> Iterator[Stretch]:
 def _name_in(term: Term, place: Stretch) -> Stretch | None:
     """The place's first fact, if that is a proper name and no more."""
     first = next(place.split(CLAUSE), None)
-    if first is None or len(first.text) > LONGEST_BYLINE:
+    if first is None or len(first.text) > LONGEST_BYLINE or names_section(first.text):
         return None
     if len(first.runs) > 1 and not term.repeated:
         first = Stretch.of(first.runs[0])

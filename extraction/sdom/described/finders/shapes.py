@@ -83,6 +83,7 @@ def proper_name(term: Term, stretch: Stretch) -> Stretch:
         if word[0][0].islower() or word[0][0].isdigit() or (end and word[0][0] == "("):
             break
         end = word.end()
-        if word[0].endswith(".") and len(word[0]) > LONGEST_ABBREVIATION:
+        is_family_name = term.type == "person" and word.start() and len(word[0]) > len("Jr.")
+        if word[0].endswith(".") and (is_family_name or len(word[0]) > LONGEST_ABBREVIATION):
             return first.part(0, end - 1)
     return first.part(0, end)

@@ -81,13 +81,14 @@ class Stretch(NamedTuple):
         return Stretch(self.line, self.start + start, self.start + end)
 
     def until_other_link(self) -> Stretch:
-        """In "Acme  See all its jobs", a link that no comma joins to the text is not part of it."""
+        """Less a link that no comma joins to it, or a remark on its own link: "(14 jobs)"."""
         for previous, run in pairwise(self.runs):
             before = self._replace(end=run.offset)
             begins_link = run.link is not None and run.link is not previous.link
             last_word = before.text.split()[-1] if before.has_words else ","
             is_joined = last_word[-1] in ",/&-" or last_word.islower() or run.text.isdigit()
-            if is_furniture(run.text) or (begins_link and not is_joined):
+            is_remark = previous.link is not None and run.text.startswith("(")
+            if is_furniture(run.text) or is_remark or (begins_link and not is_joined):
                 return before if before.has_words else self
         return self
 

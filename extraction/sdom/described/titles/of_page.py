@@ -15,6 +15,7 @@ from extraction.sdom.described.page.stretch import Stretch
 from extraction.sdom.described.page.wording import (
     is_furniture,
     names_section,
+    text_key,
 )
 from extraction.sdom.described.ranking.weighing import placement
 from extraction.sdom.described.titles.headings import (
@@ -25,7 +26,7 @@ from extraction.sdom.described.titles.headings import (
     title_in,
 )
 from extraction.sdom.described.titles.outsiders import mark_outsiders
-from extraction.visual.areas import Line
+from extraction.visual.areas import Line, Run
 from extraction.vocabulary import fold
 
 # Headings of one size that say more different things than this head the page's sections.
@@ -33,6 +34,7 @@ MOST_LARGEST = 2
 IN_TITLE = frozenset({Signal.PAGE_TITLE, Signal.IN_PAGE_TITLE})
 HEADS_FACTS = frozenset({Signal.MARKED, Signal.LEADS_VALUES})
 NO_SUBJECT = frozenset({Signal.LINKS_AWAY, Signal.OTHER_VALUE, Signal.SECTION_NAME})
+ADDITION_MARKS = ("(", "[", "|", ":", "- ")
 HOME_PATH = re.compile(r"/?(?:(?:index|default)\.\w+)?")
 
 
@@ -66,7 +68,7 @@ def _shown(sheet: Sheet, term: Term, facts: Sequence[Candidate]) -> Iterator[Can
         may_be_plain = term.type != "text" and line.index in beneath
         if not (signals or may_be_plain or sheet.title.agreement(line.runs[0].text)):
             continue
-        if one := title_in(sheet, term, _without_subtitle(sheet, line, alone), signals):
+        if one := title_in(sheet, term, _without_additions(sheet, line, alone), signals):
             terms_led = len(beneath.get(line.index, ()))
             conditions = {
                 Signal.LEADS_VALUES: terms_led > 0,
@@ -101,22 +103,27 @@ def _witnessed(sheet: Sheet, candidate: Candidate, line: Line) -> list[Signal]:
     return [Signal.SECTION_NAME] if is_section else agreement
 
 
-def _without_subtitle(sheet: Sheet, line: Line, alone: set[str]) -> Stretch:
-    """A heading less what is plainly an addition: smaller, bracketed, or after a known name."""
-    first = line.runs[0]
+def _without_additions(sheet: Sheet, line: Line, alone: set[str]) -> Stretch:
+    """A heading less what is plainly added to the name, such as a year or "Overview"."""
     for run in line.runs[1:]:
         head = Stretch(line, 0, run.offset)
-        is_lesser = run.style.size < first.style.size or (first.style.bold and not run.style.bold)
-        is_known = " " in head.text.strip() and fold(head.text) in alone
-        leads_in = any(term.lead_ins.starts(run.text.lower()) for term in sheet.terms.values())
-        is_addition = (
-            is_lesser or leads_in or is_known or run.text.startswith(("(", "[", "|", ":", "- "))
-        )
-        if head.has_words and is_addition and not run.style.raised:
+        if head.has_words and not run.style.raised and _is_addition(sheet, head, run, alone):
             return head
     name, _, last = line.text.rpartition(" ")
     is_added = is_furniture(last) and sheet.title.echoes(name) and not sheet.title.echoes(line.text)
     return Stretch(line, 0, len(name) if is_added else len(line.text))
+
+
+def _is_addition(sheet: Sheet, head: Stretch, run: Run, alone: set[str]) -> bool:
+    """Whether the run is lesser, set off, or follows a name that the page also gives alone."""
+    first = head.line.runs[0]
+    is_lesser = run.style.size < first.style.size or (first.style.bold and not run.style.bold)
+    is_known = " " in head.text.strip() and fold(head.text) in alone
+    is_button = run.link is not first.link and text_key(head.text) in map(
+        text_key, sheet.title.parts
+    )
+    leads_in = any(term.lead_ins.starts(run.text.lower()) for term in sheet.terms.values())
+    return is_lesser or is_known or is_button or leads_in or run.text.startswith(ADDITION_MARKS)
 
 
 def _mark_full_names(shown: list[Candidate], titled: list[Candidate]) -> None:

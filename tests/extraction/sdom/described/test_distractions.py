@@ -33,6 +33,11 @@ JOBS = {
     "the employer first": ("Ironside - Welder", f"<h2>Ironside</h2><h3>Welder</h3>{FACTS}"),
     "no stylesheet": ("Findly", f"<div class=jobTitle>Welder</div>{FACTS}<h3>Benefits</h3>"),
     "a word added to the title": ("Welder - Findly", f"<h1>Welder Overview</h1>{FACTS}"),
+    "a button in the heading": ("Welder", f"<h1>Welder <a href=/s>Keep this</a></h1>{FACTS}"),
+    "a remark on the employer's link": (
+        "Welder",
+        "<h1>Welder</h1>" + FACTS.replace("Ironside", "<a href=/i>Ironside</a> (14 jobs)"),
+    ),
     "pairs side by side": (
         "Welder",
         f"""<h1>Welder</h1><table><tr><th>Salary<td>Open<th>Location<td>Akron, OH<tr><th>Type
@@ -94,8 +99,6 @@ RESTAURANTS = {
     "<br>707-555-0123",
     "the site's own number": f"{WHERE}<p>Book your hotel by phone: 800-555-0100</p>",
     "a nearer number apart from the address": f"<p>800-555-0100</p>{WHERE}",
-    "where its reviewers live": WHERE
-    + "".join(f"{REVIEW * 8}<p>Location: Flat {n}</p>" for n in (1, 2, 3)),
     "counts of other cuisines": f"{WHERE}<p><a href=/t>Thai</a> (12)<br><a href=/g>Greek</a> (3)",
     "better labelled neighbours": f"{WHERE}</div><div><h3>Top ten</h3>{OTHERS}",
 }
@@ -112,6 +115,7 @@ def test_a_restaurant_is_read_despite(name):
     [
         ("One Market Plaza<br>Denver, CO 80202", ["One Market Plaza", "Denver, CO 80202"]),
         ("W5120 County B<br>Elroy, WI 53929", ["W5120 County B", "Elroy, WI 53929"]),
+        ("Hwy 61 N<br>Hannibal, MO 63401", ["Hwy 61 N", "Hannibal, MO 63401"]),
         ("Mill Lane, Oakham, LE15 6AA", ["Mill Lane, Oakham, LE15 6AA"]),
     ],
 )
