@@ -1,4 +1,4 @@
-"""Scrapy's feeds, fitted to records."""
+"""Scrapy's feeds, written whole or not at all."""
 
 import os
 from collections.abc import Iterable
@@ -8,13 +8,10 @@ from typing import IO, Any, Self
 
 from scrapy import Spider
 from scrapy.crawler import Crawler
-from scrapy.exporters import CsvItemExporter
 from scrapy.extensions.feedexport import FeedExporter, FileFeedStorage
-from scrapy.settings import BaseSettings
 
 from crawler.cli.files import refuse_a_database, replacing
 from crawler.errors import CrawlerError, UsageError
-from crawler.export import rows
 
 
 class RecordFeeds(FeedExporter):
@@ -75,28 +72,6 @@ class WholeFileStorage(FileFeedStorage):
     def discard(self) -> None:
         with suppress(OSError, CrawlerError), self._writing:
             raise CrawlerError("The feed is not whole.")
-
-
-class CsvRecordExporter(CsvItemExporter):
-    """One column a field, whichever fields the first record happens to have."""
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler, *arguments: Any, **options: Any) -> Self:
-        if not options.get("fields_to_export"):
-            options["fields_to_export"] = getattr(crawler.spider, "columns", None)
-        return cls(*arguments, **options)
-
-    def export_item(self, item: Any) -> None:
-        super().export_item(rows.csv_row(item))
-
-    def finish_exporting(self) -> None:
-        if self._headers_not_written and self.fields_to_export:
-            self._write_headers_and_set_fields_to_export({})
-        super().finish_exporting()
-
-
-def wants_columns(settings: BaseSettings) -> bool:
-    return any(feed.get("format") == "csv" for feed in settings.getdict("FEEDS").values())
 
 
 def check_feeds(uris: Iterable[object], store: str) -> None:

@@ -27,7 +27,7 @@ SCHEDULER_MEMORY_QUEUE = "scrapy.squeues.FifoMemoryQueue"
 CONCURRENT_ITEMS = 1
 
 FEED_EXPORT_ENCODING = "utf-8"
-FEED_EXPORTERS = {"csv": "crawler.feeds.CsvRecordExporter"}
+FEED_EXPORTERS = {"csv": "crawler.export.csv_feed.CsvRecordExporter"}
 FEED_STORAGES = dict.fromkeys(("", "file"), "crawler.feeds.WholeFileStorage")
 LOG_LEVEL = "INFO"
 LOG_VERSIONS: list[str] = []

@@ -12,12 +12,13 @@ from dataclasses import replace
 from crawler.errors import StoreError, UsageError
 from crawler.harvest.applying import apply_findings
 from crawler.harvest.doubts import IsWithdrawn, without_asking
-from crawler.harvest.outcome import describe, drift_reason, judge_pages
+from crawler.harvest.outcome import drift_reason, judge_pages
 from crawler.harvest.planning import Plan
 from crawler.harvest.policy import Policy
+from crawler.harvest.webhook import announce
 from crawler.redaction import redact
 from crawler.store import Store
-from crawler.store.models import Harvest, Job, Json, now
+from crawler.store.models import Harvest, Json, now
 from crawler.store.pruning import prune
 from crawler.store.scratch import scratch_database
 from extraction.identity import Shape
@@ -71,15 +72,6 @@ def fail(store: Store, harvest: Harvest, cause: str, policy: Policy) -> Harvest:
         if _current(store, harvest).state == "running":
             store.harvests.save(harvest)
     return _conclude(store, harvest, policy)
-
-
-def announce_breakdown(job: Job, begun: Harvest | None, cause: str, policy: Policy) -> None:
-    """Tell the webhook of a failure that the store cannot record, since it may be the store's."""
-    harvest = begun or Harvest(id="", job=job, started=now())
-    failed = replace(
-        harvest, state="failed", outcome="failed", finished=now(), reasons=[redact(cause)]
-    )
-    _announce(describe(failed) | {"_id": failed.id or None}, policy)
 
 
 def _as_found(record: Record) -> Json:
@@ -149,15 +141,8 @@ def _conclude(store: Store, harvest: Harvest, policy: Policy) -> Harvest:
     except StoreError as error:
         if harvest.state != "failed":
             logger.warning("Old pages were not pruned. %s", error)
-    _announce(describe(harvest), policy)
+    announce(harvest, policy)
     return harvest
-
-
-def _announce(outcome: Json, policy: Policy) -> None:
-    if policy.webhook_url:
-        from crawler.harvest.webhook import notify
-
-        notify(policy.webhook_url, outcome)
 
 
 def _check_acceptable(store: Store, harvest: Harvest) -> None:

@@ -4,13 +4,17 @@ import json
 import logging
 import time
 from base64 import b64encode
+from dataclasses import replace
 from http import HTTPStatus
 from http.client import HTTPException
 from urllib import request
 from urllib.error import HTTPError
 from urllib.parse import unquote, urlsplit
 
-from crawler.store.models import Json
+from crawler.harvest.outcome import describe
+from crawler.harvest.policy import Policy
+from crawler.redaction import redact
+from crawler.store.models import Harvest, Job, Json, now
 from extraction.version import VERSION
 
 logger = logging.getLogger(__name__)
@@ -24,6 +28,18 @@ class NoRedirects(request.HTTPRedirectHandler):
 
     def redirect_request(self, *_: object, **__: object) -> None:
         return None
+
+
+def announce(harvest: Harvest, policy: Policy) -> None:
+    if policy.webhook_url:
+        notify(policy.webhook_url, describe(harvest) | {"_id": harvest.id or None})
+
+
+def announce_breakdown(job: Job, begun: Harvest | None, cause: str, policy: Policy) -> None:
+    """Tell of a failure that the store cannot record, since it may be the store's own."""
+    harvest, reasons = begun or Harvest(id="", job=job, started=now()), [redact(cause)]
+    failed = replace(harvest, state="failed", outcome="failed", finished=now(), reasons=reasons)
+    announce(failed, policy)
 
 
 def notify(url: str, outcome: Json) -> None:

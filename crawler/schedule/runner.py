@@ -11,7 +11,7 @@ from contextlib import suppress
 from datetime import datetime
 
 from crawler.errors import CrawlerError, Status
-from crawler.harvest.publishing import announce_breakdown
+from crawler.harvest.webhook import announce_breakdown
 from crawler.schedule.sites import Plan, Site
 from crawler.schedule.standing import next_try, standing_of
 from crawler.store.models import now

@@ -13,9 +13,10 @@ from scrapy.settings import BaseSettings
 from crawler.arguments import read_arguments
 from crawler.configuration import check_settings, slips
 from crawler.errors import AlreadyRunning, HarvestError, UsageError
-from crawler.feeds import check_feeds, wants_columns
+from crawler.export.csv_feed import wants_columns
+from crawler.feeds import check_feeds
 from crawler.harvest.policy import Policy
-from crawler.harvest.publishing import announce_breakdown
+from crawler.harvest.webhook import announce_breakdown
 from crawler.harvesting import Harvesting
 from crawler.limits import limits_of
 from crawler.progress.ending import Ending, after_error, sentence_for

@@ -162,6 +162,7 @@ def test_a_mongodb_whose_disk_is_full_or_that_stays_away_is_one_sentence():
         with pytest.raises(StoreError, match=r"^MongoDB at .* cannot be used: [^\n]*\.$"):
             night(store, SECOND)
         client.admin.command("configureFailPoint", "failCommand", mode="off")
+        # As a new process would, it lets go of the harvest first.
         store.workers.enter()
         assert len(changes_of(store, night(store, SECOND))) == 6
         client.close()
