@@ -188,7 +188,8 @@ def _title(
     runs = without_additions(longest, names)
     text = join_runs(runs)
     if sums and not sums[-1].after:
-        text = text.removesuffix(sums[-1].text).rstrip(" -–—|,:")
+        text = text.removesuffix(sums[-1].text)
+    text = text.rstrip(" -–—|,:") if sums else text
     if not any(map(str.isalnum, text)) or len(text) > MAX_TITLE_LENGTH or text.endswith(":"):
         return None
     return Title(text, runs[0].element.common_ancestor(runs[-1].element), line)

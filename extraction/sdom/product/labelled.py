@@ -28,6 +28,8 @@ def read_labelled_terms(draft: Draft) -> None:
         is_stock = term in ("availability", "stock_quantity")
         if term not in LABELLED_TERMS or (is_stock and is_hidden):
             continue
+        if term in ("color", "size") and draft.view.prices.among(pair.runs):
+            continue
         if len(pair.value) <= MAX_TERM_LENGTH or term in ("description", "remark"):
             _put(draft, term, pair)
 

@@ -20,6 +20,8 @@ MAX_QUANTITY_DIGITS = 6
 MAX_SUMS = 60
 # The tiers of one scale stand within this many lines of each other.
 MAX_TIER_GAP = 5
+# A scale that begins under this share of the price is one of postage or of instalments.
+LEAST_SHARE = Decimal("0.4")
 RANGE = re.compile(r" ?(?:[-–~]|to|bis|à|a) ?\d")
 PERCENTAGE = re.compile(r"\d ?%")
 COUNT_ONLY = re.compile(r"\d[\d,.]*")
@@ -32,8 +34,8 @@ class Tier(NamedTuple):
     is_explicit: bool
 
 
-def read_tiers(draft: Draft, sums: list[Price]) -> list[Price]:
-    """Read the scale among the product's sums, and return those that are part of it."""
+def read_tiers(draft: Draft, sums: list[Price]) -> None:
+    """Read the first scale among the product's sums."""
     shown = [one for one in sums[:MAX_SUMS] if one.role in TIER_ROLES and not one.hidden]
     for tiers in (*_scales(_in_rows(draft, shown)), *_scales(_in_columns(draft, shown))):
         if _is_scale(draft, tiers):
@@ -43,8 +45,7 @@ def read_tiers(draft: Draft, sums: list[Price]) -> list[Price]:
                 for tier in tiers
             ]
             draft.put("price_tiers", listed, tiers[0].price.text, element)
-            return [tier.price for tier in tiers]
-    return []
+            return
 
 
 def _holder(tiers: list[Tier]) -> Element:
@@ -128,16 +129,13 @@ def _is_scale(draft: Draft, tiers: list[Tier]) -> bool:
     """More for less is a scale; more for more is a choice of sizes."""
     if not all(low.price.amount > high.price.amount for low, high in pairwise(tiers)):
         return False
-    if tiers[1:]:
-        return True
-    asked = draft.record.fields.get("price")
-    only = tiers[0]
-    return (
-        only.is_explicit
-        and only.quantity > 1
-        and bool(asked)
-        and only.price.amount < Decimal(asked or 0)
-    )
+    if not draft.has("price"):
+        return bool(tiers[1:])
+    asked, first = Decimal(draft.record.fields["price"]), tiers[0]
+    if first.price.amount < asked * LEAST_SHARE:
+        return False
+    is_a_break = first.is_explicit and first.quantity > 1 and first.price.amount < asked
+    return bool(tiers[1:]) or is_a_break
 
 
 def read_min_quantity(draft: Draft) -> None:
@@ -151,10 +149,6 @@ def read_min_quantity(draft: Draft) -> None:
     for element in draft.elements:
         least = element.attrs.get("min", "") if element.tag == "input" else ""
         name = element.attrs.get("name", "").lower()
-        if (
-            least.isdecimal()
-            and len(least) <= MAX_QUANTITY_DIGITS
-            and int(least) > 1
-            and ("qty" in name or "quantity" in name)
-        ):
+        is_count = least.isdecimal() and len(least) <= MAX_QUANTITY_DIGITS
+        if is_count and int(least) > 1 and ("qty" in name or "quantity" in name):
             draft.put(term.name, int(least), least, element, method="markup")

@@ -22,6 +22,9 @@ from extraction.vocabulary import fold, phrases
 Variant = dict[str, Any]
 MIN_VARIANTS = 2
 MAX_VARIANTS = 500
+# Rows that differ in more than this, and have no codes, are different products.
+MAX_VARIANT_COLUMNS = 5
+EXTRA_SHARE = Decimal("0.5")
 VARIANT_TERMS = ("sku", "price", "availability")
 VARYING_PROPERTIES = ("color", "size", "material", "pattern")
 UNNAMED_OPTION = "Option"
@@ -31,7 +34,11 @@ REMARK_BREAK = re.compile(r"\s[-–—|:]\s|\s?[(\[（]|[)\]）]|[:,]\s")
 def read_variants(draft: Draft, subject: Subject) -> set[Line]:
     """Read the variants, and return the lines that speak of one variant only."""
     layout = draft.view.layout
-    choices = [one for one in find_choices(layout, draft.elements) if _is_own(one, subject)]
+    choices = [
+        one
+        for one in find_choices(layout, draft.elements)
+        if _is_own(one, subject) and not _is_an_extra(draft, one)
+    ]
     lines = {
         line
         for choice in choices
@@ -62,6 +69,18 @@ def _is_own(choice: Choice, subject: Subject) -> bool:
     form = button.closest("form") if button else None
     in_form = form is not None and choice.element in form and subject.element not in form
     return in_form or (button is not None and subject.element.index < place < button.index)
+
+
+def _is_an_extra(draft: Draft, choice: Choice) -> bool:
+    """Options that all cost a fraction of the price come on top of it, as a warranty does."""
+    sums = [price for one in choice.options for price in draft.view.prices.within(one.element)]
+    asked = Decimal(draft.record.fields.get("price", 0))
+    is_cheap = all(one.role is Role.CURRENT and one.amount < asked * EXTRA_SHARE for one in sums)
+    return (
+        bool(sums)
+        and is_cheap
+        and not phrases("offers", "variant").search(fold(choice.label or ""))
+    )
 
 
 def _stated_variants(item: Item) -> list[Variant]:
@@ -100,10 +119,7 @@ def _table_variants(draft: Draft, table: Table) -> list[Variant]:
     """Rows that each have a price or a code of their own, and a size, a colour or the like."""
     terms = [draft.schema.term_for(label, LOOSE) for label in table.labels]
     names = [term.name if term else "" for term in terms]
-    is_scale = any(
-        phrases("offers", "not_a_variant").search(fold(label)) for label in table.labels[:1]
-    )
-    if is_scale or "vendor" in names or not MIN_VARIANTS <= len(table.rows) <= MAX_VARIANTS:
+    if not _lists_variants(table, names):
         return []
     variants = []
     for row in table.rows:
@@ -117,6 +133,16 @@ def _table_variants(draft: Draft, table: Table) -> list[Variant]:
         if variant["options"] and ("price" in variant or "sku" in variant):
             variants.append(variant)
     return variants if len(variants) == len(table.rows) else []
+
+
+def _lists_variants(table: Table, terms: list[str]) -> bool:
+    """Not so a scale of prices, the offers of other sellers, or a comparison of other products."""
+    labels = [fold(label) for label in table.labels]
+    if not labels or phrases("offers", "not_a_variant").search(labels[0]) or "vendor" in terms:
+        return False
+    has_postage = any(map(phrases("prices", "delivery").is_all_of, labels))
+    are_others = "sku" not in terms and (has_postage or len(labels) > MAX_VARIANT_COLUMNS)
+    return not are_others and MIN_VARIANTS <= len(table.rows) <= MAX_VARIANTS
 
 
 def _read_choices(draft: Draft, choices: list[Choice]) -> None:
@@ -153,20 +179,18 @@ def _chosen_variant(draft: Draft, choice: Choice, option: Option) -> Variant:
         if not is_difference:
             variant["price"] = format_amount(money.amount)
         elif asked:
-            variant["price"] = format_amount(
-                Decimal(asked) + money.amount * (1 if sign == "+" else -1)
-            )
-        text = f"{text[: money.start].rstrip(' +-–—:(')} - {text[money.end :].lstrip(') ')}".rstrip(
-            "- "
-        )
+            difference = money.amount if sign == "+" else -money.amount
+            variant["price"] = format_amount(Decimal(asked) + difference)
+        value, rest = text[: money.start].rstrip(" +-–—:("), text[money.end :].lstrip(") ")
+        text = f"{value} - {rest}".rstrip("- ")
     for remark in REMARK_BREAK.split(text)[1:]:
         if stock := read_stock(fold(remark)):
             variant["availability"] = stock.availability
             text = text[: text.rfind(remark)].rstrip(" -–—|:,([（")
+            break
     if option.is_disabled:
         variant.setdefault("availability", OUT_OF_STOCK)
     if option.sku:
         variant["sku"] = option.sku
-    return {
-        "options": [{"name": choice.label or UNNAMED_OPTION, "value": text or option.text}]
-    } | variant
+    options = [{"name": choice.label or UNNAMED_OPTION, "value": text or option.text}]
+    return {"options": options} | variant

@@ -169,3 +169,18 @@ def test_a_regular_price_that_is_not_reduced_is_the_price(label):
 def test_a_buy_button_is_known_by_its_name_when_its_label_is_not(button):
     page = extraction.analyze(f"<h1>Kettle Pro</h1><p>£55.00</p>{button}<p>Steel</p>")
     assert page.view.subject.button.tag in button
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        "<select><option>12 months £9.00<option>24 months £14.00</select>",
+        "<table><tr><th>Shop<th>Shipping<th>Price<tr><td>Ada<td>Free<td>£56.00"
+        "<tr><td>Ben<td>2 days<td>£57.00</table>",
+        "<p>From 2 parcels: £4.00</p><p>From 5 parcels: £3.00</p>",
+    ],
+)
+def test_warranties_other_sellers_and_postage_are_neither_variants_nor_tiers(extra):
+    found = fields(f"<p>£55.00</p>{extra}", head=json_ld(sku="KP-17"))
+    assert found["price"] == "55.00"
+    assert not {"variants", "price_tiers"} & found.keys()
