@@ -9,12 +9,12 @@ from extraction.sdom.described.finders.overrides import merge_repeated, overridd
 from extraction.sdom.described.finders.stated import stated
 from extraction.sdom.described.finders.titled import titled_values
 from extraction.sdom.described.gathering import gather
-from extraction.sdom.described.lists.entries import Entry, find_entries
+from extraction.sdom.described.lists.entries import find_entries
 from extraction.sdom.described.lists.standing import (
     heading_line,
-    is_a_thing,
-    may_be_parts,
+    outside,
     outweighs,
+    own_candidates,
 )
 from extraction.sdom.described.page.sheet import Sheet
 from extraction.sdom.described.queried import read_by_query
@@ -45,15 +45,14 @@ def read(view: View, schema: Schema) -> Reading:
 def _read_by_terms(sheet: Sheet, schema: Schema, candidates: list[Candidate]) -> Reading:
     words = subject_words(sheet)
     everything = _with_page_wide(sheet, schema, candidates)
-    page = _choose_outside(everything, [])
+    page = _choose(everything)
     heading = heading_line(page)
     if entries := find_entries(sheet, schema, candidates, words, heading):
-        if not outweighs(sheet, schema, _choose_outside(everything, entries), entries, words):
+        if not outweighs(sheet, schema, _choose(outside(everything, entries)), entries, words):
             return Reading(
                 records=[entry_record(sheet, schema, one) for one in entries], listed=True
             )
-        if not may_be_parts(entries):
-            page = _choose_outside(everything, list(filter(is_a_thing, entries)))
+        page = _choose(own_candidates(everything, entries))
     record = page_record(sheet, schema, page, entries)
     fragment = as_fragment(sheet, schema, record)
     if not is_enough(schema, page, words) or is_off_subject(sheet, page):
@@ -70,6 +69,5 @@ def _with_page_wide(sheet: Sheet, schema: Schema, candidates: list[Candidate]) -
     return [*shown, *stated(sheet, schema.markup), *titled_values(sheet), *titles]
 
 
-def _choose_outside(candidates: list[Candidate], entries: list[Entry]) -> Choice:
-    listed = {line.index for entry in entries for line in entry.scope.lines}
-    return choose(merge_repeated([one for one in candidates if one.line not in listed]))
+def _choose(candidates: list[Candidate]) -> Choice:
+    return choose(merge_repeated(candidates))

@@ -1,7 +1,9 @@
 """Whether a page is about its entries, or about one thing with entries beside it."""
 
+from collections import Counter
+
 from extraction.schemas import Schema
-from extraction.sdom.described.candidates import Signal
+from extraction.sdom.described.candidates import Candidate, Signal
 from extraction.sdom.described.lists.entries import Entry
 from extraction.sdom.described.page.sheet import Sheet
 from extraction.sdom.described.ranking.choosing import Choice
@@ -19,8 +21,8 @@ def outweighs(sheet: Sheet, schema: Schema, page: Choice, entries: list[Entry], 
     """Whether what the page says outside its entries makes it a page about one thing."""
     own = value_support(page)
     is_record = own > 0 and is_enough(schema, page, words)
-    if may_be_parts(entries):
-        if heading_line(page) is not None and not all(map(is_a_thing, entries)):
+    if _may_be_parts(entries):
+        if heading_line(page) is not None and not all(map(_is_a_thing, entries)):
             return True
         return is_record or (
             is_telling(page) and not any(is_telling(one.choice) for one in entries)
@@ -50,12 +52,30 @@ def _are_asides(sheet: Sheet, entries: list[Entry], heading: int | None) -> bool
     return sheet.view.kind == "detail" or listed[-1].index < heading or length < LIST_SHARE * whole
 
 
-def is_a_thing(entry: Entry) -> bool:
+def outside(candidates: list[Candidate], entries: list[Entry]) -> list[Candidate]:
+    listed = {line.index for entry in entries for line in entry.scope.lines}
+    return [one for one in candidates if one.line not in listed]
+
+
+def own_candidates(candidates: list[Candidate], entries: list[Entry]) -> list[Candidate]:
+    """Those that may be facts of the page's subject, once it is known to outweigh its entries."""
+    if _may_be_parts(entries):
+        return candidates
+    kept = set(outside(candidates, list(filter(_is_a_thing, entries))))
+    if not any(is_telling(entry.choice) for entry in entries):
+        # Entries repeat their labels. One that stands once is a row of the subject's own table.
+        labelled = [one for one in candidates if one.source is Signal.LABELLED]
+        counts = Counter(one.label for one in labelled)
+        kept.update(one for one in labelled if counts[one.label] == 1)
+    return [one for one in candidates if one in kept]
+
+
+def _is_a_thing(entry: Entry) -> bool:
     """A lone fact with no page of its own, such as a second price, may be the page's."""
     return bool(entry.link) or is_telling(entry.choice) or len(entry.choice.values) > 1
 
 
-def may_be_parts(entries: list[Entry]) -> bool:
+def _may_be_parts(entries: list[Entry]) -> bool:
     """People and other things with telling names are never mere parts."""
     are_things = any(one.link for one in entries) or all(is_telling(one.choice) for one in entries)
     return len(entries) <= MOST_PARTS and not are_things

@@ -92,6 +92,22 @@ def test_the_hint_of_a_search_form_is_no_value():
     ]
 
 
+def test_rows_with_linked_labels_are_not_other_things():
+    rows = "".join(
+        f"<div><a href=/help/{n}>Charge no. {n}</a><p>${n}00</p>{more}</div>"
+        for n, more in enumerate(["", "<p>Engine: 2.0L I4</p>", "", ""], 1)
+    )
+    body = f"<h1>2010 Nordic Tind</h1><p>MSRP: $52,000<br>MPG: 20/28</p><div>{rows}</div>"
+    assert fields("auto", "2010 Nordic Tind", body) == [
+        {
+            "model": "2010 Nordic Tind",
+            "price": "52000",
+            "engine": "2.0L I4",
+            "fuel_economy": "20/28",
+        }
+    ]
+
+
 RESTAURANTS = {
     "a district for a location": f"{WHERE}<p>Location: Old Town</p>",
     "a mark for the cuisine": f"{WHERE}<table><tr><th>Cuisine<th>Decor<tr><td>23<td>19</table>",
