@@ -81,9 +81,10 @@ def _places(sheet: Sheet, term: Term, stretch: Stretch) -> Iterator[Stretch]:
         are_items = term.type == "text" and len(lines) > 1 and not term.examples
         for line in lines:
             yield from [line] if are_items else _items(term, line)
-    elif term.type in WORDED_TYPES and not term.pattern:
-        first = next(stretch.split(BAR), stretch)
-        yield _until_next_fact(sheet, term, first.until_other_link())
+    elif term.type in WORDED_TYPES:
+        first = _until_next_fact(sheet, term, next(stretch.split(BAR), stretch).until_other_link())
+        # A pattern may pick its value from further on.
+        yield stretch if term.pattern and not sheet.reader.read(term, first.text, True) else first
     elif term.type == "money":
         # What is struck out is a former price; the present one follows it.
         struck = list(takewhile(lambda run: run.style.struck, stretch.runs))

@@ -30,6 +30,7 @@ def people(body, title="Staff"):
         "<tr><th>Email<td><a href='mailto:aq@uni.example?subject=Hi'>Write to me</a></table>",
         "<h1>Ada Quill's Home Page</h1><p>Geology</p>"
         "<p>Write to aq at uni dot example if you like.",
+        "<h1>Ada Quill</h1><p>Affiliation: Geology, Northwind University<p>aq@uni.example",
         "<h1>Ada Quill</h1><p>Abteilung: Geology<br>E-Mail: aq(at)uni.example",
         "<h1>Ada Quill</h1><p>Department: Geology</p><a href='/cdn-cgi/l/email-protection'>"
         "<span data-cfemail='10716150657e793e7568717d607c75'>[email protected]</span></a>",
