@@ -1,17 +1,19 @@
 """Price tables: the data tables whose rows are goods, and what each of their columns means."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
 from extraction.blocks.listings.asides import illustrates_an_article
+from extraction.blocks.listings.groups import mostly
 from extraction.blocks.listings.selling import heads_no_goods
 from extraction.blocks.listings.tags import is_price_tag
 from extraction.blocks.model import PriceTable, View
-from extraction.blocks.prices import Prices
 from extraction.blocks.regions import Region
 from extraction.blocks.stacked_cards import find_stacked_cards
 from extraction.schemas import LOOSE, Schema
 from extraction.values.currencies import find_currency
+from extraction.visual.areas import Line
 from extraction.visual.tables import Cell, Row, Table
 from extraction.vocabulary import fold, phrases
 
@@ -21,6 +23,8 @@ NAMING_TERMS = ("name", "mpn", "description")
 # These name a row when nothing else does.
 LAST_NAMING_TERMS = ("category", "material", "spec", "sku")
 SAMPLE = 30
+SUM = re.compile(r"[\d.,]+")
+NOTE_LINES, MAX_NOTE_LENGTH = 3, 80
 
 
 def find_price_tables(view: View, schema: Schema) -> list[PriceTable]:
@@ -29,9 +33,9 @@ def find_price_tables(view: View, schema: Schema) -> list[PriceTable]:
     for table in view.tables:
         if not table.rows or not _is_own(view, table):
             continue
-        priced = _Columns(_unfolded(table), view.prices, schema).as_price_table()
+        priced = _Columns(_unfolded(table), view, schema).as_price_table()
         if priced is None and _is_priced_across(table, schema):
-            priced = _Columns(table.turned(), view.prices, schema).as_price_table()
+            priced = _Columns(table.turned(), view, schema).as_price_table()
         if priced:
             found.append(priced)
     found = found or [one for one in find_stacked_cards(view) if _is_own(view, one.table)]
@@ -39,6 +43,24 @@ def find_price_tables(view: View, schema: Schema) -> list[PriceTable]:
     return (
         [] if found and illustrates_an_article(view.layout, found[0].table.element, rows) else found
     )
+
+
+def note_on_prices(view: View, table: Table) -> str:
+    """A caption or a line just above the table that names a currency: "Prices in EUR per ton"."""
+    layout = view.layout
+    header = next((cell.element for stack in table.headers for cell in stack), table.element)
+    place = layout.lines_in(header)[0].index
+    for line in reversed(layout.lines[max(0, place - NOTE_LINES) : place]):
+        is_remark = len(line.text) <= MAX_NOTE_LENGTH and not view.prices.among(line.runs)
+        if is_remark and _names_a_currency(view, line):
+            return line.text
+    return ""
+
+
+def _names_a_currency(view: View, line: Line) -> bool:
+    is_own = not line.hidden and view.regions.is_content(line.element) and not line.runs[0].link
+    about = phrases("tables", "price_note").search(line.folded)
+    return bool(is_own and about and find_currency(line.text, view.prices.conventions))
 
 
 def _is_own(view: View, table: Table) -> bool:
@@ -49,7 +71,7 @@ def _is_own(view: View, table: Table) -> bool:
 @dataclass
 class _Columns:
     table: Table
-    prices: Prices
+    view: View
     schema: Schema
 
     def as_price_table(self) -> PriceTable | None:
@@ -118,9 +140,22 @@ class _Columns:
 
     def _holds_money(self, column: int) -> bool:
         cells = self._cells(column)
-        priced = sum(any(map(is_price_tag, self.prices.within(cell.element))) for cell in cells)
-        named = find_currency(self.table.labels[column], self.prices.conventions)
-        return 2 * priced > len(cells) or (named is not None and self._holds_figures(column))
+        priced = sum(
+            any(map(is_price_tag, self.view.prices.within(cell.element))) for cell in cells
+        )
+        named = find_currency(self.table.labels[column], self.view.prices.conventions)
+        is_called_so = self._labels[column].endswith(tuple(phrases("tables", "price_ending").all))
+        if 2 * priced > len(cells) or ((named or is_called_so) and self._holds_figures(column)):
+            return True
+        # Under "Prices in EUR/t", the headers are free to name days or markets.
+        are_sums = mostly(SUM.fullmatch(cell.text) for cell in cells)
+        is_count = phrases("tables", "quantity").search(self._labels[column])
+        return (
+            column > 0
+            and are_sums
+            and not is_count
+            and "/" in note_on_prices(self.view, self.table)
+        )
 
     def _holds_words(self, column: int) -> bool:
         texts = (cell.text for cell in self._cells(column))

@@ -26,13 +26,13 @@ BARE_PAGE = 40
 
 def is_an_aside(standing: Standing, group: Group) -> bool:
     region = standing.region_of(group)
+    if region is Region.CONTENT and _is_part_of_a_story(standing, group):
+        return True
     if region in (Region.CONTENT, Region.FEATURED) and is_home(standing.survey.layout):
         return False
     is_few = len(group.members) <= MAX_ASIDE_ENTRIES
     if region is Region.CONTENT:
-        return _is_part_of_a_story(standing, group) or (
-            is_few and (_follows_an_article(standing, group) or _is_a_sliver(standing, group))
-        )
+        return is_few and (_follows_an_article(standing, group) or _is_a_sliver(standing, group))
     if region is Region.FEATURED:
         is_titled = standing.title is not None and standing.regions.of(standing.title) is region
         return not is_titled and group.words < standing.own_words

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from extraction.blocks.listings import describe_entries
 from extraction.blocks.model import Entry, PriceTable, View
+from extraction.blocks.price_tables import note_on_prices
 from extraction.blocks.prices import Role
 from extraction.records import Attribute, Record
 from extraction.schemas import Schema
@@ -13,15 +14,12 @@ from extraction.sdom.confidence import rate_listed
 from extraction.sdom.listed.nodes import evidence, put, put_address, put_parts
 from extraction.sdom.readability import labelled_parts
 from extraction.sdom.splitting import is_placeholder
-from extraction.values.currencies import find_currency
 from extraction.values.money import format_amount, parse_money
-from extraction.visual.areas import Line
 from extraction.visual.tables import Cell, Row, Table
 from extraction.vocabulary import fold, phrases
 
 # The price comes first, so that the currency is its own.
 FIRST_TERMS = ("name", "price")
-NOTE_LINES, MAX_NOTE_LENGTH = 3, 80
 # A header such as "10+" or "50-99 pcs" heads the price from that quantity on.
 TIER = re.compile(r"(?:^|[ /(≥>])(\d{1,6}) ?(?:\+|[-–~] ?\d|pcs|件|起)|[≥>] ?(\d{1,6})\b")
 
@@ -34,7 +32,7 @@ def read_price_table(view: View, price_table: PriceTable, schema: Schema) -> lis
     }
     entries = _entries(view, rows)
     tiers, block = _tier_columns(table), table.element.xpath
-    note = _note_on_prices(view, table)
+    note = note_on_prices(view, table)
     records = []
     for row, entry in zip(rows, entries, strict=True):
         record = Record(schema=schema.name, url=entry.link or view.layout.document.url, block=block)
@@ -56,24 +54,6 @@ def attributes_of(table: Table, row: Row) -> list[Attribute]:
         for label, cell in zip(table.labels, row.cells, strict=True)
         if cell
     ]
-
-
-def _note_on_prices(view: View, table: Table) -> str:
-    """A caption or a line just above the table that names a currency: "Prices in EUR per ton"."""
-    layout = view.layout
-    header = next((cell.element for stack in table.headers for cell in stack), table.element)
-    place = layout.lines_in(header)[0].index
-    for line in reversed(layout.lines[max(0, place - NOTE_LINES) : place]):
-        is_remark = len(line.text) <= MAX_NOTE_LENGTH and not view.prices.among(line.runs)
-        if is_remark and _names_a_currency(view, line):
-            return line.text
-    return ""
-
-
-def _names_a_currency(view: View, line: Line) -> bool:
-    is_own = not line.hidden and view.regions.is_content(line.element) and not line.runs[0].link
-    about = phrases("tables", "price_note").search(line.folded)
-    return bool(is_own and about and find_currency(line.text, view.prices.conventions))
 
 
 def _naming_cell(row: Row, columns: dict[str, int]) -> Cell | None:

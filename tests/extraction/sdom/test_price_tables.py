@@ -53,6 +53,22 @@ def test_a_remark_across_the_name_and_the_price_is_no_product():
     assert offers(page(f"<table><tr><th>SKU<th>Product<th>Price{rows}</table>")) == GOODS
 
 
+@pytest.mark.parametrize(
+    ("note", "header", "expected"),
+    [
+        ("Prices in EUR/t", "Leeds", GOODS),
+        ("", "结算价", GOODS),
+        ("", "Leeds", []),
+        ("Unit: EUR thousand", "Leeds", []),
+    ],
+)
+def test_a_note_or_an_ending_shows_that_bare_numbers_are_prices(note, header, expected):
+    rows = cards("<tr><td>{name}<td>{price}")
+    assert (
+        offers(page(f"<p>{note}</p><table><tr><th>Product<th>{header}{rows}</table>")) == expected
+    )
+
+
 def test_a_table_of_one_row_is_still_a_table():
     assert offers(table("<tr><th>Product<th>Price" + cards(ROW, GOODS[:1]))) == GOODS[:1]
 
