@@ -1,20 +1,17 @@
-"""Price tables: the data tables whose rows are goods, and what each of their columns means."""
+"""What each column of a table means, if its rows are goods."""
 
 import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from extraction.blocks.listings.asides import illustrates_an_article
 from extraction.blocks.listings.groups import mostly
 from extraction.blocks.listings.selling import heads_no_goods
 from extraction.blocks.listings.tags import is_price_tag
 from extraction.blocks.model import PriceTable, View
-from extraction.blocks.regions import Region
-from extraction.blocks.stacked_cards import find_stacked_cards
+from extraction.blocks.price_tables.notes import note_on_prices
 from extraction.schemas import LOOSE, Schema
 from extraction.values.currencies import find_currency
-from extraction.visual.areas import Line
-from extraction.visual.tables import Cell, Row, Table
+from extraction.visual.tables import Cell, Table
 from extraction.vocabulary import fold, phrases
 
 PRICE_TERMS = ("price", "net_price", "regular_price")
@@ -24,52 +21,10 @@ NAMING_TERMS = ("name", "mpn", "description")
 LAST_NAMING_TERMS = ("category", "material", "spec", "sku")
 SAMPLE = 30
 SUM = re.compile(r"[\d.,]+")
-NOTE_LINES, MAX_NOTE_LENGTH = 3, 80
-
-
-def find_price_tables(view: View, schema: Schema) -> list[PriceTable]:
-    """Those of the page's own tables that name goods and price them, either way up."""
-    found = []
-    for table in view.tables:
-        if not table.rows or not _is_own(view, table):
-            continue
-        priced = _Columns(_unfolded(table), view, schema).as_price_table()
-        if priced is None and _is_priced_across(table, schema):
-            priced = _Columns(table.turned(), view, schema).as_price_table()
-        if priced:
-            found.append(priced)
-    found = found or [one for one in find_stacked_cards(view) if _is_own(view, one.table)]
-    rows = sum(len(one.table.rows) for one in found)
-    return (
-        [] if found and illustrates_an_article(view.layout, found[0].table.element, rows) else found
-    )
-
-
-def note_on_prices(view: View, table: Table) -> str:
-    """A caption or a line just above the table that names a currency: "Prices in EUR per ton"."""
-    layout = view.layout
-    header = next((cell.element for stack in table.headers for cell in stack), table.element)
-    place = layout.lines_in(header)[0].index
-    for line in reversed(layout.lines[max(0, place - NOTE_LINES) : place]):
-        is_remark = len(line.text) <= MAX_NOTE_LENGTH and not view.prices.among(line.runs)
-        if is_remark and _names_a_currency(view, line):
-            return line.text
-    return ""
-
-
-def _names_a_currency(view: View, line: Line) -> bool:
-    is_own = not line.hidden and view.regions.is_content(line.element) and not line.runs[0].link
-    about = phrases("tables", "price_note").search(line.folded)
-    return bool(is_own and about and find_currency(line.text, view.prices.conventions))
-
-
-def _is_own(view: View, table: Table) -> bool:
-    is_own = view.regions.of(table.element) in (Region.CONTENT, Region.FEATURED)
-    return is_own and not view.layout.style(table.element).hidden
 
 
 @dataclass
-class _Columns:
+class Columns:
     table: Table
     view: View
     schema: Schema
@@ -139,48 +94,20 @@ class _Columns:
         return any(any(map(str.isdigit, text)) or on_request.search(fold(text)) for text in texts)
 
     def _holds_money(self, column: int) -> bool:
-        cells = self._cells(column)
-        priced = sum(
-            any(map(is_price_tag, self.view.prices.within(cell.element))) for cell in cells
-        )
-        named = find_currency(self.table.labels[column], self.view.prices.conventions)
-        is_called_so = self._labels[column].endswith(tuple(phrases("tables", "price_ending").all))
-        if 2 * priced > len(cells) or ((named or is_called_so) and self._holds_figures(column)):
+        """Its cells, its header or a note above the table say so."""
+        cells, prices = self._cells(column), self.view.prices
+        if mostly(any(map(is_price_tag, prices.within(cell.element))) for cell in cells):
             return True
+        label, folded = self.table.labels[column], self._labels[column]
+        endings = tuple(phrases("tables", "price_ending").all)
+        if find_currency(label, prices.conventions) or folded.endswith(endings):
+            return self._holds_figures(column)
         # Under "Prices in EUR/t", the headers are free to name days or markets.
-        are_sums = mostly(SUM.fullmatch(cell.text) for cell in cells)
-        is_count = phrases("tables", "quantity").search(self._labels[column])
-        return (
-            column > 0
-            and are_sums
-            and not is_count
-            and "/" in note_on_prices(self.view, self.table)
-        )
+        is_known = self.schema.match(label) or phrases("tables", "quantity").search(folded)
+        are_sums = column > 0 and mostly(SUM.fullmatch(cell.text) for cell in cells)
+        return are_sums and not is_known and "/" in note_on_prices(self.view, self.table)
 
     def _holds_words(self, column: int) -> bool:
         texts = (cell.text for cell in self._cells(column))
         wordy = sum(sum(map(str.isalpha, text)) > sum(map(str.isdigit, text)) for text in texts)
         return 2 * wordy > min(len(self.table.rows), SAMPLE)
-
-
-def _unfolded(table: Table) -> Table:
-    """To save room, a narrow list is set in two or three panels with the same headers."""
-    labels = table.labels
-    width = labels.index(labels[0], 1) if labels[0] and labels[0] in labels[1:] else 0
-    if width < 2 or labels != labels[:width] * (len(labels) // width):
-        return table
-    rows = [
-        Row(row.cells[start : start + width], row.title, None, row.sums_up)
-        for row in table.rows
-        for start in range(0, len(labels), width)
-    ]
-    return Table(table.element, table.headers[:width], rows)
-
-
-def _is_priced_across(table: Table, schema: Schema) -> bool:
-    """Goods that are compared side by side have a row called "Price"."""
-    if table.transposed or len(table.headers) < 3:
-        return False
-    firsts = (row.cells[0] for row in table.rows[:SAMPLE])
-    terms = (schema.term_for(cell.text) for cell in firsts if cell)
-    return any(term and term.name == "price" for term in terms)
