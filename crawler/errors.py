@@ -34,3 +34,7 @@ class AlreadyRunning(HarvestError):
 
 class StoreError(CrawlerError):
     """The store cannot be opened, read or written."""
+
+
+class NoStore(StoreError):
+    """No harvest has made the store yet."""

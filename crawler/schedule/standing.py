@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from pathlib import Path
 from typing import Literal
 
+from crawler.errors import NoStore
 from crawler.schedule.sites import Site
-from crawler.store import is_mongo, open_store
+from crawler.store import open_store
 from crawler.store.models import UNFINISHED
 
 # A harvest that failed is tried again after this long, if it is not due sooner.
@@ -25,9 +25,11 @@ class Standing:
 def standing_of(site: Site, now: datetime) -> Standing:
     """Raises `CrawlerError` when the store cannot be read."""
     never = Standing("due", "it is due, as it was never harvested")
-    if not is_mongo(site.store) and not Path(site.store).expanduser().exists():
+    try:
+        store = open_store(site.store, site.database, create=False)
+    except NoStore:
         return never
-    with open_store(site.store, site.database) as store:
+    with store:
         last = next(store.harvests.find(key=site.job.key), None)
         if last is None:
             return never

@@ -9,7 +9,7 @@ from pymongo import IndexModel, MongoClient, ReplaceOne, UpdateOne, errors
 from pymongo.read_preferences import ReadPreference
 from pymongo.write_concern import WriteConcern
 
-from crawler.errors import StoreError, UsageError
+from crawler.errors import NoStore, StoreError, UsageError
 from crawler.redaction import redact
 from crawler.store.backends.base import Backend, Row, Where, check_format
 from crawler.store.backends.documents import CODECS, PARTS, Documents
@@ -80,7 +80,7 @@ class MongoBackend(Backend):
                 "other data, so it was left untouched."
             )
         elif not create:
-            raise StoreError(f"There is no store at {self.location}: run a harvest first.")
+            raise NoStore(f"There is no store at {self.location}: run a harvest first.")
 
     def _create(self) -> None:
         self._database[META].update_one(MARKER, {"$setOnInsert": {"format": FORMAT}}, upsert=True)

@@ -11,7 +11,7 @@ from typing import Any
 
 import msgspec
 
-from crawler.errors import StoreError
+from crawler.errors import NoStore, StoreError
 from crawler.store.backends.base import Backend, Row, Where, check_format
 from crawler.store.layout import COLLECTIONS, FORMAT, Collection, Kind
 
@@ -48,7 +48,7 @@ class SqliteBackend(Backend):
 
     def _prepare(self, create: bool) -> None:
         if self._is_blank() and not create:
-            raise StoreError(f"The store {self.location} is empty: run a harvest first.")
+            raise NoStore(f"The store {self.location} is empty: run a harvest first.")
         if create:
             with self._transaction():
                 self._create()
@@ -203,7 +203,7 @@ def _check_path(path: Path, create: bool) -> None:
         raise _foreign(str(path))
     if not create:
         if not path.exists():
-            raise StoreError(f"There is no store at {path}: run a harvest, or give --store.")
+            raise NoStore(f"There is no store at {path}: run a harvest, or give --store.")
     elif not path.parent.is_dir():
         raise StoreError(f"The store {path} cannot be written: there is no folder {path.parent}.")
     elif not _is_writable(path):

@@ -1,6 +1,10 @@
 import signal
 from pathlib import Path
 
+import pytest
+
+from crawler.errors import NoStore
+from crawler.store import open_store
 from tests.support.commands import FAST_AND_LOCAL, logicaldoc, start_logicaldoc
 from tests.support.dying import dying_in
 from tests.support.server import Reply, serve
@@ -43,6 +47,13 @@ def test_due_sites_run_once_and_a_failure_stops_no_other(tmp_path):
         assert (again.status, len(server.requests)) == (0, asked)
         assert "good: not run; it is next due at" in again.stdout
         assert logicaldoc("run", file, "--site", "cut", "--force").status == 3
+
+
+def test_a_dry_run_writes_nothing(tmp_path, mongo_uri):
+    file = sites_file(tmp_path, f"store = '{mongo_uri}'", shop=site("http://127.0.0.1/"))
+    assert "never harvested" in logicaldoc("run", file, "--dry-run").stdout
+    with pytest.raises(NoStore):
+        open_store(mongo_uri, create=False)
 
 
 def test_a_bad_file_runs_nothing(tmp_path):
