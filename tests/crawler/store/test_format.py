@@ -14,6 +14,7 @@ from pymongo import MongoClient
 from crawler.harvest.policy import Policy
 from crawler.harvest.publishing import accept
 from crawler.store import is_mongo, open_store
+from crawler.store.layout import COLLECTIONS
 from tests.support.harvesting import HOST, by_name, changes_of, night, product
 
 SAVED = Path(__file__).parent / "format-1"
@@ -31,6 +32,16 @@ def saved(location):
             database.executescript((SAVED / "sqlite.sql").read_text())
     with open_store(location) as store:
         yield store
+
+
+def test_no_column_has_come_or_gone():
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.executescript((SAVED / "sqlite.sql").read_text())
+        query = "SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c"
+        saved = set(database.execute(query))
+    tables = {table for table, _ in saved}
+    ours = {(one.name, column) for one in COLLECTIONS for column in one.columns}
+    assert {pair for pair in ours if pair[0] in tables} == saved
 
 
 def test_its_records_changes_and_pages_are_read(saved):
