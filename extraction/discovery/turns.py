@@ -42,7 +42,7 @@ class Turns:
 
 
 def read_turns(layout: Layout, anchors: list[Anchor]) -> Turns:
-    """Markup is believed before words, since a chapter too may be called "Next"."""
+    """Markup is believed first and a list's item last, since a chapter may be called "Next"."""
     document = layout.document
     here = address(document.url or "")
     said = [(_declared(anchor.element), anchor.url) for anchor in anchors]
@@ -51,7 +51,9 @@ def read_turns(layout: Layout, anchors: list[Anchor]) -> Turns:
         for link in document.all("link")
         if (way := _declared(link))
     ]
-    said += [(_worded(layout, anchor), anchor.url) for anchor in anchors]
+    worded = [(way, anchor) for anchor in anchors if (way := _worded(layout, anchor))]
+    worded.sort(key=lambda pair: pair[1].element.closest("li") is not None)
+    said += [(way, anchor.url) for way, anchor in worded]
     found: dict[str, str] = {}
     for direction, url in said:
         if direction and url and address(url) != here and address(url).host == here.host:

@@ -128,14 +128,10 @@ class Cutter:
 
     def _find_shelf(self) -> set[Member]:
         tops = (one for one in self._children[self._start] if one in self._candidates)
-        apart = (one for one in tops if self._has_own_directory(one) or self._opens_book(one))
+        apart = (one for one in tops if self._has_own_directory(one) or one.opens_book)
         books = {one for one in apart if not number_of(one.title)}
         share = sum(self._sizes[book] for book in books) / len(self._tree)
         return books if len(books) >= MIN_BOOKS and share >= MIN_SHARE_IN_BOOKS else set()
-
-    def _opens_book(self, member: Member) -> bool:
-        """A reading order begins on the page, and nothing leads up from it."""
-        return member.reading == (member.rank, 0) and not member.has_up
 
     def _has_own_directory(self, member: Member) -> bool:
         own = directory(member.url)
@@ -145,7 +141,7 @@ class Cutter:
 
     def _is_stranger(self, member: Member, likeness: Likeness) -> bool:
         if member in self._shelf:
-            if len(self._tree) > MAX_SMALL_SHELF or self._opens_book(member):
+            if len(self._tree) > MAX_SMALL_SHELF or member.opens_book:
                 return likeness.across < likeness.within
             return not member.is_read_after(self._start) and likeness.across < LITTLE_IN_COMMON
         if self._tree[member][1] & DECLARED or not likeness.heads_it:

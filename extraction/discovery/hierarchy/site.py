@@ -28,6 +28,8 @@ class Member:
     has_up: bool
     # Whether it has a place in some reading order or menu.
     is_chapter: bool
+    # Whether it has a "Next" link, and none that leads back or up.
+    opens_book: bool = False
     # Its place among the pages, the start and short addresses first. It settles all ties.
     rank: int = 0
     # The pages that it names as its parent itself.
@@ -64,6 +66,7 @@ class Site:
             self.members[url] = member
             if page.following and not page.role.sells:
                 following[url] = page.following
+                member.opens_book = not (page.preceding or page.up)
             if page.refresh and (target := resolve(page.refresh)):
                 self._refreshes[url] = target
         self.start = self.members[resolve(scope.start_url) or scope.start_url]
