@@ -1,11 +1,13 @@
 """Finding the pairs among some of a page's lines, each line used once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-from extraction.sdom.pairs.blocks import Part, block_pairs, lines_of, pair_of
+from extraction.sdom.pairs.boxes import box_pairs
 from extraction.sdom.pairs.inline import colon_pairs, dash_pairs, split_pair
 from extraction.sdom.pairs.model import COLONS, Pair
 from extraction.sdom.pairs.nesting import qualify_repeated
+from extraction.sdom.pairs.parts import Part, lines_of, pair_of, tag_of
+from extraction.sdom.pairs.rows import definition_pairs, row_pairs
 from extraction.visual.areas import Area, Line
 from extraction.visual.layout import Layout
 
@@ -31,7 +33,7 @@ def find_pairs(
         return True
 
     for area in _areas(lines):
-        for pair in (*block_pairs(layout, area), *dash_pairs(area)):
+        for pair in _block_pairs(layout, area):
             take(pair)
     for line in lines:
         if line not in free:
@@ -44,6 +46,17 @@ def find_pairs(
             take(split_pair(line))
     qualify_repeated(layout, pairs)
     return sorted(pairs, key=lambda pair: pair.line.index)
+
+
+def _block_pairs(layout: Layout, area: Area) -> Iterator[Pair | None]:
+    """The pairs among the area's own children."""
+    if "dt" in map(tag_of, area.children):
+        yield from definition_pairs(layout, area.children)
+    elif layout.style(area.element).display == "table-row" or area.element.tag == "tr":
+        yield from row_pairs(layout, area)
+    else:
+        yield from box_pairs(layout, area.children)
+        yield from dash_pairs(area)
 
 
 def _is_known(folded: str, is_label: Callable[[str], bool]) -> bool:
