@@ -8,14 +8,22 @@ from extraction.vocabulary import fold, phrases
 MOST_WORDS = 6
 LONGEST_TEXT = 120
 WORD = re.compile(r"[^\s,;:|/]+")
-NAME_WORD = re.compile(r"[(\"“]?(?:[^\W\d_]+[-.'’]?){1,4}[)\"”]?")
+NAME_WORD = re.compile(r"[(\"“]?(?:[^\W\d_]+(?:\.-|[-.'’])?){1,4}[)\"”]?")
 # A family name and a given name in Chinese, Japanese or Korean.
 UNSPACED_NAME = re.compile(r"[\u4e00-\u9fff]{1,3} ?[\u3041-\u9fff]{1,3}|[가-힣] ?[가-힣]{1,3}")
 UNSPACED = re.compile(r"[\u3041-\u9fff가-힣]+(?: [\u3041-\u9fff가-힣]+)?")
 LONGEST_UNSPACED_NAME = 5
 POSSESSIVE = re.compile(r"(?:['’]s|(?<=s)['’])(?= |$)", re.IGNORECASE)
 # What sets a name off from the degrees, post or employer after it.
-BREAK = re.compile(r",|[;:|/（<]| [-–—·•] |--| ?[\u3041-\u9fff가-힣]| \((?![^\W\d]+\) \w)")
+BREAK = re.compile(
+    r"""
+      [,;:|/（<\[] | \ [-–—·•]\  | --
+    | \ ?[\u3041-\u9fff가-힣]                       # the name again, in another script
+    | \ [@\u2600-\u27bf\U0001f300-\U0001faff]       # a sign or an emoji
+    | \ \( (?! [^\W\d]+ \)\ \w )                    # a bracket, unless it holds a nickname
+    """,
+    re.VERBOSE,
+)
 NUMBERING = "#0123456789.)| "
 SURNAME_FIRST = re.compile(r"[^\W\d]+(?:[-' ][^\W\d]+)?, [^\W\d]+\.?(?: [^\W\d]+\.?)?")
 
@@ -54,8 +62,10 @@ def _after_preamble(text: str) -> int:
 
 
 def _without_page_words(name: str) -> str:
-    found = phrases("described", "name_trailers").search(name.lower())
-    return name[: found.start()].rstrip() if found else name
+    for concept in ("name_trailers", "after_names"):
+        if found := phrases("described", concept).search(name.lower()):
+            name = name[: found.start()].rstrip()
+    return name
 
 
 def _unspaced_name(found: re.Match[str]) -> Found | None:

@@ -80,7 +80,7 @@ def proper_name(term: Term, stretch: Stretch) -> Stretch:
     for word in WORD.finditer(first.text):
         if (end and word[0] in small) or not any(map(str.isalnum, word[0])):
             continue
-        if word[0][0].islower() or word[0][0].isdigit() or (end and word[0][0] == "("):
+        if word[0][0].islower() or not word[0][0].isalpha():
             break
         end = word.end()
         is_family_name = term.type == "person" and word.start() and len(word[0]) > len("Jr.")
