@@ -168,7 +168,8 @@ class Surroundings:
             anchor.element: anchor for anchor in self.anchors if anchor.address != self.here
         }
         links = sorted(by_element, key=lambda element: element.index)
-        for table in self.view.tables:
+        priced = (one.table for one in self.view.price_tables)
+        for table in (*self.view.tables, *priced):
             if self.view.regions.is_content(table.element):
                 firsts = (_first_link(row, links) for row in table.rows)
                 yield from (by_element[link].url for link in firsts if link)

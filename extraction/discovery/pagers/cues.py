@@ -105,13 +105,14 @@ def cue_in(label: str) -> Cue | None:
 
 def _named_cue(document: Document, anchor: Anchor) -> Cue | None:
     """The purpose of an icon, or of a word that we do not know, shows in the markup's names."""
-    if " " in anchor.label or anchor.label.isdigit():
-        return None
+    if any(map(str.isalnum, anchor.label)):
+        is_named = anchor.label.isalpha() and "next" in names_of(anchor.element)
+        return Cue.NAME if is_named else None
     holders = [anchor.element.parent or anchor.element, *document.subtree(anchor.element)[:3]]
     names = " ".join(names_of(one) + one.attrs.get("src", "") for one in holders)
     if NAMED_NEXT.search(names):
         return Cue.NAME
-    return Cue.ICON if not anchor.label and POINTS_RIGHT.search(names) else None
+    return Cue.ICON if POINTS_RIGHT.search(names) else None
 
 
 def _is_spent(control: Element) -> bool:
@@ -125,13 +126,12 @@ def _is_spent(control: Element) -> bool:
 
 def _buttons(layout: Layout) -> Iterator[tuple[Cue, str]]:
     """A button may hold the address to which its script goes, or from which it loads more."""
-    for run in layout.runs:
-        is_linked = run.link is not None and run.link.attrs["href"][:1] not in "#j"
-        if is_linked or len(run.text) > MAX_LABEL_LENGTH:
-            continue
-        button = run.element.closest("a", "button") or run.element
+    document, more = layout.document, phrases("pagers", "more").all
+    scripted = (one for one in document.all("a") if one.attrs.get("href", "#")[:1] in "#j")
+    plain = (line.element for line in layout.lines if line.folded in more and line.runs)
+    for button in (*document.all("button"), *scripted, *plain):
         for held in _addresses_in(button):
-            cue, url = cue_in(label_of(run.text)), target_of(layout.document, held)
+            cue, url = cue_in(label_of(layout.text(button))), target_of(document, held)
             if cue and url and not _is_spent(button):
                 yield cue, url
 

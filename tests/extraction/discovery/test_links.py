@@ -194,3 +194,15 @@ def test_the_fingerprint_is_of_the_own_text_alone():
 
     assert of(PROSE, ("/a", "Kitchen")) == of(PROSE, ("/b", "Gifts"))
     assert of(PROSE, ("/a", "Kitchen")) != of(PROSE + "<p>More.</p>", ("/a", "Kitchen"))
+
+
+def test_products_laid_out_in_the_columns_of_a_table_are_entries():
+    names = {"/p/a": "Alder Kettle", "/p/b": "Birch Kettle", "/p/c": "Cedar Kettle"}
+    rows = [
+        [link(href, f'<img src="{href}.jpg">') for href in names],
+        [link(href, name) for href, name in names.items()],
+        ["£12.50", "£14.00", "£19.99"],
+    ]
+    table = "".join(f"<tr><td>{'<td>'.join(row)}" for row in rows)
+    found = classes(page("Kettles", f"<table>{table}</table>"), "/kettles")
+    assert found == dict.fromkeys(names, "down entry")
