@@ -19,6 +19,7 @@ from extraction.visual.text import COLONS
 CONFIDENCE = {"labelled": 0.95, "unlabelled": 0.7}
 # How deep in a card its own table may lie.
 MAX_DEPTH = 6
+MAX_FURNITURE_SHARE = 0.25
 # What an entry's lines are called when the page gives them no label.
 PARTS = NAME, PRICE, TEXT = "name", "price", "text"
 
@@ -30,7 +31,7 @@ def read_anything(view: View, schema: Schema) -> list[Record]:
         for entry in listing.entries
         for element in entry.elements
     }
-    tables = [table for table in view.tables if view.regions.is_content(table.element)]
+    tables = [table for table in view.tables if _is_content(view, table)]
     headed = [table for table in tables if _outranks_listings(table)]
     tabled = {row.element for table in headed for row in table.rows} | {
         table.element for table in headed
@@ -55,6 +56,12 @@ def read_anything(view: View, schema: Schema) -> list[Record]:
                 )
             )
     return records
+
+
+def _is_content(view: View, table: Table) -> bool:
+    """Whatever its box is called, a headed table that is much of the page is no furniture."""
+    is_large = len(view.layout.runs_in(table.element)) > MAX_FURNITURE_SHARE * len(view.layout.runs)
+    return view.regions.is_content(table.element) or (table.has_headers and is_large)
 
 
 def _outranks_listings(table: Table) -> bool:

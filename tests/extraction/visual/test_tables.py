@@ -207,6 +207,12 @@ def test_a_row_s_group_is_its_path():
     assert [record.path for record in records] == [["Pale"], ["Pale"], ["Red"]]
 
 
+def test_a_table_in_a_side_box_counts_only_when_it_is_much_of_the_page():
+    box = f"<aside>{table(HEAD + BODY)}</aside>"
+    assert rows(box) == TIMBER
+    assert rows(box + "<p>We saw and plane.</p>" * 50) == []
+
+
 def test_each_table_is_a_block():
     records = extraction.extract(table(HEAD + BODY) * 2, schema="any")
     assert [record.block for record in records] == ["/html/body/table[1]"] * 3 + [
