@@ -72,6 +72,8 @@ def _main(groups: list[Group], standing: Standing) -> list[Group]:
     sections = Sections([] if at_home else standing.borders(groups))
     groups = [part for group in groups for part in sections.split(group)]
     best = max(groups, key=standing.weigh) if len(groups) > 1 else groups[0]
+    if len(best.members) == 1 and not at_home:
+        return [best]
     main = [
         group
         for group in groups

@@ -16,7 +16,7 @@ from extraction.vocabulary import fold, phrases
 WEIGHTS = {
     "heading": 3.0,
     "own_link": 3.0,
-    "caption": 3.0,
+    "caption": 4.5,
     "in_address": 2.0,
     "named": 2.0,
     "named_otherwise": -2.5,
@@ -81,6 +81,7 @@ def _candidates(layout: Layout, prices: Prices, entry: Entry) -> list[Candidate]
     captions = [fold(caption) for caption, _ in _captions(entry)]
     address = set(WORD.findall((entry.link or "").lower().partition("//")[2].partition("/")[2]))
     candidates = []
+    seen: Counter[Hashable] = Counter()
     for place, piece in enumerate(pieces):
         folded = fold(piece.text)
         signals = {
@@ -99,7 +100,9 @@ def _candidates(layout: Layout, prices: Prices, entry: Entry) -> list[Candidate]
         }
         score = sum(WEIGHTS[name] * value for name, value in signals.items())
         element = piece.element
-        where = look_of(element), look_of(element.parent or element), piece.heading is None
+        look = look_of(element), look_of(element.parent or element), piece.heading is None
+        seen[look] += 1
+        where = look, seen[look]
         candidates.append(Candidate(piece, where, score, DIGITS.sub("", folded)))
     return candidates
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from extraction.blocks.listings.stretches import look_of
 from extraction.blocks.listings.tags import is_price_label, is_price_tag, words_beside
 from extraction.blocks.prices import Price, Prices, Role
 from extraction.html.element import HEADINGS, Element
@@ -42,6 +43,8 @@ def find_pieces(runs: Sequence[Run], prices: Prices) -> list[Piece]:
     is_open = False
     for run in runs:
         holder = _holder(run.element)
+        if holder and holder.tag == "label" and run.link:
+            holder = None
         if run.style.hidden or (holder and holder.tag in CONTROLS):
             continue
         if run in priced and not _is_in_name(run, priced[run], holder, len(priced) == 1):
@@ -102,4 +105,12 @@ def _continues(piece: Piece, run: Run, heading: Element | None) -> bool:
     if run.link is None and run.style.bold != last.style.bold:
         return False
     is_within = run.element in first and run.element.tag in EMPHASES
-    return first in run.element or (is_within and not _is_badge(run))
+    return first in run.element or ((is_within or _are_words(last, run)) and not _is_badge(run))
+
+
+def _are_words(one: Run, other: Run) -> bool:
+    """A link's text may have an element for each word."""
+    first, second = one.element, other.element
+    are_twins = first.parent is second.parent and look_of(first) == look_of(second)
+    is_spaced = other.space_before and " " not in one.text + other.text
+    return other.link is not None and are_twins and is_spaced

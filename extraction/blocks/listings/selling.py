@@ -92,7 +92,8 @@ def _is_a_tile(survey: Survey, member: Stretch) -> bool:
     if not (is_filed_so or counts_products(runs)) or speaks_of_buying(runs):
         return False
     starting = phrases("listings", "starting")
-    return not member.traits & PRICE or any(starting.search(run.line.folded) for run in runs)
+    lines = (tag.line for tag in survey.tags_of(member))
+    return not member.traits & PRICE or any(starting.search(line.folded) for line in lines)
 
 
 def _is_an_offer(survey: Survey, member: Stretch) -> bool:

@@ -10,7 +10,7 @@ from extraction.blocks.listings.tags import is_price_label
 from extraction.blocks.model import Entry
 from extraction.vocabulary import phrases
 
-ENDS_IN_A_COUNT = re.compile(r"\(\d{1,5}\)$")
+ENDS_IN_A_COUNT = re.compile(r"\(\d{1,3}\)$")
 # When this share of the rows only label a sum, they are the lines of one price box.
 MAX_NAMELESS = 0.3
 MAX_MARK_LENGTH = 30
@@ -51,8 +51,16 @@ def _is_marked_as_paid(entry: Entry) -> bool:
 
 
 def _is_advert(entry: Entry, places: set[Place]) -> bool:
-    """A sponsored product that leads where the others do is still one of the shop's products."""
-    return bool(places) and _place(entry) not in places and _is_marked_as_paid(entry)
+    """A sponsored product that stays on the others' site is still one of the shop's products."""
+    if not places or not _is_marked_as_paid(entry):
+        return False
+    names = _site_names(_place(entry).host)
+    return all(names.isdisjoint(_site_names(place.host)) for place in places)
+
+
+def _site_names(host: str) -> set[str]:
+    """The host, and those of its parts that are more than a "www" or a "com"."""
+    return {host, *(part for part in host.split(".")[:-1] if len(part) > len("www"))}
 
 
 def _is_no_product(entry: Entry, places: set[Place]) -> bool:

@@ -1,6 +1,7 @@
 """Stretches of a page, and what each holds, told without walking it."""
 
 from bisect import bisect_left
+from collections import Counter
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -25,6 +26,7 @@ MIN_OVERLAP = 0.65
 GRACE = 1
 # How much more text one card may have than another, in runs.
 MAX_SIZE_RATIO = 4
+UNSEEN_TAGS = frozenset({"script", "style", "br", "meta", "link"})
 
 
 @dataclass(slots=True, eq=False)
@@ -146,14 +148,16 @@ def leads_on(link: Element) -> bool:
 def _shapes(layout: Layout) -> list[int]:
     """By element index, the kinds of element inside it."""
     elements = layout.document.elements
+    looks = list(map(look_of, elements))
+    copies = Counter(looks)
     shapes = [0] * len(elements)
-    bits: dict[tuple[str, str, str], int] = {}
-    for element in reversed(elements):
+    bits: dict[tuple[str, ...], int] = {}
+    for element, look in zip(reversed(elements), reversed(looks), strict=True):
         parent = element.parent
-        if parent is None or element.tag in ("script", "style", "br", "meta", "link"):
+        if parent is None or element.tag in UNSEEN_TAGS:
             continue
-        names = element.attrs.get("class")
-        kind = (element.tag, look_of(element)[1], "") if names else (element.tag, "", parent.tag)
+        # A class that one element has, such as "price-17", names no kind.
+        kind = look if look[1] and copies[look] > 1 else (element.tag, "", parent.tag)
         bit = bits.get(kind) or bits.setdefault(kind, 1 << len(bits) % SHAPE_BITS)
         shapes[parent.index] |= shapes[element.index] | bit
     return shapes

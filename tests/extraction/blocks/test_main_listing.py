@@ -99,6 +99,43 @@ def test_a_card_among_cards_may_be_dressed_quite_otherwise():
     assert offers(page(f"<div>{body}</div>")) == GOODS
 
 
+@pytest.mark.parametrize("address", ["/click/", "https://go.shop.example/"])
+def test_a_sponsored_product_of_the_shop_s_own_is_an_entry(address):
+    sponsored = CARD.replace("/p/", address).replace("<p>", "<p>Sponsored</p><p>")
+    assert (
+        offers(page(f"<div>{cards(sponsored, GOODS[:2])}{cards(goods=GOODS[2:])}</div>")) == GOODS
+    )
+
+
+@pytest.mark.parametrize(
+    "card",
+    [
+        '<div class="e{n}"><h3 class="t{n}"><a class="a{n}" href="/p/{n}">{name}</a></h3>'
+        '<p class="p{n}"><b class="b{n}">${price}</b></p></div>',
+        '<div><img src="{n}.jpg"><label><a href="/p/{n}">{name}</a></label><p>${price}</p></div>',
+        '<div><a href="/p/{n}"><img src="{n}.jpg" alt="{name}"><h3>{name:.3}co</h3><p>{name}</p>'
+        "</a><p>${price}</p></div>",
+        '<div><h3><a href="/c/{n}.html">{name}</a></h3><p>${price}<p>Ships from Leeds</div>',
+    ],
+    ids=[
+        "a class for each element",
+        "name in a label",
+        "brand as heading",
+        "in a category's folder",
+    ],
+)
+def test_cards_that_mislead(card):
+    assert offers(page(f"<div>{cards(card)}</div>")) == GOODS
+
+
+def test_a_name_may_have_an_element_for_each_word():
+    goods = [
+        (" ".join(f"<span>{word}</span>" for word in name.split()), price) for name, price in GOODS
+    ]
+    card = '<div><a href="/p/{n}"><img src="{n}.jpg">{name}</a><p>${price}</p></div>'
+    assert offers(page(cards(card, goods))) == GOODS
+
+
 def test_links_to_sizes_between_the_cards_are_no_pagers():
     sizes = '<p><a href="?size=8">8</a> <a href="?size=9">9</a></p>'
     assert offers(page(f"<div>{cards(between=sizes)}</div>")) == GOODS
