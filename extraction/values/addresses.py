@@ -25,6 +25,8 @@ STREET_LIKE = re.compile(
 UNNUMBERED = re.compile(
     r"(?:[A-Z][\w'’. -]{2,30}, ){2,4}(?:[A-Z][a-z]+ )?[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}"
 )
+# "1 Broadway, Salem, OR 97301": the town shows what the words before it are.
+BEFORE_TOWN = re.compile(r"\d{1,6} [A-Z][^,]{2,40}(?=, [A-Z][^,]{2,30}, [A-Z]{2},? \d{5})")
 # Where an address that shares its line ends.
 BEYOND = re.compile(r" ?(?:[|•·]| [-–—] |\(?\+?\d{3}\)?[-. ]\d{3}[-. ]\d{4}|\S+:)")
 
@@ -33,7 +35,7 @@ def find_street(text: str) -> Found | None:
     """The address that begins with a street in the text, as far as this line gives it."""
     if len(text) > LONGEST_ADDRESS:
         return None
-    found = _street().search(text) or UNNUMBERED.match(text)
+    found = _street().search(text) or UNNUMBERED.match(text) or BEFORE_TOWN.match(text)
     if not found:
         return None
     beyond = BEYOND.search(text, found.end())

@@ -21,7 +21,8 @@ DIGIT_GROUPS = re.compile(
 UNMISTAKABLE = re.compile(
     r"""
       \(?\+ .*                                                 # a country code
-    | (?:1[-.\ ]?)? (?: \(\d{3}\)[-\ ]? | \d{3}\ ?[-./\ ]\ ? ) \d{3}\ ?[-.\ ]\ ?\d{4}  # America
+    | (?:1[-.\ ]?)? \d{3}\ ?[-–./\ ]\ ? \d{3}\ ?[-–.\ ]\ ?\d{4}  # America
+    | (?:1[-.\ ]?)? \(\d{3}\)[-\ ]? \d{3}\ ?[-–.]?\ ?\d{4}
     | \(0\d{1,4}\) [\d\ .-]{6,}                                # an area code in brackets
     | 0[1-9]\d{0,3} \ ?[-./\ ]\ ? (?: \d{2,8} [-.\ ]? ){1,4}   # a trunk prefix
     """,

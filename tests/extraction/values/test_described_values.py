@@ -20,6 +20,10 @@ def value(found):
     [
         ("Posted on Monday, November 29th, 2010 at 9:15", "en", "2010-11-29"),
         ("Sept. 3, 1999", "en", "1999-09-03"),
+        ("29 Nov 10", "en", "2010-11-29"),
+        ("Nov. 29, '10", "en", "2010-11-29"),
+        ("2010-Nov-29", "en", "2010-11-29"),
+        ("29 Nov 10:15", "en", None),
         ("02-Dec-10", "en", "2010-12-02"),
         ("Thu Aug 15 13:09:02 PDT 1996", "en", "1996-08-15"),
         ("01/02/2024", "en", "2024-01-02"),
@@ -105,6 +109,8 @@ def test_what_is_no_email_address(text):
     [
         ("Call (617) 555-0142 today", "(617) 555-0142"),
         ("617.555.0142 ext. 12", "617.555.0142 ext. 12"),
+        ("617–555–0142", "617–555–0142"),
+        ("(617) 5550142", "(617) 5550142"),
         ("+49 (0)30 1234-5678", "+49 (0)30 1234-5678"),
         ("020 7946 0018 / 020 7946 0019", "020 7946 0018"),
         ("Boston, MA 02113 (617) 555-0142", "(617) 555-0142"),
@@ -155,6 +161,7 @@ def test_names(text, expected):
     [
         ("Find us at 221 W. 46th St., New York | Map", "221 W. 46th St., New York"),
         ("Hauptstraße 12, 10115 Berlin", "Hauptstraße 12, 10115 Berlin"),
+        ("1 Broadway, Salem, OR 97301", "1 Broadway, Salem, OR 97301"),
         ("Via dei Mille 7, Roma", "Via dei Mille 7, Roma"),
         ("東京都渋谷区神南1-2-3", "東京都渋谷区神南1-2-3"),
         ("3 ways to cook rice", None),

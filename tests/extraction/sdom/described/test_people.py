@@ -49,6 +49,28 @@ def test_a_department_is_found_inside_a_sentence():
     assert ada.fields["phone"] == "+44 1632 960123"
 
 
+@pytest.mark.parametrize(
+    "name",
+    [
+        "DEPARTMENT OF MUSIC",
+        "Department of the History of Art",
+        "School of Optics, Marine Biology and Law",
+        "Computer and Information Sciences",
+    ],
+)
+def test_a_departments_name_is_read_whole(name):
+    [ada] = people(f"<h1>Ada Quill</h1><p>{name}<br>Northwind<br>aq@uni.example")
+    assert ada.fields["department"] == name
+
+
+@pytest.mark.parametrize(
+    "rest", ["of North Wind University", "Alder University", "University of Ayr"]
+)
+def test_a_departments_name_ends_before_its_university(rest):
+    [ada] = people(f"<h1>Ada Quill</h1><p>Department of Marine Biology {rest}<br>aq@uni.example")
+    assert ada.fields["department"] == "Department of Marine Biology"
+
+
 def test_a_fax_number_is_no_telephone_number():
     [ada] = people(
         "<h1>Ada Quill</h1><p>aq@uni.example<br>(555) 010-2000 (fax)<br>Fax 555-010-2001"
