@@ -46,7 +46,7 @@ def is_detail(view: View, goods: list[Listing], price_tables: list[PriceTable]) 
         return False
     if not subject.stated and _is_priced_after(subject, entries):
         return False
-    if _is_sure(subject):
+    if _is_sure(subject) and not _is_bought_in_an_entry(subject, entries):
         return bool(subject.stated) or not _is_priced_by_an_entry(subject, entries)
     if subject.price and not subject.stated and not _could_be_own(view, subject, subject.price):
         return False
@@ -114,6 +114,12 @@ def _is_titled_by_an_entry(layout: Layout, subject: Subject, entries: list[Entry
     is_only_h1 = subject.element.closest("h1") and len(layout.document.all("h1")) < len(entries)
     is_page_s = bool(subject.stated) and fold(subject.title) in fold(layout.document.title)
     return not (is_only_h1 or is_page_s) and any(subject.element in entry for entry in entries)
+
+
+def _is_bought_in_an_entry(subject: Subject, entries: list[Entry]) -> bool:
+    """A button in one of many entries that each have one is that entry's."""
+    button, is_many = subject.button, min(len(entries), subject.button_count) > MAX_NEIGHBOURS
+    return is_many and not subject.stated and any(button in one for one in entries if button)
 
 
 def _is_priced_after(subject: Subject, entries: list[Entry]) -> bool:

@@ -13,6 +13,7 @@ MAX_LINE_LENGTH = 100
 MAX_LABEL_LENGTH = 40
 # Words in an element this far inside a control are still its label.
 LABEL_DEPTH = 3
+SCRIPTED = ("#", "javascript")
 NAMING_ATTRIBUTES = ("class", "id", "name", "src")
 CONTROLS = ("button", "input", "a")
 
@@ -37,7 +38,9 @@ def find_buttons(layout: Layout) -> list[Button]:
     controls = [*layout.document.all("input"), *layout.document.all("button")]
     mute = [one for one in controls if not layout.has_text(one) and _is_labelled_buy(one)]
     if not found and not mute:
-        mute = list(filter(_is_named_buy, (*controls, *layout.document.all("a"))))
+        links = layout.document.all("a")
+        scripted = (one for one in links if one.attrs.get("href", "#").startswith(SCRIPTED))
+        mute = list(filter(_is_named_buy, (*controls, *scripted)))
     shown = (one for one in mute if layout.runs and not layout.style(one).hidden)
     found += [Button(one, line_at(layout, one)) for one in shown]
     return sorted(found, key=lambda button: button.element.index)

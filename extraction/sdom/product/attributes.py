@@ -109,12 +109,13 @@ def _worth_keeping(draft: Draft, block: list[Pair], has_specification: bool) -> 
 
 
 def _is_a_term_of_sale(draft: Draft, pair: Pair) -> bool:
-    """What it costs and how it is sent. An entry keeps its price, as a table's row does."""
-    term = draft.schema.term_for(pair.label)
+    """A sum or a note on delivery, under a label that names no term."""
+    if draft.schema.term_for(pair.label):
+        return False
     if any(price.runs[0] in pair.runs for price in draft.view.prices.among(pair.runs)):
-        return term is None or draft.view.kind == "detail"
+        return True
     is_about_delivery = phrases("prices", "delivery").search(fold(pair.label)) is not None
-    return is_about_delivery and term is None and not _is_measured(pair)
+    return is_about_delivery and not _is_measured(pair)
 
 
 def _is_measured(pair: Pair) -> bool:

@@ -170,3 +170,9 @@ def test_an_article_s_list_of_costs_is_no_listing():
     costs = f"<ul>{cards('<li>{name}: ${price}')}</ul>"
     assert kind(page(costs)) == "list"
     assert kind(page(PROSE * 6 + costs)) != "list"
+
+
+def test_a_filter_s_range_and_the_first_card_s_button_make_no_product():
+    card = "<div><img src={n}.jpg><p>Bowl no. {n}</p><p>${n}.50</p><button>Buy</button></div>"
+    shelf = "".join(card.format(n=n) for n in range(5, 17))
+    assert kind(page(f"<p>$5 - $70</p><div>{shelf}</div>")) == "list"

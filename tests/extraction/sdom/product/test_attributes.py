@@ -42,7 +42,7 @@ SHAPES = {
         {"Volts": "230"},
     ),
     "terms of sale": (
-        "<p>Old price: £70</p><p>Delivery time: 2 days</p><p>Shipping weight: 2 kg</p>",
+        "<p>Engraving: £7</p><p>Delivery time: 2 days</p><p>Shipping weight: 2 kg</p>",
         {"Shipping weight": "2 kg"},
     ),
 }
