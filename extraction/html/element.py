@@ -11,7 +11,7 @@ HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 class Element:
     """An element. Its descendants are those whose `index` lies between its own and `end`."""
 
-    __slots__ = ("_step", "attrs", "children", "content", "end", "index", "parent", "tag")
+    __slots__ = ("_step", "_xpath", "attrs", "children", "content", "end", "index", "parent", "tag")
 
     def __init__(self, tag: str, attrs: dict[str, str], parent: Element | None, index: int) -> None:
         self.tag = tag
@@ -23,6 +23,7 @@ class Element:
         # The children again, with the text between them.
         self.content: list[Element | str] = []
         self._step = ""
+        self._xpath = "" if parent else f"/{tag}"
 
     def __repr__(self) -> str:
         return f"<Element {self.xpath}>"
@@ -60,14 +61,17 @@ class Element:
     @property
     def xpath(self) -> str:
         """The element's address in the tree that a browser builds."""
-        steps = []
+        unknown = []
         element = self
-        while element.parent is not None:
+        while not element._xpath and element.parent is not None:
             if not element._step:
                 element.parent._name_children()
-            steps.append(element._step)
+            unknown.append(element)
             element = element.parent
-        return "/".join(["", element.tag, *reversed(steps)])
+        xpath = element._xpath
+        for element in reversed(unknown):
+            xpath = element._xpath = f"{xpath}/{element._step}"
+        return xpath
 
     def _name_children(self) -> None:
         # All at once, or the addresses of a long list would cost the square of its length.

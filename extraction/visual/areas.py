@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 
 from extraction.css.style import Style
@@ -46,7 +47,8 @@ class Line:
 
     def runs_between(self, start: int, end: int) -> list[Run]:
         """The runs that `text[start:end]` is made of."""
-        return [run for run in self.runs if run.offset < end and start < run.offset + len(run.text)]
+        first = bisect_right(self.runs, start, key=lambda run: run.offset + len(run.text))
+        return self.runs[first : bisect_left(self.runs, end, first, key=lambda run: run.offset)]
 
 
 @dataclass(slots=True, eq=False)
