@@ -180,7 +180,7 @@ def is_furniture(anchor: Anchor, page: Surroundings) -> bool:
         return True
     if anchor.label in phrases("navigation", "aid").all and index not in page.outline.items:
         return True
-    if index >= page.catalogue_end:
+    if index >= page.catalogue_end and not _may_be_tile(anchor, page):
         return True
     title = page.title
     if title and title.tag in TITLE_TAGS and anchor.element.end <= title.index:
@@ -190,6 +190,12 @@ def is_furniture(anchor: Anchor, page: Surroundings) -> bool:
         text = title.closest("main", "article", "section")
         return text is None or anchor.element not in text
     return anchor.region in FURNITURE
+
+
+def _may_be_tile(anchor: Anchor, page: Surroundings) -> bool:
+    """A captioned picture after the goods is tried where breadcrumbs will tell if it belongs."""
+    has_picture = page.view.layout.document.first("img", anchor.element) is not None
+    return has_picture and bool(anchor.runs and page.breadcrumb)
 
 
 def is_listed(anchor: Anchor, page: Surroundings) -> bool:

@@ -114,7 +114,7 @@ class Surroundings:
 
     @cached_property
     def catalogue_end(self) -> int:
-        """Where the goods end. A category shows its subcategories before them, never after."""
+        """Where the goods end. A category lists its subcategories before them."""
         ends = (
             listing.entries[-1].elements[-1].end for listing in self.view.listings if listing.sells
         )

@@ -119,6 +119,17 @@ def test_view_all_is_followed_only_where_there_is_no_pager(pager, is_needed):
     ) is is_needed
 
 
+def test_tiles_after_the_goods_are_subcategories_if_their_breadcrumbs_agree():
+    tiles = listed(*((f"/{name}", f'<img src="/{name}.jpg">{name}') for name in ("pans", "toys")))
+    kitchen = ("/kitchen", "Kitchen")
+    site = {
+        "/kitchen": page("Kitchen", goods("/p/a", "/p/b") + tiles, trail(HOME, "Kitchen")),
+        "/pans": page("Pans", goods("/p/c", "/p/d"), trail(HOME, kitchen, "Pans")),
+        "/toys": page("Toys", goods("/p/e", "/p/f"), trail(HOME, "Toys")),
+    }
+    assert Browsed(site, "/kitchen").parents == {"/kitchen": None, "/pans": "/kitchen"}
+
+
 def test_a_product_takes_only_its_sub_pages():
     assert Browsed(shop(), "/p/a").requests == ["/p/a", "/p/a/specs"]
 
