@@ -81,6 +81,9 @@ class Signal(Enum):
         self.weight = weight
         self.wording = wording
 
+    # Signals are looked up for every line of a page, and an enum's own hash is slow.
+    __hash__ = object.__hash__
+
 
 def holding(conditions: Mapping[Signal, object]) -> list[Signal]:
     """The signals whose conditions are true."""

@@ -14,7 +14,7 @@ from extraction.sdom.described.finders.shapes import (
     shape_in,
 )
 from extraction.sdom.described.page.sheet import Sheet
-from extraction.sdom.described.page.stretch import Stretch
+from extraction.sdom.described.page.stretch import Stretch, lowered
 from extraction.visual.areas import Line
 
 # How many characters may stand between a label with no colon and its value.
@@ -33,7 +33,7 @@ def announced(sheet: Sheet, term: Term) -> Iterator[Candidate]:
 
 def _led_in(sheet: Sheet, term: Term, line: Line) -> Iterator[Candidate]:
     """What follows words such as "by" or "posted on"."""
-    lead = term.lead_ins.search(Stretch.whole(line).lowered)
+    lead = term.lead_ins.search(lowered(line))
     if lead is None or is_ruled_out(term, Stretch(line, *lead.span())):
         return
     rest = sheet.until_label(line, lead.end())
@@ -62,7 +62,7 @@ def _is_in_sentence(line: Line, start: int) -> bool:
 
 def _beside_synonym(sheet: Sheet, term: Term, line: Line) -> Iterator[Candidate]:
     """A label with no colon in the value's own text: "Tel 555 0100", "320 pages"."""
-    found = term.labels.search(Stretch.whole(line).lowered)
+    found = term.labels.search(lowered(line))
     label = Stretch(line, *found.span()) if found else None
     if label is None or is_ruled_out(term, label) or _is_part_of_value(sheet, term, label):
         return

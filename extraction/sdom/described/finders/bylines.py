@@ -25,7 +25,8 @@ def bylines(sheet: Sheet, term: Term) -> Iterator[Candidate]:
     for title in filter(sheet.may_be_title, sheet.telling_lines):
         for place in _places(sheet, title):
             name = _name_in(term, place)
-            if name and (found := candidate(sheet, term, name, Signal.BYLINE, expected=False)):
+            found = name and candidate(sheet, term, name, Signal.BYLINE, expected=False)
+            if found and not names_section(found.text):
                 found.label_line = title.index
                 yield found
 
@@ -42,7 +43,7 @@ def _places(sheet: Sheet, title: Line) -> Iterator[Stretch]:
 def _name_in(term: Term, place: Stretch) -> Stretch | None:
     """The place's first fact, if that is a proper name and no more."""
     first = next(place.split(CLAUSE), None)
-    if first is None or len(first.text) > LONGEST_BYLINE or names_section(first.text):
+    if first is None or len(first.text) > LONGEST_BYLINE:
         return None
     if len(first.runs) > 1 and not term.repeated:
         first = Stretch.of(first.runs[0])

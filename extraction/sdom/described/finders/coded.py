@@ -36,29 +36,30 @@ def named_in_code(sheet: Sheet) -> Iterator[Candidate]:
         return
     for element in sheet.document.elements:
         if element.attrs and sheet.layout.has_text(element):
-            term = next((by_name[word] for word in _words(element) if word in by_name), None)
+            term = next(filter(None, map(by_name.get, _words(element))), None)
             if term and (found := _named(sheet, term, element)):
                 yield found
 
 
-def names_title(term: Term, line: Line) -> bool:
-    """Whether the line's element is named like "jobTitle". A bare "title" is any box's."""
-    names = _title_names(term.synonyms)
-    holders = (line.runs[0].element, line.area.element)
-    return any(word in names for one in holders if one.attrs for word in _words(one))
+def lines_named_as_title(sheet: Sheet, term: Term) -> set[Line]:
+    """Those that open an element named like "jobTitle". A bare "title" is any box's."""
+    names = {text_key(name) for name in term.synonyms if " " in name}
+    return {
+        line
+        for element in (sheet.document.elements if names else ())
+        if element.attrs and not names.isdisjoint(_own_words(element))
+        for line in sheet.layout.lines_in(element)[:1]
+    }
 
 
-@lru_cache(maxsize=64)
-def _title_names(synonyms: tuple[str, ...]) -> set[str]:
-    return {text_key(name) for name in synonyms if " " in name}
+def _own_words(element: Element) -> tuple[str, ...]:
+    return _code_words(" ".join(filter(None, map(element.attrs.get, NAMING_ATTRIBUTES))))
 
 
-def _words(element: Element) -> Iterator[str]:
-    for attribute in NAMING_ATTRIBUTES:
-        if name := element.attrs.get(attribute):
-            yield from _code_words(name)
-    for word in LINK_WORD.findall(element.attrs.get("href", "")):
-        yield label_key(word.lower()).removesuffix("s")
+def _words(element: Element) -> tuple[str, ...]:
+    """Those of its names, and then of its link."""
+    linked = LINK_WORD.findall(element.attrs["href"]) if "href" in element.attrs else ()
+    return (*_own_words(element), *[text_key(word).removesuffix("s") for word in linked])
 
 
 @lru_cache(maxsize=4096)

@@ -87,6 +87,9 @@ def _has_other_label(sheet: Sheet, place: Stretch) -> bool:
 
 def _clauses(sheet: Sheet, term: Term, line: Line) -> Iterator[Stretch]:
     """The parts of a line that could each be a value: those between its labels and separators."""
+    if line.index not in sheet.labels and _has_shape(term) and not BAR.search(line.text):
+        yield Stretch.whole(line)
+        return
     start = 0
     for label in (*sheet.labels.get(line.index, ()), None):
         end = label.place.start if label else len(line.text)

@@ -68,7 +68,7 @@ def _break_before(sheet: Sheet, previous: Line, line: Line) -> tuple[int, bool, 
     """The greater, the less the lines share, and the more the second stands out."""
     # How far up the lines meet, counted from the second, so that it is alike for like entries.
     meeting = previous.area.element.common_ancestor(line.area.element)
-    depth = sum(1 for _ in meeting.ancestors())
+    depth = len(list(meeting.ancestors()))
     run = line.runs[0]
     is_plain_start = not sheet.begins_with_label(line)
     is_cut = previous.area is not line.area

@@ -41,13 +41,6 @@ class Stretch(NamedTuple):
         return self.line.text[self.start : self.end]
 
     @property
-    def lowered(self) -> str:
-        """The text as phrases are looked for in it, each character in its place."""
-        line = self.line
-        is_aligned = len(line.folded) == len(line.text)
-        return line.folded[self.start : self.end] if is_aligned else self.text.lower()
-
-    @property
     def has_words(self) -> bool:
         return bool(WORD_CHARACTER.search(self.line.text, self.start, self.end))
 
@@ -110,3 +103,8 @@ class Stretch(NamedTuple):
             start = found.end()
         if (last := Stretch(self.line, start, self.end)).has_words:
             yield last
+
+
+def lowered(line: Line) -> str:
+    """The line's text as phrases are looked for in it, each character in its place."""
+    return line.folded if len(line.folded) == len(line.text) else line.text.lower()

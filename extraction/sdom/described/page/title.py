@@ -71,7 +71,7 @@ class PageTitle:
             return [Signal.PAGE_TITLE]
         if self.names_site(text):
             return [Signal.SITE_NAME]
-        if text_key(INITIAL.sub("", text)) in self._keys:
+        if ". " in text and text_key(INITIAL.sub("", text)) in self._keys:
             return [Signal.PAGE_TITLE]
         found = [signal for part in self._keys if (signal := _overlap(key, part))]
         return [max(found, key=lambda signal: signal.weight)] if found else []

@@ -21,7 +21,7 @@ TITLE_TAGS = ("h1", "h2", "h3", "h4")
 def look_of(sheet: Sheet, line: Line) -> list[Signal]:
     """What makes the line stand out."""
     element = line.runs[0].element
-    tags = {one.tag for one in (line.area.element, element, element.parent) if one}
+    tags = {line.area.element.tag, element.tag, (element.parent or element).tag}
     conditions = {
         Signal.MAIN_HEADING: "h1" in tags,
         Signal.HEADING: not tags.isdisjoint(TITLE_TAGS),

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from extraction.schemas import Term
 from extraction.sdom.described.candidates import LEAST_SCORE, Candidate, Signal, holding
-from extraction.sdom.described.finders.coded import names_title
+from extraction.sdom.described.finders.coded import lines_named_as_title
 from extraction.sdom.described.finders.titled import titled_names
 from extraction.sdom.described.page.sheet import Sheet
 from extraction.sdom.described.page.stretch import Stretch
@@ -61,9 +61,9 @@ def _shown(sheet: Sheet, term: Term, facts: Sequence[Candidate]) -> Iterator[Can
     lines = [line for line in sheet.telling_lines if len(line.text) <= LONGEST_TITLE]
     alone = {line.folded for line in lines}
     claimed = {one.key for one in facts}
-    beneath = _terms_beneath(facts)
+    beneath, coded = _terms_beneath(facts), lines_named_as_title(sheet, term)
     for line in lines:
-        signals = look_of(sheet, line) + [Signal.CODED_AS_TITLE] * names_title(term, line)
+        signals = look_of(sheet, line) + [Signal.CODED_AS_TITLE] * (line in coded)
         # A name tells what it is by its shape, even in plain text.
         may_be_plain = term.type != "text" and line.index in beneath
         if not (signals or may_be_plain or sheet.title.agreement(line.runs[0].text)):
