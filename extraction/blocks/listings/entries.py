@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
 from extraction.blocks.listings.names import name_entries
 from extraction.blocks.listings.stretches import leads_on
@@ -17,6 +18,8 @@ from extraction.vocabulary import phrases
 LINK_WEIGHTS = {"copy": 1.0, "picture": 2.0, "heading": 2.0, "shared": -4.0}
 PICTURE_FILE = re.compile(r"\.(jpe?g|png|gif|webp|avif)($|\?)", re.IGNORECASE)
 MAX_ICON_SIZE = 40
+# Two variants may share a picture; more entries share only a badge.
+MAX_COPIES = 2
 # How many of an entry's links and pictures are looked at, and how many last steps of a path.
 MAX_TRIED, ACTION_STEPS = 20, 3
 
@@ -31,8 +34,7 @@ def describe_entries(layout: Layout, prices: Prices, entries: Sequence[Entry]) -
         if anchor := _own_link(layout, anchors, link_copies, len(entries)):
             entry.link, entry.anchor = layout.document.resolve(anchor.attrs["href"]), anchor
         if pictures:
-            best = min(pictures, key=lambda one: (_is_ornament(*one), image_copies[one[0]] > 2))
-            entry.image, entry.image_element = best
+            entry.image, entry.image_element = _own_picture(pictures, image_copies)
     name_entries(layout, prices, entries)
     # A page that several differently named entries lead to is none's own.
     names = Counter(link for link, _ in {(entry.link, entry.name) for entry in entries})
@@ -61,7 +63,7 @@ def _own_link(
     scores: dict[str, float] = {}
     for anchor in anchors:
         href = anchor.attrs["href"]
-        if not _acts(href):
+        if href in scores or not _acts(href):
             shared = (copies[href] - 1) / entries
             scores.setdefault(href, LINK_WEIGHTS["shared"] * shared)
             scores[href] += (
@@ -93,6 +95,13 @@ def _images(layout: Layout, entry: Entry) -> list[tuple[str, Element]]:
         (image_address(layout.document, image), image) for image in _tagged(layout, entry, "img")
     )
     return [(address, image) for address, image in found if address]
+
+
+def _own_picture(pictures: list[tuple[str, Element]], copies: Counter[str]) -> tuple[str, Element]:
+    """The first that is no ornament, and if possible one that few other entries show."""
+    real = (one for one in pictures if not _is_ornament(*one))
+    first = next(real, pictures[0])
+    return next((one for one in chain([first], real) if copies[one[0]] <= MAX_COPIES), first)
 
 
 def _is_ornament(address: str, image: Element) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from extraction.blocks.listings.pieces import Piece, find_pieces, names_nothing
 from extraction.blocks.listings.stretches import leads_on, look_of
@@ -157,6 +158,12 @@ def _is_named(piece: Piece, concept: str) -> bool:
     names = " ".join(
         f"{one.attrs.get('class', '')} {one.attrs.get('itemprop', '')}" for one in holders
     )
+    return _has_word(names, concept)
+
+
+@lru_cache(maxsize=1024)
+def _has_word(names: str, concept: str) -> bool:
+    """Every card of a listing has the same class names."""
     return phrases("listings", concept).search(names.lower().replace("_", " ")) is not None
 
 

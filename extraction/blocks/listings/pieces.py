@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from extraction.blocks.listings.stretches import look_of
 from extraction.blocks.listings.tags import is_price_label, is_price_tag, words_beside
@@ -78,6 +79,7 @@ def _is_in_name(run: Run, price: Price, heading: Element | None, is_last: bool) 
     )
 
 
+@lru_cache(maxsize=1024)
 def names_nothing(text: str) -> bool:
     """Buttons, badges and "More details" are on every card."""
     if len(text) > MAX_TRIMMING_LENGTH:

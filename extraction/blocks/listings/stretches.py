@@ -147,17 +147,16 @@ def leads_on(link: Element) -> bool:
 
 def _shapes(layout: Layout) -> list[int]:
     """By element index, the kinds of element inside it."""
-    elements = layout.document.elements
-    looks = list(map(look_of, elements))
+    document = layout.document
+    elements = [one for one in document.subtree(document.body) if one.tag not in UNSEEN_TAGS]
+    looks = [look_of(one) if "class" in one.attrs else None for one in elements]
     copies = Counter(looks)
-    shapes = [0] * len(elements)
+    shapes = [0] * len(document.elements)
     bits: dict[tuple[str, ...], int] = {}
     for element, look in zip(reversed(elements), reversed(looks), strict=True):
-        parent = element.parent
-        if parent is None or element.tag in UNSEEN_TAGS:
-            continue
+        parent = element.parent or element
         # A class that one element has, such as "price-17", names no kind.
-        kind = look if look[1] and copies[look] > 1 else (element.tag, "", parent.tag)
+        kind = look if look and look[1] and copies[look] > 1 else (element.tag, "", parent.tag)
         bit = bits.get(kind) or bits.setdefault(kind, 1 << len(bits) % SHAPE_BITS)
         shapes[parent.index] |= shapes[element.index] | bit
     return shapes
