@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -50,9 +49,8 @@ class Stretch(NamedTuple):
         runs = self.line.runs
         if len(runs) == 1:
             return runs
-        first = bisect_right(runs, self.start, key=lambda run: run.offset + len(run.text))
-        last = bisect_left(runs, self.end, key=lambda run: run.offset)
-        return runs[first:last] or [runs[max(last - 1, 0)]]
+        within = self.line.runs_between(self.start, self.end)
+        return within or self.line.runs_between(0, self.end)[-1:] or runs[:1]
 
     @property
     def element(self) -> Element:
