@@ -9,6 +9,7 @@ from extraction.blocks.prices.sales import neighbours
 from extraction.blocks.subject import Subject
 from extraction.blocks.subject.model import OFFERED
 from extraction.values.stock import read_stock
+from extraction.visual.text import COLONS
 from extraction.vocabulary import phrases
 
 # With nothing but a price to show for it, a product has no more neighbours than this.
@@ -101,7 +102,12 @@ def _are_options(subject: Subject, price: Price, entries: list[Entry]) -> bool:
     among = subject.around.prices.among
     asking = [one for one in entries if any(sum_.role is Role.CURRENT for sum_ in among(one.runs))]
     are_lines = len(entries) <= MAX_OWN_LINES and all(len(one.lines) == 1 for one in entries)
-    return bool(subject.stated) or len(asking) == 1 or (are_lines and price.label is not None)
+    return bool(subject.stated) or len(asking) == 1 or (are_lines and _is_only_labelled(price))
+
+
+def _is_only_labelled(price: Price) -> bool:
+    """A line that labels other values before its price is a whole offer."""
+    return price.label is not None and not any(colon in price.label[:-1] for colon in COLONS)
 
 
 def is_in_an_entry(price: Price, entries: list[Entry]) -> bool:

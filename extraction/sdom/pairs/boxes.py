@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from extraction.sdom.pairs.inline import split_pair
-from extraction.sdom.pairs.model import COLONS, Pair
+from extraction.sdom.pairs.model import Pair
 from extraction.sdom.pairs.parts import MAX_LABEL_LINES, Part, lines_of, look_of, pair_of, tag_of
 from extraction.visual.areas import Area, Line
 from extraction.visual.layout import Layout
+from extraction.visual.text import COLONS
 
 # It takes this many alike, and more where nothing holds a label and its value together.
 MIN_LIKE_ROWS = 2

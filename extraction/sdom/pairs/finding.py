@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 
 from extraction.sdom.pairs.boxes import box_pairs
 from extraction.sdom.pairs.inline import colon_pairs, dash_pairs, split_pair
-from extraction.sdom.pairs.model import COLONS, Pair
+from extraction.sdom.pairs.model import Pair
 from extraction.sdom.pairs.nesting import qualify_repeated
 from extraction.sdom.pairs.parts import Part, lines_of, pair_of, tag_of
 from extraction.sdom.pairs.rows import definition_pairs, row_pairs
 from extraction.visual.areas import Area, Line
 from extraction.visual.layout import Layout
+from extraction.visual.text import COLONS
 
 # Under a lone label, more lines than this are a section and not a value.
 MAX_LOOSE_VALUE_LINES = 2

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from extraction.html.element import Element
 from extraction.visual.areas import Line, Run
 
-COLONS = (":", "：")
 MAX_LABEL_LENGTH = 100
 MAX_LABEL_WORDS = 12
 MAX_VALUE_LENGTH = 600

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from extraction.sdom.pairs.model import COLONS, Pair
+from extraction.sdom.pairs.model import Pair
 from extraction.sdom.pairs.parts import MAX_LABEL_LINES, Part, lines_of, look_of, pair_of, tag_of
 from extraction.visual.areas import Area
 from extraction.visual.layout import Layout
+from extraction.visual.text import COLONS
 
 MAX_ROW_CELLS = 6
 SAMPLE_ROWS = 20
