@@ -91,6 +91,13 @@ def is_a_form(glance: Glance) -> bool:
     return any(map(glance.shows, glance.document.all("form")))
 
 
+def is_a_search(glance: Glance) -> bool:
+    """A search page is empty until something is asked of it, in a browser too."""
+    document = glance.document
+    is_asked = "?" in (document.url or "")
+    return not is_asked and phrases("shells", "search").starts(fold(document.title)) is not None
+
+
 SHELL_SIGNS: dict[Callable[[Glance], bool], int] = {
     blank: 2,
     only_headed: 2,
@@ -98,6 +105,7 @@ SHELL_SIGNS: dict[Callable[[Glance], bool], int] = {
     says_loading: 2,
     asks_for_scripts: 2,
     is_a_form: -3,
+    is_a_search: -3,
 }
 THRESHOLD = 2
 

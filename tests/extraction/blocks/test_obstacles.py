@@ -217,6 +217,7 @@ CONTENT = {
         f"<p>Home / Sale<h1>Sale</h1><div id=content></div>{SCRIPT}"
     ),
     "a search page": in_shop(f"<h1>Search</h1><form><input></form><div id=results></div>{SCRIPT}"),
+    "a search by script": f"<title>Suche – Buch</title><noscript>JavaScript!</noscript>{SCRIPT}",
     "a picture": f"<img src=large.jpg>{SCRIPT}",
     "frames": f"{SCRIPT}<frameset><frame src=a.html></frameset>",
     "a forwarding page": f"<meta http-equiv=refresh content='0;url=/a'>{SCRIPT}",
