@@ -4,8 +4,6 @@ import sys
 
 import click
 
-from extraction.page import analyze
-
 
 @click.group()
 def command() -> None:
@@ -19,7 +17,6 @@ def suggest(target: str, render: bool) -> None:
     """Print a draft schema from the labels and values of a page."""
     from crawler.fetching import load_page
 
-    fetched = load_page(target, render=render)
-    page = analyze(fetched.body, fetched.url, fetched.encoding, stylesheets=fetched.stylesheets)
+    page = load_page(target, render=render).analyze()
     # A schema file is UTF-8, whatever the terminal's encoding.
     sys.stdout.buffer.write(page.suggest_schema().encode())

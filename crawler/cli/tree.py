@@ -8,14 +8,13 @@ import click
 from crawler.cli.options import Selection, select, selection_options
 from crawler.cli.output import printable
 from crawler.errors import UsageError
-from crawler.fetching import Fetched, load_page
-from crawler.fetching.stored import load_stored
-from crawler.frontier import Atlas
+from crawler.fetching import load_page
+from crawler.fetching.stored import load_stored, stored_atlas
 from crawler.store import Store
 from crawler.store.models import Harvest
 from extraction.discovery.model import Placement, Relation
 from extraction.joining import join_trees
-from extraction.page import Page, analyze
+from extraction.page import Page
 from extraction.structure.drawing import draw
 
 
@@ -32,7 +31,7 @@ def command(
     of the pages beneath it in its document. Without a URL, every document is printed.
     """
     if target and not (location or site or harvest):
-        lines = draw(_analysed(load_page(target, render=render)).tree)
+        lines = draw(load_page(target, render=render).analyze().tree)
     elif render:
         raise UsageError("--render loads a page from a URL, and cannot be used with a store.")
     else:
@@ -67,11 +66,7 @@ def _documents(selection: Selection, url: str | None) -> Iterator[Iterator[str]]
         start = next((one for one, place in placements.items() if place.parent is None), None)
         if start is None:
             continue
-        atlas = Atlas(
-            partial(store.pages.scan, harvest, heavy=("summary",)),
-            partial(store.pages.get, harvest, heavy=("summary",)),
-            start,
-        )
+        atlas = stored_atlas(store, harvest, start)
         documents = sorted({place.document for place in placements.values()} - {start})
         for index in [atlas.resolve(url)] if url else [start, *documents]:
             if index in placements:
@@ -80,8 +75,4 @@ def _documents(selection: Selection, url: str | None) -> Iterator[Iterator[str]]
 
 
 def _stored_page(store: Store, harvest: Harvest, url: str) -> Page:
-    return _analysed(load_stored(store, harvest, url))
-
-
-def _analysed(page: Fetched) -> Page:
-    return analyze(page.body, page.url, page.encoding, stylesheets=page.stylesheets)
+    return load_stored(store, harvest, url).analyze()

@@ -1,9 +1,15 @@
 """Loading a page from the store, as its harvest had it."""
 
+import msgspec
+
 from crawler.errors import StoreError
 from crawler.fetching.model import Fetched
+from crawler.frontier import Atlas
 from crawler.store import Store
-from crawler.store.models import Harvest
+from crawler.store.models import Harvest, StoredPage
+from extraction.html.parsing import parse
+from extraction.summary import decode, encode, summarise
+from extraction.values.context import Options
 
 
 def load_stored(store: Store, harvest: Harvest, url: str) -> Fetched:
@@ -13,3 +19,25 @@ def load_stored(store: Store, harvest: Harvest, url: str) -> Fetched:
         raise StoreError(f"The store no longer holds the source of {url}; harvest the site again.")
     sheets = {name: store.sources.get(digest) or b"" for name, digest in page.sheets.items()}
     return Fetched(source, url, page.encoding, sheets)
+
+
+def stored_atlas(store: Store, harvest: Harvest, start: str) -> Atlas:
+    """The harvest's addresses, even when its summaries are of another release's shape."""
+
+    def readable(page: StoredPage) -> StoredPage:
+        try:
+            if page.summary:
+                decode(page.summary)
+        except msgspec.DecodeError:
+            fetched = load_stored(store, harvest, page.url)
+            document = parse(fetched.body, fetched.url, fetched.encoding, fetched.limits)
+            page.summary = encode(summarise(document, fetched.stylesheets, [], Options()))
+        return page
+
+    def page_at(url: str) -> StoredPage | None:
+        page = store.pages.get(harvest, url, heavy=("summary",))
+        return page and readable(page)
+
+    return Atlas(
+        lambda: map(readable, store.pages.scan(harvest, heavy=("summary",))), page_at, start
+    )

@@ -1,5 +1,10 @@
+import shutil
+
 import pytest
 
+from crawler.store import open_store
+from crawler.store.layout import PAGES
+from crawler.store.packing import compress
 from tests.support.commands import crawl, logicaldoc
 from tests.support.server import serve
 from tests.support.shop import CATEGORIES, Shop
@@ -45,6 +50,15 @@ def test_a_stored_page_gives_the_part_beneath_it(harvest):
     assert printed.startswith(first.name)
     assert first.specifications["Capacity"] in printed
     assert second.sku not in printed
+
+
+def test_summaries_of_another_release_are_made_again(harvest, tmp_path):
+    copy = shutil.copy(harvest[0], tmp_path)
+    with open_store(copy) as store:
+        store.backend.update(PAGES, {"state": "read"}, {"summary": compress(b"\x80")})
+    printed = logicaldoc("tree", "--store", copy).stdout
+    assert printed.startswith("Kettles")
+    assert printed == logicaldoc("tree", "--store", harvest[0]).stdout
 
 
 def test_a_page_that_the_store_lacks_is_named(harvest):
