@@ -3,13 +3,14 @@
 from decimal import Decimal
 
 from extraction.blocks.listings.standing import is_home
+from extraction.blocks.measures import is_marked
 from extraction.blocks.model import Entry, View
 from extraction.blocks.prices import Price, Role
 from extraction.blocks.prices.sales import neighbours
 from extraction.blocks.subject import Subject
 from extraction.blocks.subject.model import OFFERED
+from extraction.values.characters import contains_colon
 from extraction.values.stock import read_stock
-from extraction.visual.text import COLONS
 from extraction.vocabulary import phrases
 
 # With nothing but a price to show for it, a product has no more neighbours than this.
@@ -37,8 +38,7 @@ def offers_apart(view: View, subject: Subject, entries: list[Entry]) -> bool:
         return True
     if not subject.stated and _is_a_listing_s_own(view, price):
         return False
-    style = price.figure.style
-    stands_out = style.bold or style.size > layout.default.size or _is_by_the_title(subject, price)
+    stands_out = is_marked(layout, price.figure.style) or _is_by_the_title(subject, price)
     return subject.strength > OFFERED or stands_out or len(entries) <= MAX_NEIGHBOURS
 
 
@@ -107,7 +107,7 @@ def _are_options(subject: Subject, price: Price, entries: list[Entry]) -> bool:
 
 def _is_only_labelled(price: Price) -> bool:
     """A line that labels other values before its price is a whole offer."""
-    return price.label is not None and not any(colon in price.label[:-1] for colon in COLONS)
+    return price.label is not None and not contains_colon(price.label[:-1])
 
 
 def is_in_an_entry(price: Price, entries: list[Entry]) -> bool:

@@ -2,12 +2,12 @@
 
 from extraction.blocks.listings import Listings
 from extraction.blocks.listings.standing import own_lines
+from extraction.blocks.measures import line_at
 from extraction.blocks.model import Kind, Listing, PriceTable, View
 from extraction.blocks.price_tables import find_price_tables
 from extraction.blocks.regions import Regions
 from extraction.blocks.single import SURE, is_detail, is_plainly_detail
 from extraction.blocks.subject import Subject
-from extraction.blocks.subject.surroundings import line_at
 from extraction.schemas import load_schema
 from extraction.visual.layout import Layout
 from extraction.visual.tables import Table

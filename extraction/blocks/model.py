@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from extraction.blocks.regions import Regions
@@ -97,3 +98,11 @@ class View:
     listings: list[Listing] = field(default_factory=list)
     price_tables: list[PriceTable] = field(default_factory=list)
     kind: Kind = "other"
+
+    @cached_property
+    def content_lines(self) -> list[Line]:
+        """The lines outside the site's furniture, hidden ones too."""
+        is_content = self.regions.is_content
+        return [
+            line for line in self.layout.lines if line.runs and is_content(line.runs[0].element)
+        ]

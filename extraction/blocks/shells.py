@@ -4,16 +4,17 @@ import re
 from collections.abc import Callable, Iterator
 
 from extraction.blocks.glance import Glance, shows_price
+from extraction.blocks.measures import count_runs
 from extraction.blocks.model import View
 from extraction.html.document import Document
 from extraction.html.element import Element
+from extraction.values.characters import DIGIT
 from extraction.vocabulary import fold, phrases
 
 SCRIPT_TYPES = ("", "module", "text/javascript", "application/javascript")
 CONTAINERS = frozenset(("div", "main", "section", "article", "ul", "ol", "table", "tbody"))
 MEDIA = ("img", "iframe", "frame", "video", "object", "embed", "canvas")
 NAME_WORDS = re.compile(r"[A-Z]?[a-z]+")
-DIGIT = re.compile(r"\d")
 # The most characters in a label such as "Loading products…".
 LABEL = 40
 # An unfilled price may show a label and a currency sign.
@@ -142,7 +143,7 @@ def _has_mount(view: View) -> bool:
 
 def _is_unfilled(box: Element, view: View) -> bool:
     layout = view.layout
-    runs = layout.run_ends[box.index] - layout.run_starts[box.index]
+    runs = count_runs(layout, box)
     if runs > 1 or layout.style(box).hidden or (runs and not _is_loading(fold(layout.text(box)))):
         return False
     return not any(layout.document.first(tag, box) for tag in (*MEDIA, "a", "input"))
@@ -161,7 +162,7 @@ def _is_named_as_mount(element: Element) -> bool:
 
 def _is_price_slot(element: Element, view: View) -> bool:
     layout = view.layout
-    runs = layout.run_ends[element.index] - layout.run_starts[element.index]
+    runs = count_runs(layout, element)
     if not element.attrs or runs > RUNS_IN_A_SLOT:
         return False
     named = not phrases("shells", "price_slot").all.isdisjoint(_names(element, "id", "class"))

@@ -12,6 +12,7 @@ from extraction.schemas import Query, Term, Tolerances
 from extraction.schemas.checking import nearest
 from extraction.schemas.model import TYPES
 from extraction.structure.node import Node
+from extraction.values.characters import without_colon
 from extraction.values.context import Conventions
 from extraction.values.patterns import compile_pattern
 
@@ -120,7 +121,7 @@ class Matcher:
                 match.values[query.capture] = self._value(query, node, expected=True)
                 match.nodes[query.capture] = node
                 if above:
-                    match.labels[query.capture] = above.text.rstrip(":： ")
+                    match.labels[query.capture] = without_colon(above.text)
 
     def _fits(self, query: Query, node: Node) -> bool:
         # A root has no label to announce it, so its text must tell what it is.

@@ -1,11 +1,11 @@
 """Reading a value of a given type out of text."""
 
-import re
 from collections.abc import Callable
 from decimal import Decimal
 
 from extraction.schemas import Term
 from extraction.values.addresses import find_street
+from extraction.values.characters import WORD_CHARACTER
 from extraction.values.context import Conventions
 from extraction.values.currencies import find_currency
 from extraction.values.dates import find_date
@@ -24,7 +24,6 @@ from extraction.vocabulary import fold, phrases
 DISTINCTIVE = frozenset({"email", "phone", "money", "date", "url", "address", "pattern", "choice"})
 LEADING_MARKS = " \t:：|•·›»>=,;–—"
 TRAILING_MARKS = " \t:：|•·›»>,;–—-/(，；、"
-WORD_CHARACTER = re.compile(r"[^\W_]")
 # A number further into a text than this is part of a sentence.
 LONGEST_LEAD = 20
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from extraction.schemas import Schema
 from extraction.sdom.splitting import Part, split_labelled
+from extraction.values.characters import contains_colon
 from extraction.vocabulary import Phrases
 
 # Shorter words before a figure are just words: "was 5", "now 3".
@@ -26,7 +27,7 @@ _LABELS: dict[str, Labels] = {}
 
 def labelled_parts(text: str, schema: Schema) -> list[Part]:
     """The labels and values in a cell or line; none when it is one plain value."""
-    if len(text) > MAX_CROWDED_LENGTH or (":" not in text and "：" not in text):
+    if len(text) > MAX_CROWDED_LENGTH or not contains_colon(text):
         return []
     if schema.fingerprint not in _LABELS:
         _LABELS[schema.fingerprint] = _labels_of(schema)

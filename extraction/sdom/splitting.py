@@ -10,12 +10,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from extraction.schemas.labels import COLON
+from extraction.values.characters import SPACED_WORD, has_digit, has_letter
 from extraction.vocabulary import Phrases, fold, phrases
 from extraction.vocabulary.matching import FIRST_UNSPACED
 
 BREAKS = ";,|。、\n"
 QUALIFIER = re.compile(r" ?\([^()]{1,20}\) ?$")
-WORD = re.compile(r"\S+")
 FIGURE_FOLLOWS = re.compile(r" ?(?:[a-z]{0,3}[^\w\s] ?|(?:rmb|usd|eur) ?)?\d")
 VALUE_EDGES = " ;；,，|。、\n\t"
 PLACEHOLDER_MARKS = "_-–—―－＿/ "
@@ -80,7 +80,7 @@ def _labels_with_colons(text: str, plain: str, labels: Phrases) -> Iterator[tupl
     for colon in COLON.finditer(plain):
         end = colon.start()
         start = _label_start(text, plain, floor, end, labels)
-        if start is not None and any(map(str.isalpha, plain[start:end])):
+        if start is not None and has_letter(plain[start:end]):
             yield start, end
             floor = colon.end()
 
@@ -99,7 +99,7 @@ def _label_start(text: str, plain: str, floor: int, end: int, labels: Phrases) -
         plain[opening:stem], has_known_end=known is not None
     ):
         return opening
-    words = list(WORD.finditer(plain, reach, stem))
+    words = list(SPACED_WORD.finditer(plain, reach, stem))
     if known is not None:
         return _whole_word(plain, words, known)
     return _guessed_start(text, words) if floor else None
@@ -120,7 +120,7 @@ def _is_label_alone(words: str, has_known_end: bool) -> bool:
     if words[-1:] >= FIRST_UNSPACED and not "가" <= words[-1] <= "힣":
         return not has_known_end or (count == 1 and len(words.strip()) <= MAX_UNSPACED_LABEL)
     if has_known_end:
-        return count <= 2 and not any(map(str.isdigit, words.split()[0] if count > 1 else ""))
+        return count <= 2 and not has_digit(words.split()[0] if count > 1 else "")
     return count <= MAX_LABEL_WORDS
 
 

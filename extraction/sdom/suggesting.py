@@ -62,16 +62,13 @@ def suggest_schema(view: View) -> str:
 
 def _attributes(view: View) -> list[Attribute]:
     """The labels of the page's own content, and the headers of its tables."""
-    lines = [
-        line
-        for line in view.layout.lines
-        if line.runs and view.regions.is_content(line.runs[0].element)
-    ]
     if view.kind == "table":
         rows = listed.read_anything(view, load_schema("any"))
         if found := [pair for row in rows[:MOST_SAMPLES] for pair in row.attributes]:
             return found
-    return [Attribute(pair.label, pair.value) for pair in find_pairs(view.layout, lines)]
+    return [
+        Attribute(pair.label, pair.value) for pair in find_pairs(view.layout, view.content_lines)
+    ]
 
 
 def _name(label: str) -> str:
@@ -101,13 +98,12 @@ def _type_of(reader: ValueReader, value: str) -> str:
 
 
 def _unlabelled(view: View, reader: ValueReader) -> Iterator[tuple[str, str]]:
-    for line in view.layout.lines:
-        if not line.runs or line.hidden or len(line.text) > LONGEST_FACT:
+    for line in view.content_lines:
+        if line.hidden or len(line.text) > LONGEST_FACT:
             continue
-        if view.regions.is_content(line.runs[0].element):
-            for kind in UNLABELLED:
-                if found := reader.read_type(kind, line.text, expected=False):
-                    yield kind, line.text[found.start : found.end]
+        for kind in UNLABELLED:
+            if found := reader.read_type(kind, line.text, expected=False):
+                yield kind, line.text[found.start : found.end]
 
 
 def _with_title(view: View, drafts: dict[str, Draft]) -> dict[str, Draft]:

@@ -2,6 +2,7 @@
 
 import re
 
+from extraction.values.characters import has_digit
 from extraction.values.numbers import plain
 
 GTIN_LENGTHS = (8, 12, 13, 14)
@@ -39,7 +40,7 @@ def parse_code(text: str) -> str | None:
     code = CODE_END.split(text.strip().lstrip("#:№ "), maxsplit=1)[0].strip(" .,;)")
     code = TRAILING_WORDS.sub("", code)
     words = code.split()
-    if len(words) > MAX_CODE_WORDS and any(map(str.isdigit, words[0])):
+    if len(words) > MAX_CODE_WORDS and has_digit(words[0]):
         code, words = words[0], words[:1]
     if len(code) > MAX_CODE_LENGTH or len(words) > MAX_CODE_WORDS or NO_CODE.fullmatch(code):
         return None
@@ -49,4 +50,4 @@ def parse_code(text: str) -> str | None:
         or len(words) > 1
         or (code.isalpha() and not code.isupper())
     )
-    return code if any(map(str.isdigit, code)) or not is_word else None
+    return code if has_digit(code) or not is_word else None

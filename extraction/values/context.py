@@ -60,6 +60,10 @@ class Conventions:
         territory = self.territory or locales.likely_territory(self.language)
         return locales.territory_currency(territory)
 
+    def counted_in(self, currency: str | None) -> "Conventions":
+        """The same conventions, with bare numbers counted in this currency."""
+        return Conventions(self.language, self.territory, self.shown_mark, currency)
+
 
 def infer_conventions(
     language: str | None,

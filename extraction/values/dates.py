@@ -6,6 +6,7 @@ from datetime import date
 from functools import cache
 
 from extraction.values.ages import find_age
+from extraction.values.characters import DIGIT
 from extraction.values.context import Conventions
 from extraction.values.found import Found
 from extraction.values.numbers import plain
@@ -42,7 +43,6 @@ MONTHS = 12
 # As POSIX has it, two-digit years from here on are of the last century.
 FIRST_OLD_YEAR = 69
 LEAP_YEAR = 2000
-DIGIT = re.compile(r"\d")
 
 
 def find_date(text: str, conventions: Conventions, expected: bool = False) -> Found | None:

@@ -4,6 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from extraction.values.characters import has_digit
 from extraction.values.numbers import parse_count
 from extraction.vocabulary import Phrases, phrases
 
@@ -101,7 +102,7 @@ def _is_conditional(folded: str, found: re.Match[str]) -> bool:
 def _is_terse(folded: str, found: re.Match[str], concept: str) -> bool:
     before = CLAUSE_BREAK.split(folded[: found.start()])[-1].split()
     after = CLAUSE_BREAK.split(folded[found.end() :])[0].split()
-    if concept == "unavailable" and any(map(str.isdigit, folded)):
+    if concept == "unavailable" and has_digit(folded):
         return False
     if _is_negated(folded, found):
         is_about_delivery = phrases("prices", "delivery").search(folded[: found.start()])

@@ -14,6 +14,7 @@ from extraction.blocks.listings.stretches import LINK, PICTURE, TITLE, Survey
 from extraction.blocks.model import Entry, Listing, View
 from extraction.blocks.regions import Region
 from extraction.html.element import Element
+from extraction.values.characters import has_letter
 from extraction.visual.layout import Layout
 from extraction.visual.tables import Table
 
@@ -103,9 +104,7 @@ def _lists_things(layout: Layout, group: Group) -> bool:
         return False
     runs = layout.runs[usual.start : usual.end]
     lines = {run.line for run in runs}
-    if not group.traits & PICTURE and all(
-        run.link for run in runs if any(map(str.isalpha, run.text))
-    ):
+    if not group.traits & PICTURE and all(run.link for run in runs if has_letter(run.text)):
         # Several links and nothing else are a menu; one link may hold a whole entry.
         return len({run.link for run in runs} - {None}) == 1 and len(lines) > 1
     is_titled = group.traits & TITLE or any(run.link and run.offset == 0 for run in runs)

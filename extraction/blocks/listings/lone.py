@@ -5,6 +5,7 @@ from extraction.blocks.listings.pieces import names_nothing
 from extraction.blocks.listings.selling import counts_products, is_no_good, speaks_of_buying
 from extraction.blocks.listings.standing import Standing
 from extraction.blocks.listings.stretches import PICTURE, Survey, leads_on
+from extraction.blocks.measures import count_runs
 from extraction.blocks.regions import Region
 from extraction.html.element import HEADINGS, Element
 from extraction.vocabulary import fold, phrases
@@ -48,7 +49,7 @@ def _card_round(standing: Standing, offer: Element) -> Element | None:
     survey, title = standing.survey, standing.title
     layout, card = survey.layout, None
     for block in (offer, *offer.ancestors()):
-        size = layout.run_ends[block.index] - layout.run_starts[block.index]
+        size = count_runs(layout, block)
         holds_title = title is not None and title in block
         is_page = block.tag in ("body", "main") or layout.document.first("h1", block) is not None
         if size > MAX_CARD_RUNS or is_page:

@@ -8,9 +8,11 @@ from functools import lru_cache
 
 from extraction.blocks.listings.pieces import Piece, find_pieces, names_nothing
 from extraction.blocks.listings.stretches import leads_on, look_of
+from extraction.blocks.measures import is_marked
 from extraction.blocks.model import Entry
 from extraction.blocks.prices import Prices
 from extraction.html.element import Element
+from extraction.values.characters import DIGIT
 from extraction.visual.layout import Layout
 from extraction.vocabulary import fold, phrases
 
@@ -37,7 +39,6 @@ MAX_PIECES = 30
 ELLIPSES = ("...", "…", "..")
 # So few entries may say the same by chance.
 MIN_VOTERS = 3
-DIGITS = re.compile(r"\d")
 WORD = re.compile(r"[^\W_]{2,}")
 
 
@@ -92,7 +93,7 @@ def _candidates(layout: Layout, prices: Prices, entry: Entry) -> list[Candidate]
             "in_address": _share_in_address(folded, address),
             "named": _is_named(piece, "name_class"),
             "named_otherwise": _is_named(piece, "other_class"),
-            "marked": _is_marked(layout, piece),
+            "marked": is_marked(layout, piece.runs[0].style),
             "phrase": min(len(folded) / PHRASE_LENGTH, 1),
             "sentence": _is_sentence(piece.text),
             "figures": _is_figures(folded),
@@ -104,7 +105,7 @@ def _candidates(layout: Layout, prices: Prices, entry: Entry) -> list[Candidate]
         look = look_of(element), look_of(element.parent or element), piece.heading is None
         seen[look] += 1
         where = look, seen[look]
-        candidates.append(Candidate(piece, where, score, DIGITS.sub("", folded)))
+        candidates.append(Candidate(piece, where, score, DIGIT.sub("", folded)))
     return candidates
 
 
@@ -165,11 +166,6 @@ def _is_named(piece: Piece, concept: str) -> bool:
 def _has_word(names: str, concept: str) -> bool:
     """Every card of a listing has the same class names."""
     return phrases("listings", concept).search(names.lower().replace("_", " ")) is not None
-
-
-def _is_marked(layout: Layout, piece: Piece) -> bool:
-    style = piece.runs[0].style
-    return style.bold or style.size > layout.default.size
 
 
 def _is_sentence(text: str) -> bool:

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from extraction.blocks.listings.stretches import look_of
 from extraction.blocks.listings.tags import is_price_label, is_price_tag, words_beside
+from extraction.blocks.measures import element_of
 from extraction.blocks.prices import Price, Prices, Role
 from extraction.html.element import HEADINGS, Element
 from extraction.visual.areas import Run
@@ -29,7 +30,7 @@ class Piece:
 
     @property
     def element(self) -> Element:
-        return self.runs[0].element.common_ancestor(self.runs[-1].element)
+        return element_of(self.runs)
 
 
 def find_pieces(runs: Sequence[Run], prices: Prices) -> list[Piece]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from extraction.blocks.listings.groups import FEW, SAMPLE, Group, mostly
 from extraction.blocks.listings.stretches import CARD, PRICE, Stretch, Survey
 from extraction.schemas import load_schema
+from extraction.values.characters import contains_colon
 from extraction.visual.areas import Run
 from extraction.visual.tables import Table
 from extraction.vocabulary import fold, phrases
@@ -110,7 +111,7 @@ def is_no_good(survey: Survey, member: Stretch) -> bool:
 
 def _is_labelled_as_goods(runs: Sequence[Run]) -> bool:
     """A trade list may give no price at all, but it gives grades, codes and origins."""
-    texts = (run.text for run in runs if ":" in run.text or "：" in run.text)
+    texts = (run.text for run in runs if contains_colon(run.text))
     labels = [label for text in texts for label in LABEL.findall(text)]
     found = (load_schema("product").term_for(label) for label in labels)
     terms = {term.name for term in found if term}

@@ -8,6 +8,7 @@ from itertools import accumulate
 from extraction.blocks.listings.tags import is_price_label, is_price_tag, words_beside
 from extraction.blocks.prices import Price, Prices
 from extraction.html.element import Element
+from extraction.values.characters import without_colon
 from extraction.visual.layout import Layout
 
 # What a stretch may hold, as bits.
@@ -132,7 +133,7 @@ class Survey:
             before = price.runs[0].index - 1
             if (
                 price.label
-                and runs[before].text.rstrip(":： ") == price.label
+                and without_colon(runs[before].text) == price.label
                 and is_price_label(price.label)
             ):
                 counts[before] = 0

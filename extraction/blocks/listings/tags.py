@@ -4,6 +4,7 @@ import re
 
 from extraction.blocks.prices import Price, Role
 from extraction.blocks.prices.wording import ends_with
+from extraction.values.characters import contains_colon
 from extraction.visual.areas import Run
 from extraction.vocabulary import fold, phrases
 
@@ -44,8 +45,7 @@ def words_beside(run: Run, price: Price) -> str:
     if not found:
         return ""
     if not before:
-        is_remark = price.unit or price.tax_included is not None or price.label
-        return "" if is_remark else after.strip(LEADERS)
+        return "" if price.has_remark or price.label else after.strip(LEADERS)
     words = before.strip(LEADERS)
     if not price.label and price.tax_included is None:
         return words
@@ -83,19 +83,18 @@ def _is_part_of_a_phrase(price: Price) -> bool:
     if len(run.text) - len(price.text) <= MAX_WORDS_BESIDE:
         return run.link is not None and _is_amid_unspaced_words(price)
     if price.label:
-        if COLON.search(price.before[-PROSE:]):
+        if contains_colon(price.before[-PROSE:]):
             return len(run.text) > 2 * PROSE and len(price.after) > REACH
         return len(price.line.text) > PROSE or len(price.after) > REACH
     before = run.text.partition(price.text)[0].rstrip()
     if not before:
-        return price.after[:1].islower() and not price.unit and price.tax_included is None
+        return price.after[:1].islower() and not price.has_remark
     if before.endswith(SEPARATORS):
         return run.link is not None and bool(price.after)
-    remarked = price.unit or price.tax_included is not None
-    return run.link is not None or (bool(price.after) and not remarked)
+    return run.link is not None or (bool(price.after) and not price.has_remark)
 
 
 def _is_amid_unspaced_words(price: Price) -> bool:
     before, _, after = price.figure.text.partition(price.text)
-    is_remarked = price.label or price.unit or price.tax_included is not None
+    is_remarked = price.label or price.has_remark
     return not is_remarked and all(map(UNSPACED_WORDS.fullmatch, (before[-2:], after[:2])))

@@ -10,6 +10,7 @@ from extraction.blocks.listings.tags import is_price_tag
 from extraction.blocks.model import PriceTable, View
 from extraction.blocks.price_tables.notes import note_on_prices
 from extraction.schemas import LOOSE, Schema
+from extraction.values.characters import has_digit
 from extraction.values.currencies import find_currency
 from extraction.visual.tables import Cell, Table
 from extraction.vocabulary import fold, phrases
@@ -91,7 +92,7 @@ class Columns:
     def _holds_figures(self, column: int) -> bool:
         on_request = phrases("prices", "on_request")
         texts = (cell.text for cell in self._cells(column))
-        return any(any(map(str.isdigit, text)) or on_request.search(fold(text)) for text in texts)
+        return any(has_digit(text) or on_request.search(fold(text)) for text in texts)
 
     def _holds_money(self, column: int) -> bool:
         """Its cells, its header or a note above the table say so."""

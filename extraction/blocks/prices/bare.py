@@ -1,7 +1,6 @@
 """Numbers that are sums although they have no currency sign."""
 
 import re
-from dataclasses import replace
 from decimal import Decimal
 
 from extraction.blocks.class_names import is_named, words_in
@@ -84,7 +83,7 @@ def find_drawn_sums(layout: Layout, passage: Passage, conventions: Conventions) 
     for run, start in zip(passage.runs, passage.starts, strict=True):
         number = NUMBER.fullmatch(passage.text, start, start + len(run.text))
         if number and (currency := _currency_drawn_by(layout, run.element)):
-            found.append(bare_sum(passage.text, number, replace(conventions, currency=currency)))
+            found.append(bare_sum(passage.text, number, conventions.counted_in(currency)))
     return found
 
 
@@ -112,8 +111,6 @@ def with_struck_numbers(
         end = start + len(run.text)
         is_apart = end <= signed[0].start or start >= signed[0].end
         if run.style.struck and is_apart and (number := NUMBER.fullmatch(passage.text, start, end)):
-            former = bare_sum(
-                passage.text, number, replace(conventions, currency=signed[0].currency)
-            )
+            former = bare_sum(passage.text, number, conventions.counted_in(signed[0].currency))
             return sorted([*signed, former], key=lambda money: money.start)
     return signed

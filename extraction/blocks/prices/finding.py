@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
 
 from extraction.blocks.prices import wording
 from extraction.blocks.prices.bare import find_bare_sum, find_drawn_sums, with_struck_numbers
@@ -31,7 +30,7 @@ def find_prices(layout: Layout, options: Options) -> Prices:
     signed = [find_money(passage.text, conventions) for passage in passages]
     if not conventions.currency:
         usual = Counter(money.currency for found in signed for money in found if money.currency)
-        conventions = replace(conventions, currency=next(iter(usual)) if len(usual) == 1 else None)
+        conventions = conventions.counted_in(next(iter(usual)) if len(usual) == 1 else None)
     prices = []
     for passage, found in zip(passages, signed, strict=True):
         if sums := found or find_drawn_sums(layout, passage, conventions):
@@ -86,11 +85,11 @@ def _with_unsigned_end(text: str, money: Money, conventions: Conventions) -> tup
     if text[money.start].isdigit():
         opening = RANGE_START.search(text, max(0, money.start - REACH), money.start)
         if opening and (number := NUMBER.fullmatch(text, *opening.span(1))):
-            low = bare_sum(text, number, replace(conventions, currency=money.currency))
+            low = bare_sum(text, number, conventions.counted_in(money.currency))
     elif dash := RANGE_END.match(text, money.end):
         number = NUMBER.match(text, dash.end())
         if number and "%" not in text[number.end() : number.end() + 2]:
-            high = bare_sum(text, number, replace(conventions, currency=money.currency))
+            high = bare_sum(text, number, conventions.counted_in(money.currency))
     is_range = low.amount < high.amount <= low.amount * MAX_RANGE_RATIO
     return (low, high) if is_range else (money, money)
 

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
 
+from extraction.blocks.measures import element_of
 from extraction.html.element import Element
+from extraction.values.characters import has_digit, has_letter
 from extraction.values.context import Conventions
 from extraction.visual.areas import Line, Run
 from extraction.visual.layout import Layout
@@ -33,10 +35,6 @@ class Role(StrEnum):
 ASKING_ROLES = frozenset({Role.CURRENT, Role.NET, Role.UNIT})
 
 
-def has_words(text: str) -> bool:
-    return any(map(str.isalpha, text))
-
-
 @dataclass(slots=True, eq=False)
 class Price:
     """A sum or a range of sums. `text` is as shown, and `runs` are those that show it."""
@@ -58,7 +56,7 @@ class Price:
 
     @property
     def element(self) -> Element:
-        return self.runs[0].element.common_ancestor(self.runs[-1].element)
+        return element_of(self.runs)
 
     @property
     def line(self) -> Line:
@@ -77,18 +75,22 @@ class Price:
         """The run with the whole part of the number, whose look is the price's."""
         if len(self.runs) == 1:
             return self.runs[0]
-        return next((run for run in self.runs if any(map(str.isdigit, run.text))), self.runs[0])
+        return next((run for run in self.runs if has_digit(run.text)), self.runs[0])
 
     @property
-    def wording(self) -> int:
+    def has_remark(self) -> bool:
+        """Whether the words beside it give its unit or its tax."""
+        return self.unit is not None or self.tax_included is not None
+
+    @property
+    def stray_length(self) -> int:
         """How many characters on its line are neither its label nor its tax or unit."""
-        is_remark = self.tax_included is not None or self.unit is not None
-        return (0 if self.label else len(self.before)) + (0 if is_remark else len(self.after))
+        return (0 if self.label else len(self.before)) + (0 if self.has_remark else len(self.after))
 
     @property
     def is_of_something_else(self) -> bool:
         """Whether words that are no label of a price lead up to it: "Spare filter £4"."""
-        return not self.label and has_words(self.before)
+        return not self.label and has_letter(self.before)
 
     @property
     def is_asked(self) -> bool:

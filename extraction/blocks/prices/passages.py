@@ -6,14 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from extraction.blocks.measures import row_of
+from extraction.values.characters import DIGIT
 from extraction.values.currencies import all_signs, sign_from, sign_until
 from extraction.values.money import GAP
 from extraction.values.numbers import plain
-from extraction.visual.areas import Area, Line, Run
+from extraction.visual.areas import Line, Run
 from extraction.visual.layout import Layout, join_runs
 from extraction.vocabulary import phrases
 
-DIGIT = re.compile(r"\d")
 WHOLE_PART = re.compile(r"(?<![\d.,])(\d+(?:[ .,']\d{3})*) ?([.,]?) ?([€$£]?)([.,]?)$")
 CENTS = re.compile(r"([€$£]?)([.,]?) ?(\d\d)(?![\d%)]|[.,]\d| ?%)")
 LEADING_GROUP = re.compile(r"\D{0,4}\d{1,3}")
@@ -62,14 +63,6 @@ def find_passages(layout: Layout) -> Iterator[Passage]:
             lines = _stacked_parts(layout, line) or [line]
             done = lines[-1].index + 1
             yield _join(line.runs if len(lines) == 1 else [r for one in lines for r in one.runs])
-
-
-def row_of(line: Line) -> Area:
-    """The smallest area that holds the line and another."""
-    area = line.area
-    while area.end - area.start == 1 and area.parent:
-        area = area.parent
-    return area
 
 
 def _stacked_parts(layout: Layout, line: Line) -> list[Line] | None:

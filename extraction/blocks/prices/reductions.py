@@ -4,8 +4,9 @@ import re
 from decimal import Decimal
 from itertools import pairwise
 
-from extraction.blocks.prices.model import Price, Prices, Role, has_words
+from extraction.blocks.prices.model import Price, Prices, Role
 from extraction.blocks.prices.sales import PAIR_RUNS, are_a_bare_pair, is_undercut
+from extraction.values.characters import has_digit, has_letter
 from extraction.visual.layout import join_runs
 from extraction.vocabulary import fold, phrases
 
@@ -55,7 +56,7 @@ def _may_be_a_sale(low: Price, high: Price) -> bool:
     """A lower sum with a condition to it, such as "Buy 3 for", is another offer."""
     if low.role is not Role.CURRENT or high.role not in (Role.CURRENT, Role.FORMER):
         return False
-    is_conditional = not low.label and any(map(str.isdigit, low.before)) and has_words(low.before)
+    is_conditional = not low.label and has_digit(low.before) and has_letter(low.before)
     is_alike = low.currency == high.currency and not (low.high or high.high)
     return is_alike and low.amount < high.amount and not is_conditional
 
@@ -73,7 +74,7 @@ def _is_saving(price: Price, low: Price, high: Price) -> bool:
 
 
 def _shows_percentage(prices: Prices, first: Price, second: Price, cut: Decimal) -> bool:
-    if cut < LEAST_PERCENTAGE or has_words(second.before) > has_words(first.before):
+    if cut < LEAST_PERCENTAGE or has_letter(second.before) > has_letter(first.before):
         return False
     start, end = max(first.runs[0].index - BADGE_RUNS, 0), second.runs[-1].index + BADGE_RUNS
     text = join_runs(prices.layout.runs[start : end + 1])

@@ -2,12 +2,13 @@
 
 from itertools import zip_longest
 
+from extraction.blocks.measures import row_of
 from extraction.blocks.prices import wording
 from extraction.blocks.prices.model import Price, Role
-from extraction.blocks.prices.passages import row_of
 from extraction.html.element import HEADINGS
 from extraction.visual.areas import Line
 from extraction.visual.layout import Layout
+from extraction.visual.text import COLONS
 from extraction.vocabulary import fold
 
 # How far from a sum words still bear on it, in characters.
@@ -89,7 +90,7 @@ def _own_part(between: str) -> str:
     """Of the words between two sums, a label with its colon or an open bracket is the second's."""
     if between.count("(") > between.count(")"):
         return between.rpartition("(")[0]
-    return "" if between.endswith((":", "：")) else between
+    return "" if between.endswith(COLONS) else between
 
 
 def _label_above(layout: Layout, line: Line, spoken_for: set[Line]) -> str:

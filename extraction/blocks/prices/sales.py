@@ -4,7 +4,8 @@ import re
 from collections.abc import Set
 from decimal import Decimal
 
-from extraction.blocks.prices.model import Price, Prices, Role, has_words
+from extraction.blocks.prices.model import Price, Prices, Role
+from extraction.values.characters import has_letter
 from extraction.vocabulary import fold, phrases
 
 # A price is seldom cut to less than this share of what it was.
@@ -65,12 +66,12 @@ def are_a_bare_pair(first: Price, second: Price) -> bool:
     is_saving = ASIDE.match(rest) or phrases("prices", "saving").starts(rest.lstrip("("))
     remark = "" if is_saving or second.tax_included else second.after
     is_adjacent = second.line.index - first.runs[-1].line.index <= 1
-    return is_adjacent and not has_words(first.after + second.before + remark)
+    return is_adjacent and not has_letter(first.after + second.before + remark)
 
 
 def _is_third(price: Price, first: Price, second: Price) -> bool:
     """With another bare sum next to them in their box, the two are part of a column."""
-    if price.amount in (first.amount, second.amount) or has_words(price.before + price.after):
+    if price.amount in (first.amount, second.amount) or has_letter(price.before + price.after):
         return False
     is_next = first.line.index - 1 <= price.line.index <= second.line.index + 1
     return is_next and price.element in first.element.common_ancestor(second.element)

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from functools import cache
 
+from extraction.blocks.measures import is_marked
 from extraction.blocks.regions.model import Extent, Region
 from extraction.html.element import HEADINGS, Element
+from extraction.values.characters import has_digit
 from extraction.visual.areas import Line
 from extraction.visual.layout import Layout, join_runs
 from extraction.vocabulary import phrases
@@ -42,7 +44,7 @@ def _announced(layout: Layout, line: Line) -> Region | None:
     if len(line.folded) > MAX_HEADING_LENGTH or not line.runs:
         return None
     run = line.runs[0]
-    marked = run.style.bold or run.style.size > layout.default.size
+    marked = is_marked(layout, run.style)
     if region := _titles().get(line.folded.strip(EDGE_MARKS)):
         # A plain "Featured" or "Filter" is a badge or a button.
         return region if marked or (region is Region.RELATED and " " in line.folded) else None
@@ -134,4 +136,4 @@ def _opens_like(layout: Layout, heading: Element, block: Element) -> bool:
 def _is_substantial(layout: Layout, elements: list[Element]) -> bool:
     """More than the arrows and the "View all" that may share a bar with the heading."""
     runs = layout.runs[layout.run_starts[elements[0].index] : layout.run_ends[elements[-1].index]]
-    return len(runs) > MAX_BAR_RUNS or (len(runs) > 1 and any(map(str.isdigit, join_runs(runs))))
+    return len(runs) > MAX_BAR_RUNS or (len(runs) > 1 and has_digit(join_runs(runs)))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from extraction.blocks.subject.surroundings import line_at
+from extraction.blocks.measures import SCRIPTED_LINKS, line_at
 from extraction.html.element import Element
 from extraction.visual.areas import Line
 from extraction.visual.layout import Layout
@@ -13,7 +13,6 @@ MAX_LINE_LENGTH = 100
 MAX_LABEL_LENGTH = 40
 # Words in an element this far inside a control are still its label.
 LABEL_DEPTH = 3
-SCRIPTED = ("#", "javascript")
 NAMING_ATTRIBUTES = ("class", "id", "name", "src")
 CONTROLS = ("button", "input", "a")
 
@@ -39,7 +38,7 @@ def find_buttons(layout: Layout) -> list[Button]:
     mute = [one for one in controls if not layout.has_text(one) and _is_labelled_buy(one)]
     if not found and not mute:
         links = layout.document.all("a")
-        scripted = (one for one in links if one.attrs.get("href", "#").startswith(SCRIPTED))
+        scripted = (one for one in links if one.attrs.get("href", "#").startswith(SCRIPTED_LINKS))
         mute = list(filter(_is_named_buy, (*controls, *scripted)))
     shown = (one for one in mute if layout.runs and not layout.style(one).hidden)
     found += [Button(one, line_at(layout, one)) for one in shown]

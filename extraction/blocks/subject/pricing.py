@@ -4,6 +4,7 @@ from decimal import Decimal
 from math import log2
 
 from extraction.blocks.class_names import is_named
+from extraction.blocks.measures import SCRIPTED_LINKS
 from extraction.blocks.prices import Price, Prices, Role
 from extraction.blocks.prices.model import ASKING_ROLES
 from extraction.blocks.prices.sales import (
@@ -124,7 +125,7 @@ def _is_first_offer(around: Surroundings, cards: Cards, price: Price, title: Tit
     is_plain = (
         _standing(around.prices, price) is Role.CURRENT
         and not price.hidden
-        and price.wording <= WORDY / 2
+        and price.stray_length <= WORDY / 2
     )
     is_near = around.distance(title.line, price.line) <= 2 * NEAR_LINES
     return (
@@ -149,7 +150,7 @@ def _look(around: Surroundings, price: Price) -> dict[str, float]:
         "named_former": is_named_former(price) and is_undercut(around.prices, price, SALE_RUNS),
         "beside_a_former_price": price.role is Role.CURRENT
         and any(one.role is Role.FORMER and one.amount > price.amount for one in beside[:1]),
-        "among_words": min(price.wording / WORDY, 1),
+        "among_words": min(price.stray_length / WORDY, 1),
         "struck_out": price.struck,
     }
 
@@ -173,6 +174,6 @@ def _place(
         "above_the_title": distance < 0,
         "near_the_button": max(0, 1 - to_button / NEAR_BUTTON_LINES),
         "outside_the_content": not around.regions.is_content(element),
-        "in_a_link": link is not None and not link.attrs["href"].startswith(("#", "javascript")),
+        "in_a_link": link is not None and not link.attrs["href"].startswith(SCRIPTED_LINKS),
         "in_another_product": around.is_foreign(element) or element in cards,
     }

@@ -2,8 +2,10 @@
 
 from extraction.blocks.prices import Price, Role
 from extraction.blocks.subject.model import Subject
+from extraction.blocks.subject.title import NEAR_LINES
 from extraction.html.markup import read_markup
 from extraction.schemas import load_schema
+from extraction.values.characters import has_digit
 from extraction.values.ratings import find_review_count
 from extraction.values.stock import read_stock
 from extraction.visual.areas import Line
@@ -25,8 +27,7 @@ WEIGHTS = {
 }
 # Rows of like prices under a title may be a product's variants, or a price list.
 REPEATED_STRENGTH = 0.6
-# In shown lines from the title.
-NEAR_LINES = 25
+# A remark on the offer may stand this many lines above the title.
 LINES_ABOVE = 2
 MAX_REMARK_LENGTH = 80
 # A price tag has no more other characters than this on its line, its label aside.
@@ -69,7 +70,7 @@ def _is_tag(subject: Subject, price: Price) -> bool:
     is_marked = "labelled" in signals or "beside_a_former_price" in signals
     is_own = around.regions.is_content(price.element)
     is_placed = "near_the_button" in signals or (is_own and (is_near or is_marked))
-    return price.role not in WEAK_ROLES and price.wording <= MAX_TAG_WORDING and is_placed
+    return price.role not in WEAK_ROLES and price.stray_length <= MAX_TAG_WORDING and is_placed
 
 
 def _has_order_form(subject: Subject) -> bool:
@@ -106,7 +107,7 @@ def _remark(line: Line) -> str | None:
     if find_review_count(line.folded) is not None:
         return "reviews"
     label, colon, value = line.folded.partition(":")
-    if colon and any(map(str.isdigit, value)):
+    if colon and has_digit(value):
         found = load_schema("product").terminology.exact(label)
         return "product_code" if found and found.meaning.name in SHOP_CODES else None
     return None

@@ -33,8 +33,3 @@ class Surroundings:
 
     def is_foreign(self, element: Element) -> bool:
         return self.regions.of(element) in FOREIGN
-
-
-def line_at(layout: Layout, element: Element) -> Line:
-    """The element's first line or, when it has no text, the next."""
-    return layout.runs[min(layout.run_starts[element.index], len(layout.runs) - 1)].line

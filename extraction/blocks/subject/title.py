@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby, islice
 
 from extraction.blocks.class_names import is_named
+from extraction.blocks.measures import element_of, spaced_out
 from extraction.blocks.regions import Region
 from extraction.blocks.regions.finding import is_logo
 from extraction.blocks.subject.buttons import Button
@@ -95,8 +96,7 @@ def unshown_title(layout: Layout) -> Title | None:
 
 
 def _likeness_to(line: Line, names: list[str]) -> float:
-    # Where a style is missing, neighbouring elements run together.
-    text = fold(" ".join(run.text for run in line.runs)) if line.runs[1:] else line.folded
+    text = spaced_out(line)
     return max((likeness(text[:MAX_TITLE_LENGTH], name) for name in names), default=0)
 
 
@@ -192,4 +192,4 @@ def _title(
     text = text.rstrip(" -–—|,:") if sums else text
     if not any(map(str.isalnum, text)) or len(text) > MAX_TITLE_LENGTH or text.endswith(":"):
         return None
-    return Title(text, runs[0].element.common_ancestor(runs[-1].element), line)
+    return Title(text, element_of(runs), line)

@@ -1,6 +1,7 @@
 """What could be a term's value, and the weights by which the best is chosen."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from math import log2
@@ -153,3 +154,10 @@ class Candidate:
             return total
         distance = max(self.line - title_line, (title_line - self.line) * ABOVE_TITLE_FACTOR)
         return total - DISTANCE_COST * log2(1 + distance / NEAR_LINES)
+
+
+def group_by_line(candidates: Iterable[Candidate]) -> defaultdict[int | None, list[Candidate]]:
+    by_line: defaultdict[int | None, list[Candidate]] = defaultdict(list)
+    for one in candidates:
+        by_line[one.line].append(one)
+    return by_line

@@ -1,12 +1,11 @@
 """What a schema adds to `product`: terms of its own, and overrides."""
 
-from collections import defaultdict
 from copy import deepcopy
 
 from extraction.blocks.model import View
 from extraction.records import Evidence, Record
 from extraction.schemas import Schema, load_schema
-from extraction.sdom.described.candidates import Candidate
+from extraction.sdom.described.candidates import Candidate, group_by_line
 from extraction.sdom.described.finders.overrides import merge_repeated, overridden, unmatched
 from extraction.sdom.described.finders.stated import stated
 from extraction.sdom.described.gathering import gather
@@ -61,9 +60,7 @@ def _share_out(
     sheet: Sheet, records: list[Record], candidates: list[Candidate]
 ) -> list[list[Candidate]]:
     """For each record, the candidates of the entry or row in which its values were read."""
-    by_line: defaultdict[int | None, list[Candidate]] = defaultdict(list)
-    for one in candidates:
-        by_line[one.line].append(one)
+    by_line = group_by_line(candidates)
     by_xpath: dict[str, list[Candidate]] = {}
     shared = set()
     for series in find_series(sheet):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from extraction.schemas import CLOSE, Term
-from extraction.sdom.described.candidates import LEAST_SCORE, Candidate, Signal
+from extraction.sdom.described.candidates import LEAST_SCORE, Candidate, Signal, group_by_line
 from extraction.sdom.described.page.labels import Label
 from extraction.sdom.described.page.sheet import Sheet
 from extraction.sdom.described.ranking.choosing import choose
@@ -17,9 +17,7 @@ def with_groups(
 
     `inner` are the candidates of the terms inside it.
     """
-    by_line: dict[int | None, list[Candidate]] = {}
-    for one in inner:
-        by_line.setdefault(one.line, []).append(one)
+    by_line = group_by_line(inner)
     taken: set[int | None] = set()
     groups = []
     for label, section in _sections(sheet, sheet.nested(term), term):

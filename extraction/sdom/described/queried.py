@@ -86,7 +86,7 @@ def _candidates_of(sheet: Sheet, schema: Schema, match: Match) -> Iterator[Candi
             line=_line(sheet, node),
             signals=[Signal.QUERIED],
             label=match.labels.get(name),
-            currency=sheet.reader.currency(node.text) if term.type == "money" else None,
+            currency=sheet.currency_of(term, node.text),
         )
 
 

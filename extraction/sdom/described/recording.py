@@ -25,7 +25,9 @@ def page_record(sheet: Sheet, schema: Schema, choice: Choice, entries: list[Entr
     """The record of what the page is about. Its entries' labels are not its attributes."""
     listed = {line for entry in entries for line in entry.scope.lines}
     record = bare_record(sheet, schema, choice)
-    record.attributes = _attributes(sheet, [one for one in sheet.own_lines if one not in listed])
+    record.attributes = _attributes(
+        sheet, [one for one in sheet.view.content_lines if one not in listed]
+    )
     return record
 
 

@@ -1,5 +1,6 @@
 """Products from a listing's entries, free-text offers among them."""
 
+from extraction.blocks.measures import element_of
 from extraction.blocks.model import Entry, Listing, View
 from extraction.html.element import Element
 from extraction.records import Record
@@ -71,4 +72,4 @@ def _unlabelled_lead(entry: Entry, split: dict[Line, list[Part]]) -> tuple[str, 
 
 def _holder(line: Line, part: Part) -> Element:
     runs = line.runs_between(part.start, part.end)
-    return runs[0].element.common_ancestor(runs[-1].element) if runs else line.element
+    return element_of(runs) if runs else line.element

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from extraction.sdom.pairs.inline import split_pair
 from extraction.sdom.pairs.model import Pair
 from extraction.sdom.pairs.parts import MAX_LABEL_LINES, Part, lines_of, look_of, pair_of, tag_of
+from extraction.values.characters import contains_colon, has_digit
 from extraction.visual.areas import Area, Line
 from extraction.visual.layout import Layout
-from extraction.visual.text import COLONS
 
 # It takes this many alike, and more where nothing holds a label and its value together.
 MIN_LIKE_ROWS = 2
@@ -55,9 +55,7 @@ def _unwrapped(part: Part) -> list[Part]:
 
 def _is_two_boxes(line: Line) -> bool:
     """A label and a value in elements of their own, or a bold label, with no colon to go by."""
-    if len(line.runs) < 2 or any(
-        colon in line.runs[0].text + line.runs[1].text[0] for colon in COLONS
-    ):
+    if len(line.runs) < 2 or contains_colon(line.runs[0].text + line.runs[1].text[0]):
         return False
     first, second = line.runs[:2]
     return second.element is not line.area.element or (
@@ -70,7 +68,7 @@ def _may_label(layout: Layout, part: Part) -> bool:
         return False
     lines = lines_of(layout, part)
     text = lines[0].text
-    is_whole_pair = any(colon in text[:-1] for colon in COLONS) and not any(map(str.isdigit, text))
+    is_whole_pair = contains_colon(text[:-1]) and not has_digit(text)
     return (
         len(lines) == 1
         and not lines[0].runs[0].link

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from extraction.schemas.labels import COLON
 from extraction.sdom.pairs.model import Pair, make_pair
+from extraction.values.characters import has_digit, has_letter
 from extraction.visual.areas import Area, Line
 from extraction.visual.layout import join_runs
 
@@ -29,7 +30,7 @@ def colon_pairs(line: Line) -> Iterator[Pair]:
     for colon in COLON.finditer(text):
         since = labels[-1][2] + 1 if labels else 0
         bounds = _label_start(line, since, colon.start())
-        if bounds and any(map(str.isalpha, text[bounds[1] : colon.start()])):
+        if bounds and has_letter(text[bounds[1] : colon.start()]):
             labels.append((*bounds, colon.end()))
     for (_, start, end), (until, _, _) in pairwise([*labels, (len(text), 0, 0)]):
         label = text[start : end - 1]
@@ -51,7 +52,7 @@ def _label_start(line: Line, since: int, colon: int) -> tuple[int, int] | None:
     ]
     if breaks and (not starts or breaks[-1].end() >= starts[-1]):
         return breaks[-1].span()
-    if starts and (since or line.runs[0].link or any(map(str.isdigit, line.runs[0].text))):
+    if starts and (since or line.runs[0].link or has_digit(line.runs[0].text)):
         return starts[-1], starts[-1]
     return None if since else (0, 0)
 

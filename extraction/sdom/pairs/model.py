@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from extraction.blocks.measures import element_of
 from extraction.html.element import Element
+from extraction.values.characters import has_letter
 from extraction.visual.areas import Line, Run
 
 MAX_LABEL_LENGTH = 100
@@ -32,7 +34,7 @@ class Pair:
     @property
     def element(self) -> Element:
         """The smallest element that holds the value."""
-        return self.runs[0].element.common_ancestor(self.runs[-1].element)
+        return element_of(self.runs)
 
 
 def make_pair(
@@ -75,5 +77,5 @@ def reads_like_label(text: str) -> bool:
         and text.count(" ") < MAX_LABEL_WORDS
         and not text.endswith(("!", '"'))
         and text.count("(") == text.count(")")
-        and any(map(str.isalpha, text))
+        and has_letter(text)
     )

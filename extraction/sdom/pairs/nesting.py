@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from extraction.html.element import Element
 from extraction.sdom.pairs.model import Pair
+from extraction.values.characters import without_colon
 from extraction.visual.layout import Layout
 
 # An outer label stands no more than this many rows above an inner one.
@@ -39,5 +40,5 @@ def _outer_label(layout: Layout, cell: Element) -> str | None:
         if len(cells) == LEVELS + 1:
             outer = cells[0]
             is_over = outer is not cell and (above is row or has_gap or "rowspan" in outer.attrs)
-            return layout.text(outer).rstrip(":： ") if is_over else None
+            return without_colon(layout.text(outer)) if is_over else None
     return None

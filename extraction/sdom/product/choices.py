@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from extraction.blocks.measures import SCRIPTED_LINKS
 from extraction.blocks.subject.buttons import is_disabled
 from extraction.html.element import Element
 from extraction.visual.areas import Run
@@ -58,7 +59,7 @@ def _is_pressable(layout: Layout, item: Element) -> bool:
     if any(one.tag in ("input", "button", "select", "ul") for one in inner):
         return False
     return any(
-        one.attrs.get("href", "x").startswith(("#", "javascript"))
+        one.attrs.get("href", "x").startswith(SCRIPTED_LINKS)
         or one.attrs.get("role") in ("radio", "option")
         or "data-value" in one.attrs
         for one in inner

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from extraction.blocks.class_names import is_named
+from extraction.blocks.measures import element_of
 from extraction.blocks.subject import Subject
 from extraction.html.markup import Value
 from extraction.html.markup.offers import offers_of
 from extraction.sdom.product.addressed import code_in_address
 from extraction.sdom.product.draft import Draft
 from extraction.sdom.product.unshown import read_unshown_sku
+from extraction.values.characters import has_digit, without_colon
 from extraction.values.codes import is_gtin, parse_code, parse_gtin
 from extraction.visual.areas import Line, Run
 from extraction.vocabulary import fold, phrases
@@ -69,8 +71,8 @@ def read_code_remarks(draft: Draft, lines: list[Line]) -> None:
                 rest = line.text[code.start() :]
                 value = parse_gtin(rest) if term == "gtin" else parse_code(code[0])
                 runs = line.runs_between(*code.span())
-                element = runs[0].element.common_ancestor(runs[-1].element)
-                draft.put(term, value, code[0], element, label.rstrip(" :："))
+                element = element_of(runs)
+                draft.put(term, value, code[0], element, without_colon(label))
 
 
 def _read_labelled_runs(draft: Draft) -> None:
@@ -79,7 +81,7 @@ def _read_labelled_runs(draft: Draft) -> None:
     for label, run in pairwise(runs):
         is_code = run.index == label.index + 1 and LABELLED_CODE.fullmatch(run.text)
         if is_code and code_term(draft, label.text) == "sku":
-            draft.put("sku", parse_code(run.text), run.text, run.element, label.text.rstrip(" :："))
+            draft.put("sku", parse_code(run.text), run.text, run.element, without_colon(label.text))
 
 
 def _label_before(draft: Draft, text: str) -> tuple[str, str] | None:
@@ -123,7 +125,7 @@ def _read_unlabelled_sku(draft: Draft, name: str) -> None:
 
 
 def _lone_code(run: Run, witnesses: str) -> str | None:
-    if " " in run.text or not any(map(str.isdigit, run.text)):
+    if " " in run.text or not has_digit(run.text):
         return None
     lone = LONE_CODE.fullmatch(run.text)
     if lone and not is_gtin(lone[1]) and (run.text[0] == "#" or _bare(lone[1]) in witnesses):

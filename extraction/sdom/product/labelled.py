@@ -3,7 +3,8 @@
 from extraction.sdom.pairs import Pair
 from extraction.sdom.product.codes import code_term
 from extraction.sdom.product.draft import Draft
-from extraction.sdom.product.terms import type_term
+from extraction.sdom.product.terms import STOCK_TERMS, type_term
+from extraction.values.characters import has_digit
 from extraction.visual.layout import join_runs
 
 # The name and the prices are not here: the look of the page tells them better than a label.
@@ -22,10 +23,10 @@ def read_labelled_terms(draft: Draft) -> None:
         found = draft.schema.match(pair.label)
         if found and draft.schema.term_for(pair.label):
             matched.append((pair.line.hidden > 0, -found.closeness, found.meaning.name, pair))
-        elif any(map(str.isdigit, pair.value)) and (term := code_term(draft, pair.label)):
+        elif has_digit(pair.value) and (term := code_term(draft, pair.label)):
             matched.append((pair.line.hidden > 0, 0.0, term, pair))
     for is_hidden, _, term, pair in sorted(matched, key=lambda one: one[:2]):
-        is_stock = term in ("availability", "stock_quantity")
+        is_stock = term in STOCK_TERMS
         if term not in LABELLED_TERMS or (is_stock and is_hidden):
             continue
         if term in ("color", "size") and draft.view.prices.among(pair.runs):

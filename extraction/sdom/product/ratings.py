@@ -3,6 +3,7 @@
 import re
 from decimal import Decimal
 
+from extraction.blocks.measures import spaced_out
 from extraction.html.element import Element
 from extraction.html.markup import Item
 from extraction.sdom.product.draft import Draft
@@ -22,8 +23,7 @@ def read_rating(draft: Draft) -> None:
         text = line.folded
         if line.hidden or text == name or not HAS_FIGURE.search(text):
             continue
-        # Figures in neighbouring elements are often parted only by a margin.
-        text = fold(" ".join(run.text for run in line.runs)) if line.runs[1:] else text
+        text = spaced_out(line)
         rating, count = find_rating(text), find_review_count(text)
         if rating and count is None and (bracketed := BRACKETED_COUNT.search(text)):
             count = parse_count(bracketed[1])

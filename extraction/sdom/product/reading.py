@@ -22,7 +22,7 @@ def read_detail(view: View, schema: Schema) -> Record | None:
     subject = view.subject
     if subject is None or not subject.is_offer:
         return None
-    lines = scope.own_lines(view, subject)
+    lines = scope.product_lines(view, subject)
     near = scope.near_lines(view, subject, lines)
     elements = scope.near_elements(view, subject, near)
     draft = _draft(view, schema, subject.block, lines, near, elements)
@@ -90,7 +90,7 @@ def read_entry(view: View, entry: Entry, schema: Schema) -> Record | None:
 
 def read_fragment(view: View, schema: Schema) -> Record:
     """What the page would add to a product, were it that product's sub-page."""
-    draft = _draft(view, schema, view.layout.document.body, scope.content_lines(view), [], [])
+    draft = _draft(view, schema, view.layout.document.body, scope.fragment_lines(view), [], [])
     read_attributes(draft)
     labelled.read_labelled_terms(draft)
     return draft.record

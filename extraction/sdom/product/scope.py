@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
+from extraction.blocks.measures import count_runs, line_at
 from extraction.blocks.model import View
 from extraction.blocks.regions import Region
 from extraction.blocks.subject import Subject
-from extraction.blocks.subject.surroundings import line_at
 from extraction.html.element import HEADINGS, Element
 from extraction.visual.areas import Line
 from extraction.visual.layout import Layout
@@ -24,14 +24,13 @@ BUY_BOX_REGIONS = frozenset({Region.SIDEBAR, Region.HEADER, Region.BASKET})
 NEVER_OWN = frozenset({Region.RELATED, Region.FILTER, Region.ADVERT, Region.MENU, Region.FEATURED})
 
 
-def content_lines(view: View) -> list[Line]:
+def fragment_lines(view: View) -> list[Line]:
     """The page's content, less reviews and terms of sale."""
-    lines = (line for line in view.layout.lines if view.regions.is_content(line.runs[0].element))
-    return list(_without_asides(view.layout, lines, None))
+    return list(_without_asides(view.layout, view.content_lines, None))
 
 
-def own_lines(view: View, subject: Subject) -> list[Line]:
-    """The same from the product's block on, with its buy box and without other products."""
+def product_lines(view: View, subject: Subject) -> list[Line]:
+    """The content from the product's block on, with its buy box, less asides and other products."""
     layout, block = view.layout, subject.block
     is_box = _is_small(layout, block)
 
@@ -47,7 +46,7 @@ def own_lines(view: View, subject: Subject) -> list[Line]:
 
 
 def _is_small(layout: Layout, box: Element) -> bool:
-    return layout.run_ends[box.index] - layout.run_starts[box.index] <= MAX_BOX_RUNS
+    return count_runs(layout, box) <= MAX_BOX_RUNS
 
 
 def _without_asides(layout: Layout, lines: Iterable[Line], priced: Line | None) -> Iterator[Line]:

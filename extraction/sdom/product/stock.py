@@ -8,6 +8,7 @@ from extraction.html.markup import Value, read_markup
 from extraction.html.markup.offers import offers_of
 from extraction.schemas.labels import LOOSE
 from extraction.sdom.product.draft import Draft
+from extraction.sdom.product.terms import STOCK_TERMS
 from extraction.values.numbers import parse_count
 from extraction.values.stock import IN_STOCK, OUT_OF_STOCK, Stock, read_stock, stock_from_markup
 from extraction.visual.areas import Line
@@ -85,7 +86,7 @@ def _is_general(draft: Draft, remark: Remark) -> bool:
 
 def _is_stock_label(draft: Draft, label: str) -> bool:
     term = draft.schema.term_for(label, LOOSE)
-    return term is not None and term.name in ("availability", "stock_quantity")
+    return term is not None and term.name in STOCK_TERMS
 
 
 def _most_credible(

@@ -17,6 +17,7 @@ from extraction.vocabulary import fold, phrases
 
 Fields = dict[str, Any]
 MONEY_TERMS = ("price", "regular_price", "net_price", "price_max")
+STOCK_TERMS = ("availability", "stock_quantity")
 # These are not read from one text: they are addresses, or lists.
 COMPOSED_TERMS = ("url", "image", "categories", "price_tiers", "variants")
 EMPTY = re.compile(r"[\W_]*|n/a", re.IGNORECASE)
@@ -31,7 +32,7 @@ def type_term(term: str, text: str, label: str, conventions: Conventions) -> Fie
         return {}
     if term in MONEY_TERMS:
         fields = _money(term, plain(text), plain(label), conventions)
-    elif term in ("availability", "stock_quantity"):
+    elif term in STOCK_TERMS:
         fields = _stock(text, label)
     elif term == "currency":
         fields = {term: find_currency(text, conventions)}
@@ -46,12 +47,7 @@ def _money(term: str, text: str, label: str, conventions: Conventions) -> Fields
     first = NUMBER.search(text)
     signed = find_money(text, conventions)
     headed = find_currency(label, conventions)
-    local = Conventions(
-        conventions.language,
-        conventions.territory,
-        conventions.shown_mark,
-        headed or conventions.currency,
-    )
+    local = conventions.counted_in(headed or conventions.currency)
     low = parse_money(text, local)
     if not first or not low or not low.amount:
         return {}

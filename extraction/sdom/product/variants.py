@@ -64,7 +64,7 @@ def read_variants(draft: Draft, subject: Subject) -> set[Line]:
 def _is_own(choice: Choice, subject: Subject) -> bool:
     """A product's choices say what they vary, or are made on the way to its button."""
     button, place = subject.button, choice.element.index
-    if choice.label and phrases("offers", "variant").search(fold(choice.label)):
+    if _says_what_it_varies(choice):
         return place > subject.element.index or choice.element in subject.block
     form = button.closest("form") if button else None
     in_form = form is not None and choice.element in form and subject.element not in form
@@ -76,11 +76,11 @@ def _is_an_extra(draft: Draft, choice: Choice) -> bool:
     sums = [price for one in choice.options for price in draft.view.prices.within(one.element)]
     asked = Decimal(draft.record.fields.get("price", 0))
     is_cheap = all(one.role is Role.CURRENT and one.amount < asked * EXTRA_SHARE for one in sums)
-    return (
-        bool(sums)
-        and is_cheap
-        and not phrases("offers", "variant").search(fold(choice.label or ""))
-    )
+    return bool(sums) and is_cheap and not _says_what_it_varies(choice)
+
+
+def _says_what_it_varies(choice: Choice) -> bool:
+    return phrases("offers", "variant").search(fold(choice.label or "")) is not None
 
 
 def _stated_variants(item: Item) -> list[Variant]:

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from enum import Enum, auto
 
+from extraction.values.characters import has_letter
 from extraction.visual.layout import Layout
 from extraction.visual.tables.spans import Placed, PlacedRow
 
@@ -40,11 +41,7 @@ def contrasts(layout: Layout, row: PlacedRow, below: Sequence[PlacedRow]) -> lis
     """The data of each column that the row could name; None when the row is data itself."""
     own = {one.start: content_of(layout, one) for one in row}
     # Years and bands head columns only in a series.
-    bare = [
-        one
-        for one in row
-        if one.cell.text[0].isdigit() and not any(map(str.isalpha, one.cell.text))
-    ]
+    bare = [one for one in row if one.cell.text[0].isdigit() and not has_letter(one.cell.text)]
     if Content.NUMBER in own.values() or len(bare) == 1:
         return None
     usual = _usual_data(layout, below)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from extraction.html.element import Element
+from extraction.values.characters import without_colon
 
 HEADER_JOINER = " / "
 
@@ -32,7 +33,7 @@ class Row:
 
     @property
     def group(self) -> str | None:
-        return self.title.text.rstrip(":： ") if self.title else None
+        return without_colon(self.title.text) if self.title else None
 
 
 @dataclass(eq=False)
@@ -49,7 +50,7 @@ class Table:
     def labels(self) -> list[str]:
         """Each column's headers as one label."""
         return [
-            HEADER_JOINER.join(cell.text.rstrip(":： ") for cell in stack) for stack in self.headers
+            HEADER_JOINER.join(without_colon(cell.text) for cell in stack) for stack in self.headers
         ]
 
     @property

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
+from extraction.blocks.class_names import words_in
 from extraction.html.element import Element
 from extraction.schemas import Term
 from extraction.schemas.labels import label_key
@@ -16,7 +17,6 @@ from extraction.sdom.described.page.wording import text_key
 from extraction.visual.areas import Line
 
 NAMING_ATTRIBUTES = ("class", "id", "itemprop", "property", "rel", "data-testid")
-CODE_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # The folder or parameter by which a link says what it leads to: /author/ann-lee, ?genre=drama.
 LINK_WORD = re.compile(r"(?<=[/?&])[a-zA-Z_-]{4,20}(?=[/=][^/&])")
 MOST_NAMED_LINES = 2
@@ -67,7 +67,7 @@ def _code_words(names: str) -> tuple[str, ...]:
     """`ctl00_companyName` gives "companyname", "name", "company" and so on, the last first."""
     found = []
     for name in names.split():
-        words = [word.lower() for word in CODE_WORD.findall(name)][::-1]
+        words = words_in(name)[::-1]
         found += [second + first for first, second in pairwise(words)]
         found += [word.removesuffix("s") if len(word) > len("address") else word for word in words]
         found += words

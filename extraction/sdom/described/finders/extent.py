@@ -13,6 +13,7 @@ from extraction.sdom.described.finders.postal import address_lines
 from extraction.sdom.described.page.sheet import Sheet
 from extraction.sdom.described.page.stretch import BAR, Stretch
 from extraction.sdom.described.page.wording import is_furniture
+from extraction.values.characters import has_digit
 from extraction.values.dates import find_date
 from extraction.values.emails import find_email
 from extraction.values.phones import find_phone
@@ -47,7 +48,7 @@ def candidate(
         element=first.element,
         line=first.line.index,
         signals=[source],
-        currency=sheet.reader.currency(first.text) if term.type == "money" else None,
+        currency=sheet.currency_of(term, first.text),
         link=first.link,
     )
 
@@ -120,7 +121,7 @@ def _items(term: Term, stretch: Stretch) -> list[Stretch]:
         return [Stretch(stretch.line, parts[0].start, parts[1].end)]
     if term.type == "person":
         # In "by Ann Lee, 3 comments", the names end where the figures begin.
-        parts = list(takewhile(lambda part: not any(map(str.isdigit, part.text)), parts))
+        parts = list(takewhile(lambda part: not has_digit(part.text), parts))
     return [item for part in parts for item in _by_link(part)]
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import urlsplit
 
+from extraction.blocks.measures import line_at
 from extraction.html.element import Element
 from extraction.records import Record
 from extraction.schemas import Override, Schema, Term
@@ -98,15 +99,14 @@ def _candidate(sheet: Sheet, term: Term, element: Element, text: str | None) -> 
     value = _value(sheet, term, element, shown, is_whole=text is None)
     if value is None:
         return None
-    run = layout.runs[min(layout.run_starts[element.index], len(layout.runs) - 1)]
     return Candidate(
         term=term,
         value=[value] if term.repeated else value,
         shown=shown or str(value),
         element=element,
-        line=run.line.index,
+        line=line_at(layout, element).index,
         signals=[Signal.OVERRIDDEN],
-        currency=sheet.reader.currency(shown) if term.type == "money" else None,
+        currency=sheet.currency_of(term, shown),
         link=element.closest("a"),
     )
 

@@ -19,6 +19,7 @@ from extraction.sdom.described.finders.sums import sums
 from extraction.sdom.described.page.sheet import Sheet
 from extraction.sdom.described.page.stretch import BAR, Stretch
 from extraction.values.addresses import may_be_street, names_town
+from extraction.values.characters import has_digit
 from extraction.values.phones import is_long_number
 from extraction.visual.areas import Line
 from extraction.vocabulary import fold
@@ -79,9 +80,7 @@ def _has_other_label(sheet: Sheet, place: Stretch) -> bool:
     """Pages show many dates: the one after "Deadline:" is not the one that we know no label for."""
     index = place.line.index
     labels = [one for one in sheet.labels.get(index, ()) if one.place.end <= place.start]
-    above = [
-        one for one in sheet.labels.get(index - 1, ()) if one.place.end == len(one.place.line.text)
-    ]
+    above = [one for one in sheet.labels.get(index - 1, ()) if one.ends_line]
     return any(one.match is None for one in (labels or above)[-1:])
 
 
@@ -147,7 +146,7 @@ def _is_told_by_town(sheet: Sheet, term: Term, line: Line) -> bool:
 
 def _is_all_a_day(sheet: Sheet, term: Term, line: Line) -> bool:
     """On a line of their own, "Nov 18" and "3 days ago" are dates."""
-    if term.type != "date" or len(line.text) > LONGEST_DAY or not any(map(str.isdigit, line.text)):
+    if term.type != "date" or len(line.text) > LONGEST_DAY or not has_digit(line.text):
         return False
     found = sheet.reader.read(term, line.text, expected=True)
     # A year or a month alone names an archive or a copyright.

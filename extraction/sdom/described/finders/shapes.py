@@ -7,6 +7,7 @@ from extraction.schemas import Term
 from extraction.sdom.described.page.sheet import Sheet
 from extraction.sdom.described.page.stretch import SEPARATOR, Stretch
 from extraction.values.addresses import may_be_street
+from extraction.values.characters import SPACED_WORD
 from extraction.vocabulary import phrases
 
 # Longer lines are paragraphs, in which only an unmistakable value counts.
@@ -14,7 +15,6 @@ LONGEST_FACT_LINE = 160
 CLAUSE = re.compile(rf"{SEPARATOR.pattern}|;|\s[–—-]\s")
 MOST_SHAPES = 4
 LONGEST_ABBREVIATION = len("Corp.")
-WORD = re.compile(r"\S+")
 # How far before a value a word like "fax" still speaks of it, and what ends its reach.
 REACH_BEFORE = 24
 EARLIER_FACT = re.compile(r"\d\)?[ ,;]|\)|[|•]")
@@ -77,7 +77,7 @@ def proper_name(term: Term, stretch: Stretch) -> Stretch:
     if term.type == "person" and not term.repeated:
         small = phrases("described", "name_particles").all
     end = 0
-    for word in WORD.finditer(first.text):
+    for word in SPACED_WORD.finditer(first.text):
         if (end and word[0] in small) or not any(map(str.isalnum, word[0])):
             continue
         if word[0][0].islower() or not word[0][0].isalpha():

@@ -29,5 +29,5 @@ def sums(sheet: Sheet, term: Term) -> Iterator[Candidate]:
 def _words_before(sheet: Sheet, price: Price) -> str:
     """What a sum is said to be, in its own line or in a label that stands just above."""
     above = sheet.labels.get(price.line.index - 1, [])[-1:]
-    labels = [one.text for one in above if one.place.end == len(one.place.line.text)]
+    labels = [one.text for one in above if one.ends_line]
     return fold(price.label or price.before or " ".join(labels))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from extraction.html.element import Element
 from extraction.schemas import Schema
-from extraction.sdom.described.candidates import Candidate, Signal
+from extraction.sdom.described.candidates import Candidate, Signal, group_by_line
 from extraction.sdom.described.finders.overrides import merge_repeated
 from extraction.sdom.described.lists.analogy import by_analogy
 from extraction.sdom.described.lists.repeats import repeated_series
@@ -38,9 +38,7 @@ class Shares:
     """A page's candidates, ready to be shared out among the parts of the page."""
 
     def __init__(self, candidates: Iterable[Candidate]) -> None:
-        self._by_line: defaultdict[int | None, list[Candidate]] = defaultdict(list)
-        for one in candidates:
-            self._by_line[one.line].append(one)
+        self._by_line = group_by_line(candidates)
 
     def within(self, scope: Scope) -> list[Candidate]:
         indexes = {line.index for line in scope.lines}

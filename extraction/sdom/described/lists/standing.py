@@ -46,7 +46,9 @@ def heading_line(page: Choice) -> int | None:
 def _are_asides(sheet: Sheet, entries: list[Entry], heading: int | None) -> bool:
     """The list that a page is about follows its heading, and is a good part of its text."""
     listed = [line for entry in entries for line in entry.scope.lines]
-    length, whole = (sum(len(line.text) for line in lines) for lines in (listed, sheet.own_lines))
+    length, whole = (
+        sum(len(line.text) for line in lines) for lines in (listed, sheet.view.content_lines)
+    )
     if heading is None:
         return False
     return sheet.view.kind == "detail" or listed[-1].index < heading or length < LIST_SHARE * whole

@@ -7,10 +7,11 @@ from typing import NamedTuple
 from extraction.schemas import CLOSE, LOOSE, Term
 from extraction.schemas.labels import COLON, LabelMatch, Terminology
 from extraction.sdom.described.page.stretch import SEPARATOR, Stretch
+from extraction.values.characters import SPACED_WORD, has_digit, without_colon
 from extraction.visual.areas import Line, Run
+from extraction.visual.text import COLONS
 
 CLAUSE_END = re.compile(rf"{SEPARATOR.pattern}|[,;，；。]|\s[-–—]\s|(?<=[a-z\d]{{4}})\.\s")
-WORD = re.compile(r"\S+")
 LONGEST_LABEL = 45
 MOST_LABEL_WORDS = 4
 
@@ -21,6 +22,11 @@ class Label(NamedTuple):
     place: Stretch
     match: LabelMatch[Term] | None
     has_colon: bool
+
+    @property
+    def ends_line(self) -> bool:
+        """Whether nothing follows it on its line, so that its value must be beneath."""
+        return self.place.end == len(self.place.line.text)
 
     @property
     def text(self) -> str:
@@ -48,19 +54,19 @@ def find_labels(line: Line, terminology: Terminology[Term]) -> list[Label]:
 def _qualified(line: Line, terminology: Terminology[Term]) -> LabelMatch[Term] | None:
     """A synonym and a bracket after it, as in "Height (cm)"."""
     name, bracket, rest = line.folded.partition("(")
-    is_qualifier = bracket and rest.endswith(")") and not any(map(str.isdigit, rest))
+    is_qualifier = bracket and rest.endswith(")") and not has_digit(rest)
     return terminology.exact(name) if is_qualifier else None
 
 
 def _before_colon(reach: Stretch, terminology: Terminology[Term]) -> Label | None:
     line = reach.line
     start, is_bounded = _clause_start(reach)
-    words = [word.start() for word in WORD.finditer(line.text, start, reach.end - 1)]
+    words = [word.start() for word in SPACED_WORD.finditer(line.text, start, reach.end - 1)]
     if not words:
         return None
     if is_bounded and len(words) <= MOST_LABEL_WORDS:
         place = Stretch(line, words[0], reach.end)
-        return Label(place, terminology.closest(place.text.rstrip(" :：")), has_colon=True)
+        return Label(place, terminology.closest(without_colon(place.text)), has_colon=True)
     # The label runs on from the value before it, so only a synonym or a capital shows its start.
     words = words[-MOST_LABEL_WORDS:]
     capitals = [start for start in words[-2:] if line.text[start].isupper()]
@@ -97,7 +103,7 @@ def _standing_apart(line: Line, taken: set[Run], terminology: Terminology[Term])
     for previous, run in zip((None, *line.runs), line.runs, strict=False):
         if run in taken or len(run.text) > LONGEST_LABEL:
             continue
-        follows_label = previous in taken and line.text[: run.offset].rstrip().endswith((":", "："))
+        follows_label = previous in taken and line.text[: run.offset].rstrip().endswith(COLONS)
         in_sentence = previous and run.text[0].islower() and previous.text[-1].isalpha()
         if not follows_label and not in_sentence and (match := terminology.exact(run.text.lower())):
             labels.append(Label(Stretch.of(run), match, has_colon=False))

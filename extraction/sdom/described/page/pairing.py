@@ -1,5 +1,6 @@
 """Which line holds the value of a label that has a line to itself."""
 
+from extraction.blocks.measures import row_of
 from extraction.sdom.described.page.sheet import Sheet
 from extraction.sdom.described.page.stretch import Stretch
 from extraction.visual.areas import Area, Line
@@ -31,16 +32,14 @@ def _is_label(sheet: Sheet, line: Line, like: Line) -> bool:
     same_tag = line.runs[0].element.tag == like.runs[0].element.tag
     if not first.has_colon:
         return same_look and same_tag
-    stands_apart = first.place.end == len(line.text) or len(line.runs) > 1
+    stands_apart = first.ends_line or len(line.runs) > 1
     return stands_apart or first.match is not None or (same_look and line.area is like.area)
 
 
 def _counterpart(sheet: Sheet, line: Line) -> Line | None:
     """Where a block of labels stands beside or above a block of values, the label's own value."""
-    area: Area | None = line.area
-    while area and area.end - area.start == 1:
-        area = area.parent
-    if area is None or area.end >= len(sheet.lines) or not _holds_only_labels(sheet, area):
+    area = row_of(line)
+    if area.end >= len(sheet.lines) or not _holds_only_labels(sheet, area):
         return None
     count = area.end - area.start
     beside: Area | None = sheet.lines[area.end].area

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from urllib.parse import urlsplit
 
+from extraction.blocks.measures import is_marked
 from extraction.blocks.model import View
 from extraction.blocks.regions import Region
 from extraction.query.typed import ValueReader
@@ -50,12 +50,6 @@ class Sheet:
     def labels(self) -> dict[int, list[Label]]:
         found = ((line, find_labels(line, self.terminology)) for line in self.telling_lines)
         return {line.index: labels for line, labels in found if labels}
-
-    @cached_property
-    def own_lines(self) -> list[Line]:
-        """The lines of the page's own content."""
-        is_content = self.view.regions.is_content
-        return [line for line in self.lines if line.runs and is_content(line.runs[0].element)]
 
     @cached_property
     def tables(self) -> list[Table]:
@@ -122,13 +116,16 @@ class Sheet:
 
     def is_marked(self, line: Line) -> bool:
         """Whether the line begins in bold or large type."""
-        style = line.runs[0].style
-        return style.bold or style.size > self.layout.default.size
+        return is_marked(self.layout, line.runs[0].style)
 
     def is_own_site(self, address: str) -> bool:
         """Whether the address is merely another page of this site, and no redirect to elsewhere."""
-        host = (urlsplit(self.document.url or "").hostname or "").removeprefix("www.")
+        host = self.title.host
         return bool(host) and host in address.lower() and address.count("http") == 1
+
+    def currency_of(self, term: Term, text: str) -> str | None:
+        """The currency of the term's value in the text, if that is a sum."""
+        return self.reader.currency(text) if term.type == "money" else None
 
     def is_well_shaped(self, term: Term, text: str) -> bool:
         """Whether the text holds one of the term's examples, or what its values look like."""

@@ -7,15 +7,16 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from extraction.blocks.measures import element_of
 from extraction.html.element import Element
 from extraction.sdom.described.page.wording import is_furniture
+from extraction.values.characters import WORD_CHARACTER
 from extraction.visual.areas import Line, Run
 
 # What sites put between the facts that share a line.
 SEPARATOR = re.compile(r"[|•·｜»›]|\s(?:/|>>?)\s")
 # Those of them that no value holds.
 BAR = re.compile(r"[|•｜»]| · ")
-WORD_CHARACTER = re.compile(r"[^\W_]")
 # Evidence shows the whole text that a value was read in, unless that is a paragraph.
 LONGEST_EVIDENCE = 120
 
@@ -55,7 +56,7 @@ class Stretch(NamedTuple):
     @property
     def element(self) -> Element:
         runs = self.runs
-        return runs[0].element.common_ancestor(runs[-1].element)
+        return element_of(runs)
 
     @property
     def link(self) -> Element | None:

@@ -24,11 +24,12 @@ class PageTitle:
 
     def __init__(self, document: Document) -> None:
         self._address = urlsplit(document.url or "")
+        self.host = (self._address.hostname or "").removeprefix("www.")
         self._echo = text_key(document.title)
         self._all_parts = [part.strip() for part in TITLE_BREAK.split(document.title)]
         # A home page is about whoever has the site: a person, a restaurant, a university.
         self.is_home = not self._address.path.strip("/") and not self._address.query
-        self._site_keys = set() if self.is_home else _site_keys(document)
+        self._site_keys = set() if self.is_home else _site_keys(document, self.host)
         has_parts = len(self._all_parts) > 1
         self._sections = {
             text_key(one) for one in self._all_parts if has_parts and names_section(one)
@@ -77,8 +78,7 @@ class PageTitle:
         return [max(found, key=lambda signal: signal.weight)] if found else []
 
 
-def _site_keys(document: Document) -> set[str]:
-    host = (urlsplit(document.url or "").hostname or "").removeprefix("www.")
+def _site_keys(document: Document, host: str) -> set[str]:
     names = (*host.split(".")[:-1], host, document.meta.get("og:site_name", ""))
     return set(map(text_key, names)) - {""}
 

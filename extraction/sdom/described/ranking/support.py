@@ -44,7 +44,9 @@ def subject_words(sheet: Sheet) -> int:
     """How many of the schema's `about` words the page's own text uses, as far as they count."""
     if not sheet.subject_words.all:
         return 0
-    text = " | ".join([fold(sheet.document.title), *(line.folded for line in sheet.own_lines)])
+    text = " | ".join(
+        [fold(sheet.document.title), *(line.folded for line in sheet.view.content_lines)]
+    )
     words: set[str] = set()
     while len(words) < MOST_SUBJECT_WORDS and (found := sheet.subject_words.search(text)):
         words.add(found[0])

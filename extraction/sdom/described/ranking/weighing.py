@@ -11,6 +11,7 @@ from extraction.sdom.described.candidates import Candidate, Signal, holding
 from extraction.sdom.described.finders.extent import WORDED_TYPES
 from extraction.sdom.described.page.sheet import Sheet
 from extraction.values.addresses import names_town
+from extraction.values.characters import has_digit, has_letter
 from extraction.values.money import format_amount
 from extraction.visual.areas import Line
 from extraction.visual.text import COLONS
@@ -163,8 +164,8 @@ def _says_what_it_is(sheet: Sheet, candidate: Candidate) -> bool:
 def _has_wrong_characters(candidate: Candidate) -> bool:
     """A bare number is no cuisine, and "Location: Downtown" no address."""
     if candidate.term.type == "address":
-        return not any(map(str.isdigit, str(candidate.value)))
-    return bool(candidate.term.examples) and not any(map(str.isalpha, candidate.text))
+        return not has_digit(str(candidate.value))
+    return bool(candidate.term.examples) and not has_letter(candidate.text)
 
 
 def _mark_menus(candidates: list[Candidate]) -> None:

@@ -19,7 +19,7 @@ MOST_MAIN_HEADINGS = 1
 def mark_outsiders(sheet: Sheet, term: Term, candidates: list[Candidate]) -> None:
     """Above the heading "Open day", "Acme Tools" is the site, however like a name it looks."""
     names = [fold(one.text) for one in candidates if one.score() >= Signal.PAGE_TITLE.weight]
-    headings = (line for line in sheet.own_lines if _heads_page(sheet, line))
+    headings = (line for line in sheet.view.content_lines if _heads_page(sheet, line))
     heading = next((one for one in headings if not any(name in one.folded for name in names)), None)
     if heading is None or _is_home_of_name(sheet, term):
         return
@@ -51,4 +51,6 @@ def _heads_page(sheet: Sheet, line: Line) -> bool:
 
 def _speaks_of_self(sheet: Sheet) -> bool:
     """The heading "About" opens a person's own page when it goes on with "I am"."""
-    return any(phrases("described", "first_person").search(one.folded) for one in sheet.own_lines)
+    return any(
+        phrases("described", "first_person").search(one.folded) for one in sheet.view.content_lines
+    )
