@@ -25,7 +25,7 @@ NOTICES: dict[ObstacleKind, str] = {
 }
 SHELL = "it is an empty shell that scripts fill in; use -a render=auto or --render"
 
-HEADINGS = ("h1", "h2", "h3")
+HEADLINE_TAGS = ("h1", "h2", "h3")
 HEADLINES_READ = 3
 BARE_LINKS = 2
 TITLE_PARTS = re.compile(r" [-–—·»/] |[|:!]")
@@ -69,7 +69,7 @@ class _Page:
     def _stands_out(self, line: Line) -> bool:
         run = line.runs[0]
         larger = run.style.size > self.glance.view.layout.default.size
-        return not run.link and (larger or run.element.closest(*HEADINGS) is not None)
+        return not run.link and (larger or run.element.closest(*HEADLINE_TAGS) is not None)
 
 
 def find_obstacle(view: View) -> Obstacle | None:

@@ -16,7 +16,7 @@ CONTAINERS = frozenset(("div", "main", "section", "article", "ul", "ol", "table"
 MEDIA = ("img", "iframe", "frame", "video", "object", "embed", "canvas")
 NAME_WORDS = re.compile(r"[A-Z]?[a-z]+")
 # The most characters in a label such as "Loading products…".
-LABEL = 40
+MAX_LABEL_LENGTH = 40
 # An unfilled price may show a label and a currency sign.
 RUNS_IN_A_SLOT = 2
 # How many elements after the last entry may be the mark that calls for more.
@@ -134,7 +134,11 @@ def _is_loading(folded: str) -> bool:
     loading = phrases("shells", "loading")
     if loading.is_all_of(folded):
         return True
-    return len(folded) <= LABEL and folded.endswith("...") and loading.search(folded) is not None
+    return (
+        len(folded) <= MAX_LABEL_LENGTH
+        and folded.endswith("...")
+        and loading.search(folded) is not None
+    )
 
 
 def _has_mount(view: View) -> bool:
@@ -179,7 +183,7 @@ def _offers_more(view: View) -> bool:
         href = control.attrs.get("href", "#")
         if href.startswith(("#", "javascript:")) and not layout.style(control).hidden:
             label = fold(layout.text(control))
-            if len(label) <= LABEL and more.search(label):
+            if len(label) <= MAX_LABEL_LENGTH and more.search(label):
                 return True
     return False
 

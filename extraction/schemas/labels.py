@@ -5,9 +5,10 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from extraction.vocabulary import Phrases, fold
+from extraction.vocabulary.matching import FIRST_UNSPACED
 
 T = TypeVar("T")
 
@@ -25,6 +26,8 @@ LONGEST_LABEL = 60
 # In shorter words one letter makes another word: "weight", "height".
 SHORTEST_MISSPELT = 8
 MOST_EXTRA_WORDS = 3
+# A shorter part of a label is a synonym by chance.
+MIN_PART_LENGTH, MIN_UNSPACED_PART_LENGTH = 3, 2
 MOST_REMEMBERED = 20_000
 
 # A colon that ends a label, and not one in a time, a ratio or a web address.
@@ -43,6 +46,12 @@ class LabelMatch(Generic[T]):
     rank: int
 
 
+class _Synonym(NamedTuple, Generic[T]):
+    meaning: T
+    rank: int
+    false_friends: Phrases
+
+
 def label_key(folded: str) -> str:
     """A label less its spaces and punctuation, so that "Art.-Nr.:" and "ArtNr" are one."""
     return NOT_A_LETTER.sub("", folded)
@@ -56,18 +65,18 @@ class Terminology(Generic[T]):
     """Meanings, each with its synonyms and the words that rule it out. The first claim wins."""
 
     def __init__(self, entries: Iterable[tuple[T, Iterable[str], Phrases]]) -> None:
-        self._known: dict[str, tuple[T, int, Phrases]] = {}
+        self._known: dict[str, _Synonym[T]] = {}
         self._remembered: dict[str, LabelMatch[T] | None] = {}
         for meaning, synonyms, false_friends in entries:
             for rank, synonym in enumerate(synonyms):
                 if key := label_key(fold(synonym)):
-                    self._known.setdefault(key, (meaning, rank, false_friends))
+                    self._known.setdefault(key, _Synonym(meaning, rank, false_friends))
 
     def exact(self, folded: str) -> LabelMatch[T] | None:
         """The match when the folded text is a synonym, punctuation and plural aside."""
         key = label_key(folded)
         known = self._known.get(key) or self._known.get(key.removesuffix("s"))
-        return LabelMatch(known[0], EXACT, known[1]) if known else None
+        return LabelMatch(known.meaning, EXACT, known.rank) if known else None
 
     def closest(self, label: str) -> LabelMatch[T] | None:
         if len(label) > LONGEST_LABEL:
@@ -83,8 +92,8 @@ class Terminology(Generic[T]):
             return found
         for key, closeness in self._readings(folded):
             known = self._known.get(key)
-            if known and not known[2].search(folded):
-                return LabelMatch(known[0], closeness, known[1])
+            if known and not known.false_friends.search(folded):
+                return LabelMatch(known.meaning, closeness, known.rank)
         return None
 
     def _readings(self, folded: str) -> Iterable[tuple[str, float]]:
@@ -129,10 +138,12 @@ class Terminology(Generic[T]):
 def _stretches(label: str) -> Iterable[str]:
     """The label's runs of words, the longest first, and of those the last: it is the head noun."""
     words = re.findall(r"[\u2e80-\ud7ff]|[^\W\u2e80-\ud7ff]+", label)
-    unspaced = any(word >= "\u2e80" for word in words)
-    shortest = max(len(words) - MOST_EXTRA_WORDS * (1 + unspaced), 1)
+    unspaced = any(word >= FIRST_UNSPACED for word in words)
+    # Without spaces each character counts as a word, and most words take two.
+    extra = 2 * MOST_EXTRA_WORDS if unspaced else MOST_EXTRA_WORDS
+    shortest = max(len(words) - extra, 1)
     for length in range(len(words) - 1, shortest - 1, -1):
         for start in range(len(words) - length, -1, -1):
             stretch = "".join(words[start : start + length])
-            if len(stretch) >= (2 if unspaced else 3):
+            if len(stretch) >= (MIN_UNSPACED_PART_LENGTH if unspaced else MIN_PART_LENGTH):
                 yield stretch

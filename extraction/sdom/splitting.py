@@ -19,6 +19,7 @@ QUALIFIER = re.compile(r" ?\([^()]{1,20}\) ?$")
 FIGURE_FOLLOWS = re.compile(r" ?(?:[a-z]{0,3}[^\w\s] ?|(?:rmb|usd|eur) ?)?\d")
 VALUE_EDGES = " ;；,，|。、\n\t"
 PLACEHOLDER_MARKS = "_-–—―－＿/ "
+MAX_PLACEHOLDER_LENGTH = 13
 MAX_LABEL_LENGTH = 40
 MAX_LABEL_WORDS = 4
 MAX_UNSPACED_LABEL = 8
@@ -54,7 +55,8 @@ def split_labelled(text: str, labels: Phrases, bare: Phrases | None = None) -> l
 def is_placeholder(text: str) -> bool:
     """Whether a cell says that it is empty: `__`, `--`, "n/a"."""
     return not text.strip(PLACEHOLDER_MARKS) or (
-        len(text) <= MAX_LABEL_LENGTH // 3 and phrases("listings", "no_value").is_all_of(fold(text))
+        len(text) <= MAX_PLACEHOLDER_LENGTH
+        and phrases("listings", "no_value").is_all_of(fold(text))
     )
 
 
@@ -91,17 +93,20 @@ def _label_start(text: str, plain: str, floor: int, end: int, labels: Phrases) -
     qualifier = QUALIFIER.search(plain, reach, end)
     stem = reach + len(plain[reach : qualifier.start() if qualifier else end].rstrip())
     last_break = max(plain.rfind(mark, reach, stem) for mark in BREAKS)
-    if last_break >= 0 and plain[last_break + 1 : last_break + 2].isdigit():
-        last_break = -1
-    opening = last_break + 1 if last_break >= 0 else 0 if reach == 0 else None
+    # A comma before a digit is part of a number.
+    is_broken = last_break >= 0 and not plain[last_break + 1 : last_break + 2].isdigit()
+    opening = None
+    if is_broken:
+        opening = last_break + 1
+    elif reach == 0:
+        opening = 0
     known = _known_start(plain, max(reach, opening or 0), stem, labels)
-    if opening is not None and _is_label_alone(
-        plain[opening:stem], has_known_end=known is not None
-    ):
+    has_known_end = known is not None
+    if opening is not None and _is_label_alone(plain[opening:stem], has_known_end):
         return opening
     words = list(SPACED_WORD.finditer(plain, reach, stem))
     if known is not None:
-        return _whole_word(plain, words, known)
+        return _whole_word(words, known)
     return _guessed_start(text, words) if floor else None
 
 
@@ -124,7 +129,7 @@ def _is_label_alone(words: str, has_known_end: bool) -> bool:
     return count <= MAX_LABEL_WORDS
 
 
-def _whole_word(plain: str, words: list[re.Match[str]], known: int) -> int:
+def _whole_word(words: list[re.Match[str]], known: int) -> int:
     """Where spaces part the pairs, an unspaced label runs from the last of them."""
     last = words[-1]
     is_short = len(last[0]) <= MAX_UNSPACED_LABEL and last[0].isalpha()

@@ -82,10 +82,9 @@ def _read_sum(
     digits = number[0]
     if before and not _is_credible(before, digits, conventions):
         before, start = None, number.start()
-    if after and not (
-        _is_credible(after, digits, conventions)
-        and _is_own(text, digits, before, after, end, after_end)
-    ):
+    if after and not _is_credible(after, digits, conventions):
+        after, after_end = None, end
+    if after and not _is_own(text, digits, before, after, end, after_end):
         after, after_end = None, end
     if not (before or after or (dash and _stands_for_cents(digits, dash[0]))):
         return None
@@ -109,9 +108,9 @@ def _is_own(
         return _restates(before, after, text, sign_end)
     if text[end].isalpha() and MODEL_NAME.search(text, max(end - len(digits) - 1, 0), end + 1):
         return False
-    return bool(_cents_after_sign(text, digits, end)) or not _leads_next_number(
-        text, end, sign_end, digits
-    )
+    if _cents_after_sign(text, digits, end):
+        return True
+    return not _leads_next_number(text, end, sign_end, digits)
 
 
 def _cents_after_sign(text: str, digits: str, end: int) -> re.Match[str] | None:
@@ -160,11 +159,9 @@ def _sign_before(text: str, place: int, taken: int) -> tuple[Sign | None, int]:
 
 def _qualified(text: str, sign: Sign, start: int, taken: int) -> tuple[Sign, int]:
     """The sign with the country or code that stands before it, as in `AU $5` and `CAD $5`."""
-    prefix = (
-        PREFIX.search(text, max(start - PREFIX_LENGTH, taken), start)
-        if sign.currencies[1:]
-        else None
-    )
+    if len(sign.currencies) == 1:
+        return sign, start
+    prefix = PREFIX.search(text, max(start - PREFIX_LENGTH, taken), start)
     clearer = prefix and (all_signs().get(prefix[1] + sign.text) or all_signs().get(prefix[1]))
     if prefix and clearer and clearer.currencies[0] in sign.currencies:
         return clearer, prefix.start()

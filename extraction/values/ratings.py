@@ -56,14 +56,12 @@ def find_rating(folded: str) -> float | None:
 def _is_beside(folded: str, number: re.Match[str], word: re.Match[str]) -> bool:
     """A whole number before a word, as in "5 star hotel", needs the remark to end there."""
     if number.start() >= word.end():
-        return (
-            not folded[word.end() : number.start()].strip(" :★☆")
-            and not folded[number.end() :].strip()[:1].isalpha()
-        )
+        is_next = not folded[word.end() : number.start()].strip(" :★☆")
+        goes_on = folded[number.end() :].strip()[:1].isalpha()
+        return is_next and not goes_on
     is_next = not folded[number.end() : word.start()].strip()
-    return is_next and (
-        not number[0].isdigit() or not folded[word.end() :].strip(" ★☆")[:1].isalpha()
-    )
+    goes_on = folded[word.end() :].strip(" ★☆")[:1].isalpha()
+    return is_next and not (number[0].isdigit() and goes_on)
 
 
 @lru_cache(maxsize=2048)

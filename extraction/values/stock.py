@@ -19,9 +19,8 @@ STATES = {
     "in_stock": IN_STOCK,
     "available": IN_STOCK,
 }
-# Everyday words, which speak of stock only when little else is said.
-EVERYDAY = ("available", "unavailable")
-MAX_OTHER_WORDS = 2
+# Everyday words, which speak of stock only when no more than so many words come before them.
+EVERYDAY = {"available": 1, "unavailable": 2}
 MAX_NOTICE_LENGTH = 200
 MAX_REMARK_LENGTH = 80
 SENTENCE_END = re.compile(r"(?<=\w{4})[.!] |。")
@@ -81,7 +80,8 @@ def _read_remark(folded: str) -> Stock | None:
             if state != IN_STOCK:
                 continue
             return Stock(OUT_OF_STOCK)
-        return _counted(folded, found) or Stock(state) if state == IN_STOCK else Stock(state)
+        counted = _counted(folded, found) if state == IN_STOCK else None
+        return counted or Stock(state)
     label = _words("stock_label").search if ":" in folded else _words("stock_label").starts
     counter = _words("left").search(folded) or label(folded)
     return _counted(folded, counter) if counter else None
@@ -110,7 +110,7 @@ def _is_terse(folded: str, found: re.Match[str], concept: str) -> bool:
     counts = any(word[0].isdigit() for word in before + after)
     if counts:
         return _counted(folded, found) is not None
-    return not after and len(before) <= MAX_OTHER_WORDS - (concept == "available")
+    return not after and len(before) <= EVERYDAY[concept]
 
 
 def _is_negated(folded: str, found: re.Match[str]) -> bool:

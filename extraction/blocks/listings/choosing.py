@@ -22,6 +22,8 @@ from extraction.visual.tables import Table
 MIN_TEXT_SHARE = 0.3
 # In characters: a longer line states no one fact, and a longer block is a chapter.
 MAX_FIELD_LENGTH, MAX_ENTRY_LENGTH = 80, 1500
+# So many short lines are a list of facts, whatever else stands with them.
+MIN_FACT_LINES = 3
 
 
 class Listings:
@@ -75,14 +77,15 @@ def _main(groups: list[Group], standing: Standing) -> list[Group]:
     best = max(groups, key=standing.weigh) if len(groups) > 1 else groups[0]
     if len(best.members) == 1 and not at_home:
         return [best]
-    main = [
-        group
-        for group in groups
-        if standing.region_of(group) is standing.region_of(best)
-        and sections.of(group.usual) == sections.of(best.usual)
-        and (group is best or group.resembles(best) or (at_home and group.traits == best.traits))
-    ]
-    return sorted(main, key=lambda group: group.members[0].start)
+
+    def goes_with_best(group: Group) -> bool:
+        if standing.region_of(group) is not standing.region_of(best):
+            return False
+        if sections.of(group.usual) != sections.of(best.usual):
+            return False
+        return group is best or group.resembles(best) or (at_home and group.traits == best.traits)
+
+    return sorted(filter(goes_with_best, groups), key=lambda group: group.members[0].start)
 
 
 def _is_tabular(group: Group, rows: dict[Element | None, Table], survey: Survey) -> bool:
@@ -104,14 +107,15 @@ def _lists_things(layout: Layout, group: Group) -> bool:
         return False
     runs = layout.runs[usual.start : usual.end]
     lines = {run.line for run in runs}
-    if not group.traits & PICTURE and all(run.link for run in runs if has_letter(run.text)):
+    is_all_links = all(run.link for run in runs if has_letter(run.text))
+    if is_all_links and not group.traits & PICTURE:
         # Several links and nothing else are a menu; one link may hold a whole entry.
         return len({run.link for run in runs} - {None}) == 1 and len(lines) > 1
     is_titled = group.traits & TITLE or any(run.link and run.offset == 0 for run in runs)
     if group.traits & PICTURE or (group.traits & LINK and is_titled):
         return True
     short = sum(len(line.text) <= MAX_FIELD_LENGTH for line in lines)
-    return short > 2 or (short == len(lines) and len(runs) > 1)
+    return short >= MIN_FACT_LINES or (short == len(lines) and len(runs) > 1)
 
 
 def _listing(view: View, group: Group, sells: bool) -> Listing:

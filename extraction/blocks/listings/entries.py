@@ -17,7 +17,8 @@ from extraction.vocabulary import phrases
 # A link is the entry's own by how often the entry repeats it, and by what it is wrapped round.
 LINK_WEIGHTS = {"copy": 1.0, "picture": 2.0, "heading": 2.0, "shared": -4.0}
 PICTURE_FILE = re.compile(r"\.(jpe?g|png|gif|webp|avif)($|\?)", re.IGNORECASE)
-MAX_ICON_SIZE = 40
+# An icon's width in pixels, and the digits that it takes to write one.
+MAX_ICON_SIZE, MAX_ICON_DIGITS = 40, 2
 # Two variants may share a picture; more entries share only a badge.
 MAX_COPIES = 2
 # How many of an entry's links and pictures are looked at, and how many last steps of a path.
@@ -63,14 +64,15 @@ def _own_link(
     scores: dict[str, float] = {}
     for anchor in anchors:
         href = anchor.attrs["href"]
-        if href in scores or not _acts(href):
+        if href in scores or not _is_an_action(href):
             shared = (copies[href] - 1) / entries
             scores.setdefault(href, LINK_WEIGHTS["shared"] * shared)
+            is_pictured = layout.document.first("img", anchor) is not None
+            is_heading = anchor.parent is not None and anchor.parent.tag in HEADINGS
             scores[href] += (
                 LINK_WEIGHTS["copy"]
-                + LINK_WEIGHTS["picture"] * (layout.document.first("img", anchor) is not None)
-                + LINK_WEIGHTS["heading"]
-                * (anchor.parent is not None and anchor.parent.tag in HEADINGS)
+                + LINK_WEIGHTS["picture"] * is_pictured
+                + LINK_WEIGHTS["heading"] * is_heading
             )
     best = max(scores, key=scores.__getitem__, default=None)
     if best is None or (copies[best] == entries > 1):
@@ -78,7 +80,7 @@ def _own_link(
     return next(anchor for anchor in anchors if anchor.attrs["href"] == best)
 
 
-def _acts(href: str) -> bool:
+def _is_an_action(href: str) -> bool:
     """A link that adds to the basket is not the entry's page; `/p/wicker-basket` is."""
     path, _, query = href.lower().replace("-", "").replace("_", "").partition("?")
     actions = phrases("listings", "action_address").all
@@ -106,6 +108,6 @@ def _own_picture(pictures: list[tuple[str, Element]], copies: Counter[str]) -> t
 
 def _is_ornament(address: str, image: Element) -> bool:
     width = image.attrs.get("width", "")
-    is_tiny = width.isdecimal() and len(width) < 3 and int(width) <= MAX_ICON_SIZE
+    is_tiny = width.isdecimal() and len(width) <= MAX_ICON_DIGITS and int(width) <= MAX_ICON_SIZE
     names = f"{address.rpartition('/')[2]} {image.attrs.get('class', '')}".lower()
     return is_tiny or any(word in names for word in phrases("listings", "ornament").all)

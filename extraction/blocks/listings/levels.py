@@ -23,6 +23,8 @@ from extraction.visual.text import COLONS
 
 # Two entries of two elements each.
 MIN_SIBLINGS = 4
+# How many levels down in its row a lone card is looked for.
+MAX_WRAPPERS = 4
 
 
 def find_groups(standing: Standing) -> list[Group]:
@@ -59,10 +61,10 @@ def _are_columns(survey: Survey, members: list[Stretch], title: Element) -> bool
     if len(members) > FEW or not runs or runs[0].link:
         return False
     start, look = runs[0].index, (runs[0].element.tag, runs[0].style)
-    return any(one.start <= start < one.end for one in members) and not all(
-        any((run.element.tag, run.style) == look for run in survey.layout.runs[one.start : one.end])
-        for one in members
-    )
+    if not any(one.start <= start < one.end for one in members):
+        return False
+    texts = (survey.layout.runs[one.start : one.end] for one in members)
+    return not all(any((run.element.tag, run.style) == look for run in own) for own in texts)
 
 
 def _may_hold_runs(parent: Element) -> bool:
@@ -91,7 +93,7 @@ def _contend(survey: Survey, outer: Group, parent: Element, found: list[Group]) 
     hosts = {host for one in winners for host in outer.hosts_of(one)}
     bare = [row for row in outer.members if row not in hosts]
     largest = max(winners, key=lambda one: len(one.members))
-    found += [_with_strays(survey, one, bare) if one is largest else one for one in families]
+    found += [_with_lone_cards(survey, one, bare) if one is largest else one for one in families]
 
 
 def _could_be_entries(survey: Survey, group: Group) -> bool:
@@ -124,12 +126,12 @@ def _merged(groups: Iterable[Group]) -> list[Group]:
     ]
 
 
-def _with_strays(survey: Survey, group: Group, rows: list[Stretch]) -> Group:
+def _with_lone_cards(survey: Survey, group: Group, rows: list[Stretch]) -> Group:
     """The group with the cards that stand alone in their row, and so repeated nothing."""
     if len(group.usual.elements) > 1:
         return group
-    strays = [stray for row in rows if (stray := _find_like(survey, row.elements, group))]
-    return group_of(group.members + strays) if strays else group
+    cards = [card for row in rows if (card := _find_like(survey, row.elements, group))]
+    return group_of(group.members + cards) if cards else group
 
 
 def _find_like(survey: Survey, elements: list[Element], group: Group) -> Stretch | None:
@@ -137,7 +139,7 @@ def _find_like(survey: Survey, elements: list[Element], group: Group) -> Stretch
     layout, usual = survey.layout, group.usual
     needed = group.traits & (PICTURE | LINK) or group.traits & PRICE
     best, closest = None, SHAPE_BITS
-    for _ in range(FEW):
+    for _ in range(MAX_WRAPPERS):
         shown = [one for one in elements if layout.has_text(one) and not layout.style(one).hidden]
         if not shown:
             break

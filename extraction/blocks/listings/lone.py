@@ -113,4 +113,5 @@ def _completes(survey: Survey, card: Element, block: Element) -> bool:
     inner, outer = survey.of(card), survey.of(block)
     if card.tag in ITEM_TAGS or outer.words > 2 * inner.words:
         return False
-    return block.tag in ITEM_TAGS or outer.traits & PICTURE > inner.traits & PICTURE
+    adds_picture = outer.traits & PICTURE and not inner.traits & PICTURE
+    return block.tag in ITEM_TAGS or bool(adds_picture)

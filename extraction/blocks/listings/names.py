@@ -39,6 +39,10 @@ MAX_PIECES = 30
 ELLIPSES = ("...", "…", "..")
 # So few entries may say the same by chance.
 MIN_VOTERS = 3
+# It takes so many words in common with the address to be sure of a name.
+TELLING_WORDS = 3
+# The class names round such an element speak of its text too.
+INLINE_TAGS = ("a", "span", "b", "strong")
 WORD = re.compile(r"[^\W_]{2,}")
 
 
@@ -148,14 +152,12 @@ def _caption_likeness(folded: str, captions: list[str]) -> float:
 def _share_in_address(folded: str, address: set[str]) -> float:
     """Addresses are made from names; one word in common, such as the brand, says less."""
     words = set(WORD.findall(folded)) if address else set()
-    return len(words & address) / max(len(words), 3)
+    return len(words & address) / max(len(words), TELLING_WORDS)
 
 
 def _is_named(piece: Piece, concept: str) -> bool:
     element = piece.element
-    holders = (element, element.parent or element)[
-        : 1 + (element.tag in ("a", "span", "b", "strong"))
-    ]
+    holders = (element, element.parent or element) if element.tag in INLINE_TAGS else (element,)
     names = " ".join(
         f"{one.attrs.get('class', '')} {one.attrs.get('itemprop', '')}" for one in holders
     )
@@ -175,8 +177,12 @@ def _is_sentence(text: str) -> bool:
 
 def _is_figures(folded: str) -> bool:
     """Counts, dates and codes are mostly digits."""
-    return len(folded) < 2 * PHRASE_LENGTH and sum(map(str.isdigit, folded)) >= sum(
-        map(str.isalpha, folded)
+    if len(folded) >= 2 * PHRASE_LENGTH:
+        return False
+    return (
+        sum(map(str.isdigit, folded))
+        >= sum(map(str.isalpha, folded))
+        >= sum(map(str.isalpha, folded))
     )
 
 

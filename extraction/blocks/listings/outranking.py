@@ -17,6 +17,8 @@ from extraction.blocks.listings.stretches import (
 MIN_COVERAGE = 0.7
 # The share of the members that must differ in their text, or in their link.
 MIN_VARIETY = 0.6
+# Two of a kind may be chance; so many are not.
+MANY = 3
 
 
 def outranks(survey: Survey, inner: Group, outer: Group) -> bool:
@@ -25,20 +27,21 @@ def outranks(survey: Survey, inner: Group, outer: Group) -> bool:
     coverage = inner.words / (sum(host.words for host in hosts) or 1)
     several = len(inner.members) > len(hosts)
     # With one price to each of many blocks, the inner members are those blocks' lines.
-    if 2 < inner.count(PRICE) == len(hosts) <= len(inner.members) / 2:
+    has_a_price_each = inner.count(PRICE) == len(hosts) >= MANY
+    if has_a_price_each and len(inner.members) >= 2 * len(hosts):
         return False
     if _is_complete(survey, inner, outer):
-        return several or inner.traits | outer.traits == inner.traits
+        has_all_traits = inner.traits & outer.traits == outer.traits
+        return several or has_all_traits
     if not (several and _varies(_texts(survey, inner)) and _lead_apart(survey, inner)):
         return False
     # A few blocks of which some hold no such group are the page's columns.
     if len(outer.members) <= FEW and 2 * len(hosts) <= len(outer.members):
-        return len(inner.members) > 2 and (inner.traits & PRICE > 0 or coverage >= MIN_COVERAGE)
+        return len(inner.members) >= MANY and (inner.traits & PRICE > 0 or coverage >= MIN_COVERAGE)
     if outer.traits & PRICE:
         return inner.share(PRICE) >= MIN_COVERAGE and coverage >= MIN_COVERAGE
-    return (
-        coverage >= MIN_COVERAGE and inner.share(TITLE) == 1 and len(inner.members) > 2 * len(hosts)
-    )
+    are_all_titled = inner.share(TITLE) == 1
+    return are_all_titled and coverage >= MIN_COVERAGE and len(inner.members) > 2 * len(hosts)
 
 
 def _is_complete(survey: Survey, inner: Group, outer: Group) -> bool:
@@ -46,7 +49,8 @@ def _is_complete(survey: Survey, inner: Group, outer: Group) -> bool:
     needed = outer.traits & CARD
     if inner.traits & needed != needed or not inner.traits & (PICTURE | LINK):
         return False
-    if not inner.traits & (PICTURE | PRICE) and outer.traits & TITLE > inner.traits & TITLE:
+    lacks_the_title = outer.traits & TITLE and not inner.traits & TITLE
+    if lacks_the_title and not inner.traits & (PICTURE | PRICE):
         return inner.words >= MIN_COVERAGE * outer.words
     return _lead_apart(survey, inner) and _varies(_texts(survey, inner))
 

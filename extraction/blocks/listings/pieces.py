@@ -72,12 +72,11 @@ def _holder(element: Element | None) -> Element | None:
     return None
 
 
-def _is_in_name(run: Run, price: Price, heading: Element | None, is_last: bool) -> bool:
+def _is_in_name(run: Run, price: Price, heading: Element | None, is_only_sum: bool) -> bool:
     """A sum among the words of a link or heading is part of the name, unless it is the only one."""
     has_words = len(run.text) > len(price.text) + len(price.label or "") + MIN_WORDS_LENGTH
-    return (
-        bool(heading or run.link) and has_words and not (is_last and run.text.endswith(price.text))
-    )
+    closes_as_the_price = is_only_sum and run.text.endswith(price.text)
+    return bool(heading or run.link) and has_words and not closes_as_the_price
 
 
 @lru_cache(maxsize=1024)

@@ -21,6 +21,8 @@ from extraction.html.element import Element
 MAX_KINDS = 8
 # How many kinds of element are tried as the one that opens each run of siblings.
 MAX_OPENERS = 2
+# One that is rarer than this, beside the commonest kind, opens no entries.
+MIN_OPENER_SHARE = 0.25
 MAX_SIBLINGS_IN_RUN = 40
 # The share of the runs that must be alike.
 MIN_ALIKE = 0.6
@@ -68,8 +70,8 @@ def runs_of_siblings(survey: Survey, parent: Element) -> list[Stretch]:
     """Entries with no element of their own: parted by rules or breaks, or by what opens each."""
     styles = survey.layout.styles
     children = [child for child in parent.children if not styles[child.index].hidden]
-    for cuts, is_parted in _ways_to_cut(survey, children):
-        stretches = _cut(survey, parent, children, cuts, is_parted)
+    for cuts, at_separators in _ways_to_cut(survey, children):
+        stretches = _cut(survey, parent, children, cuts, at_separators)
         rich = [stretch for stretch in stretches if stretch.is_rich]
         if len(rich) < 2:
             continue
@@ -88,7 +90,7 @@ def _belongs_with(usual: Stretch, other: Stretch) -> bool:
 
 
 def _ways_to_cut(survey: Survey, children: list[Element]) -> Iterator[tuple[list[int], bool]]:
-    """The places of the children at which a run begins, and whether they only part the runs."""
+    """The places of the children at which a run begins, and whether those are mere separators."""
     layout = survey.layout
     if rules := [place for place, child in enumerate(children) if _is_rule(survey, child)]:
         yield rules, True
@@ -100,7 +102,8 @@ def _ways_to_cut(survey: Survey, children: list[Element]) -> Iterator[tuple[list
     counts = Counter(parts)
     openers = [part for part, count in counts.items() if part and count > 1]
     usual = max((counts[part] for part in openers), default=0)
-    for opener in [part for part in openers if 4 * counts[part] >= usual][:MAX_OPENERS]:
+    frequent = [part for part in openers if counts[part] >= MIN_OPENER_SHARE * usual]
+    for opener in frequent[:MAX_OPENERS]:
         yield [place for place, part in enumerate(parts) if part == opener], False
     if breaks and survey.count_tags(starts[0], starts[-1] + 1) * 2 >= len(breaks):
         yield breaks, True
@@ -126,17 +129,17 @@ def _part_played(survey: Survey, child: Element) -> Hashable:
 
 
 def _cut(
-    survey: Survey, parent: Element, children: list[Element], cuts: list[int], is_parted: bool
+    survey: Survey, parent: Element, children: list[Element], cuts: list[int], at_separators: bool
 ) -> list[Stretch]:
     layout = survey.layout
-    places = [0, *cuts] if is_parted and cuts[0] else cuts
+    places = [0, *cuts] if at_separators and cuts[0] else cuts
     pieces = [children[a:b] for a, b in zip(places, [*places[1:], None], strict=True)]
     edges = [layout.run_starts[piece[0].index] for piece in pieces]
     edges.append(layout.run_ends[parent.index])
-    if is_parted and not cuts[0]:
+    if at_separators and not cuts[0]:
         pieces.insert(0, children[:1])
         edges.insert(0, 0)
-    if is_parted:
+    if at_separators:
         edges[0] = layout.run_starts[parent.index]
     seen = Counter(look for piece in pieces for look in set(map(look_of, piece)))
     stretches = []
@@ -144,7 +147,7 @@ def _cut(
         if start < end and len(piece) <= MAX_SIBLINGS_IN_RUN:
             at_edge = piece is pieces[0] or piece is pieces[-1] or start == edges[0]
             stretches.append(_trimmed(survey, piece, start, end, seen if at_edge else None))
-    if is_parted or not all(_is_one_child(survey, one) for one in stretches[:-1]):
+    if at_separators or not all(_is_one_child(survey, one) for one in stretches[:-1]):
         return stretches
     return []
 

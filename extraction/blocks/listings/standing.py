@@ -33,6 +33,8 @@ WEIGHTS = {
 TOOLBAR_RUNS = 60
 # Past this many characters, more text makes an entry no weightier.
 FULL_ENTRY = 200
+# Where the neighbouring controls are in their list, counted from the place of a run.
+BEFORE, AFTER = -1, 0
 
 
 @dataclass(eq=False)
@@ -50,8 +52,8 @@ class Standing:
             "pictures": group.traits & PICTURE,
             "under_title": self.is_under_title(group.usual.elements[0]),
             "before_title": self.title and group.element.end <= self.title.index,
-            "after_control": self._is_controlled(group.members[0].start, -1),
-            "before_control": self._is_controlled(group.members[-1].end, 0),
+            "after_control": self._is_controlled(group.members[0].start, BEFORE),
+            "before_control": self._is_controlled(group.members[-1].end, AFTER),
         }
         factor = math.prod(WEIGHTS[name] for name, holds in signals.items() if holds)
         return size * factor * REGION_WEIGHTS[self.region_of(group)]
@@ -77,7 +79,7 @@ class Standing:
         return sum(map(unlinked_length, self.own_lines))
 
     def _is_controlled(self, edge: int, side: int) -> bool:
-        """A pager or a toolbar is the next thing before (-1) or after (0) the run."""
+        """A pager or a toolbar is the next thing `BEFORE` or `AFTER` the run at `edge`."""
         place = bisect_left(self._controls, edge) + side
         if not 0 <= place < len(self._controls):
             return False

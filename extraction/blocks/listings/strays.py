@@ -28,11 +28,11 @@ def without_strays(survey: Survey, entries: Sequence[Entry]) -> list[Entry]:
         one for one in entries if survey.count_tags(one.runs[0].index, one.runs[-1].index + 1)
     }
     places = {_place(entry) for entry in priced if not _is_marked_as_paid(entry)}
-    kept = [
-        entry
-        for entry in entries
-        if entry.name and not (_is_advert if entry in priced else _is_no_product)(entry, places)
-    ]
+
+    def is_stray(entry: Entry) -> bool:
+        return _is_advert(entry, places) if entry in priced else _is_no_product(entry, places)
+
+    kept = [entry for entry in entries if entry.name and not is_stray(entry)]
     nameless = sum(not entry.name or is_price_label(entry.name) for entry in entries)
     is_price_box = nameless >= MAX_NAMELESS * len(entries) and not all(one.link for one in kept)
     return [] if is_price_box else kept
@@ -44,10 +44,10 @@ def _place(entry: Entry) -> Place:
 
 
 def _is_marked_as_paid(entry: Entry) -> bool:
-    marks = phrases("regions", "advert"), phrases("listings", "sponsored")
+    advert, sponsored = phrases("regions", "advert"), phrases("listings", "sponsored")
     shown = (run.text for run in entry.runs[:MAX_RUNS_READ] if not run.style.hidden)
     said = (text.lower() for text in shown if len(text) <= MAX_MARK_LENGTH)
-    return any(marks[0].is_all_of(text) or marks[1].starts(text) for text in said)
+    return any(advert.is_all_of(text) or sponsored.starts(text) for text in said)
 
 
 def _is_advert(entry: Entry, places: set[Place]) -> bool:

@@ -25,6 +25,8 @@ MIN_LIKENESS = 0.5
 MIN_OVERLAP = 0.65
 # Counted as shared by any two shapes, so that one element does not decide between tiny ones.
 GRACE = 1
+# A shape with no more kinds of element than this overlaps with any other.
+TINY_SHAPE = 1
 # How much more text one card may have than another, in runs.
 MAX_SIZE_RATIO = 4
 UNSEEN_TAGS = frozenset({"script", "style", "br", "meta", "link"})
@@ -64,7 +66,7 @@ def are_alike(one: Stretch, other: Stretch) -> bool:
         return True
     smaller = min(one.shape.bit_count(), other.shape.bit_count()) + GRACE
     look = look_of(first)
-    if look != look_of(second) or smaller <= 2:
+    if look != look_of(second) or smaller <= TINY_SHAPE + GRACE:
         return False
     if one.traits & other.traits & TEASER == TEASER and is_of_a_size(one, other):
         return shared >= MIN_LIKENESS * smaller
@@ -102,9 +104,8 @@ class Survey:
         for element in elements:
             shape |= self._shapes[element.index]
         words, pictures = self.words(start, end), self._pictures
-        pictured = bisect_left(pictures, elements[0].index) < bisect_left(
-            pictures, elements[-1].end
-        )
+        pictures_before = bisect_left(pictures, elements[0].index)
+        pictured = bisect_left(pictures, elements[-1].end) > pictures_before
         traits = (
             PICTURE * pictured
             | LINK * (self._links[end] > self._links[start])

@@ -8,6 +8,9 @@ from extraction.blocks.regions import Region
 from extraction.schemas import Schema
 from extraction.visual.tables import Row, Table
 
+# One of labels, and one for each of two goods.
+MIN_COMPARING_COLUMNS = 3
+
 
 def find_price_tables(view: View, schema: Schema) -> list[PriceTable]:
     """Those of the page's own tables that name goods and price them, either way up."""
@@ -15,7 +18,7 @@ def find_price_tables(view: View, schema: Schema) -> list[PriceTable]:
     for table in view.tables:
         if not table.rows or not _is_own(view, table):
             continue
-        priced = Columns(_unfolded(table), view, schema).as_price_table()
+        priced = Columns(_without_panels(table), view, schema).as_price_table()
         if priced is None and _is_priced_across(table, schema):
             priced = Columns(table.turned(), view, schema).as_price_table()
         if priced:
@@ -32,7 +35,7 @@ def _is_own(view: View, table: Table) -> bool:
     return is_own and not view.layout.style(table.element).hidden
 
 
-def _unfolded(table: Table) -> Table:
+def _without_panels(table: Table) -> Table:
     """To save room, a narrow list is set in two or three panels with the same headers."""
     labels = table.labels
     width = labels.index(labels[0], 1) if labels[0] and labels[0] in labels[1:] else 0
@@ -48,7 +51,7 @@ def _unfolded(table: Table) -> Table:
 
 def _is_priced_across(table: Table, schema: Schema) -> bool:
     """Goods that are compared side by side have a row called "Price"."""
-    if table.transposed or len(table.headers) < 3:
+    if table.transposed or len(table.headers) < MIN_COMPARING_COLUMNS:
         return False
     firsts = (row.cells[0] for row in table.rows[:SAMPLE])
     terms = (schema.term_for(cell.text) for cell in firsts if cell)

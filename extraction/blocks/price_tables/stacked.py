@@ -23,11 +23,11 @@ def find_stacked_cards(view: View) -> Iterator[PriceTable]:
         for place, row in enumerate(body.children):
             prices = _worded(view, row)
             # Only the last row of a grid may hold one card.
-            if len(prices) > (not cards) and _is_row_of_prices(view, prices):
+            fewest = 1 if cards else 2
+            if len(prices) >= fewest and _is_row_of_prices(view, prices):
                 above = body.children[max(start, place - MAX_CARD_ROWS) : place]
-                cards += _cards(
-                    view, above, prices, body.children[place + 1 : place + MAX_CARD_ROWS]
-                )
+                below = body.children[place + 1 : place + MAX_CARD_ROWS]
+                cards += _cards(view, above, prices, below)
                 start = place + 1
         if cards and body.parent:
             yield PriceTable(Table(body.parent, [(), (), ()], cards), COLUMNS, names_goods=True)
@@ -66,11 +66,14 @@ def _cards(
         if any(_is_a_price(view, one) for one in names):
             continue
         link = _link(view, names[0])
-        for other in (*reversed(above[: place + 1]), *(above[place + 1 :] + below if link else ())):
+        upwards = reversed(above[: place + 1])
+        # Only a link in common ties the names to pictures beneath them.
+        downwards = above[place + 1 :] + below if link else []
+        for other in (*upwards, *downwards):
             pictures = [cell for cell in other.children if document.first("img", cell)]
-            if len(pictures) == len(names) and (
-                not link or _link(view, pictures[0]) in (link, None)
-            ):
+            if len(pictures) != len(names):
+                continue
+            if not link or _link(view, pictures[0]) in (link, None):
                 stacks = zip(names, prices, pictures, strict=True)
                 return [Row([Cell(one, text(one)) for one in stack]) for stack in stacks]
     return []

@@ -71,7 +71,7 @@ def _role(layout: Layout, passage: Passage, before: str) -> Role | None:
     if len(label) <= REACH and wording.words("noun").search(label) and (before or is_label(above)):
         return Role.CURRENT if wording.role_before(label) else None
     has_cents = WITH_CENTS.search(passage.text) is not None
-    if is_named(run.element, wording.words("price_class"), 1 + has_cents):
+    if is_named(run.element, wording.words("price_class"), levels=2 if has_cents else 1):
         return Role.CURRENT if has_cents else Role.UNSIGNED
     is_table_figure = run.line.area.element.tag == "td" and not run.style.bold
     return Role.UNSIGNED if has_cents and not is_table_figure else None

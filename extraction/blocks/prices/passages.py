@@ -26,6 +26,8 @@ MAX_FRAGMENTS = 4
 TAIL_LENGTH = 30
 # A currency sign or code, with its space.
 SIGN_LENGTH = 4
+# No sign reaches across this to a number.
+WIDE_GAP = GAP * 2
 
 
 @dataclass(slots=True)
@@ -78,9 +80,8 @@ def _stacked_parts(layout: Layout, line: Line) -> list[Line] | None:
     figures = [part[2] for part in parts if DIGIT.search(part[2])]
     is_one_sum = len(figures) == 1 or (len(figures) == 2 and len(figures[1].strip("., ")) == 2)
     in_cells = area.element.tag in ("tr", "tbody", "ul", "ol", "select") and len(figures) > 1
-    return (
-        lines if len(parts) == len(lines) and signs <= 1 and is_one_sum and not in_cells else None
-    )
+    are_all_fragments = len(parts) == len(lines)
+    return lines if are_all_fragments and signs <= 1 and is_one_sum and not in_cells else None
 
 
 def _fragment(line: Line) -> re.Match[str] | None:
@@ -97,9 +98,8 @@ def _join(runs: Sequence[Run]) -> Passage:
         settled.append(tail[:-TAIL_LENGTH])
         tail, length = tail[-TAIL_LENGTH:], length + len(settled[-1])
         text = plain(run.text)
-        tail = (
-            _with_cents(tail, text, previous, run) or tail + _seam(tail, text, previous, run) + text
-        )
+        with_cents = _with_cents(tail, text, previous, run)
+        tail = with_cents or tail + _seam(tail, text, previous, run) + text
         starts.append(max(starts[-1], length + len(tail) - len(text)))
     return Passage("".join([*settled, tail]), runs, starts)
 
@@ -130,6 +130,11 @@ def _are_cents(whole: re.Match[str], cents: re.Match[str], previous: Run, run: R
     return is_alone and is_rest and not is_priced_itself and (is_set_off or not run.space_before)
 
 
+def _opens_with_sum(text: str) -> bool:
+    sign = sign_from(text, 0)
+    return sign is not None and DIGIT.match(text[len(sign.text) :].lstrip()) is not None
+
+
 def _ends_in_sum(text: str) -> bool:
     sign = sign_until(text, len(text))
     return sign is not None and text.removesuffix(sign.text).rstrip()[-1:].isdigit()
@@ -145,15 +150,11 @@ def _seam(before: str, text: str, previous: Run, run: Run) -> str:
             if NEXT_GROUP.match(text):
                 return " "
         return GAP
-    if (
-        before[-1].isdigit()
-        and (sign := sign_from(text, 0))
-        and DIGIT.match(text[len(sign.text) :].lstrip())
-    ):
-        return GAP * 2
+    if before[-1].isdigit() and _opens_with_sum(text):
+        return WIDE_GAP
     if before[-1].isdigit() and run.style.raised and text in ("-", "–", "—"):
         return ","
     if text[0].isdigit() and not is_spaced and _ends_in_sum(previous.text):
-        return GAP * 2
+        return WIDE_GAP
     is_new_word = before[-1].isalpha() and text[0].isalpha() and text[0].isascii()
     return " " if is_spaced or is_new_word else ""

@@ -5,7 +5,12 @@ from decimal import Decimal
 from itertools import pairwise
 
 from extraction.blocks.prices.model import Price, Prices, Role
-from extraction.blocks.prices.sales import PAIR_RUNS, are_a_bare_pair, is_undercut
+from extraction.blocks.prices.sales import (
+    LABELLED_PAIR_RUNS,
+    PAIR_RUNS,
+    are_a_bare_pair,
+    is_undercut,
+)
 from extraction.values.characters import has_digit, has_letter
 from extraction.visual.layout import join_runs
 from extraction.vocabulary import fold, phrases
@@ -46,7 +51,7 @@ def mark_unreduced(prices: Prices) -> None:
         if price.role is Role.FORMER
         and not price.struck
         and usual.is_all_of(fold(price.label or ""))
-        and not is_undercut(prices, price, 2 * PAIR_RUNS)
+        and not is_undercut(prices, price, LABELLED_PAIR_RUNS)
     ]
     for price in lone:
         price.role = Role.CURRENT
@@ -74,7 +79,8 @@ def _is_saving(price: Price, low: Price, high: Price) -> bool:
 
 
 def _shows_percentage(prices: Prices, first: Price, second: Price, cut: Decimal) -> bool:
-    if cut < LEAST_PERCENTAGE or has_letter(second.before) > has_letter(first.before):
+    is_second_set_apart = has_letter(second.before) and not has_letter(first.before)
+    if cut < LEAST_PERCENTAGE or is_second_set_apart:
         return False
     start, end = max(first.runs[0].index - BADGE_RUNS, 0), second.runs[-1].index + BADGE_RUNS
     text = join_runs(prices.layout.runs[start : end + 1])

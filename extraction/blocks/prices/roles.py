@@ -17,6 +17,8 @@ MAX_LABEL_LENGTH = 40
 MAX_DELIVERY_LABEL_WORDS = 3
 # A sum with this many characters of plain text round it is part of a sentence.
 SENTENCE_LENGTH = 70
+# With fewer of them in its own run, it is set off from the sentence.
+MIN_RUN_OF_WORDS = 20
 LABEL_CONCEPTS = ("price", "former", "saving", "tax_excluded", "tax_included")
 
 
@@ -49,7 +51,7 @@ def _settle(price: Price, label: str, after: str, is_last: bool) -> None:
         price.label = label.strip(" :：([") or None
     unit = wording.unit_after(after) if after else None
     if unit or told is Role.UNIT:
-        price.unit = unit[0] if unit else wording.unit_before(fold(label))
+        price.unit = unit.name if unit else wording.unit_before(fold(label))
     if not price.amount:
         price.role = Role.TOTAL
     elif price.struck:
@@ -58,7 +60,7 @@ def _settle(price: Price, label: str, after: str, is_last: bool) -> None:
         price.role = told
     elif after and (trailing := _trailing_role(price, after, is_last)):
         price.role = trailing
-    elif unit and (unit[1] or price.before.endswith("(")):
+    elif unit and (unit.is_measure or price.before.endswith("(")):
         price.role = Role.UNIT
     elif not told and _is_in_sentence(price):
         price.role = Role.MENTION
@@ -105,9 +107,8 @@ def is_label(line: Line) -> bool:
     if len(line.text) > MAX_LABEL_LENGTH:
         return False
     text = line.folded
-    if text.endswith(":") or any(
-        wording.words(concept).is_all_of(text) for concept in LABEL_CONCEPTS
-    ):
+    known = (wording.words(concept).is_all_of(text) for concept in LABEL_CONCEPTS)
+    if text.endswith(":") or any(known):
         return True
     if line.runs[0].link or line.area.element.tag in HEADINGS:
         return False
@@ -154,6 +155,6 @@ def _is_in_sentence(price: Price) -> bool:
     if not price.after and run.text.removesuffix(price.text).endswith((". ", "- ", "– ", "— ")):
         return False
     plain_text = len(run.text) - len(price.text)
-    if plain_text < MAX_LABEL_LENGTH // 2:
+    if plain_text < MIN_RUN_OF_WORDS:
         return False
     return max(len(price.before) + len(price.after), plain_text / 2) > SENTENCE_LENGTH

@@ -12,6 +12,8 @@ from extraction.vocabulary import fold, phrases
 DEEPEST_CUT = Decimal("0.1")
 # The two stand within this many runs of each other: a badge may come between.
 PAIR_RUNS = 6
+# Where each sum has its label and its remarks, they stand further apart.
+LABELLED_PAIR_RUNS = 2 * PAIR_RUNS
 # No country adds more than this.
 HIGHEST_TAX = Decimal("1.3")
 # A percentage, or a count in brackets, which says nothing of the sum before it.
@@ -44,9 +46,8 @@ def plain_partner(prices: Prices, price: Price) -> Price | None:
     near = [one for one in neighbours(prices, price, PAIR_RUNS) if one.role is Role.CURRENT]
     for other in near[:2]:
         first, second = sorted((price, other), key=lambda one: one.runs[0].index)
-        if are_a_bare_pair(first, second) and not any(
-            _is_third(one, first, second) for one in near
-        ):
+        thirds = (_is_third(one, first, second) for one in near)
+        if are_a_bare_pair(first, second) and not any(thirds):
             return other
     return None
 
@@ -54,12 +55,8 @@ def plain_partner(prices: Prices, price: Price) -> Price | None:
 def are_a_bare_pair(first: Price, second: Price) -> bool:
     """Two sums of one order, with no word between them or after them."""
     low, high = sorted((first.amount, second.amount))
-    if (
-        first.high
-        or second.high
-        or first.unit != second.unit
-        or not high * DEEPEST_CUT <= low < high
-    ):
+    is_range = first.high or second.high
+    if is_range or first.unit != second.unit or not high * DEEPEST_CUT <= low < high:
         return False
     # "You save" or "20% off" after the two only confirms that they are a sale.
     rest = fold(second.after)
@@ -96,7 +93,7 @@ def is_sold_by_measure(prices: Prices, price: Price) -> bool:
     """A price by the metre or the ton is the price, unless it is given to compare another by."""
     if price.role is not Role.UNIT or price.before or price.hidden:
         return False
-    near = neighbours(prices, price, 2 * PAIR_RUNS)
+    near = neighbours(prices, price, LABELLED_PAIR_RUNS)
     return not any(one.role is Role.CURRENT and not one.is_of_something_else for one in near)
 
 
@@ -104,7 +101,7 @@ def with_tax(prices: Prices, price: Price) -> Price:
     """What one pays includes the tax, however large a trade shop prints the price without it."""
     if price.tax_included:
         return price
-    near = neighbours(prices, price, 2 * PAIR_RUNS)
+    near = neighbours(prices, price, LABELLED_PAIR_RUNS)
     gross = (one for one in near if one.role is Role.CURRENT and one.tax_included)
     if price.role is not Role.NET:
         # A remark on tax after two sums may be about both; one in brackets or in front is not.

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from extraction.blocks.prices.model import Role
 from extraction.vocabulary import Phrases, phrases
@@ -30,6 +31,13 @@ OPENING_CUES = (
     ("instalment_after", Role.INSTALMENT),
     ("delivery_after", Role.DELIVERY),
 )
+
+
+class Unit(NamedTuple):
+    """What a price is given for: a measure such as "kg", or else a piece or a period."""
+
+    name: str
+    is_measure: bool
 
 
 def words(concept: str) -> Phrases:
@@ -83,14 +91,11 @@ def _closing_role(cue: str) -> Role | None:
         return Role.FORMER if words("former").search(cue) else Role.CURRENT
     label = ends_with("price", cue)
     may_be_qualified = label and cue[-label:] not in words("reduced").all
+    qualifier = cue[:-label].rstrip() if may_be_qualified else ""
     for concept, role in CLOSING_CUES:
         if ends_with(concept, cue) > label:
             return role
-        if (
-            may_be_qualified
-            and role is not Role.SURCHARGE
-            and ends_with(concept, cue[:-label].rstrip())
-        ):
+        if qualifier and role is not Role.SURCHARGE and ends_with(concept, qualifier):
             return role
     return Role.CURRENT if label else None
 
@@ -127,17 +132,17 @@ def _goes_on(rest: str) -> bool:
 
 
 @lru_cache(maxsize=CACHED)
-def unit_after(folded: str) -> tuple[str, bool] | None:
-    """The unit of "/kg" or "per box", and whether it is a measure."""
+def unit_after(folded: str) -> Unit | None:
+    """The unit of "/kg", "per box" or "each"."""
     text = folded.lstrip("*( ")
     per = words("per").starts(text)
     quantity = QUANTITY.match(text, per.end()) if per else None
     if not quantity:
-        return (text, False) if text in ("each", "ea") else None
+        return Unit(text, is_measure=False) if text in words("each").all else None
     for concept in ("measure", "piece", "period"):
         if unit := words(concept).starts(text[quantity.end() :]):
             count = quantity[1] if quantity[1] and quantity[1].strip() != "1" else ""
-            return count + POWERS.get(unit[0], unit[0]), concept == "measure"
+            return Unit(count + POWERS.get(unit[0], unit[0]), is_measure=concept == "measure")
     return None
 
 

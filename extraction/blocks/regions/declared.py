@@ -107,9 +107,8 @@ def _bears_out_name(layout: Layout, element: Element, region: Region, repeated: 
         return sum(run.link is not None for run in sample) >= MIN_MENU_LINK_SHARE * len(sample)
     if repeated and region in (Region.ADVERT, Region.FEATURED, Region.FILTER, Region.BASKET):
         return False
-    return region in (Region.RELATED, Region.FEATURED) or end - start <= MAX_SHARE * len(
-        layout.runs
-    )
+    may_be_large = region in (Region.RELATED, Region.FEATURED)
+    return may_be_large or end - start <= MAX_SHARE * len(layout.runs)
 
 
 @lru_cache(maxsize=8192)

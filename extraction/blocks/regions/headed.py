@@ -12,10 +12,13 @@ from extraction.visual.layout import Layout, join_runs
 from extraction.vocabulary import phrases
 from extraction.vocabulary.matching import EDGE_MARKS
 
-MAX_HEADING_LENGTH = 80
+MAX_HEADING_LENGTH, MAX_HEADING_LINES = 80, 2
 MAX_BAR_RUNS = 3
 MAX_RUNS_BEFORE_HEADING = 2
+# How many boxes may be wrapped round a heading alone.
 MAX_CLIMB = 6
+# So many pictures make a gallery.
+MIN_GALLERY = 3
 # A page with more such headings repeats them in each entry.
 MAX_HEADINGS = 40
 # These headings rule a row of cards; the others, one box.
@@ -29,15 +32,18 @@ def headed_extents(layout: Layout) -> Iterator[Extent]:
         if link is not None and link.attrs["href"].startswith("#"):
             if panel := _panel_of(layout, link):
                 yield Extent(panel.index, panel.end, region)
-        elif (link is None or line.element.closest(*HEADINGS)) and (
-            ruled := _ruled_by(layout, line)
-        ):
-            last = (
-                ruled[-1]
-                if region in SHELVES
-                else next(filter(layout.has_text, ruled[1:]), ruled[-1])
-            )
-            yield Extent(ruled[0].index, last.end, region)
+        elif link is None or line.element.closest(*HEADINGS):
+            yield from _extent_under(layout, line, region)
+
+
+def _extent_under(layout: Layout, line: Line, region: Region) -> Iterator[Extent]:
+    ruled = _ruled_by(layout, line)
+    if not ruled:
+        return
+    last = ruled[-1]
+    if region not in SHELVES:
+        last = next(filter(layout.has_text, ruled[1:]), last)
+    yield Extent(ruled[0].index, last.end, region)
 
 
 def _announced(layout: Layout, line: Line) -> Region | None:
@@ -80,7 +86,7 @@ def _ruled_by(layout: Layout, line: Line) -> list[Element]:
     """The heading's block and the siblings after it that it rules."""
     heading = line.element.closest(*HEADINGS) or line.element
     node, first_run = heading, line.runs[0].index
-    if len(layout.lines_in(heading)) > MAX_RUNS_BEFORE_HEADING:
+    if len(layout.lines_in(heading)) > MAX_HEADING_LINES:
         return []
     for _ in range(MAX_CLIMB):
         parent = node.parent
@@ -119,7 +125,7 @@ def _until_next_subject(layout: Layout, heading: Element, siblings: list[Element
 
 
 def _is_gallery(layout: Layout, element: Element) -> bool:
-    return len(element.children) > 0 and len(layout.document.all("img", element)) > 2
+    return bool(element.children) and len(layout.document.all("img", element)) >= MIN_GALLERY
 
 
 def _opens_like(layout: Layout, heading: Element, block: Element) -> bool:

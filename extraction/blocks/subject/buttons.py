@@ -66,16 +66,13 @@ def _says_buy(name: str) -> bool:
 
 
 def _buttons_in(line: Line) -> list[Button]:
+    buy, alone = phrases("offers", "buy"), phrases("offers", "buy_alone")
     found = []
     for run in line.runs:
         control = control_of(run.element)
         text = line.folded if len(line.runs) == 1 else fold(run.text)
-        says_so = phrases("offers", "buy").search(text) or phrases("offers", "buy").starts(
-            line.folded
-        )
-        if len(text) <= MAX_LABEL_LENGTH and (
-            says_so or (control and phrases("offers", "buy_alone").is_all_of(text))
-        ):
+        says_so = buy.search(text) or buy.starts(line.folded) or (control and alone.is_all_of(text))
+        if says_so and len(text) <= MAX_LABEL_LENGTH:
             found.append(Button(control or run.element, line))
     return found
 

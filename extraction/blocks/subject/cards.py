@@ -83,8 +83,8 @@ class Cards:
         return self._twins[parent]
 
     def _is_priced_box(self, box: Element) -> bool:
-        if not self._is_small_box(box) or not any(
-            one.is_asked for one in self._around.prices.within(box)
-        ):
+        if not self._is_small_box(box):
+            return False
+        if not any(one.is_asked for one in self._around.prices.within(box)):
             return False
         return self._around.size(box) > 1 or self._layout.document.first("a", box) is not None

@@ -32,6 +32,7 @@ ROLE_WEIGHTS = {
     Role.INSTALMENT: 1.0,
     Role.MENTION: 1.0,
 }
+OTHER_ROLE = -20.0
 WEIGHTS = {
     "stated_in_markup": 3.0,
     "large": 2.5,
@@ -64,6 +65,8 @@ STRAY_SHARE = Decimal("0.25")
 SALE_RUNS = 8
 # Only so many sums on each side of the title are weighed.
 MAX_BEFORE, MAX_AFTER = 8, 40
+# Hidden sums give way to shown ones, among the first so many.
+MAX_AFTER_WITH_HIDDEN = 4 * MAX_AFTER
 NEAR_BUTTON_LINES = 12
 # Beyond a label and a remark, this many characters on its line make a sum part of a message.
 WORDY = 40
@@ -77,7 +80,7 @@ def weigh_prices(
     """The sums near the title, the likeliest first. `stated` holds the prices in the markup."""
     prices, place = around.prices, title.line.runs[0].index
     before, after = prices.between(0, place), prices.between(place, len(around.layout.runs))
-    after = sorted(after[: 4 * MAX_AFTER], key=lambda price: price.hidden)[:MAX_AFTER]
+    after = sorted(after[:MAX_AFTER_WITH_HIDDEN], key=lambda price: price.hidden)[:MAX_AFTER]
     first = next((one for one in after if _is_first_offer(around, cards, one, title)), None)
     candidates = []
     for price in (*before[-MAX_BEFORE:], *after):
@@ -86,9 +89,7 @@ def weigh_prices(
         signals["first_under_the_title"] = price is first
         signals["hidden"] = price.runs[0].style.hidden > title.line.hidden
         weighed = {name: WEIGHTS[name] * value for name, value in signals.items() if value}
-        score = ROLE_WEIGHTS.get(_standing(prices, price), WEIGHTS["hidden"]) + sum(
-            weighed.values()
-        )
+        score = ROLE_WEIGHTS.get(_effective_role(prices, price), OTHER_ROLE) + sum(weighed.values())
         candidates.append(Candidate(price, score, weighed))
     return sorted(candidates, key=lambda candidate: -candidate.score)
 
@@ -110,7 +111,7 @@ def choose_price(
     return with_tax(prices, lower_of_pair(prices, best.price, stated))
 
 
-def _standing(prices: Prices, price: Price) -> Role:
+def _effective_role(prices: Prices, price: Price) -> Role:
     return Role.CURRENT if is_sold_by_measure(prices, price) else price.role
 
 
@@ -123,7 +124,7 @@ def _is_a_stray(price: Price, stated: set[Decimal]) -> bool:
 def _is_first_offer(around: Surroundings, cards: Cards, price: Price, title: Title) -> bool:
     """Of several offers, the price is that of the one shown first."""
     is_plain = (
-        _standing(around.prices, price) is Role.CURRENT
+        _effective_role(around.prices, price) is Role.CURRENT
         and not price.hidden
         and price.stray_length <= WORDY / 2
     )

@@ -84,15 +84,10 @@ def _remarks(subject: Subject) -> dict[str, bool]:
     around, place = subject.around, subject.line.index
     signals = {}
     for line in around.layout.lines[max(place - LINES_ABOVE, 0) : place + NEAR_LINES]:
-        is_title = line is subject.line
-        name = (
-            None if is_title or line.hidden or len(line.text) > MAX_REMARK_LENGTH else _remark(line)
-        )
-        if (
-            name
-            and around.regions.is_content(line.runs[0].element)
-            and line.runs[0].element not in subject.cards
-        ):
+        if line is subject.line or line.hidden or len(line.text) > MAX_REMARK_LENGTH:
+            continue
+        name, element = _remark(line), line.runs[0].element
+        if name and around.regions.is_content(element) and element not in subject.cards:
             signals[name] = True
     return signals
 

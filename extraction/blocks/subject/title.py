@@ -48,6 +48,7 @@ LARGE = 1.8
 SLIGHTLY_LARGE = 1.15
 # What belongs to a title stands within this many shown lines of it.
 NEAR_LINES = 25
+MIN_TITLE_LENGTH = 3
 MAX_HEADINGS = 30
 MAX_HEADING_LINES = 4
 LINES_OVER_PRICE = 8
@@ -121,7 +122,8 @@ def _other_candidates(around: Surroundings, names: list[str]) -> list[Line]:
     lines = [
         line
         for line in layout.lines
-        if not (line.hidden or line.runs[0].link) and 2 < len(line.text) <= MAX_TITLE_LENGTH
+        if not (line.hidden or line.runs[0].link)
+        and MIN_TITLE_LENGTH <= len(line.text) <= MAX_TITLE_LENGTH
     ]
     large = layout.default.size * SLIGHTLY_LARGE
     told, openings = "\n".join(names), tuple(name for name in names if len(name) >= MIN_OPENING)

@@ -27,7 +27,7 @@ def extend(view: View, schema: Schema, reading: Reading) -> None:
         return
     sheet = Sheet(view, added, schema.terminology, schema.subject_words)
     selected = overridden(sheet, schema)
-    if not reading.records and (record := _selected_product(view, schema, selected, reading)):
+    if not reading.records and (record := _selected_product(view, selected, reading)):
         reading.records = [record]
     candidates = [*(gather(sheet) if added else ()), *selected]
     if view.kind in ("list", "table") and len(reading.records) > 1:
@@ -39,9 +39,7 @@ def extend(view: View, schema: Schema, reading: Reading) -> None:
     reading.warnings += unmatched(schema, sheet.document.url, reading.records)
 
 
-def _selected_product(
-    view: View, schema: Schema, selected: list[Candidate], reading: Reading
-) -> Record | None:
+def _selected_product(view: View, selected: list[Candidate], reading: Reading) -> Record | None:
     """Where the method sees no product, a single selected price shows that there is one."""
     prices = {one.text for one in selected if one.term.name == "price"}
     subject = view.subject

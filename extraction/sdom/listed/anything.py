@@ -33,9 +33,8 @@ def read_anything(view: View, schema: Schema) -> list[Record]:
     }
     tables = [table for table in view.tables if _is_content(view, table)]
     headed = [table for table in tables if _outranks_listings(table)]
-    tabled = {row.element for table in headed for row in table.rows} | {
-        table.element for table in headed
-    }
+    tabled = {row.element for table in headed for row in table.rows}
+    tabled.update(table.element for table in headed)
     blocks: list[Table | Listing] = [
         *(table for table in tables if _outranks_listings(table) or not _is_listed(table, listed)),
         *(listing for listing in view.listings if not _is_tabled(listing, tabled)),

@@ -46,26 +46,21 @@ def _split_crowded_lines(view: View, entry: Entry, schema: Schema, record: Recor
     ]
     for name in (terms - PRICE_TERMS - {"name"}) & record.fields.keys():
         del record.fields[name], record.evidence[name]
-    plain_name = record.fields.pop("name", None), record.evidence.pop("name", None)
+    name_by_look, proof = record.fields.pop("name", None), record.evidence.pop("name", None)
     put_parts(view, record, schema, parts)
     if "name" not in record.fields and (lead := _unlabelled_lead(entry, split)):
         put(view, record, "name", lead[0], None, lead[1])
-    if "name" not in record.fields and plain_name[1]:
-        record.fields["name"], record.evidence["name"] = plain_name[0], plain_name[1]
+    if "name" not in record.fields and proof:
+        record.fields["name"], record.evidence["name"] = name_by_look, proof
 
 
 def _unlabelled_lead(entry: Entry, split: dict[Line, list[Part]]) -> tuple[str, Element] | None:
     """In "Brass rod H62 origin: Ningbo" the name is what comes before the first label."""
+    name = entry.name or ""
     for line, parts in split.items():
         lead = line.text[: parts[0].label_start].strip(VALUE_EDGES)
         is_offer = len(parts) > 1 or line.runs[0].link is None
-        if (
-            lead
-            and is_offer
-            and entry.name
-            and entry.name.startswith(lead)
-            and parts[0].label in entry.name
-        ):
+        if lead and is_offer and name.startswith(lead) and parts[0].label in name:
             return lead, line.element
     return None
 

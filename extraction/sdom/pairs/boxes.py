@@ -14,6 +14,9 @@ MIN_LIKE_ROWS = 2
 MIN_ALTERNATING_ROWS = 3
 MAX_PLAIN_VALUE_LENGTH = 200
 TITLES = ("h1", "h2", "h3", "summary", "button", "option")
+# Tables and lists have readers of their own.
+TABLE_PARTS = ("tr", "tbody", "thead", "table", "dl")
+ITEMS = ("dt", "td", "th", "tr", "li")
 
 
 def box_pairs(layout: Layout, parts: list[Part]) -> Iterator[Pair]:
@@ -25,14 +28,10 @@ def _like_rows(layout: Layout, parts: list[Part]) -> Iterator[Pair]:
     """Several boxes of one look, each of just two parts, are rows."""
     rows: dict[tuple[object, ...], list[Pair]] = {}
     for part in parts:
-        halves = _unwrapped(part)
-        if tag_of(part) in ("tr", "tbody", "thead", "table", "dl") or isinstance(part, Line):
+        if tag_of(part) in TABLE_PARTS or isinstance(part, Line):
             continue
-        if (
-            len(halves) == 2
-            and _may_label(layout, halves[0])
-            and tag_of(halves[0]) not in ("dt", "td", "th", "tr", "li")
-        ):
+        halves = _unwrapped(part)
+        if len(halves) == 2 and tag_of(halves[0]) not in ITEMS and _may_label(layout, halves[0]):
             pair = pair_of(layout, halves[0], halves[1:])
         elif len(halves) == 1 and isinstance(halves[0], Line) and _is_two_boxes(halves[0]):
             pair = split_pair(halves[0])
@@ -58,9 +57,8 @@ def _is_two_boxes(line: Line) -> bool:
     if len(line.runs) < 2 or contains_colon(line.runs[0].text + line.runs[1].text[0]):
         return False
     first, second = line.runs[:2]
-    return second.element is not line.area.element or (
-        first.style.bold and not second.text[0].islower()
-    )
+    follows_bold_label = first.style.bold and not second.text[0].islower()
+    return second.element is not line.area.element or follows_bold_label
 
 
 def _may_label(layout: Layout, part: Part) -> bool:
@@ -89,9 +87,8 @@ def _alternating(layout: Layout, parts: list[Part]) -> Iterator[Pair]:
     label, value = look(parts[0]), look(parts[1])
     if len(parts) < 2 * MIN_ALTERNATING_ROWS and tag_of(parts[0]) != tag_of(parts[1]):
         return
-    if label == value or not all(
-        look(part) == label and _may_label(layout, part) for part in parts[::2]
-    ):
+    are_labels = (look(part) == label and _may_label(layout, part) for part in parts[::2])
+    if label == value or not all(are_labels):
         return
     if all(look(part) == value for part in parts[1::2]):
         rows = zip(parts[::2], parts[1::2], strict=True)

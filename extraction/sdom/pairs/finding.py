@@ -25,13 +25,13 @@ def find_pairs(
     free = set(lines)
     pairs = []
 
-    def take(pair: Pair | None) -> bool:
-        used = {pair.line, *(run.line for run in pair.runs)} if pair else None
-        if not pair or not used or not used <= free:
-            return False
-        free.difference_update(used)
-        pairs.append(pair)
-        return True
+    def take(pair: Pair | None) -> None:
+        if pair is None:
+            return
+        used = {pair.line, *(run.line for run in pair.runs)}
+        if used <= free:
+            free.difference_update(used)
+            pairs.append(pair)
 
     for area in _areas(lines):
         for pair in _block_pairs(layout, area):
@@ -97,10 +97,9 @@ def _pair_with_next(layout: Layout, line: Line) -> Pair | None:
     lines = lines_of(layout, value)
     if label is not holder or len(lines) > MAX_LOOSE_VALUE_LINES or following.hidden != line.hidden:
         return None
-    has_colon = line.text.endswith(COLONS)
-    if ":" in following.folded.replace("://", "") or not (
-        has_colon or holder.end - holder.start == 2
-    ):
+    is_next_labelled = ":" in following.folded.replace("://", "")
+    are_alone_in_box = holder.end - holder.start == 2
+    if is_next_labelled or not (line.text.endswith(COLONS) or are_alone_in_box):
         return None
     pair = pair_of(layout, line, [value], is_tabular=False)
     return pair if pair and len(pair.value) <= MAX_LOOSE_VALUE_LENGTH else None

@@ -46,12 +46,8 @@ def make_pair(
     label, value = LABEL_END.sub("", label.lstrip(BULLETS)), value.lstrip(":： ").rstrip()
     if label[:1] in BRACKETS and value.endswith(BRACKETS[label[0]]):
         label, value = label[1:], value[:-1]
-    if (
-        not runs
-        or not value.strip("/ ")
-        or len(value) > MAX_VALUE_LENGTH
-        or not reads_like_label(label)
-    ):
+    is_value = runs and value.strip("/ ") and len(value) <= MAX_VALUE_LENGTH
+    if not is_value or not reads_like_label(label):
         return None
     return Pair(label, value, line, runs, is_tabular)
 

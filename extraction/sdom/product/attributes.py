@@ -14,15 +14,15 @@ LONE_LABELS = frozenset({"sku", "gtin", "mpn", "brand", "color", "material", "av
 ROW_LABELS = ("th", "td", "dt")
 FORM_PARTS = (*CONTROLS, "label")
 # Pairs no more than this many lines apart are one block; a group's heading may come between.
-MAX_GAP = 2
+MAX_GAP, MAX_ROW_GAP = 2, 3
 # Within one table, a few rows that are no pairs may come between too.
 MAX_TABLE_GAP = 8
 # A block of this many pairs is the product's specification.
 SPECIFICATION_PAIRS = 8
 # So many make a list of facts; beside a specification, it takes twice as many.
 MIN_BLOCK_PAIRS = 3
-# A value of more words than this is a sentence.
-MAX_VALUE_WORDS = 10
+# A value of more words than this is a sentence; with a full stop, it takes fewer.
+MAX_VALUE_WORDS, MAX_WORDS_BEFORE_STOP = 10, 5
 
 
 def read_attributes(draft: Draft) -> None:
@@ -75,7 +75,7 @@ def _blocks(pairs: list[Pair]) -> Iterator[list[Pair]]:
 
 def _continues(last: Pair, pair: Pair) -> bool:
     gap = pair.line.index - last.runs[-1].line.index
-    if gap <= MAX_GAP + pair.is_tabular:
+    if gap <= (MAX_ROW_GAP if pair.is_tabular else MAX_GAP):
         return True
     table, before = (one.line.area.element.closest("table") for one in (pair, last))
     return pair.is_tabular and gap <= MAX_TABLE_GAP and table is not None and table is before
@@ -89,7 +89,7 @@ def _is_list(block: list[Pair], least: int) -> bool:
 
 def _is_sentence(pair: Pair) -> bool:
     words = pair.value.count(" ") + 1
-    return words > MAX_VALUE_WORDS / (1 + pair.value.endswith((".", "!")))
+    return words > (MAX_WORDS_BEFORE_STOP if pair.value.endswith((".", "!")) else MAX_VALUE_WORDS)
 
 
 def _worth_keeping(draft: Draft, block: list[Pair], has_specification: bool) -> list[Pair]:
@@ -97,7 +97,7 @@ def _worth_keeping(draft: Draft, block: list[Pair], has_specification: bool) -> 
     if _is_list(block, SPECIFICATION_PAIRS):
         return block
     facts = [pair for pair in block if not _is_a_term_of_sale(draft, pair)]
-    if _is_list(facts, MIN_BLOCK_PAIRS * (1 + has_specification)):
+    if _is_list(facts, 2 * MIN_BLOCK_PAIRS if has_specification else MIN_BLOCK_PAIRS):
         return facts
 
     def is_kept(pair: Pair) -> bool:

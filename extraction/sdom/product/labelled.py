@@ -39,10 +39,8 @@ def _put(draft: Draft, term: str, pair: Pair) -> None:
     text, element = pair.value, pair.element
     links = [run for run in pair.runs if run.link]
     if term == "category" and links:
-        text, element = (
-            join_runs([run for run in links if run.link is links[0].link]),
-            links[0].link or element,
-        )
+        text = join_runs([run for run in links if run.link is links[0].link])
+        element = links[0].link or element
     fields = type_term(term, text, pair.label, draft.view.prices.conventions)
     if term == "gtin" and not fields:
         draft.reject(term, text, element, "its check digit is wrong")

@@ -1,6 +1,7 @@
 """Availability: from a remark near the price, from the buy button, or from markup."""
 
 import re
+from typing import NamedTuple
 
 from extraction.blocks.subject.buttons import control_of, is_disabled
 from extraction.html.element import Element
@@ -15,8 +16,14 @@ from extraction.visual.areas import Line
 from extraction.vocabulary import fold, phrases
 
 MAX_REMARKS = 20
-Remark = tuple[Stock, str, Element]
+
 PART_AND_REMARK = re.compile(r"(\S+(?: \S+)?)(?: [-–—] | \()")
+
+
+class Remark(NamedTuple):
+    stock: Stock
+    text: str
+    element: Element
 
 
 def read_availability(draft: Draft, button: Element | None, variant_lines: set[Line]) -> None:
@@ -30,7 +37,7 @@ def read_availability(draft: Draft, button: Element | None, variant_lines: set[L
     remarks = [
         one
         for one in remarks[:MAX_REMARKS]
-        if one[0].availability == IN_STOCK or _is_general(draft, one)
+        if one.stock.availability == IN_STOCK or _is_general(draft, one)
     ]
     stated = _stated(draft)
     # Markup is often stale, or speaks of the first variant alone; the button is what a reader sees.
@@ -58,14 +65,14 @@ def _remark(line: Line, name: str) -> Remark | None:
     """The line as a whole, so that a negation counts; else a badge or a button within it."""
     is_name = bool(name) and name in line.folded
     if not is_name and (stock := read_stock(line.folded)):
-        return stock, line.text, line.element
+        return Remark(stock, line.text, line.element)
     for run in line.runs if len(line.runs) > 1 else ():
         folded = fold(run.text)
         stands_apart = (
             is_name or control_of(run.element) or run is line.runs[-1] or run is line.runs[0]
         )
         if stands_apart and folded not in name and (stock := read_stock(folded)):
-            return stock, run.text, run.element
+            return Remark(stock, run.text, run.element)
     return None
 
 
@@ -96,13 +103,16 @@ def _most_credible(
     if not remarks:
         return None
     can_buy = button is not None and not is_disabled(button)
-    states = {remark[0].availability for remark in remarks}
+    states = {remark.stock.availability for remark in remarks}
     if IN_STOCK in states and OUT_OF_STOCK in states:
-        wanted = stated[0] if stated else IN_STOCK if can_buy else remarks[0][0].availability
-        return next((remark for remark in remarks if remark[0].availability == wanted), None)
+        likeliest = IN_STOCK if can_buy else remarks[0].stock.availability
+        wanted = stated[0] if stated else likeliest
+        return next((one for one in remarks if one.stock.availability == wanted), None)
     if states == {OUT_OF_STOCK} and can_buy and _has_scripts(draft):
-        is_labelled = any(":" in text for _, text, _ in remarks)
-        if stated[0] == IN_STOCK if stated else not (is_labelled or _are_styled(draft, remarks)):
+        is_labelled = any(":" in remark.text for remark in remarks)
+        if stated and stated[0] == IN_STOCK:
+            return None
+        if not (stated or is_labelled or _are_styled(draft, remarks)):
             return None
     return remarks[0]
 
@@ -110,7 +120,7 @@ def _most_credible(
 def _are_styled(draft: Draft, remarks: list[Remark]) -> bool:
     """Whether a rule of the page has reached one of them, and yet has left it in view."""
     layout = draft.view.layout
-    styles = (layout.style(element) for _, _, element in remarks)
+    styles = (layout.style(remark.element) for remark in remarks)
     return any(style.bold or style.color != layout.default.color for style in styles)
 
 

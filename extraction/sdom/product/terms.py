@@ -23,6 +23,8 @@ COMPOSED_TERMS = ("url", "image", "categories", "price_tiers", "variants")
 EMPTY = re.compile(r"[\W_]*|n/a", re.IGNORECASE)
 RANGE = re.compile(r" ?(?:[-–—~至]|to) ?\D{0,3}")
 UNIT_START = re.compile(r"/|(?<!\w)(?=\w)|每")
+# "12", "1,200+" or "5 pcs."
+COUNT_OF_PIECES = re.compile(r"\d[\d,. ]*\+? ?[^\W\d]{0,4}\.?")
 
 
 def type_term(term: str, text: str, label: str, conventions: Conventions) -> Fields:
@@ -79,15 +81,20 @@ def _upper_end(text: str, low: Money, conventions: Conventions) -> Money | None:
 def _unit(text: str) -> str | None:
     folded = fold(text)
     found = (wording.unit_after(folded[start.start() :]) for start in UNIT_START.finditer(folded))
-    return next((unit[0] for unit in found if unit), None)
+    return next((unit.name for unit in found if unit), None)
 
 
 def _stock(text: str, label: str) -> Fields:
     folded = fold(text)
-    stock = read_stock(folded) or read_stock(f"{fold(label)}: {folded}")
-    if stock and not (stock.quantity is None and folded[0].isdigit() and not read_stock(folded)):
+    stock = read_stock(folded)
+    if stock is None:
+        stock = read_stock(f"{fold(label)}: {folded}")
+        # Under the label "In stock", a figure is the count, whatever the label alone would say.
+        if stock and stock.quantity is None and folded[0].isdigit():
+            stock = None
+    if stock:
         return {"availability": stock.availability, "stock_quantity": stock.quantity}
-    count = parse_count(folded) if re.fullmatch(r"\d[\d,. ]*\+? ?[^\W\d]{0,4}\.?", folded) else None
+    count = parse_count(folded) if COUNT_OF_PIECES.fullmatch(folded) else None
     if count is None:
         return {}
     return {"availability": IN_STOCK if count else OUT_OF_STOCK, "stock_quantity": count}

@@ -26,6 +26,8 @@ STATED_NAMES = {
 }
 # A sentence is at least this long, or half so in scripts without spaces.
 MIN_SENTENCE_LENGTH = 24
+# A line this long is prose, however it ends.
+PROSE_LENGTH = 72
 SENTENCE_ENDS = (".", "!", "。", "！")
 MAX_DESCRIPTION_LINES = 40
 MAX_HEADING_LENGTH = 40
@@ -47,10 +49,8 @@ def read_brand_link(draft: Draft) -> None:
     folders = phrases("offers", "brand_folder").all
     for run in (run for line in draft.near if not line.hidden for run in line.runs if run.link):
         steps = run.link.attrs["href"].lower().rstrip("/").split("/") if run.link else []
-        if (
-            not folders.isdisjoint(steps[-2:-1])
-            and likeness(fold(run.text), steps[-1]) >= SAME_NAME
-        ):
+        is_in_folder = not folders.isdisjoint(steps[-2:-1])
+        if is_in_folder and likeness(fold(run.text), steps[-1]) >= SAME_NAME:
             draft.put("brand", run.text, run.text, run.element)
 
 
@@ -65,14 +65,10 @@ def read_description(draft: Draft, subject: Subject) -> None:
             if found and found.meaning.name == "description":
                 _put_prose(draft, lines[place + 1 :], paired, line.text)
     for item in draft.stated:
-        if (
-            item.types & PRODUCT_TYPES
-            and item is not markup.open_graph
-            and (stated := item.value("description"))
-        ):
-            draft.put_stated(
-                "description", " ".join(unescape(TAG.sub(" ", stated.text)).split()), stated
-            )
+        is_product = item.types & PRODUCT_TYPES and item is not markup.open_graph
+        if is_product and (stated := item.value("description")):
+            text = " ".join(unescape(TAG.sub(" ", stated.text)).split())
+            draft.put_stated("description", text, stated)
     if not draft.has("description"):
         first = next(
             (place for place, line in enumerate(lines) if _is_prose(draft, line, paired)),
@@ -85,10 +81,9 @@ def read_description(draft: Draft, subject: Subject) -> None:
 
 def _is_prose(draft: Draft, line: Line, paired: set[Line]) -> bool:
     text = line.text
-    is_sentence = len(text) >= MIN_SENTENCE_LENGTH / (1 + text.endswith("。")) and text.endswith(
-        SENTENCE_ENDS
-    )
-    if not (is_sentence or len(text) >= 3 * MIN_SENTENCE_LENGTH) or line in paired or line.hidden:
+    shortest = MIN_SENTENCE_LENGTH / 2 if text.endswith("。") else MIN_SENTENCE_LENGTH
+    is_sentence = len(text) >= shortest and text.endswith(SENTENCE_ENDS)
+    if not (is_sentence or len(text) >= PROSE_LENGTH) or line in paired or line.hidden:
         return False
     is_notice = phrases("prices", "delivery").search(line.folded) or read_stock(line.folded)
     return not (is_notice or line.runs[0].link or draft.view.prices.among(line.runs))
@@ -103,18 +98,11 @@ def _put_prose(draft: Draft, lines: list[Line], paired: set[Line], label: str | 
     taken: list[Line] = []
     for line in lines[:MAX_DESCRIPTION_LINES]:
         holder = line.area.element
-        if (
-            holder not in box
-            or holder.tag in HEADINGS
-            or line in paired
-            or line.hidden != lines[0].hidden
-        ):
+        is_beyond = holder not in box or holder.tag in HEADINGS
+        if is_beyond or line in paired or line.hidden != lines[0].hidden:
             break
-        if (
-            taken
-            and not (label and holder.tag in ("p", "li"))
-            and not _is_prose(draft, line, paired)
-        ):
+        is_announced = label and holder.tag in ("p", "li")
+        if taken and not is_announced and not _is_prose(draft, line, paired):
             break
         taken.append(line)
     if taken:

@@ -10,7 +10,7 @@ from extraction.visual.layout import Layout
 from extraction.visual.tables.spans import Placed, PlacedRow
 
 # The share of a row's or column's cells that makes a trait the row's or the column's.
-MOST = 0.7
+CLEAR_MAJORITY = 0.7
 YEAR = re.compile(r"(?<![\d.,])(?:19|20)\d\d(?!\d|[.,]\d+$)")
 BAND = re.compile(r"\d+ ?(?:\+|[-–~] ?\d+)")
 
@@ -66,5 +66,5 @@ def _usual_data(layout: Layout, rows: Sequence[PlacedRow]) -> dict[int, Content]
     return {
         start: counts.most_common(1)[0][0]
         for start, counts in columns.items()
-        if counts.total() > MOST * len(full)
+        if counts.total() > CLEAR_MAJORITY * len(full)
     }

@@ -18,6 +18,8 @@ from extraction.visual.text import COLONS
 LAYOUT_ROLES = ("presentation", "none")
 # A cell with more lines than this holds a part of the page, not a value.
 MAX_CELL_LINES = 40
+# The share of a data table's rows that may have such a cell.
+MAX_LARGE_SHARE = 0.25
 # Without headers, only short values in several rows show that a grid is data.
 MAX_PLAIN_CELL_LINES = 3
 MIN_PLAIN_ROWS = 3
@@ -47,7 +49,7 @@ def _places_things(layout: Layout, grid: Grid) -> bool:
     large = sum(
         any(_count_lines(layout, cell) > MAX_CELL_LINES for cell in row.cells) for row in grid.rows
     )
-    return not wide or 4 * large > len(wide)
+    return not wide or large > MAX_LARGE_SHARE * len(wide)
 
 
 def _count_lines(layout: Layout, element: Element) -> int:

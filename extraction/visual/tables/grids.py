@@ -10,6 +10,8 @@ TABLE_ROLES = frozenset({"table", "grid", "treegrid"})
 ROW_GROUPS = {"thead": 0, "tbody": 1, "tfoot": 2}
 # A header row and two rows under it: fewer plain blocks line up by chance.
 MIN_BLOCK_ROWS = 3
+# A block with more runs than this is no header cell.
+MAX_CELL_RUNS = 2
 
 
 @dataclass(slots=True, eq=False)
@@ -91,7 +93,9 @@ def _is_row_of_cells(layout: Layout, row: Element) -> bool:
     """Its text is all in its children, and they hold a few words each."""
     bare = any(isinstance(part, str) and not part.isspace() for part in row.content)
     starts, ends = layout.run_starts, layout.run_ends
-    return not bare and all(ends[cell.index] - starts[cell.index] <= 2 for cell in row.children)
+    return not bare and all(
+        ends[cell.index] - starts[cell.index] <= MAX_CELL_RUNS for cell in row.children
+    )
 
 
 def _wrapped_rows(layout: Layout, parent: Element) -> list[GridRow]:

@@ -6,7 +6,7 @@ from itertools import dropwhile
 from extraction.html.element import Element
 from extraction.schemas import load_schema
 from extraction.visual.layout import Layout, join_runs
-from extraction.visual.tables.contents import MOST, Content, content_of, contrasts
+from extraction.visual.tables.contents import CLEAR_MAJORITY, Content, content_of, contrasts
 from extraction.visual.tables.spans import PlacedRow
 from extraction.visual.text import COLONS
 from extraction.vocabulary import phrases
@@ -42,7 +42,7 @@ def has_row_headers(layout: Layout, rows: Sequence[PlacedRow]) -> bool:
     """Whether each row opens with a label: a header cell, a bold one, or one with a colon."""
     sample = [row for row in rows[:SAMPLE_ROWS] if len(row) > 1]
     labelled = sum(_opens_with_label(layout, row) for row in sample)
-    return labelled > MOST * len(sample)
+    return labelled > CLEAR_MAJORITY * len(sample)
 
 
 def is_emphasised(layout: Layout, element: Element) -> bool:
@@ -113,11 +113,11 @@ def _is_bolder(layout: Layout, row: PlacedRow, below: Sequence[PlacedRow]) -> bo
         return False
     # Further rows of headers may follow, and a few totals.
     data = list(dropwhile(bool, (_is_bold(layout, other) for other in below)))
-    return len(data) > len(below) / 2 and sum(data) < (1 - MOST) * len(data)
+    return len(data) > len(below) / 2 and sum(data) < (1 - CLEAR_MAJORITY) * len(data)
 
 
 def _is_bold(layout: Layout, row: PlacedRow) -> bool:
-    return sum(is_emphasised(layout, one.cell.element) for one in row) > MOST * len(row)
+    return sum(is_emphasised(layout, one.cell.element) for one in row) > CLEAR_MAJORITY * len(row)
 
 
 def _names_what_is_below(
@@ -163,7 +163,13 @@ def _continues(layout: Layout, rows: Sequence[PlacedRow], number: int) -> bool:
     """A row under a header divides it further when it looks the same, or a header spans it."""
     row, above, below = rows[number], rows[number - 1], _below(rows, number)
     own = [one for one in row if one not in above]
-    if not own or group_tag(own[0].cell.element) == "thead" != group_tag(rows[-1][-1].cell.element):
+    if not own:
+        return True
+    # A `<thead>` says where the head ends, unless it holds the whole table.
+    if (
+        group_tag(own[0].cell.element) == "thead"
+        and group_tag(rows[-1][-1].cell.element) != "thead"
+    ):
         return True
     if len(own) < len(row):
         return _has_spans(above) or _is_bold(layout, own)

@@ -46,9 +46,8 @@ def sums_up(layout: Layout, row: PlacedRow, columns: int) -> bool:
     first = row[0].cell
     if group_tag(first.element) == "tfoot":
         return True
-    if len(first.text) > MAX_TOTAL_LENGTH or not phrases("tables", "total").starts(
-        fold(first.text)
-    ):
+    total = phrases("tables", "total")
+    if len(first.text) > MAX_TOTAL_LENGTH or not total.starts(fold(first.text)):
         return False
     return len(row) < columns or is_emphasised(layout, first.element)
 

@@ -54,9 +54,8 @@ def _led_in(sheet: Sheet, term: Term, line: Line) -> Iterator[Candidate]:
 def _is_in_sentence(line: Line, start: int) -> bool:
     """Whether the words at a place run on from others, as in "Book your hotel by phone"."""
     words_before = CLAUSE.split(line.text[:start])[-1].split()
-    begins_run = len(line.text) <= LONGEST_FACT_LINE and any(
-        one.offset == start for one in line.runs
-    )
+    is_fact_line = len(line.text) <= LONGEST_FACT_LINE
+    begins_run = is_fact_line and any(one.offset == start for one in line.runs)
     return len(words_before) > MOST_WORDS_BEFORE_LEAD_IN and not begins_run
 
 

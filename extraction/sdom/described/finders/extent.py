@@ -89,11 +89,8 @@ def _places(sheet: Sheet, term: Term, stretch: Stretch) -> Iterator[Stretch]:
     elif term.type == "money":
         # What is struck out is a former price; the present one follows it.
         struck = list(takewhile(lambda run: run.style.struck, stretch.runs))
-        yield (
-            stretch._replace(start=Stretch.of(struck[-1]).end)
-            if 0 < len(struck) < len(stretch.runs)
-            else stretch
-        )
+        is_replaced = 0 < len(struck) < len(stretch.runs)
+        yield stretch._replace(start=Stretch.of(struck[-1]).end) if is_replaced else stretch
     else:
         yield stretch
 
@@ -137,6 +134,7 @@ def _by_link(stretch: Stretch) -> list[Stretch]:
 @cache
 def _item_break(type: str) -> re.Pattern[str]:
     # "Rock and Roll" is one genre, but "Ann Lee and Bo Kim" are two people.
+    # A lone vowel is a conjunction in some languages, and in a name an initial.
     words = (word for word in sorted(phrases("described", "and").all) if word not in "aeiy")
     conjunction = rf"| (?:{'|'.join(words)}) " if type == "person" else ""
     return re.compile(rf"[;|•·、，]|,(?! ?(?:Jr|Sr|Inc|Ltd|PhD)\b)| / {conjunction}")

@@ -110,10 +110,8 @@ def _stands_alone(term: Term, place: Stretch, clause: Stretch) -> bool:
     if length >= OWN_SHARE * len(around.text.strip()):
         return True
     if is_fact_line and length >= OWN_SHARE * sum(len(run.text) for run in place.runs):
-        return (
-            bool(is_shape or term.type in DISTINCTIVE)
-            or len(clause.runs) > len(clause.text.split()) * OWN_SHARE
-        )
+        has_a_run_a_word = len(clause.runs) > len(clause.text.split()) * OWN_SHARE
+        return bool(is_shape) or term.type in DISTINCTIVE or has_a_run_a_word
     items = [fold(one.text) for one in clause.split(LIST_ITEM)]
     return sum(map(term.known_values.is_all_of, items)) * 2 >= len(items) > 1
 
@@ -121,9 +119,9 @@ def _stands_alone(term: Term, place: Stretch, clause: Stretch) -> bool:
 def _is_worth_mention(sheet: Sheet, term: Term, place: Stretch, clause: Stretch) -> bool:
     """A known word turns up in any prose. It counts in "Thai food", and leading the title."""
     is_known = term.type == "choice" or term.known_values.is_all_of(fold(place.text))
-    if not is_known or (
-        term.looks_like and sheet.reader.searcher.search(term.looks_like, clause.text)
-    ):
+    if not is_known:
+        return True
+    if term.looks_like and sheet.reader.searcher.search(term.looks_like, clause.text):
         return True
     following = fold(Stretch(place.line, place.end, clause.end).text)
     if term.labels.starts(following) or sheet.subject_words.starts(following):

@@ -49,9 +49,9 @@ def shapes_in(sheet: Sheet, term: Term, clause: Stretch) -> Iterator[Stretch]:
 def _in_own_element(sheet: Sheet, term: Term, place: Stretch) -> Stretch:
     """In "<a>Acme</a> Salem, OR", the first element is no part of the town's name."""
     first, *others = place.runs
-    if not (
-        term.looks_like and others and first.text[-1].isalpha() and others[0].text[0].isupper()
-    ):
+    if not term.looks_like or not others:
+        return place
+    if not (first.text[-1].isalpha() and others[0].text[0].isupper()):
         return place
     rest = place._replace(start=others[0].offset)
     is_whole = sheet.reader.searcher.search(term.looks_like, rest.text) == (0, len(rest.text))

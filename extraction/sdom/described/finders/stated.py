@@ -20,7 +20,9 @@ def stated(sheet: Sheet, types: tuple[str, ...]) -> Iterator[Candidate]:
         return
     for term in sheet.terms.values():
         names = [label_key(name.lower()) for name in (*term.markup, term.name)]
-        texts = [] if term.terms else _stated_values(item, [*names, *["name"] * term.title])
+        if term.title:
+            names.append("name")
+        texts = [] if term.terms else _stated_values(item, names)
         read = [(found, one) for one in texts if (found := sheet.reader.read(term, one.text, True))]
         if read:
             values = list(dict.fromkeys(found.value for found, _ in read))

@@ -116,6 +116,5 @@ def _is_plainly_an_entry(entry: Entry) -> bool:
     title = entry.choice.title
     if title is None or title.link is None or len(entry.scope.lines) > MOST_LONE_LINES:
         return False
-    return bool(
-        entry.link and (title.label or (entry.scope.link and Signal.LEADS_ENTRY in title.signals))
-    )
+    leads = entry.scope.link and Signal.LEADS_ENTRY in title.signals
+    return bool(entry.link and (title.label or leads))

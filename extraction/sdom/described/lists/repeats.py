@@ -20,13 +20,9 @@ def repeated_series(
     """A series for each of the longest rows of like values. None runs past the page's heading."""
     rows: defaultdict[tuple[object, ...], dict[int, Element]] = defaultdict(dict)
     for one in candidates:
-        is_own = sheet.view.regions.is_content(one.element)
-        if (
-            one.line is not None
-            and is_own
-            and one.source is not Signal.BYLINE
-            and one.score() >= LEAST_SCORE
-        ):
+        if one.line is None or one.source is Signal.BYLINE:
+            continue
+        if sheet.view.regions.is_content(one.element) and one.score() >= LEAST_SCORE:
             block = sheet.lines[one.line].area.element
             look = block.tag, block.attrs.get("class")
             kind = (one.term.name, one.source, one.label, look, one.line < (heading or 0))

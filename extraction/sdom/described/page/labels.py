@@ -77,11 +77,8 @@ def _before_colon(reach: Stretch, terminology: Terminology[Term]) -> Label | Non
             if match.meaning.false_friends.search(line.text[earlier:start].lower()):
                 return Label(Stretch(line, earlier, reach.end), None, has_colon=True)
             # "Book your hotel by phone:" is a sentence, which merely ends in a synonym.
-            if (
-                earlier < start
-                and line.text[earlier : start + 1].islower()
-                and not COLON.search(line.text, 0, start)
-            ):
+            runs_on = earlier < start and line.text[earlier : start + 1].islower()
+            if runs_on and not COLON.search(line.text, 0, start):
                 match = replace(match, closeness=LOOSE)
             return Label(Stretch(line, start, reach.end), match, has_colon=True)
     return Label(Stretch(line, (capitals or words)[-1], reach.end), None, has_colon=True)
@@ -90,7 +87,9 @@ def _before_colon(reach: Stretch, terminology: Terminology[Term]) -> Label | Non
 def _clause_start(reach: Stretch) -> tuple[int, bool]:
     """Where the words before a colon begin, and whether something shows that they begin there."""
     before = Stretch(reach.line, reach.start, reach.end - 1)
-    starts = [found.end() for found in CLAUSE_END.finditer(reach.line.text, *before[1:])]
+    starts = [
+        found.end() for found in CLAUSE_END.finditer(reach.line.text, before.start, before.end)
+    ]
     worded = [run for run in before.runs if Stretch.of(run).has_words]
     if worded and worded[-1].offset >= reach.start:
         starts.append(worded[-1].offset)

@@ -83,14 +83,12 @@ def _context(sheet: Sheet, candidate: Candidate) -> list[Signal]:
     line, source = sheet.lines[candidate.line or 0], candidate.source
     is_worded = candidate.term.type in WORDED_TYPES
     # A known word that leads the title was found there, which is no second witness.
-    is_from_title = source is Signal.MENTIONED and candidate.term.known_values.search(
-        fold(candidate.text)
-    )
+    known = candidate.term.known_values
+    is_from_title = source is Signal.MENTIONED and known.search(fold(candidate.text))
+    may_name_site = is_worded and source is not Signal.LABELLED
     conditions = {
         Signal.ECHOES_TITLE: is_worded and sheet.title.echoes(candidate.text) and not is_from_title,
-        Signal.SITE_NAME: is_worded
-        and source is not Signal.LABELLED
-        and sheet.title.names_site(candidate.text),
+        Signal.SITE_NAME: may_name_site and sheet.title.names_site(candidate.text),
         Signal.ONE_OF_MANY: candidate.link and COUNTED.search(line.text),
         Signal.IN_FORM: line.index in sheet.form_lines,
         Signal.OF_ANOTHER: candidate.term.not_under and _is_of_another(sheet, candidate, line),
@@ -114,9 +112,8 @@ def _heading_above(sheet: Sheet, line: Line) -> str:
         if len(above.runs) != 1 or above.runs[0].link or len(above.text) > LONGEST_HEADING:
             continue
         looks_so = sheet.is_marked(above) or above.text.endswith(COLONS)
-        if above.area.element.tag in HEADINGS or (
-            looks_so and not sheet.terminology.exact(above.folded)
-        ):
+        is_heading = above.area.element.tag in HEADINGS
+        if is_heading or (looks_so and not sheet.terminology.exact(above.folded)):
             return above.folded
     return ""
 
@@ -134,7 +131,7 @@ def _is_main_price(sheet: Sheet, candidate: Candidate) -> bool:
 def _shape(sheet: Sheet, candidate: Candidate) -> list[Signal]:
     term, text = candidate.term, candidate.text
     if candidate.source in FOUND_BY_SHAPE:
-        return [Signal.SAYS_WHAT_IT_IS] * _says_what_it_is(sheet, candidate)
+        return [Signal.SAYS_WHAT_IT_IS] if _says_what_it_is(sheet, candidate) else []
     signals = []
     has_shape = bool(term.examples or term.looks_like)
     may_be_long = term.title or (candidate.source is Signal.LABELLED and not has_shape)
@@ -148,7 +145,8 @@ def _shape(sheet: Sheet, candidate: Candidate) -> list[Signal]:
         return signals
     if fits:
         return [*signals, Signal.WELL_SHAPED]
-    signals += [Signal.WRONG_CHARACTERS] * _has_wrong_characters(candidate)
+    if _has_wrong_characters(candidate):
+        signals.append(Signal.WRONG_CHARACTERS)
     # A byline is a proper name by how it is found, and names come in every shape.
     return signals if term.byline and term.type == "text" else [*signals, Signal.ILL_SHAPED]
 

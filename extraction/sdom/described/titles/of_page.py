@@ -63,7 +63,9 @@ def _shown(sheet: Sheet, term: Term, facts: Sequence[Candidate]) -> Iterator[Can
     claimed = {one.key for one in facts}
     beneath, coded = _terms_beneath(facts), lines_named_as_title(sheet, term)
     for line in lines:
-        signals = look_of(sheet, line) + [Signal.CODED_AS_TITLE] * (line in coded)
+        signals = look_of(sheet, line)
+        if line in coded:
+            signals.append(Signal.CODED_AS_TITLE)
         # A name tells what it is by its shape, even in plain text.
         may_be_plain = term.type != "text" and line.index in beneath
         if not (signals or may_be_plain or sheet.title.agreement(line.runs[0].text)):
@@ -119,9 +121,8 @@ def _is_addition(sheet: Sheet, head: Stretch, run: Run, alone: set[str]) -> bool
     first = head.line.runs[0]
     is_lesser = run.style.size < first.style.size or (first.style.bold and not run.style.bold)
     is_known = " " in head.text.strip() and fold(head.text) in alone
-    is_button = run.link is not first.link and text_key(head.text) in map(
-        text_key, sheet.title.parts
-    )
+    title_keys = map(text_key, sheet.title.parts)
+    is_button = run.link is not first.link and text_key(head.text) in title_keys
     leads_in = any(term.lead_ins.starts(run.text.lower()) for term in sheet.terms.values())
     return is_lesser or is_known or is_button or leads_in or run.text.startswith(ADDITION_MARKS)
 
@@ -147,11 +148,8 @@ def _mark_outer_headings(sheet: Sheet, candidates: list[Candidate]) -> None:
     """A page runs from its site and section down to its subject, and its title the other way."""
     for place, inner in enumerate(candidates):
         signals = set(inner.signals)
-        if (
-            signals >= HEADS_FACTS
-            and signals.isdisjoint(NO_SUBJECT)
-            and sheet.title.opens_with(inner.text)
-        ):
+        may_be_subject = signals >= HEADS_FACTS and signals.isdisjoint(NO_SUBJECT)
+        if may_be_subject and sheet.title.opens_with(inner.text):
             for one in candidates[:place]:
                 if inner.key not in one.key and not sheet.title.opens_with(one.text):
                     one.signals.append(Signal.OUTER_HEADING)
