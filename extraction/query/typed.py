@@ -25,7 +25,7 @@ DISTINCTIVE = frozenset({"email", "phone", "money", "date", "url", "address", "p
 LEADING_MARKS = " \t:：|•·›»>=,;–—"
 TRAILING_MARKS = " \t:：|•·›»>,;–—-/(，；、"
 # A number further into a text than this is part of a sentence.
-LONGEST_LEAD = 20
+MAX_LEAD_LENGTH = 20
 
 
 class ValueReader:
@@ -71,7 +71,7 @@ def _text(text: str, *_: object) -> Found | None:
 def _number(text: str, conventions: Conventions, _: bool) -> Found | None:
     digits = NUMBER.search(plain(text))
     number = parse_number(text, conventions)
-    if digits is None or number is None or digits.start() > LONGEST_LEAD:
+    if digits is None or number is None or digits.start() > MAX_LEAD_LENGTH:
         return None
     return Found(_json_number(number), *digits.span())
 

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 
-from extraction.schemas.labels import COLON, LONGEST_LABEL
+from extraction.schemas.labels import COLON, MAX_LABEL_LENGTH
 from extraction.structure.node import Node
 
 WORD = re.compile(r"[^\s,;|，；。]+")
-MOST_LABEL_WORDS = 4
+MAX_LABEL_WORDS = 4
 
 # Where one of the query's labels begins in a text, if one does.
 FindLabel = Callable[[str], int | None]
@@ -35,10 +35,10 @@ def _parts(node: Node, find_label: FindLabel) -> list[Node]:
     text = node.text
     labels, is_asked_for, floor = [], False, 0
     for colon in COLON.finditer(text):
-        floor = max(floor, colon.start() - LONGEST_LABEL)
+        floor = max(floor, colon.start() - MAX_LABEL_LENGTH)
         words = [word.start() for word in WORD.finditer(text, floor, colon.start())]
         if words:
-            nearest = words[-MOST_LABEL_WORDS:][0]
+            nearest = words[-MAX_LABEL_WORDS:][0]
             known = find_label(text[nearest : colon.end()])
             is_asked_for |= known is not None
             start = words[-1] if known is None else nearest + known

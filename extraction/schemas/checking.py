@@ -13,9 +13,9 @@ from extraction.values.patterns import compile_pattern
 T = TypeVar("T")
 
 KINDS = {str: "a string in quotes", bool: "true or false", int: "a whole number"}
-DEEPEST_TABLE = 30
+MAX_TABLE_DEPTH = 30
 # A language tag is a short code, as in `en` or `pt-BR`.
-LONGEST_LANGUAGE = 3
+MAX_LANGUAGE_LENGTH = 3
 
 
 def nearest(name: str, valid: Iterable[str]) -> str:
@@ -84,7 +84,7 @@ class Table:
         if isinstance(value, dict):
             languages = self.table(key)
             for language in value:
-                if len(language.replace("_", "-").partition("-")[0]) > LONGEST_LANGUAGE:
+                if len(language.replace("_", "-").partition("-")[0]) > MAX_LANGUAGE_LENGTH:
                     raise languages.error(language, "not a language code such as 'en' or 'de'")
             return tuple(word for language in value for word in languages.words(language))
         listed = value if isinstance(value, list) else [value]
@@ -93,6 +93,6 @@ class Table:
         return tuple(listed)
 
     def _inner(self, key: str, content: dict[str, Any]) -> Table:
-        if len(self.path) >= DEEPEST_TABLE:
-            raise self.error(key, f"nested more than {DEEPEST_TABLE} deep")
+        if len(self.path) >= MAX_TABLE_DEPTH:
+            raise self.error(key, f"nested more than {MAX_TABLE_DEPTH} deep")
         return Table(content, self.file, (*self.path, key))

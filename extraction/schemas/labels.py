@@ -22,13 +22,13 @@ CONTAINED = 0.6  # "Today's price"
 CLOSE = MISSPELT
 LOOSE = CONTAINED
 
-LONGEST_LABEL = 60
+MAX_LABEL_LENGTH = 60
 # In shorter words one letter makes another word: "weight", "height".
-SHORTEST_MISSPELT = 8
-MOST_EXTRA_WORDS = 3
+MIN_MISSPELT_LENGTH = 8
+MAX_EXTRA_WORDS = 3
 # A shorter part of a label is a synonym by chance.
 MIN_PART_LENGTH, MIN_UNSPACED_PART_LENGTH = 3, 2
-MOST_REMEMBERED = 20_000
+MAX_REMEMBERED = 20_000
 
 # A colon that ends a label, and not one in a time, a ratio or a web address.
 COLON = re.compile(r"(?::(?!//)|：)(?!(?<=\d.)\d)")
@@ -79,10 +79,10 @@ class Terminology(Generic[T]):
         return LabelMatch(known.meaning, EXACT, known.rank) if known else None
 
     def closest(self, label: str) -> LabelMatch[T] | None:
-        if len(label) > LONGEST_LABEL:
+        if len(label) > MAX_LABEL_LENGTH:
             return None
         if label not in self._remembered:
-            if len(self._remembered) >= MOST_REMEMBERED:
+            if len(self._remembered) >= MAX_REMEMBERED:
                 self._remembered.clear()
             self._remembered[label] = self._search(fold(label))
         return self._remembered[label]
@@ -103,7 +103,7 @@ class Terminology(Generic[T]):
         yield key, QUALIFIED
         for part in PART_BREAK.split(plain):
             yield label_key(part), ONE_PART
-        if len(key) >= SHORTEST_MISSPELT:
+        if len(key) >= MIN_MISSPELT_LENGTH:
             yield self._nearest_spelling(key), MISSPELT
         elif key.isascii():
             yield self._by_plain_spelling.get(key, ""), MISSPELT
@@ -140,7 +140,7 @@ def _stretches(label: str) -> Iterable[str]:
     words = re.findall(r"[\u2e80-\ud7ff]|[^\W\u2e80-\ud7ff]+", label)
     unspaced = any(word >= FIRST_UNSPACED for word in words)
     # Without spaces each character counts as a word, and most words take two.
-    extra = 2 * MOST_EXTRA_WORDS if unspaced else MOST_EXTRA_WORDS
+    extra = 2 * MAX_EXTRA_WORDS if unspaced else MAX_EXTRA_WORDS
     shortest = max(len(words) - extra, 1)
     for length in range(len(words) - 1, shortest - 1, -1):
         for start in range(len(words) - length, -1, -1):

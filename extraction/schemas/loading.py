@@ -15,10 +15,10 @@ from extraction.schemas.checking import Table, nearest
 from extraction.schemas.model import Schema
 
 BUILT_IN = ("product", "person", "any")
-LARGEST_FILE = 2**20
+MAX_FILE_BYTES = 2**20
 UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-MOST_REMEMBERED = 64
-LONGEST_QUOTE = 80
+MAX_REMEMBERED = 64
+MAX_QUOTE_LENGTH = 80
 SLIPS = {
     r'"[^"]*\\': "write patterns in 'single quotes'",
     "[“”„‘’]": "use straight quotes",
@@ -48,7 +48,7 @@ def _load(name: str, folder: Path, extending: tuple[Path, ...]) -> Schema:
     # The same file gives the same object, which keeps the labels that it has matched.
     key = (path, text, parent.fingerprint if parent else "")
     if key not in _remembered:
-        if len(_remembered) >= MOST_REMEMBERED:
+        if len(_remembered) >= MAX_REMEMBERED:
             _remembered.clear()
         schema = build_schema(table, path.stem, parent)
         if not schema.terms and schema.base != "any":
@@ -83,13 +83,13 @@ def _parent(table: Table, path: Path, extending: tuple[Path, ...]) -> Schema | N
 def _read(path: Path) -> str:
     try:
         with path.open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
+            data = file.read(MAX_FILE_BYTES + 1)
     except (FileNotFoundError, ValueError):
         raise SchemaError(f"unknown schema '{path}': no such file; {_others(path)}") from None
     except OSError as error:
         raise SchemaError(f"{path}: cannot read the schema: {error.strerror}") from None
-    if len(data) > LARGEST_FILE:
-        raise SchemaError(f"{path}: larger than the {LARGEST_FILE:,} bytes that a schema may be")
+    if len(data) > MAX_FILE_BYTES:
+        raise SchemaError(f"{path}: larger than the {MAX_FILE_BYTES:,} bytes that a schema may be")
     try:
         text = data.decode("utf-16" if data.startswith(UTF_16_MARKS) else "utf-8-sig")
     except UnicodeDecodeError as error:
@@ -116,6 +116,6 @@ def _advice(text: str, complaint: str) -> str:
     place = re.search(r"at line (\d+)", complaint)
     if place is None:
         return ""
-    line = text.split("\n")[int(place[1]) - 1].strip()[:LONGEST_QUOTE]
+    line = text.split("\n")[int(place[1]) - 1].strip()[:MAX_QUOTE_LENGTH]
     slips = (advice for slip, advice in SLIPS.items() if re.search(slip, line))
     return "; ".join((f" in `{line}`", *slips))

@@ -9,9 +9,9 @@ from extraction.sdom.reading import Reading
 from extraction.vocabulary import fold
 
 # A list's entries are alike, so the first few tell the story.
-MOST_RECORDS = 3
-MOST_NEAR_MISSES = 5
-LONGEST_QUOTE = 80
+MAX_RECORDS = 3
+MAX_NEAR_MISSES = 5
+MAX_QUOTE_LENGTH = 80
 # How alike a label and a synonym must be for the user to wonder why they did not match.
 NEARLY = 0.7
 
@@ -23,13 +23,13 @@ def explain_reading(reading: Reading, schema: Schema) -> Iterator[str]:
         yield f"No record: the page shows too little of a '{schema.name}'. What was seen:"
         empty = Record(schema=schema.name, url=None, block="")
         yield from _terms(reading.fragment or empty, schema)
-    for number, record in enumerate(records[:MOST_RECORDS], 1):
+    for number, record in enumerate(records[:MAX_RECORDS], 1):
         yield f"Record {number} of {len(records)}, confidence {record.confidence:.2f}"
         if not schema.admits(record.fields):
             yield "  It is left out: a required term, or a path of the query, is missing."
         yield from _terms(record, schema)
-    if len(records) > MOST_RECORDS:
-        yield f"And {len(records) - MOST_RECORDS} more."
+    if len(records) > MAX_RECORDS:
+        yield f"And {len(records) - MAX_RECORDS} more."
 
 
 def _terms(record: Record, schema: Schema) -> Iterator[str]:
@@ -41,7 +41,7 @@ def _terms(record: Record, schema: Schema) -> Iterator[str]:
             if one.term == name
         ]
         labels = (_near_label(record, schema, term, one) for one in record.attributes)
-        for miss in [*filter(None, labels), *rivals][:MOST_NEAR_MISSES]:
+        for miss in [*filter(None, labels), *rivals][:MAX_NEAR_MISSES]:
             yield f"    nearly: {miss}"
     if unused := [one.name for one in record.attributes if not schema.term_for(one.name)]:
         yield f"  Labels that match no term: {', '.join(map(_quoted, dict.fromkeys(unused)))}"
@@ -77,5 +77,5 @@ def _near_label(record: Record, schema: Schema, term: Term, pair: Attribute) -> 
 
 def _quoted(value: object) -> str:
     text = str(value)
-    text = text if len(text) <= LONGEST_QUOTE else f"{text[:LONGEST_QUOTE]}…"
+    text = text if len(text) <= MAX_QUOTE_LENGTH else f"{text[:MAX_QUOTE_LENGTH]}…"
     return f'"{text}"' if isinstance(value, str) else text

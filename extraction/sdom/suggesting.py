@@ -10,7 +10,7 @@ from extraction.blocks.model import View
 from extraction.query.typed import ValueReader
 from extraction.records import Attribute
 from extraction.schemas import load_schema
-from extraction.schemas.labels import LONGEST_LABEL, label_key
+from extraction.schemas.labels import MAX_LABEL_LENGTH, label_key
 from extraction.sdom import listed
 from extraction.sdom.pairs import find_pairs
 from extraction.vocabulary import fold
@@ -23,10 +23,10 @@ UNLABELLED = {"email": "email", "phone": "phone", "money": "price", "date": "dat
 # More digits than these, or a leading zero, make a code and not an amount.
 CODE = re.compile(r"0\d+|\d{8,}")
 PHONE_FORM = re.compile(r"[\d ()+./x-]+")
-LONGEST_FACT = 100
-LONGEST_EXAMPLE = 60
-MOST_SAMPLES = 50
-MOST_TERMS = 40
+MAX_FACT_LENGTH = 100
+MAX_EXAMPLE_LENGTH = 60
+MAX_SAMPLES = 50
+MAX_TERMS = 40
 HEADER = """\
 # A draft schema. It runs as it is: logicaldoc extract PAGE --schema THIS_FILE --explain
 # Delete the terms that you do not want, and add the labels that other sites use to `synonyms`.
@@ -35,7 +35,7 @@ HEADER = """\
 
 
 @dataclass(slots=True)
-class Draft:
+class DraftTerm:
     """A term to be written."""
 
     type: str
@@ -49,14 +49,14 @@ def suggest_schema(view: View) -> str:
     reader = ValueReader(view.prices.conventions)
     samples: defaultdict[str, list[str]] = defaultdict(list)
     for pair in _attributes(view):
-        if len(pair.name) <= LONGEST_LABEL and label_key(fold(pair.name)):
+        if len(pair.name) <= MAX_LABEL_LENGTH and label_key(fold(pair.name)):
             samples[pair.name].append(pair.value)
-    drafts: dict[str, Draft] = {}
-    for label, values in list(samples.items())[:MOST_TERMS]:
-        drafts.setdefault(_name(label), Draft(_type(reader, label, values), values[0], label))
+    drafts: dict[str, DraftTerm] = {}
+    for label, values in list(samples.items())[:MAX_TERMS]:
+        drafts.setdefault(_name(label), DraftTerm(_type(reader, label, values), values[0], label))
     for kind, example in _unlabelled(view, reader):
         if all(draft.type != kind for draft in drafts.values()):
-            drafts.setdefault(UNLABELLED[kind], Draft(kind, example))
+            drafts.setdefault(UNLABELLED[kind], DraftTerm(kind, example))
     return "\n".join([HEADER, *map(_table, _with_title(view, drafts).items())])
 
 
@@ -64,7 +64,7 @@ def _attributes(view: View) -> list[Attribute]:
     """The labels of the page's own content, and the headers of its tables."""
     if view.kind == "table":
         rows = listed.read_anything(view, load_schema("any"))
-        if found := [pair for row in rows[:MOST_SAMPLES] for pair in row.attributes]:
+        if found := [pair for row in rows[:MAX_SAMPLES] for pair in row.attributes]:
             return found
     return [
         Attribute(pair.label, pair.value) for pair in find_pairs(view.layout, view.content_lines)
@@ -77,7 +77,7 @@ def _name(label: str) -> str:
 
 def _type(reader: ValueReader, label: str, values: list[str]) -> str:
     """The type that most of the values have."""
-    samples = values[:MOST_SAMPLES]
+    samples = values[:MAX_SAMPLES]
     named = load_schema("person").term_for(label)
     if named and named.type == "phone" and PHONE_FORM.fullmatch(samples[0]):
         return "phone"
@@ -99,14 +99,14 @@ def _type_of(reader: ValueReader, value: str) -> str:
 
 def _unlabelled(view: View, reader: ValueReader) -> Iterator[tuple[str, str]]:
     for line in view.content_lines:
-        if line.hidden or len(line.text) > LONGEST_FACT:
+        if line.hidden or len(line.text) > MAX_FACT_LENGTH:
             continue
         for kind in UNLABELLED:
             if found := reader.read_type(kind, line.text, expected=False):
                 yield kind, line.text[found.start : found.end]
 
 
-def _with_title(view: View, drafts: dict[str, Draft]) -> dict[str, Draft]:
+def _with_title(view: View, drafts: dict[str, DraftTerm]) -> dict[str, DraftTerm]:
     """The title is what is labelled as a name, or a table's first words, or else the heading."""
     schemas = (load_schema("product"), load_schema("person"))
     texts = [draft for draft in drafts.values() if draft.type == "text" and draft.label]
@@ -121,12 +121,12 @@ def _with_title(view: View, drafts: dict[str, Draft]) -> dict[str, Draft]:
     entries = (entry.name for listing in view.listings for entry in listing.entries)
     heading = next(filter(None, entries), view.subject.title if view.subject else "")
     name = next(one for one in ("name", "title", "heading", "page-title") if one not in drafts)
-    return {name: Draft("text", heading, is_title=True), **drafts}
+    return {name: DraftTerm("text", heading, is_title=True), **drafts}
 
 
-def _table(term: tuple[str, Draft]) -> str:
+def _table(term: tuple[str, DraftTerm]) -> str:
     name, draft = term
-    lines = [f"# As in: {_printable(draft.example)[:LONGEST_EXAMPLE]}"] if draft.example else []
+    lines = [f"# As in: {_printable(draft.example)[:MAX_EXAMPLE_LENGTH]}"] if draft.example else []
     lines.append(f"[terms.{name if name.isascii() else _string(name)}]")
     lines.append(f'type = "{draft.type}"')
     if draft.is_title:

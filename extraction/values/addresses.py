@@ -6,7 +6,7 @@ from functools import cache
 from extraction.values.found import Found
 from extraction.vocabulary import phrases
 
-LONGEST_ADDRESS = 160
+MAX_ADDRESS_LENGTH = 160
 POSTCODE_AND_TOWN = re.compile(
     r"""
       \b[A-Z][\w.'’ -]{1,30},?\ [A-Z][A-Za-z. ]{1,20},?\ \d{5}(?:-\d{4})?\b     # Salem, OR 97301
@@ -33,7 +33,7 @@ BEYOND = re.compile(r" ?(?:[|•·]| [-–—] |\(?\+?\d{3}\)?[-. ]\d{3}[-. ]\d{
 
 def find_street(text: str) -> Found | None:
     """The address that begins with a street in the text, as far as this line gives it."""
-    if len(text) > LONGEST_ADDRESS:
+    if len(text) > MAX_ADDRESS_LENGTH:
         return None
     found = _street().search(text) or UNNUMBERED.match(text) or BEFORE_TOWN.match(text)
     if not found:
@@ -45,7 +45,7 @@ def find_street(text: str) -> Found | None:
 
 def names_town(text: str) -> bool:
     """Whether the text has a town with its postcode or state."""
-    return len(text) <= LONGEST_ADDRESS and bool(POSTCODE_AND_TOWN.search(text))
+    return len(text) <= MAX_ADDRESS_LENGTH and bool(POSTCODE_AND_TOWN.search(text))
 
 
 def may_be_street(text: str) -> bool:

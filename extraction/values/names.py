@@ -5,14 +5,14 @@ import re
 from extraction.values.found import Found
 from extraction.vocabulary import fold, phrases
 
-MOST_WORDS = 6
-LONGEST_TEXT = 120
+MAX_WORDS = 6
+MAX_TEXT_LENGTH = 120
 WORD = re.compile(r"[^\s,;:|/]+")
 NAME_WORD = re.compile(r"[(\"“]?(?:[^\W\d_]+(?:\.-|[-.'’])?){1,4}[)\"”]?")
 # A family name and a given name in Chinese, Japanese or Korean.
 UNSPACED_NAME = re.compile(r"[\u4e00-\u9fff]{1,3} ?[\u3041-\u9fff]{1,3}|[가-힣] ?[가-힣]{1,3}")
 UNSPACED = re.compile(r"[\u3041-\u9fff가-힣]+(?: [\u3041-\u9fff가-힣]+)?")
-LONGEST_UNSPACED_NAME = 5
+MAX_UNSPACED_NAME_LENGTH = 5
 POSSESSIVE = re.compile(r"(?:['’]s|(?<=s)['’])(?= |$)", re.IGNORECASE)
 # What sets a name off from the degrees, post or employer after it.
 BREAK = re.compile(
@@ -30,7 +30,7 @@ SURNAME_FIRST = re.compile(r"[^\W\d]+(?:[-' ][^\W\d]+)?, [^\W\d]+\.?(?: [^\W\d]+
 
 def find_name(text: str) -> Found | None:
     """The name with which the text begins, less "Home page of", "Dr." and what follows it."""
-    if len(text) > LONGEST_TEXT:
+    if len(text) > MAX_TEXT_LENGTH:
         return None
     start = _after_preamble(text)
     if unspaced := UNSPACED.match(text, start):
@@ -72,14 +72,14 @@ def _unspaced_name(found: re.Match[str]) -> Found | None:
     for text in (found[0], found[0].split()[0]):
         name = _without_page_words(text)
         is_word = phrases("described", "not_names").search(name)
-        if UNSPACED_NAME.fullmatch(name) and len(name) <= LONGEST_UNSPACED_NAME and not is_word:
+        if UNSPACED_NAME.fullmatch(name) and len(name) <= MAX_UNSPACED_NAME_LENGTH and not is_word:
             return Found(name, found.start(), found.start() + len(name))
     return None
 
 
 def _is_name(text: str, fewest_words: int) -> bool:
     words = WORD.findall(text)
-    if not fewest_words <= len(words) <= MOST_WORDS:
+    if not fewest_words <= len(words) <= MAX_WORDS:
         return False
     particles = phrases("described", "name_particles").all
     if not all(NAME_WORD.fullmatch(word) for word in words) or words[-1] in particles:

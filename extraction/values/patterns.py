@@ -11,7 +11,7 @@ from extraction.errors import LimitError
 STARTING_ALLOWANCE = 1.0
 ALLOWANCE_PER_SEARCH = 0.0002
 # The compiler writes counted repeats out in full, so nested ones multiply.
-MOST_REPEATS = 10_000
+MAX_REPEATS = 10_000
 TOKEN = re.compile(r"\\.|\[(?:\\.|[^\]\\])*\]|\{\s*(\d+)[\d,\s]*\}|.", re.DOTALL)
 
 
@@ -20,8 +20,8 @@ def compile_pattern(pattern: str) -> Any:
     """The pattern, which ignores case. Raises ValueError with the reason when it is unusable."""
     import regex
 
-    if _repeats(pattern) > MOST_REPEATS:
-        raise ValueError(f"it repeats more than {MOST_REPEATS:,} times")
+    if _repeats(pattern) > MAX_REPEATS:
+        raise ValueError(f"it repeats more than {MAX_REPEATS:,} times")
     try:
         return regex.compile(pattern, regex.IGNORECASE)
     except (regex.error, RecursionError, OverflowError) as error:

@@ -32,9 +32,9 @@ POSTCODE_FIRST = re.compile(r"\d{5}(?:-\d{4})? (?:- )?(?=\(?\d{3}\)?[-. ]?\d{3}[
 SLASH = re.compile(" ?/")
 ANY_GAP = re.compile("[ /]")
 DATE = re.compile(r"\d{1,2}([./-])\d{1,2}\1\d{4}|(?:19|20)\d\d([./-])\d\d?\2\d\d?")
-FEWEST_EXPECTED_DIGITS = 3
-FEWEST_DIGITS = 9
-MOST_DIGITS = 15
+MIN_EXPECTED_DIGITS = 3
+MIN_DIGITS = 9
+MAX_DIGITS = 15
 
 
 def find_phone(text: str, expected: bool = False) -> Found | None:
@@ -44,10 +44,10 @@ def find_phone(text: str, expected: bool = False) -> Found | None:
         start, end = _first_number(simple, *found.span("number"))
         number = simple[start:end]
         digits = _count_digits(number)
-        if digits > MOST_DIGITS or DATE.fullmatch(number):
+        if digits > MAX_DIGITS or DATE.fullmatch(number):
             continue
-        is_clear = digits >= FEWEST_DIGITS and UNMISTAKABLE.fullmatch(number)
-        if is_clear or (expected and digits >= FEWEST_EXPECTED_DIGITS):
+        is_clear = digits >= MIN_DIGITS and UNMISTAKABLE.fullmatch(number)
+        if is_clear or (expected and digits >= MIN_EXPECTED_DIGITS):
             end = found.end() if end == found.end("number") else end
             return Found(simple[start:end], start, end)
     return None
@@ -55,18 +55,16 @@ def find_phone(text: str, expected: bool = False) -> Found | None:
 
 def is_long_number(text: str) -> bool:
     """Whether the text is a number with as many digits as a telephone's, and no more than that."""
-    return (
-        bool(DIGIT_GROUPS.fullmatch(text)) and FEWEST_DIGITS <= _count_digits(text) <= MOST_DIGITS
-    )
+    return bool(DIGIT_GROUPS.fullmatch(text)) and MIN_DIGITS <= _count_digits(text) <= MAX_DIGITS
 
 
 def _first_number(text: str, start: int, end: int) -> tuple[int, int]:
     """A number less the postcode before it, or the second number after it."""
     if postcode := POSTCODE_FIRST.match(text, start, end):
         start = postcode.end()
-    is_too_long = _count_digits(text[start:end]) > MOST_DIGITS
+    is_too_long = _count_digits(text[start:end]) > MAX_DIGITS
     for gap in (ANY_GAP if is_too_long else SLASH).finditer(text, start, end):
-        if _count_digits(text[start : gap.start()]) > FEWEST_DIGITS:
+        if _count_digits(text[start : gap.start()]) > MIN_DIGITS:
             return start, gap.start()
     return start, end
 

@@ -35,10 +35,10 @@ def is_an_aside(standing: Standing, group: Group) -> bool:
         return is_few and (_follows_an_article(standing, group) or _is_a_sliver(standing, group))
     if region is Region.FEATURED:
         is_titled = standing.title is not None and standing.regions.of(standing.title) is region
-        return not is_titled and group.words < standing.own_words
+        return not is_titled and group.length < standing.own_length
     # A class name that says "filters" or "sidebar" may be that of the whole column.
-    is_all_there_is = standing.own_words < BARE_PAGE and not group.element.closest("aside")
-    return (is_few and not is_all_there_is) or group.words < SIDE_BOX_SHARE * standing.own_words
+    is_all_there_is = standing.own_length < BARE_PAGE and not group.element.closest("aside")
+    return (is_few and not is_all_there_is) or group.length < SIDE_BOX_SHARE * standing.own_length
 
 
 def illustrates_an_article(layout: Layout, block: Element, entries: int) -> bool:
@@ -53,7 +53,7 @@ def _is_part_of_a_story(standing: Standing, group: Group) -> bool:
         return False
     long = (line for line in standing.own_lines if len(line.text) > PROSE_LINE)
     prose = sum(len(line.text) for line in long if not group.holder_of(line.runs[0].index))
-    return prose > max(STORY_PROSE, STORY_RATIO * group.words)
+    return prose > max(STORY_PROSE, STORY_RATIO * group.length)
 
 
 def _follows_an_article(standing: Standing, group: Group) -> bool:
@@ -67,7 +67,7 @@ def _follows_an_article(standing: Standing, group: Group) -> bool:
 
 def _is_a_sliver(standing: Standing, group: Group) -> bool:
     """It is a small part of the page, above the title or far below, and nothing can be bought."""
-    if standing.title is None or group.words >= SLIVER_SHARE * standing.own_words:
+    if standing.title is None or group.length >= SLIVER_SHARE * standing.own_length:
         return False
     layout, usual = standing.survey.layout, group.usual
     title, start = layout.run_starts[standing.title.index], group.members[0].start

@@ -62,7 +62,7 @@ class Listings:
         standing, layout = self._standing, self._view.layout
         own = (group for group in self._groups if standing.region_of(group) is Region.CONTENT)
         main = _main([group for group in own if _lists_things(layout, group)], standing)
-        if sum(group.words for group in main) < MIN_TEXT_SHARE * standing.own_words:
+        if sum(group.length for group in main) < MIN_TEXT_SHARE * standing.own_length:
             return []
         return [_listing(self._view, group, sells=False) for group in main]
 
@@ -95,7 +95,7 @@ def _is_tabular(group: Group, rows: dict[Element | None, Table], survey: Survey)
         return not group.traits & PICTURE
     if first not in rows:
         return False
-    is_priced_apart = not any(tag.figure.link for tag in survey.tags_of(group.usual))
+    is_priced_apart = not any(tag.figure.link for tag in survey.prices_of(group.usual))
     shows_goods = group.traits & PICTURE or (group.traits & LINK and is_priced_apart)
     return not (shows_goods and sells(survey, group)) or heads_no_goods(rows[first])
 
@@ -103,7 +103,7 @@ def _is_tabular(group: Group, rows: dict[Element | None, Table], survey: Survey)
 def _lists_things(layout: Layout, group: Group) -> bool:
     """Entries lead somewhere, show something or state short facts; chapters of prose do not."""
     usual = group.usual
-    if usual.words > MAX_ENTRY_LENGTH or len(group.members) < 2:
+    if usual.length > MAX_ENTRY_LENGTH or len(group.members) < 2:
         return False
     runs = layout.runs[usual.start : usual.end]
     lines = {run.line for run in runs}

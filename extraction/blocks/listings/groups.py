@@ -37,8 +37,8 @@ class Group:
         return sum(trait for trait, share in MIN_SHARES.items() if self.share(trait) >= share)
 
     @cached_property
-    def words(self) -> int:
-        return sum(map(attrgetter("words"), self.members))
+    def length(self) -> int:
+        return sum(map(attrgetter("length"), self.members))
 
     @cached_property
     def element(self) -> Element:

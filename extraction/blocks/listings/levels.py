@@ -143,7 +143,7 @@ def _find_like(survey: Survey, elements: list[Element], group: Group) -> Stretch
         shown = [one for one in elements if layout.has_text(one) and not layout.style(one).hidden]
         if not shown:
             break
-        stretch = max(map(survey.of, shown), key=lambda one: (one.traits & CARD, one.words))
+        stretch = max(map(survey.of, shown), key=lambda one: (one.traits & CARD, one.length))
         distance = (stretch.shape ^ usual.shape).bit_count()
         fits = stretch.traits & needed == needed and is_of_a_size(usual, stretch)
         if fits and stretch.is_rich and are_alike(usual, stretch) and distance < closest:

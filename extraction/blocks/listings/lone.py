@@ -11,7 +11,7 @@ from extraction.html.element import HEADINGS, Element
 from extraction.vocabulary import fold, phrases
 
 # A page with one card has few price tags, and a card is small.
-MAX_TAGS = 6
+MAX_PRICE_TAGS = 6
 MAX_CARD_RUNS = 40
 MAX_PLAIN_CARD_LINES = 6
 MAX_OPENING_LINES = 20
@@ -25,7 +25,7 @@ def find_lone_card(standing: Standing, found: list[Group], selling: list[Group])
         return None
     offers = _offers(standing)
     offers = list(filter(standing.is_under_title, offers)) or ([] if own else offers)
-    card = _card_round(standing, offers[0]) if 0 < len(offers) <= MAX_TAGS else None
+    card = _card_round(standing, offers[0]) if 0 < len(offers) <= MAX_PRICE_TAGS else None
     if card is None:
         return None
     member = standing.survey.of(card)
@@ -36,7 +36,7 @@ def find_lone_card(standing: Standing, found: list[Group], selling: list[Group])
 
 def _offers(standing: Standing) -> list[Element]:
     """The page's own price tags, or else where its opening says "Sold out" or "Call for price"."""
-    tags = (price.element for price in standing.survey.tags)
+    tags = (price.element for price in standing.survey.price_tags)
     return list(filter(standing.regions.is_content, tags)) or [
         line.element
         for line in standing.own_lines[:MAX_OPENING_LINES]
@@ -70,7 +70,7 @@ def _worded_links(survey: Survey, block: Element) -> list[Element]:
         link
         for link in document.all("a", block)
         if leads_on(link)
-        and survey.of(link).words
+        and survey.of(link).length
         and (document.resolve(link.attrs["href"]) or "").partition("#")[0] != document.url
     ]
 
@@ -89,7 +89,7 @@ def _is_named_by_a_link(survey: Survey, block: Element, links: list[Element]) ->
         runs = layout.runs_in(link)
         is_heading = any(run.element.closest(*HEADINGS) for run in runs)
         opens = runs[0].index == layout.run_starts[block.index]
-        says_no_more = survey.of(block).words == survey.of(link).words and link is not block
+        says_no_more = survey.of(block).length == survey.of(link).length and link is not block
         if is_heading or link.attrs["href"] in pictured or (opens and (is_item or says_no_more)):
             return True
     return False
@@ -111,7 +111,7 @@ def _is_counted(standing: Standing, block: Element) -> bool:
 def _completes(survey: Survey, card: Element, block: Element) -> bool:
     """The block adds the card's picture, or is the item of a list that the card fills."""
     inner, outer = survey.of(card), survey.of(block)
-    if card.tag in ITEM_TAGS or outer.words > 2 * inner.words:
+    if card.tag in ITEM_TAGS or outer.length > 2 * inner.length:
         return False
     adds_picture = outer.traits & PICTURE and not inner.traits & PICTURE
     return block.tag in ITEM_TAGS or bool(adds_picture)

@@ -12,7 +12,7 @@ MAX_TRAILING = 3
 
 
 def find_loose_groups(survey: Survey) -> Iterator[Group]:
-    if len(survey.tags) >= MIN_ENTRIES:
+    if len(survey.price_tags) >= MIN_ENTRIES:
         yield from _nested_in_one_another(survey)
         yield from _preformatted(survey)
 
@@ -47,7 +47,9 @@ def _next_within(element: Element) -> Element | None:
 
 def _preformatted(survey: Survey) -> Iterator[Group]:
     """In a plain-text price list each line is an entry."""
-    lines = dict.fromkeys(tag.line for tag in survey.tags if tag.figure.style.keeps_line_breaks)
+    lines = dict.fromkeys(
+        tag.line for tag in survey.price_tags if tag.figure.style.keeps_line_breaks
+    )
     members = [
         survey.between([line.element], line.runs[0].index, line.runs[-1].index + 1)
         for line in lines

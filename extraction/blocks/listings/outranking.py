@@ -24,7 +24,7 @@ MANY = 3
 def outranks(survey: Survey, inner: Group, outer: Group) -> bool:
     """Whether the outer members are mere rows or sections, and the inner ones the entries."""
     hosts = outer.hosts_of(inner)
-    coverage = inner.words / (sum(host.words for host in hosts) or 1)
+    coverage = inner.length / (sum(host.length for host in hosts) or 1)
     several = len(inner.members) > len(hosts)
     # With one price to each of many blocks, the inner members are those blocks' lines.
     has_a_price_each = inner.count(PRICE) == len(hosts) >= MANY
@@ -51,7 +51,7 @@ def _is_complete(survey: Survey, inner: Group, outer: Group) -> bool:
         return False
     lacks_the_title = outer.traits & TITLE and not inner.traits & TITLE
     if lacks_the_title and not inner.traits & (PICTURE | PRICE):
-        return inner.words >= MIN_COVERAGE * outer.words
+        return inner.length >= MIN_COVERAGE * outer.length
     return _lead_apart(survey, inner) and _varies(_texts(survey, inner))
 
 
@@ -62,7 +62,7 @@ def _texts(survey: Survey, group: Group) -> list[str]:
         "".join(
             run.text
             for run in runs[one.start : min(one.end, one.start + SAMPLE)]
-            if not survey.count_tags(run.index, run.index + 1) or one.end - one.start == 1
+            if not survey.count_prices(run.index, run.index + 1) or one.end - one.start == 1
         )
         for one in group.members[:SAMPLE]
     ]

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from extraction.blocks.listings.price_tags import is_price_label, is_price_tag, words_beside
 from extraction.blocks.listings.stretches import look_of
-from extraction.blocks.listings.tags import is_price_label, is_price_tag, words_beside
 from extraction.blocks.measures import element_of
 from extraction.blocks.prices import Price, Prices, Role
 from extraction.html.element import HEADINGS, Element

@@ -105,7 +105,7 @@ def _ways_to_cut(survey: Survey, children: list[Element]) -> Iterator[tuple[list
     frequent = [part for part in openers if counts[part] >= MIN_OPENER_SHARE * usual]
     for opener in frequent[:MAX_OPENERS]:
         yield [place for place, part in enumerate(parts) if part == opener], False
-    if breaks and survey.count_tags(starts[0], starts[-1] + 1) * 2 >= len(breaks):
+    if breaks and survey.count_prices(starts[0], starts[-1] + 1) * 2 >= len(breaks):
         yield breaks, True
 
 
@@ -123,7 +123,7 @@ def _part_played(survey: Survey, child: Element) -> Hashable:
     if not layout.has_text(child):
         return (child.tag, "picture") if layout.document.first("img", child) else None
     run = layout.runs[layout.run_starts[child.index]]
-    is_priced = survey.count_tags(run.index, run.index + 1) > 0
+    is_priced = survey.count_prices(run.index, run.index + 1) > 0
     name = "" if child.tag == "tr" else look_of(child)[1]
     return child.tag, name, run.style.bold, run.style.size, run.link is None, is_priced
 
@@ -171,7 +171,7 @@ def _trimmed(
         while len(piece) > 1 and strange[0]:
             start, piece, strange = layout.run_ends[piece[0].index], piece[1:], strange[1:]
         while len(piece) > 1 and strange[-1]:
-            if survey.count_tags(layout.run_starts[piece[-1].index], end):
+            if survey.count_prices(layout.run_starts[piece[-1].index], end):
                 break
             end, piece, strange = layout.run_starts[piece[-1].index], piece[:-1], strange[:-1]
     shown = [one for one in piece if one.tag not in ("hr", "br")]

@@ -93,7 +93,7 @@ def _is_a_tile(survey: Survey, member: Stretch) -> bool:
     if not (is_filed_so or counts_products(runs)) or speaks_of_buying(runs):
         return False
     starting = phrases("listings", "starting")
-    lines = (tag.line for tag in survey.tags_of(member))
+    lines = (tag.line for tag in survey.prices_of(member))
     return not member.traits & PRICE or any(starting.search(line.folded) for line in lines)
 
 

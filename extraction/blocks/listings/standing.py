@@ -47,7 +47,7 @@ class Standing:
         return self.regions.of(group.usual.elements[0])
 
     def weigh(self, group: Group) -> float:
-        size = sum(math.sqrt(min(one.words, FULL_ENTRY) + 1) for one in group.members)
+        size = sum(math.sqrt(min(one.length, FULL_ENTRY) + 1) for one in group.members)
         signals = {
             "pictures": group.traits & PICTURE,
             "under_title": self.is_under_title(group.usual.elements[0]),
@@ -74,7 +74,7 @@ class Standing:
         return own_lines(self.survey.layout, self.regions)
 
     @cached_property
-    def own_words(self) -> int:
+    def own_length(self) -> int:
         """How much text the page has, its furniture and its links aside."""
         return sum(map(unlinked_length, self.own_lines))
 
@@ -84,7 +84,7 @@ class Standing:
         if not 0 <= place < len(self._controls):
             return False
         start, end = sorted((edge, self._controls[place]))
-        return end - start <= TOOLBAR_RUNS and not self.survey.count_tags(start, end)
+        return end - start <= TOOLBAR_RUNS and not self.survey.count_prices(start, end)
 
     @cached_property
     def _controls(self) -> list[int]:
@@ -97,7 +97,7 @@ class Standing:
             return 0
         layout, column = self.survey.layout, self.title
         start = layout.run_ends[column.index]
-        while column.parent and not self.survey.count_tags(start, layout.run_ends[column.index]):
+        while column.parent and not self.survey.count_prices(start, layout.run_ends[column.index]):
             column = column.parent
         return column.end
 

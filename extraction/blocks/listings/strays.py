@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from extraction.blocks.listings.price_tags import is_price_label
 from extraction.blocks.listings.selling import MAX_RUNS_READ, counts_products, speaks_of_buying
 from extraction.blocks.listings.stretches import Survey
-from extraction.blocks.listings.tags import is_price_label
 from extraction.blocks.model import Entry
 from extraction.vocabulary import phrases
 
@@ -25,7 +25,7 @@ class Place(NamedTuple):
 
 def without_strays(survey: Survey, entries: Sequence[Entry]) -> list[Entry]:
     priced = {
-        one for one in entries if survey.count_tags(one.runs[0].index, one.runs[-1].index + 1)
+        one for one in entries if survey.count_prices(one.runs[0].index, one.runs[-1].index + 1)
     }
     places = {_place(entry) for entry in priced if not _is_marked_as_paid(entry)}
 

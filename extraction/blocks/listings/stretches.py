@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import accumulate
 
-from extraction.blocks.listings.tags import is_price_label, is_price_tag, words_beside
+from extraction.blocks.listings.price_tags import is_price_label, is_price_tag, words_beside
 from extraction.blocks.prices import Price, Prices
 from extraction.html.element import Element
 from extraction.values.characters import without_colon
@@ -42,13 +42,13 @@ class Stretch:
     shape: int
     traits: int
     # The characters that it shows, prices aside.
-    words: int
+    length: int
 
     @property
     def is_rich(self) -> bool:
         """More than a word or a link: it could be an entry."""
         has_parts = self.end - self.start > 1 or self.traits & (PICTURE | PRICE)
-        return bool(has_parts) and (self.words >= MIN_NAME_LENGTH or self.traits & PRICE > 0)
+        return bool(has_parts) and (self.length >= MIN_NAME_LENGTH or self.traits & PRICE > 0)
 
 
 def look_of(element: Element) -> tuple[str, str]:
@@ -83,15 +83,15 @@ class Survey:
 
     def __init__(self, layout: Layout, prices: Prices) -> None:
         self.layout = layout
-        self.tags = [price for price in prices.all if is_price_tag(price)]
-        self._tag_runs = [price.figure.index for price in self.tags]
+        self.price_tags = [price for price in prices.all if is_price_tag(price)]
+        self._price_runs = [price.figure.index for price in self.price_tags]
         self._pictures = [picture.index for picture in layout.document.all("img")]
         self._shapes = _shapes(layout)
         runs, size = layout.runs, layout.default.size
-        self._words = [0, *accumulate(self._word_counts())]
+        self._lengths = [0, *accumulate(self._run_lengths())]
         self._links = [0, *accumulate(bool(run.link and leads_on(run.link)) for run in runs)]
         marked = [run.style.bold or run.style.size > size for run in runs]
-        for run in self._tag_runs:
+        for run in self._price_runs:
             marked[run] = False
         self._titles = [0, *accumulate(marked)]
 
@@ -103,7 +103,7 @@ class Survey:
         shape = 0
         for element in elements:
             shape |= self._shapes[element.index]
-        words, pictures = self.words(start, end), self._pictures
+        length, pictures = self.length(start, end), self._pictures
         pictures_before = bisect_left(pictures, elements[0].index)
         pictured = bisect_left(pictures, elements[-1].end) > pictures_before
         traits = (
@@ -111,24 +111,24 @@ class Survey:
             | LINK * (self._links[end] > self._links[start])
             | TITLE * (self._titles[end] > self._titles[start])
         )
-        if (words >= MIN_NAME_LENGTH or pictured) and self.count_tags(start, end):
+        if (length >= MIN_NAME_LENGTH or pictured) and self.count_prices(start, end):
             traits |= PRICE
-        return Stretch(elements, start, end, shape, traits, words)
+        return Stretch(elements, start, end, shape, traits, length)
 
-    def words(self, start: int, end: int) -> int:
-        return self._words[end] - self._words[start]
+    def length(self, start: int, end: int) -> int:
+        return self._lengths[end] - self._lengths[start]
 
-    def count_tags(self, start: int, end: int) -> int:
-        return bisect_left(self._tag_runs, end) - bisect_left(self._tag_runs, start)
+    def count_prices(self, start: int, end: int) -> int:
+        return bisect_left(self._price_runs, end) - bisect_left(self._price_runs, start)
 
-    def tags_of(self, stretch: Stretch) -> list[Price]:
-        first = bisect_left(self._tag_runs, stretch.start)
-        return self.tags[first : first + self.count_tags(stretch.start, stretch.end)]
+    def prices_of(self, stretch: Stretch) -> list[Price]:
+        first = bisect_left(self._price_runs, stretch.start)
+        return self.price_tags[first : first + self.count_prices(stretch.start, stretch.end)]
 
-    def _word_counts(self) -> list[int]:
+    def _run_lengths(self) -> list[int]:
         runs = self.layout.runs
         counts = [0 if run.style.hidden else len(run.text) for run in runs]
-        for price in self.tags:
+        for price in self.price_tags:
             for run in price.runs:
                 counts[run.index] = min(counts[run.index], len(words_beside(run, price)))
             before = price.runs[0].index - 1

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from extraction.blocks.listings.price_tags import is_price_label, is_price_tag, words_beside
 from extraction.blocks.listings.selling import speaks_of_buying
-from extraction.blocks.listings.tags import is_price_label, is_price_tag, words_beside
 from extraction.blocks.model import PriceTable, View
 from extraction.html.element import Element
 from extraction.visual.tables import Cell, Row, Table

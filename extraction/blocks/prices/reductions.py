@@ -21,7 +21,7 @@ BADGE_RUNS = 3
 # Shops round the percentage either way.
 ROUNDING = 1
 # A smaller cut is as often a reward for paying in cash, beside a price that still holds.
-LEAST_PERCENTAGE = 6
+MIN_PERCENTAGE = 6
 
 
 def mark_reductions(prices: Prices) -> None:
@@ -80,7 +80,7 @@ def _is_saving(price: Price, low: Price, high: Price) -> bool:
 
 def _shows_percentage(prices: Prices, first: Price, second: Price, cut: Decimal) -> bool:
     is_second_set_apart = has_letter(second.before) and not has_letter(first.before)
-    if cut < LEAST_PERCENTAGE or is_second_set_apart:
+    if cut < MIN_PERCENTAGE or is_second_set_apart:
         return False
     start, end = max(first.runs[0].index - BADGE_RUNS, 0), second.runs[-1].index + BADGE_RUNS
     text = join_runs(prices.layout.runs[start : end + 1])

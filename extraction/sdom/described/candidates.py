@@ -92,7 +92,7 @@ def holding(conditions: Mapping[Signal, object]) -> list[Signal]:
 
 
 # A candidate that scores less is no value.
-LEAST_SCORE = 0.5
+MIN_SCORE = 0.5
 # What each doubling of the distance from the title costs, from so many lines on.
 DISTANCE_COST = 0.33
 NEAR_LINES = 4

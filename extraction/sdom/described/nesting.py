@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from extraction.schemas import CLOSE, Term
-from extraction.sdom.described.candidates import LEAST_SCORE, Candidate, Signal, group_by_line
+from extraction.sdom.described.candidates import MIN_SCORE, Candidate, Signal, group_by_line
 from extraction.sdom.described.page.labels import Label
 from extraction.sdom.described.page.sheet import Sheet
 from extraction.sdom.described.ranking.choosing import choose
@@ -83,7 +83,7 @@ def _items(candidates: Sequence[Candidate]) -> list[list[Candidate]]:
     lines: dict[str, int | None] = {}
     labelled = {one.term.name for one in candidates if one.label}
     for one in candidates:
-        if one.score() < LEAST_SCORE or (one.term.name in labelled and not one.label):
+        if one.score() < MIN_SCORE or (one.term.name in labelled and not one.label):
             continue
         if not items or lines.get(one.term.name, one.line) != one.line:
             items.append([])

@@ -10,7 +10,7 @@ from extraction.sdom.described.finders.stated import stated
 from extraction.sdom.described.finders.titled import titled_values
 from extraction.sdom.described.gathering import gather
 from extraction.sdom.described.lists.entries import find_entries
-from extraction.sdom.described.lists.standing import (
+from extraction.sdom.described.lists.outweighing import (
     heading_line,
     outside,
     outweighs,
@@ -20,9 +20,9 @@ from extraction.sdom.described.page.sheet import Sheet
 from extraction.sdom.described.queried import read_by_query
 from extraction.sdom.described.ranking.choosing import Choice, choose
 from extraction.sdom.described.ranking.support import (
+    count_about_words,
     is_enough,
     is_off_subject,
-    subject_words,
 )
 from extraction.sdom.described.ranking.weighing import as_of_whole_page
 from extraction.sdom.described.recording import as_fragment, entry_record, page_record
@@ -43,19 +43,19 @@ def read(view: View, schema: Schema) -> Reading:
 
 
 def _read_by_terms(sheet: Sheet, schema: Schema, candidates: list[Candidate]) -> Reading:
-    words = subject_words(sheet)
+    about_words = count_about_words(sheet)
     everything = _with_page_wide(sheet, schema, candidates)
     page = _choose(everything)
     heading = heading_line(page)
-    if entries := find_entries(sheet, schema, candidates, words, heading):
-        if not outweighs(sheet, schema, _choose(outside(everything, entries)), entries, words):
-            return Reading(
-                records=[entry_record(sheet, schema, one) for one in entries], listed=True
-            )
+    if entries := find_entries(sheet, schema, candidates, about_words, heading):
+        rest = _choose(outside(everything, entries))
+        if not outweighs(sheet, schema, rest, entries, about_words):
+            records = [entry_record(sheet, schema, one) for one in entries]
+            return Reading(records=records, listed=True)
         page = _choose(own_candidates(everything, entries))
     record = page_record(sheet, schema, page, entries)
     fragment = as_fragment(sheet, schema, record)
-    if not is_enough(schema, page, words) or is_off_subject(sheet, page):
+    if not is_enough(schema, page, about_words) or is_off_subject(sheet, page):
         return Reading(fragment=fragment)
     if heading is None and (link := own_page(sheet, page.title)):
         return Reading(records=[replace(record, url=link)], listed=True)

@@ -7,7 +7,7 @@ from functools import reduce
 from extraction.html.element import Element
 from extraction.records import Attribute, Evidence, Record, Rival
 from extraction.schemas import Schema
-from extraction.sdom.described.candidates import LEAST_SCORE, Candidate
+from extraction.sdom.described.candidates import MIN_SCORE, Candidate
 from extraction.sdom.described.lists.entries import Entry
 from extraction.sdom.described.page.sheet import Sheet
 from extraction.sdom.described.ranking.choosing import Choice
@@ -16,9 +16,9 @@ from extraction.visual.areas import Line
 
 # The score at which a value is as sure as values get.
 SURE_SCORE = 6.5
-LEAST_CONFIDENCE = 0.4
-MOST_CONFIDENCE = 0.97
-MOST_RIVALS = 4
+MIN_CONFIDENCE = 0.4
+MAX_CONFIDENCE = 0.97
+MAX_RIVALS = 4
 
 
 def page_record(sheet: Sheet, schema: Schema, choice: Choice, entries: list[Entry]) -> Record:
@@ -65,7 +65,7 @@ def bare_record(
     fill(sheet, schema, record, choice)
     scores = [choice.score(one) for one in choice.winners.values()]
     sureness = sum(min(score / SURE_SCORE, 1) for score in scores) / max(len(scores), 1)
-    record.confidence = LEAST_CONFIDENCE + (MOST_CONFIDENCE - LEAST_CONFIDENCE) * sureness
+    record.confidence = MIN_CONFIDENCE + (MAX_CONFIDENCE - MIN_CONFIDENCE) * sureness
     return record
 
 
@@ -105,10 +105,10 @@ def _rivals(choice: Choice) -> Iterable[Rival]:
     winners = choice.winners
     for name, scored in choice.ranked.items():
         winner = winners.get(name)
-        bar = f"the winner's {scored[0][0]:.1f}" if winner else f"the least, {LEAST_SCORE}"
+        bar = f"the winner's {scored[0][0]:.1f}" if winner else f"the least, {MIN_SCORE}"
         losers = {one.key: (score, one) for score, one in reversed(scored)}
         losers.pop(winner.key if winner else "", None)
-        for score, one in sorted(losers.values(), key=lambda loser: -loser[0])[:MOST_RIVALS]:
+        for score, one in sorted(losers.values(), key=lambda loser: -loser[0])[:MAX_RIVALS]:
             why = ", ".join(signal.wording for signal in one.signals)
             reason = f"{why}; scores {score:.1f} against {bar}"
             yield Rival(term=name, text=one.text, xpath=one.element.xpath, reason=reason)

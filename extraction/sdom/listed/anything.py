@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from extraction.blocks.listings.tags import is_price_tag
+from extraction.blocks.listings.price_tags import is_price_tag
 from extraction.blocks.model import Entry, Listing, View
 from extraction.html.element import Element
 from extraction.records import Attribute, Record
 from extraction.schemas import Schema, load_schema
+from extraction.sdom.crowded import labelled_parts
 from extraction.sdom.listed.rows import attributes_of
-from extraction.sdom.readability import labelled_parts
 from extraction.sdom.splitting import VALUE_EDGES
 from extraction.visual.areas import Line
 from extraction.visual.tables import Table

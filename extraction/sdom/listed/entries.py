@@ -6,9 +6,9 @@ from extraction.html.element import Element
 from extraction.records import Record
 from extraction.schemas import Schema
 from extraction.sdom.confidence import rate_listed
-from extraction.sdom.listed.nodes import put, put_parts
+from extraction.sdom.crowded import labelled_parts
+from extraction.sdom.listed.filling import put, put_parts
 from extraction.sdom.product import read_entry
-from extraction.sdom.readability import labelled_parts
 from extraction.sdom.splitting import VALUE_EDGES, Part
 from extraction.visual.areas import Line
 

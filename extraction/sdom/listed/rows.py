@@ -11,8 +11,8 @@ from extraction.blocks.prices import Role
 from extraction.records import Attribute, Record
 from extraction.schemas import Schema
 from extraction.sdom.confidence import rate_listed
-from extraction.sdom.listed.nodes import evidence, put, put_address, put_parts
-from extraction.sdom.readability import labelled_parts
+from extraction.sdom.crowded import labelled_parts
+from extraction.sdom.listed.filling import evidence, put, put_address, put_parts
 from extraction.sdom.splitting import is_placeholder
 from extraction.values.money import format_amount, parse_money
 from extraction.visual.tables import Cell, Row, Table

@@ -21,7 +21,7 @@ MAX_SUMS = 60
 # The tiers of one scale stand within this many lines of each other.
 MAX_TIER_GAP = 5
 # A scale that begins under this share of the price is one of postage or of instalments.
-LEAST_SHARE = Decimal("0.4")
+MIN_SHARE = Decimal("0.4")
 RANGE = re.compile(r" ?(?:[-–~]|to|bis|à|a) ?\d")
 PERCENTAGE = re.compile(r"\d ?%")
 COUNT_ONLY = re.compile(r"\d[\d,.]*")
@@ -132,7 +132,7 @@ def _is_scale(draft: Draft, tiers: list[Tier]) -> bool:
     if not draft.has("price"):
         return bool(tiers[1:])
     asked, first = Decimal(draft.record.fields["price"]), tiers[0]
-    if first.price.amount < asked * LEAST_SHARE:
+    if first.price.amount < asked * MIN_SHARE:
         return False
     is_a_break = first.is_explicit and first.quantity > 1 and first.price.amount < asked
     return bool(tiers[1:]) or is_a_break

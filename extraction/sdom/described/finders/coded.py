@@ -10,18 +10,18 @@ from extraction.html.element import Element
 from extraction.schemas import Term
 from extraction.schemas.labels import label_key
 from extraction.sdom.described.candidates import Candidate, Signal
-from extraction.sdom.described.finders.extent import candidate
+from extraction.sdom.described.finders.making import candidate
+from extraction.sdom.described.page.excerpt import Excerpt
 from extraction.sdom.described.page.sheet import Sheet
-from extraction.sdom.described.page.stretch import Stretch
 from extraction.sdom.described.page.wording import text_key
 from extraction.visual.areas import Line
 
 NAMING_ATTRIBUTES = ("class", "id", "itemprop", "property", "rel", "data-testid")
 # The folder or parameter by which a link says what it leads to: /author/ann-lee, ?genre=drama.
 LINK_WORD = re.compile(r"(?<=[/?&])[a-zA-Z_-]{4,20}(?=[/=][^/&])")
-MOST_NAMED_LINES = 2
-MOST_ADDRESS_LINES = 5
-LONGEST_NAMED_TEXT = 100
+MAX_NAMED_LINES = 2
+MAX_ADDRESS_LINES = 5
+MAX_NAMED_TEXT_LENGTH = 100
 
 
 def named_in_code(sheet: Sheet) -> Iterator[Candidate]:
@@ -78,16 +78,18 @@ def _named(sheet: Sheet, term: Term, element: Element) -> Candidate | None:
     layout = sheet.layout
     first, end = layout.run_starts[element.index], layout.run_ends[element.index]
     line_count = layout.runs[end - 1].line.index - layout.runs[first].line.index + 1
-    if line_count > (MOST_ADDRESS_LINES if term.type == "address" else MOST_NAMED_LINES):
+    if line_count > (MAX_ADDRESS_LINES if term.type == "address" else MAX_NAMED_LINES):
         return None
     runs = [
-        run for run in layout.runs[first : min(end, first + LONGEST_NAMED_TEXT)] if run.offset >= 0
+        run
+        for run in layout.runs[first : min(end, first + MAX_NAMED_TEXT_LENGTH)]
+        if run.offset >= 0
     ]
-    if not runs or sum(len(run.text) for run in runs) > LONGEST_NAMED_TEXT:
+    if not runs or sum(len(run.text) for run in runs) > MAX_NAMED_TEXT_LENGTH:
         return None
     line = runs[0].line
     last = [run for run in runs if run.line is line][-1]
-    place = Stretch(line, runs[0].offset, Stretch.of(last).end)
+    place = Excerpt(line, runs[0].offset, Excerpt.of(last).end)
     labels = sheet.labels.get(line.index, [])
     # What has a label is the label's business.
     if any(label.place.start < place.end for label in labels):

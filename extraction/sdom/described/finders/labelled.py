@@ -5,14 +5,14 @@ from itertools import zip_longest
 
 from extraction.html.element import Element
 from extraction.schemas import CLOSE, Term
-from extraction.schemas.labels import LONGEST_LABEL, LabelMatch
+from extraction.schemas.labels import MAX_LABEL_LENGTH, LabelMatch
 from extraction.sdom.described.candidates import Candidate, Signal
-from extraction.sdom.described.finders.extent import WORDED_TYPES, candidate
 from extraction.sdom.described.finders.links import linked_value
+from extraction.sdom.described.finders.making import WORDED_TYPES, candidate
+from extraction.sdom.described.page.excerpt import Excerpt
 from extraction.sdom.described.page.labels import Label
 from extraction.sdom.described.page.pairing import value_line
 from extraction.sdom.described.page.sheet import Sheet
-from extraction.sdom.described.page.stretch import Stretch
 from extraction.visual.areas import Line
 from extraction.visual.tables import Table
 from extraction.vocabulary import fold
@@ -28,7 +28,7 @@ def labelled(sheet: Sheet) -> Iterator[Candidate]:
         for table in sheet.tables
         for stack in table.headers
         for cell in stack
-        if len(cell.text) <= LONGEST_LABEL
+        if len(cell.text) <= MAX_LABEL_LENGTH
         for line in sheet.layout.lines_in(cell.element)
     }
     for index, labels in sheet.labels.items():
@@ -59,17 +59,17 @@ def _after_label(sheet: Sheet, label: Label, match: LabelMatch[Term], end: int) 
     is_sure = label.has_colon or term.type not in WORDED_TYPES
     source = Signal.LABELLED if is_sure else Signal.HEADED
     source = source if match.closeness >= CLOSE else Signal.LOOSELY_LABELLED
-    place = Stretch(line, label.place.end, end)
+    place = Excerpt(line, label.place.end, end)
     if not place.has_words and _is_own_link(sheet, term, label):
         place, source = label.place, Signal.LED_IN
     elif _is_bracketed(label):
-        place = Stretch.whole(line) if term.repeated else Stretch(line, 0, label.place.start)
+        place = Excerpt.whole(line) if term.repeated else Excerpt(line, 0, label.place.start)
     elif not place.has_words:
         beneath = value_line(sheet, line) if end == len(line.text) else None
         if beneath is None:
             return None
         stop = [one.place.start for one in sheet.labels.get(beneath.index, []) if one.has_colon]
-        place = Stretch(beneath, 0, next(filter(None, stop), len(beneath.text)))
+        place = Excerpt(beneath, 0, next(filter(None, stop), len(beneath.text)))
     if source is Signal.HEADED and _are_neighbouring_cells(line, place.line):
         source = Signal.LABELLED
     if source is not Signal.LABELLED and term.looks_like:
@@ -101,7 +101,7 @@ def _are_neighbouring_cells(label: Line, value: Line) -> bool:
 def _is_bracketed(label: Label) -> bool:
     """Whether the label follows its value, as in "Ann Lee (Author)"."""
     place = label.place
-    before = Stretch(place.line, 0, place.start)
+    before = Excerpt(place.line, 0, place.start)
     opens = place.text.startswith("(") or before.text.rstrip().endswith("(")
     return opens and before.has_words and not label.has_colon
 
@@ -119,7 +119,7 @@ def _is_form_field(sheet: Sheet, label: Element, value: Element) -> bool:
     return any(one.tag in FORM_FIELDS and one.attrs.get("type") not in BUTTONS for one in between)
 
 
-def _is_menu_like(label: Stretch, value: Stretch) -> bool:
+def _is_menu_like(label: Excerpt, value: Excerpt) -> bool:
     """A word that leads elsewhere, or is one item among its like, labels nothing."""
     first, second = label.runs[0], value.runs[0]
     if first.link and not first.link.attrs["href"].startswith(("#", "javascript:")):
@@ -150,7 +150,7 @@ def _in_columns(sheet: Sheet, table: Table) -> Iterator[Candidate]:
         source = Signal.LABELLED if match.closeness >= CLOSE else Signal.LOOSELY_LABELLED
         for cell in filter(None, (row.cells[column] for row in table.rows)):
             line = next((one for one in sheet.layout.lines_in(cell.element) if one.runs), None)
-            if line and (found := candidate(sheet, match.meaning, Stretch.whole(line), source)):
+            if line and (found := candidate(sheet, match.meaning, Excerpt.whole(line), source)):
                 found.label, found.rank = label, match.rank
                 found.is_in_column = len(table.rows) > 1
                 if match.meaning.type == "money":

@@ -6,26 +6,26 @@ from collections.abc import Iterator
 from extraction.query.typed import DISTINCTIVE
 from extraction.schemas import Term
 from extraction.sdom.described.candidates import Candidate, Signal
-from extraction.sdom.described.finders.extent import candidate
 from extraction.sdom.described.finders.links import in_links
+from extraction.sdom.described.finders.making import candidate
 from extraction.sdom.described.finders.shapes import (
     CLAUSE,
-    LONGEST_FACT_LINE,
+    MAX_FACT_LINE_LENGTH,
     is_ruled_out,
     shape_in,
     shapes_in,
 )
 from extraction.sdom.described.finders.sums import sums
+from extraction.sdom.described.page.excerpt import BAR, Excerpt
 from extraction.sdom.described.page.sheet import Sheet
-from extraction.sdom.described.page.stretch import BAR, Stretch
 from extraction.values.addresses import may_be_street, names_town
 from extraction.values.characters import has_digit
 from extraction.values.phones import is_long_number
 from extraction.visual.areas import Line
 from extraction.vocabulary import fold
 
-LONGEST_DAY = 16
-LONGEST_PARAGRAPH = 2000
+MAX_DAY_LENGTH = 16
+MAX_PARAGRAPH_LENGTH = 2000
 # A value that makes up this much of its text stands on its own.
 OWN_SHARE = 0.6
 COMMA_OR_CLAUSE = re.compile(f",|{CLAUSE.pattern}")
@@ -39,7 +39,7 @@ def recognised(sheet: Sheet, term: Term) -> Iterator[Candidate]:
         yield from sums(sheet, term)
     elif _has_shape(term) or term.examples:
         for line in sheet.telling_lines:
-            if len(line.text) <= LONGEST_PARAGRAPH:
+            if len(line.text) <= MAX_PARAGRAPH_LENGTH:
                 yield from _in_line(sheet, term, line)
     if term.type in ("email", "phone") and sheet.lines:
         yield from in_links(sheet, term)
@@ -51,7 +51,7 @@ def _has_shape(term: Term) -> bool:
 
 def _in_line(sheet: Sheet, term: Term, line: Line) -> Iterator[Candidate]:
     if _is_told_by_town(sheet, term, line) or _is_all_a_day(sheet, term, line):
-        yield from filter(None, [candidate(sheet, term, Stretch.whole(line), Signal.RECOGNISED)])
+        yield from filter(None, [candidate(sheet, term, Excerpt.whole(line), Signal.RECOGNISED)])
     # A shape may be anchored to a part of the line; anything else shows in the whole.
     elif term.looks_like or shape_in(sheet, term, line.text, expected=False):
         for clause in _clauses(sheet, term, line):
@@ -59,7 +59,7 @@ def _in_line(sheet: Sheet, term: Term, line: Line) -> Iterator[Candidate]:
             yield from filter(None, found)
 
 
-def _at(sheet: Sheet, term: Term, place: Stretch, clause: Stretch) -> Candidate | None:
+def _at(sheet: Sheet, term: Term, place: Excerpt, clause: Excerpt) -> Candidate | None:
     if is_ruled_out(term, place):
         return None
     if _stands_alone(term, place, clause):
@@ -76,7 +76,7 @@ def _at(sheet: Sheet, term: Term, place: Stretch, clause: Stretch) -> Candidate 
     return found
 
 
-def _has_other_label(sheet: Sheet, place: Stretch) -> bool:
+def _has_other_label(sheet: Sheet, place: Excerpt) -> bool:
     """Pages show many dates: the one after "Deadline:" is not the one that we know no label for."""
     index = place.line.index
     labels = [one for one in sheet.labels.get(index, ()) if one.place.end <= place.start]
@@ -84,23 +84,23 @@ def _has_other_label(sheet: Sheet, place: Stretch) -> bool:
     return any(one.match is None for one in (labels or above)[-1:])
 
 
-def _clauses(sheet: Sheet, term: Term, line: Line) -> Iterator[Stretch]:
+def _clauses(sheet: Sheet, term: Term, line: Line) -> Iterator[Excerpt]:
     """The parts of a line that could each be a value: those between its labels and separators."""
     if line.index not in sheet.labels and _has_shape(term) and not BAR.search(line.text):
-        yield Stretch.whole(line)
+        yield Excerpt.whole(line)
         return
     start = 0
     for label in (*sheet.labels.get(line.index, ()), None):
         end = label.place.start if label else len(line.text)
         # A shape may hold a lesser separator, as "27 city / 36 highway" does.
-        for clause in Stretch(line, start, end).split(BAR if _has_shape(term) else CLAUSE):
+        for clause in Excerpt(line, start, end).split(BAR if _has_shape(term) else CLAUSE):
             yield clause.part(clause.text.startswith(" "), len(clause.text.rstrip()))
         start = label.place.end if label else end
 
 
-def _stands_alone(term: Term, place: Stretch, clause: Stretch) -> bool:
+def _stands_alone(term: Term, place: Excerpt, clause: Excerpt) -> bool:
     """Whether the value is most of its text or its own element, or one of a list of its like."""
-    is_fact_line = len(clause.text) <= LONGEST_FACT_LINE
+    is_fact_line = len(clause.text) <= MAX_FACT_LINE_LENGTH
     if term.type in CONTACT_TYPES and is_fact_line:
         return True
     length = place.end - place.start
@@ -116,14 +116,14 @@ def _stands_alone(term: Term, place: Stretch, clause: Stretch) -> bool:
     return sum(map(term.known_values.is_all_of, items)) * 2 >= len(items) > 1
 
 
-def _is_worth_mention(sheet: Sheet, term: Term, place: Stretch, clause: Stretch) -> bool:
+def _is_worth_mention(sheet: Sheet, term: Term, place: Excerpt, clause: Excerpt) -> bool:
     """A known word turns up in any prose. It counts in "Thai food", and leading the title."""
     is_known = term.type == "choice" or term.known_values.is_all_of(fold(place.text))
     if not is_known:
         return True
     if term.looks_like and sheet.reader.searcher.search(term.looks_like, clause.text):
         return True
-    following = fold(Stretch(place.line, place.end, clause.end).text)
+    following = fold(Excerpt(place.line, place.end, clause.end).text)
     if term.labels.starts(following) or sheet.subject_words.starts(following):
         return True
     return (
@@ -144,7 +144,7 @@ def _is_told_by_town(sheet: Sheet, term: Term, line: Line) -> bool:
 
 def _is_all_a_day(sheet: Sheet, term: Term, line: Line) -> bool:
     """On a line of their own, "Nov 18" and "3 days ago" are dates."""
-    if term.type != "date" or len(line.text) > LONGEST_DAY or not has_digit(line.text):
+    if term.type != "date" or len(line.text) > MAX_DAY_LENGTH or not has_digit(line.text):
         return False
     found = sheet.reader.read(term, line.text, expected=True)
     # A year or a month alone names an archive or a copyright.

@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterator
 
 from extraction.schemas import Term
+from extraction.sdom.described.page.excerpt import SEPARATOR, Excerpt
 from extraction.sdom.described.page.sheet import Sheet
-from extraction.sdom.described.page.stretch import SEPARATOR, Stretch
 from extraction.values.addresses import may_be_street
 from extraction.values.characters import SPACED_WORD
 from extraction.vocabulary import phrases
 
 # Longer lines are paragraphs, in which only an unmistakable value counts.
-LONGEST_FACT_LINE = 160
+MAX_FACT_LINE_LENGTH = 160
 CLAUSE = re.compile(rf"{SEPARATOR.pattern}|;|\s[–—-]\s")
-MOST_SHAPES = 4
-LONGEST_ABBREVIATION = len("Corp.")
+MAX_SHAPES = 4
+MAX_ABBREVIATION_LENGTH = len("Corp.")
 # How far before a value a word like "fax" still speaks of it, and what ends its reach.
 REACH_BEFORE = 24
 EARLIER_FACT = re.compile(r"\d\)?[ ,;]|\)|[|•]")
@@ -35,10 +35,10 @@ def shape_in(sheet: Sheet, term: Term, text: str, expected: bool) -> tuple[int, 
     return found and (found.start, found.end)
 
 
-def shapes_in(sheet: Sheet, term: Term, clause: Stretch) -> Iterator[Stretch]:
+def shapes_in(sheet: Sheet, term: Term, clause: Excerpt) -> Iterator[Excerpt]:
     """The places where the clause holds something like the term's values, with no label."""
     span = shape_in(sheet, term, clause.text, expected=False)
-    for _ in range(MOST_SHAPES):
+    for _ in range(MAX_SHAPES):
         if span is None:
             return
         yield _in_own_element(sheet, term, clause.part(*span))
@@ -46,7 +46,7 @@ def shapes_in(sheet: Sheet, term: Term, clause: Stretch) -> Iterator[Stretch]:
         span = sheet.reader.searcher.search(pattern, clause.text, span[1]) if pattern else None
 
 
-def _in_own_element(sheet: Sheet, term: Term, place: Stretch) -> Stretch:
+def _in_own_element(sheet: Sheet, term: Term, place: Excerpt) -> Excerpt:
     """In "<a>Acme</a> Salem, OR", the first element is no part of the town's name."""
     first, *others = place.runs
     if not term.looks_like or not others:
@@ -58,7 +58,7 @@ def _in_own_element(sheet: Sheet, term: Term, place: Stretch) -> Stretch:
     return rest if is_whole and first.element is not others[0].element else place
 
 
-def is_ruled_out(term: Term, place: Stretch) -> bool:
+def is_ruled_out(term: Term, place: Excerpt) -> bool:
     """Whether a word such as "fax" stands just before the place, or alone just after it."""
     if not term.unlike:
         return False
@@ -70,9 +70,9 @@ def is_ruled_out(term: Term, place: Stretch) -> bool:
     )
 
 
-def proper_name(term: Term, stretch: Stretch) -> Stretch:
-    """The capitalised words with which the stretch begins, and the small words between them."""
-    first = next(stretch.split(CLAUSE), stretch)
+def proper_name(term: Term, excerpt: Excerpt) -> Excerpt:
+    """The capitalised words with which the excerpt begins, and the small words between them."""
+    first = next(excerpt.split(CLAUSE), excerpt)
     small = phrases("described", "minor_words").all | phrases("described", "and").all
     if term.type == "person" and not term.repeated:
         small = phrases("described", "name_particles").all
@@ -84,6 +84,6 @@ def proper_name(term: Term, stretch: Stretch) -> Stretch:
             break
         end = word.end()
         is_family_name = term.type == "person" and word.start() and len(word[0]) > len("Jr.")
-        if word[0].endswith(".") and (is_family_name or len(word[0]) > LONGEST_ABBREVIATION):
+        if word[0].endswith(".") and (is_family_name or len(word[0]) > MAX_ABBREVIATION_LENGTH):
             return first.part(0, end - 1)
     return first.part(0, end)

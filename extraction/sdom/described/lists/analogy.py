@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from extraction.sdom.described.candidates import Candidate, Signal
-from extraction.sdom.described.finders.extent import candidate
+from extraction.sdom.described.finders.making import candidate
 from extraction.sdom.described.finders.shapes import CLAUSE
 from extraction.sdom.described.lists.scopes import Scope
+from extraction.sdom.described.page.excerpt import Excerpt
 from extraction.sdom.described.page.sheet import Sheet
-from extraction.sdom.described.page.stretch import Stretch
 from extraction.sdom.described.ranking.choosing import Choice
 
 # The share of the entries that must have a term's value in one place.
 AGREEING_SHARE = 1 / 3
-MOST_LINES = 12
+MAX_LINES = 12
 
 # How many parts the entry has, which of them it is, and that part's tag.
 Place = tuple[int, int, str]
@@ -44,10 +44,10 @@ def by_analogy(
 
 
 def _is_short(scope: Scope) -> bool:
-    return len(scope.lines) <= MOST_LINES
+    return len(scope.lines) <= MAX_LINES
 
 
-def _parts(scope: Scope) -> dict[Place, Stretch]:
+def _parts(scope: Scope) -> dict[Place, Excerpt]:
     lines = (line for line in scope.lines if line.runs)
-    parts = [part for line in lines for part in Stretch.whole(line).split(CLAUSE)]
+    parts = [part for line in lines for part in Excerpt.whole(line).split(CLAUSE)]
     return {(len(parts), number, part.element.tag): part for number, part in enumerate(parts)}

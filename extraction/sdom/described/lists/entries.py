@@ -21,7 +21,7 @@ from extraction.visual.areas import Line
 # The share of a series' entries that must be records on their own, and have a term in common.
 SURE_SHARE = 1 / 3
 ENTRY_SHARE = 0.5
-MOST_LONE_LINES = 8
+MAX_LONE_LINES = 8
 
 
 @dataclass(slots=True)
@@ -49,7 +49,7 @@ class Shares:
 
 
 def find_entries(
-    sheet: Sheet, schema: Schema, candidates: list[Candidate], words: int, heading: int | None
+    sheet: Sheet, schema: Schema, candidates: list[Candidate], about_words: int, heading: int | None
 ) -> list[Entry]:
     """In page order. What holds the line of the page's own `heading` is no entry."""
     shares = Shares(candidates)
@@ -65,7 +65,7 @@ def find_entries(
         if not any(shared):
             continue
         found = [_entry(sheet, schema, series, *pair) for pair in zip(free, shared, strict=True)]
-        if _are_records(schema, found, words, is_whole=len(free) == len(series.scopes)):
+        if _are_records(schema, found, about_words, is_whole=len(free) == len(series.scopes)):
             for choice, value in by_analogy(sheet, [(one.scope, one.choice) for one in found]):
                 choice.enter(value.term.name, [(value.score(), value)])
             # Among its like, an entry that shows little more than its name is a record too.
@@ -85,12 +85,12 @@ def _entry(
     return Entry(scope, choice, series.element, own_page(sheet, choice.title) or scope.link)
 
 
-def _are_records(schema: Schema, entries: list[Entry], words: int, is_whole: bool) -> bool:
+def _are_records(schema: Schema, entries: list[Entry], about_words: int, is_whole: bool) -> bool:
     """Whether most are records with a term in common, and not one record said twice."""
     sure = [
         one
         for one in entries
-        if one.choice.values and is_enough(schema, one.choice, words, len(entries) > 1)
+        if one.choice.values and is_enough(schema, one.choice, about_words, len(entries) > 1)
     ]
     if len(entries) == 1:
         # The last page of a list may have a single entry.
@@ -114,7 +114,7 @@ def _are_records(schema: Schema, entries: list[Entry], words: int, is_whole: boo
 def _is_plainly_an_entry(entry: Entry) -> bool:
     """Whether it is short, and its title links to its own page and leads it or is labelled."""
     title = entry.choice.title
-    if title is None or title.link is None or len(entry.scope.lines) > MOST_LONE_LINES:
+    if title is None or title.link is None or len(entry.scope.lines) > MAX_LONE_LINES:
         return False
     leads = entry.scope.link and Signal.LEADS_ENTRY in title.signals
     return bool(entry.link and (title.label or leads))

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from extraction.html.element import Element
-from extraction.sdom.described.candidates import LEAST_SCORE, Candidate, Signal
+from extraction.sdom.described.candidates import MIN_SCORE, Candidate, Signal
 from extraction.sdom.described.lists.scopes import Scope, Series
 from extraction.sdom.described.page.sheet import Sheet
 from extraction.visual.areas import Line
 
-MOST_ENTRY_LINES = 40
-MOST_SERIES = 4
+MAX_ENTRY_LINES = 40
+MAX_SERIES = 4
 
 
 def repeated_series(
@@ -22,15 +22,15 @@ def repeated_series(
     for one in candidates:
         if one.line is None or one.source is Signal.BYLINE:
             continue
-        if sheet.view.regions.is_content(one.element) and one.score() >= LEAST_SCORE:
+        if sheet.view.regions.is_content(one.element) and one.score() >= MIN_SCORE:
             block = sheet.lines[one.line].area.element
             look = block.tag, block.attrs.get("class")
             kind = (one.term.name, one.source, one.label, look, one.line < (heading or 0))
             rows[kind].setdefault(one.line, block)
-    for row in sorted(rows.values(), key=len, reverse=True)[:MOST_SERIES]:
+    for row in sorted(rows.values(), key=len, reverse=True)[:MAX_SERIES]:
         anchors = list(row)
         gaps = [second - first for first, second in pairwise(anchors)]
-        if gaps and sorted(gaps)[len(gaps) // 2] <= MOST_ENTRY_LINES:
+        if gaps and sorted(gaps)[len(gaps) // 2] <= MAX_ENTRY_LINES:
             holder = row[anchors[0]].common_ancestor(row[anchors[-1]])
             yield Series(holder, _entries(sheet, anchors, holder))
 
@@ -55,7 +55,7 @@ def _entries(sheet: Sheet, anchors: list[int], holder: Element) -> list[Scope]:
         if is_break:
             # What opens in another look, such as a heading or a pager, is no entry.
             entries.append([line] if _look(line) == look else [])
-        elif entries[-1] and len(entries[-1]) < MOST_ENTRY_LINES:
+        elif entries[-1] and len(entries[-1]) < MAX_ENTRY_LINES:
             entries[-1].append(line)
     return [Scope(entry) for entry in entries if entry]
 

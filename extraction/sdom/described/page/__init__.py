@@ -1,1 +1,1 @@
-"""A page as the finders see it: its labels, its `<title>`, and stretches of its lines."""
+"""A page as the finders see it: its labels, its `<title>`, and excerpts of its lines."""

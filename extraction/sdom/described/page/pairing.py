@@ -1,13 +1,13 @@
 """Which line holds the value of a label that has a line to itself."""
 
 from extraction.blocks.measures import row_of
+from extraction.sdom.described.page.excerpt import Excerpt
 from extraction.sdom.described.page.sheet import Sheet
-from extraction.sdom.described.page.stretch import Stretch
 from extraction.visual.areas import Area, Line
 
 # Hidden lines and lone colons may stand between a label and its value.
 LINES_TO_VALUE = 4
-MOST_PARALLEL_LINES = 40
+MAX_PARALLEL_LINES = 40
 
 
 def value_line(sheet: Sheet, line: Line) -> Line | None:
@@ -15,7 +15,7 @@ def value_line(sheet: Sheet, line: Line) -> Line | None:
     if (across := _counterpart(sheet, line)) is not None:
         return across
     worded = (
-        one for one in sheet.lines_after(line, LINES_TO_VALUE) if Stretch.whole(one).has_words
+        one for one in sheet.lines_after(line, LINES_TO_VALUE) if Excerpt.whole(one).has_words
     )
     following = next(worded, None)
     if following is None or _is_label(sheet, following, like=line):
@@ -56,11 +56,11 @@ def _holds_only_labels(sheet: Sheet, area: Area) -> bool:
     first, second = sheet.lines[area.start : area.start + 2]
     if not (first.runs and second.runs and first.runs[0].style == second.runs[0].style):
         return False
-    if area.end - area.start > MOST_PARALLEL_LINES:
+    if area.end - area.start > MAX_PARALLEL_LINES:
         return False
     lines = sheet.lines[area.start : area.end]
     bare = sum(
-        labels[0].place == Stretch.whole(line)
+        labels[0].place == Excerpt.whole(line)
         for line in lines
         if (labels := sheet.labels.get(line.index))
     )

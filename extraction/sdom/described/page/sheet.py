@@ -9,15 +9,15 @@ from extraction.blocks.regions import Region
 from extraction.query.typed import ValueReader
 from extraction.schemas import Term
 from extraction.schemas.labels import Terminology
+from extraction.sdom.described.page.excerpt import Excerpt
 from extraction.sdom.described.page.labels import Label, find_labels
-from extraction.sdom.described.page.stretch import Stretch
 from extraction.sdom.described.page.title import PageTitle
 from extraction.values.names import find_name
 from extraction.visual.areas import Line
 from extraction.visual.tables import Table
 from extraction.vocabulary import Phrases, fold
 
-MOST_FORM_LINES = 20
+MAX_FORM_LINES = 20
 SITE_FRAME = (Region.HEADER, Region.FOOTER)
 TEXT_BOXES = ("text", "search")
 
@@ -69,7 +69,7 @@ class Sheet:
             for form in forms
             if form
         )
-        most = min(MOST_FORM_LINES, len(self.lines) // 2)
+        most = min(MAX_FORM_LINES, len(self.lines) // 2)
         return {index for lines in shown if len(lines) <= most for index in lines}
 
     @cached_property
@@ -103,12 +103,12 @@ class Sheet:
 
     def begins_with_label(self, line: Line) -> bool:
         first = self.labels.get(line.index, [])[:1]
-        return any(not Stretch(line, 0, label.place.start).has_words for label in first)
+        return any(not Excerpt(line, 0, label.place.start).has_words for label in first)
 
-    def until_label(self, line: Line, start: int) -> Stretch:
+    def until_label(self, line: Line, start: int) -> Excerpt:
         """The line from a place up to its next label."""
         starts = (label.place.start for label in self.labels.get(line.index, ()))
-        return Stretch(line, start, next((one for one in starts if one >= start), len(line.text)))
+        return Excerpt(line, start, next((one for one in starts if one >= start), len(line.text)))
 
     def may_be_title(self, line: Line) -> bool:
         """Whether the line begins with something marked out, or with a link."""

@@ -13,7 +13,7 @@ TITLE_BREAK = re.compile(
 # A text that is this much of a part of the page's title is what that part speaks of.
 TITLE_SHARE = 0.25
 # A shorter text turns up in any title by chance.
-SHORTEST_ECHO = 4
+MIN_ECHO_LENGTH = 4
 # "Ann B. Lee" is "Ann Lee" in a title.
 INITIAL = re.compile(r"(?<= )\w\. ")
 DOMAIN = re.compile(r"(?:\S+ )?\S+\.(?:com|net|org)\b\S*(?: \S+)?", re.IGNORECASE)
@@ -57,11 +57,11 @@ class PageTitle:
     def echoes(self, text: str) -> bool:
         """Whether the title holds the text."""
         key = text_key(text)
-        return len(key) >= SHORTEST_ECHO and key in self._echo
+        return len(key) >= MIN_ECHO_LENGTH and key in self._echo
 
     def opens_with(self, text: str) -> bool:
         key = text_key(text)
-        return len(key) >= SHORTEST_ECHO and any(one.startswith(key) for one in self._openings)
+        return len(key) >= MIN_ECHO_LENGTH and any(one.startswith(key) for one in self._openings)
 
     def agreement(self, text: str) -> list[Signal]:
         """What the title says for or against the text's being the subject's name."""

@@ -5,7 +5,7 @@ from functools import lru_cache
 from extraction.schemas.labels import label_key, unaccented
 from extraction.vocabulary import fold, phrases
 
-MOST_SECTION_WORDS = 2
+MAX_SECTION_WORDS = 2
 
 
 @lru_cache(maxsize=4096)
@@ -34,5 +34,5 @@ def names_section(text: str) -> bool:
     if phrases("described", "section_openings").starts(fold(text)):
         return True
     words = fold(text).split()
-    is_short = 0 < len(words) <= MOST_SECTION_WORDS
+    is_short = 0 < len(words) <= MAX_SECTION_WORDS
     return is_short and phrases("described", "section_words").is_all_of(words[-1])

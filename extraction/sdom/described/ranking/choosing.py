@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from extraction.sdom.described.candidates import LEAST_SCORE, Candidate, Signal, holding
+from extraction.sdom.described.candidates import MIN_SCORE, Candidate, Signal, holding
 from extraction.sdom.described.page.wording import text_key
 
 # A thing's main facts stand within so many lines of its title.
 FIRST_FACT_LINES = 8
-SHORTEST_NAME_WORD = 3
+MIN_NAME_WORD_LENGTH = 3
 WEAK_SOURCES = frozenset(
     {Signal.RECOGNISED, Signal.MENTIONED, Signal.NAMED_IN_CODE, Signal.BYLINE, Signal.TITLED}
 )
@@ -24,7 +24,7 @@ class Choice:
 
     def enter(self, name: str, scored: list[tuple[float, Candidate]]) -> None:
         self.ranked[name] = scored
-        if scored and scored[0][0] >= LEAST_SCORE:
+        if scored and scored[0][0] >= MIN_SCORE:
             self.winners[name] = scored[0][1]
 
     @property
@@ -94,7 +94,7 @@ def _beside_title(candidate: Candidate, title: Candidate | None, line: int | Non
 
 def _is_named_after(email: Candidate, title: Candidate) -> bool:
     user = email.text.partition("@")[0]
-    words = (word for word in title.text.lower().split() if len(word) >= SHORTEST_NAME_WORD)
+    words = (word for word in title.text.lower().split() if len(word) >= MIN_NAME_WORD_LENGTH)
     return any(text_key(word) in user for word in words if text_key(word))
 
 

@@ -26,10 +26,10 @@ SUPPORT = {
 TELLING = frozenset({Signal.WELL_SHAPED, Signal.STATED, Signal.OVERRIDDEN})
 TELLING_TITLE = 1.0
 # Any page has some bold words in the shape of a name; a title has more that speaks for it.
-LEAST_TELLING_SCORE = 2.5
+MIN_TELLING_SCORE = 2.5
 FULL_SUPPORT_SCORE = 1.5
 SUBJECT_WORD = 0.25
-MOST_SUBJECT_WORDS = 3
+MAX_SUBJECT_WORDS = 3
 NO_SUBJECT_WORD = -0.6
 # An entry says less than a page does, but its neighbours say the same.
 REPEATED = 0.5
@@ -40,7 +40,7 @@ PLAIN_SUPPORT = 3.0
 ENOUGH_PER_TERM = 0.5
 
 
-def subject_words(sheet: Sheet) -> int:
+def count_about_words(sheet: Sheet) -> int:
     """How many of the schema's `about` words the page's own text uses, as far as they count."""
     if not sheet.subject_words.all:
         return 0
@@ -48,7 +48,7 @@ def subject_words(sheet: Sheet) -> int:
         [fold(sheet.document.title), *(line.folded for line in sheet.view.content_lines)]
     )
     words: set[str] = set()
-    while len(words) < MOST_SUBJECT_WORDS and (found := sheet.subject_words.search(text)):
+    while len(words) < MAX_SUBJECT_WORDS and (found := sheet.subject_words.search(text)):
         words.add(found[0])
         text = text[found.end() :].replace(found[0], "")
     return len(words)
@@ -64,7 +64,7 @@ def _support(source: Signal, score: float) -> float:
     return max(SUPPORT[source] * min(score / FULL_SUPPORT_SCORE, 1), least)
 
 
-def is_enough(schema: Schema, choice: Choice, words: int, is_repeated: bool = False) -> bool:
+def is_enough(schema: Schema, choice: Choice, about_words: int, is_repeated: bool = False) -> bool:
     """Whether the choice is a record, on a page with so many of the schema's `about` words."""
     title = choice.title
     if schema.title and (title is None or is_site_page(title.text) or is_greeting(title.text)):
@@ -73,10 +73,10 @@ def is_enough(schema: Schema, choice: Choice, words: int, is_repeated: bool = Fa
     required = [term.name for term in others if term.required]
     if required and all(name in choice.winners for name in required):
         return True
-    total = value_support(choice) + SUBJECT_WORD * words + REPEATED * is_repeated
+    total = value_support(choice) + SUBJECT_WORD * about_words + REPEATED * is_repeated
     if is_telling(choice):
         total += TELLING_TITLE
-    elif schema.about and not words:
+    elif schema.about and not about_words:
         total += NO_SUBJECT_WORD
     enough = ENOUGH if schema.about else min(ENOUGH, ENOUGH_PER_TERM * len(others))
     return bool(choice.winners) and total >= enough
@@ -97,4 +97,4 @@ def is_telling(choice: Choice) -> bool:
     if title is None or Signal.ILL_SHAPED in title.signals:
         return False
     has_shape = title.term.type != "text" or not TELLING.isdisjoint(title.signals)
-    return has_shape and choice.score(title) >= LEAST_TELLING_SCORE
+    return has_shape and choice.score(title) >= MIN_TELLING_SCORE

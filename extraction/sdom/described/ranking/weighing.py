@@ -8,7 +8,7 @@ from dataclasses import replace
 from extraction.blocks.regions import Region
 from extraction.html.element import HEADINGS
 from extraction.sdom.described.candidates import Candidate, Signal, holding
-from extraction.sdom.described.finders.extent import WORDED_TYPES
+from extraction.sdom.described.finders.making import WORDED_TYPES
 from extraction.sdom.described.page.sheet import Sheet
 from extraction.values.addresses import names_town
 from extraction.values.characters import has_digit, has_letter
@@ -25,13 +25,13 @@ BY_REGION = {
 }
 # These are found by their shape, so it says nothing more for them.
 FOUND_BY_SHAPE = frozenset({Signal.RECOGNISED, Signal.MENTIONED})
-LONGEST_FACT = 100
-MOST_OWN_VALUES = 5
-MOST_LIKE_LABELS = 2
+MAX_FACT_LENGTH = 100
+MAX_OWN_VALUES = 5
+MAX_LIKE_LABELS = 2
 BEST_SYNONYMS = 3
 # How far a heading is looked for above a value, and how long one may be.
 LINES_UNDER_HEADING = 8
-LONGEST_HEADING = 40
+MAX_HEADING_LENGTH = 40
 # The link "Leeds (31)" narrows a search.
 COUNTED = re.compile(r" \(\d{1,3}(?:,\d{3})*\)$")
 SENTENCE_END = re.compile(r"(?<=[a-z\d]{4})\. (?=[A-Z])|[。|]")
@@ -55,7 +55,7 @@ def as_of_whole_page(sheet: Sheet, candidates: list[Candidate]) -> Iterator[Cand
     for one in candidates:
         if one.is_in_column:
             yield replace(one, signals=[*one.signals, Signal.ONE_OF_MANY])
-        elif one in kinds and counts[kinds[one]] > MOST_LIKE_LABELS:
+        elif one in kinds and counts[kinds[one]] > MAX_LIKE_LABELS:
             yield replace(one, signals=[*one.signals, Signal.LABEL_REPEATS])
         else:
             yield one
@@ -109,7 +109,7 @@ def _is_of_another(sheet: Sheet, candidate: Candidate, line: Line) -> bool:
 def _heading_above(sheet: Sheet, line: Line) -> str:
     """The folded text of the nearest one. A term's own label, such as "E-mail:", is none."""
     for above in reversed(sheet.lines[max(line.index - LINES_UNDER_HEADING, 0) : line.index]):
-        if len(above.runs) != 1 or above.runs[0].link or len(above.text) > LONGEST_HEADING:
+        if len(above.runs) != 1 or above.runs[0].link or len(above.text) > MAX_HEADING_LENGTH:
             continue
         looks_so = sheet.is_marked(above) or above.text.endswith(COLONS)
         is_heading = above.area.element.tag in HEADINGS
@@ -135,7 +135,7 @@ def _shape(sheet: Sheet, candidate: Candidate) -> list[Signal]:
     signals = []
     has_shape = bool(term.examples or term.looks_like)
     may_be_long = term.title or (candidate.source is Signal.LABELLED and not has_shape)
-    if term.type in WORDED_TYPES and len(text) > LONGEST_FACT and not may_be_long:
+    if term.type in WORDED_TYPES and len(text) > MAX_FACT_LENGTH and not may_be_long:
         signals.append(Signal.PROSE)
     if has_shape:
         fits = sheet.is_well_shaped(term, text if term.type in WORDED_TYPES else candidate.shown)
@@ -175,6 +175,6 @@ def _mark_menus(candidates: list[Candidate]) -> None:
         rows[-1].append(one)
     for row in rows:
         items = {item for one in row for item in one.items}
-        if len(items) > MOST_OWN_VALUES and all(one.link for one in row):
+        if len(items) > MAX_OWN_VALUES and all(one.link for one in row):
             for one in row:
                 one.signals.append(Signal.ONE_OF_MANY)

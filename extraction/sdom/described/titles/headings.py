@@ -2,8 +2,8 @@
 
 from extraction.schemas import Term
 from extraction.sdom.described.candidates import Candidate, Signal, holding
+from extraction.sdom.described.page.excerpt import Excerpt
 from extraction.sdom.described.page.sheet import Sheet
-from extraction.sdom.described.page.stretch import Stretch
 from extraction.sdom.described.page.wording import (
     is_furniture,
     text_key,
@@ -11,14 +11,14 @@ from extraction.sdom.described.page.wording import (
 from extraction.visual.areas import Line
 from extraction.vocabulary import fold
 
-LONGEST_TITLE = 220
-SHORTEST_KEY = 2
+MAX_TITLE_LENGTH = 220
+MIN_KEY_LENGTH = 2
 # How many lines a title may stand above the first facts of its thing.
 LEADING_LINES = 12
 TITLE_TAGS = ("h1", "h2", "h3", "h4")
 
 
-def look_of(sheet: Sheet, line: Line) -> list[Signal]:
+def look_signals(sheet: Sheet, line: Line) -> list[Signal]:
     """What makes the line stand out."""
     element = line.runs[0].element
     tags = {line.area.element.tag, element.tag, (element.parent or element).tag}
@@ -30,11 +30,15 @@ def look_of(sheet: Sheet, line: Line) -> list[Signal]:
     return holding(conditions)
 
 
-def title_in(sheet: Sheet, term: Term, place: Stretch, signals: list[Signal]) -> Candidate | None:
+def title_in(sheet: Sheet, term: Term, place: Excerpt, signals: list[Signal]) -> Candidate | None:
     if _is_label(sheet, place, Signal.HEADING in signals):
         return None
     found = sheet.reader.read(term, place.text, expected=False)
-    if found is None or len(text_key(str(found.value))) < SHORTEST_KEY or is_furniture(place.text):
+    if (
+        found is None
+        or len(text_key(str(found.value))) < MIN_KEY_LENGTH
+        or is_furniture(place.text)
+    ):
         return None
     folded = fold(str(found.value))
     if any(
@@ -62,7 +66,7 @@ def own_page(sheet: Sheet, title: Candidate | None) -> str | None:
     return address if address != sheet.document.url else None
 
 
-def _is_label(sheet: Sheet, place: Stretch, is_heading: bool) -> bool:
+def _is_label(sheet: Sheet, place: Excerpt, is_heading: bool) -> bool:
     """In a heading, what stands before a colon may be a title with its subtitle after it."""
     end = len(place.line.text) if is_heading else place.end
     labels = sheet.labels.get(place.line.index, [])

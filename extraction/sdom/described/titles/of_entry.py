@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from extraction.schemas import Term
 from extraction.sdom.described.candidates import Candidate, Signal, holding
-from extraction.sdom.described.finders.extent import WORDED_TYPES
+from extraction.sdom.described.finders.making import WORDED_TYPES
 from extraction.sdom.described.lists.scopes import Scope
+from extraction.sdom.described.page.excerpt import Excerpt
 from extraction.sdom.described.page.sheet import Sheet
-from extraction.sdom.described.page.stretch import Stretch
 from extraction.sdom.described.titles.headings import (
     LEADING_LINES,
-    LONGEST_TITLE,
-    look_of,
+    MAX_TITLE_LENGTH,
+    look_signals,
     title_in,
 )
 from extraction.visual.areas import Line
@@ -30,7 +30,7 @@ def entry_titles(
     taken |= {(one.line, text) for one in typed for text in (one.text, one.shown)}
     found: list[Candidate] = []
     for place, is_name in _places(sheet, scope):
-        one = title_in(sheet, term, place, look_of(sheet, place.line))
+        one = title_in(sheet, term, place, look_signals(sheet, place.line))
         if one and (one.line, one.text) not in taken:
             conditions = {
                 Signal.LEADS_ENTRY: not found,
@@ -42,23 +42,27 @@ def entry_titles(
     return found
 
 
-def _places(sheet: Sheet, scope: Scope) -> Iterator[tuple[Stretch, bool]]:
+def _places(sheet: Sheet, scope: Scope) -> Iterator[tuple[Excerpt, bool]]:
     """Each line's opening, and whether it is what the layout takes for the entry's name."""
     for number, line in enumerate(scope.lines):
-        if not line.runs or line.hidden > scope.lines[0].hidden or len(line.text) > LONGEST_TITLE:
+        if (
+            not line.runs
+            or line.hidden > scope.lines[0].hidden
+            or len(line.text) > MAX_TITLE_LENGTH
+        ):
             continue
         start = line.text.find(scope.name) if scope.name else -1
         if scope.name and start >= 0:
-            name = Stretch(line, start, start + len(scope.name))
+            name = Excerpt(line, start, start + len(scope.name))
             yield (name if name.link or start else _leading_part(sheet, line)), True
         elif number < LEADING_LINES:
             yield _leading_part(sheet, line), False
 
 
-def _leading_part(sheet: Sheet, line: Line) -> Stretch:
+def _leading_part(sheet: Sheet, line: Line) -> Excerpt:
     """An entry's name is its first link or marked text, or else what comes before its facts."""
-    whole = Stretch.whole(line)
-    runs = [run for run in line.runs if Stretch.of(run).has_words] or line.runs
+    whole = Excerpt.whole(line)
+    runs = [run for run in line.runs if Excerpt.of(run).has_words] or line.runs
     default = sheet.layout.default
     end = len(line.text)
     for run in runs[1:]:
@@ -69,4 +73,4 @@ def _leading_part(sheet: Sheet, line: Line) -> Stretch:
     if len(runs) == 1 and not runs[0].link and not runs[0].style.bold:
         whole = next(whole.split(ENTRY_BREAK), whole)
     starts = [one.place.start for one in sheet.labels.get(line.index, []) if one.match]
-    return Stretch(line, whole.start, min(end, whole.end, *filter(None, starts)))
+    return Excerpt(line, whole.start, min(end, whole.end, *filter(None, starts)))

@@ -7,11 +7,11 @@ from dataclasses import replace
 from urllib.parse import urlsplit
 
 from extraction.schemas import Term
-from extraction.sdom.described.candidates import LEAST_SCORE, Candidate, Signal, holding
+from extraction.sdom.described.candidates import MIN_SCORE, Candidate, Signal, holding
 from extraction.sdom.described.finders.coded import lines_named_as_title
 from extraction.sdom.described.finders.titled import titled_names
+from extraction.sdom.described.page.excerpt import Excerpt
 from extraction.sdom.described.page.sheet import Sheet
-from extraction.sdom.described.page.stretch import Stretch
 from extraction.sdom.described.page.wording import (
     is_furniture,
     names_section,
@@ -20,8 +20,8 @@ from extraction.sdom.described.page.wording import (
 from extraction.sdom.described.ranking.weighing import placement
 from extraction.sdom.described.titles.headings import (
     LEADING_LINES,
-    LONGEST_TITLE,
-    look_of,
+    MAX_TITLE_LENGTH,
+    look_signals,
     own_page,
     title_in,
 )
@@ -30,7 +30,7 @@ from extraction.visual.areas import Line, Run
 from extraction.vocabulary import fold
 
 # Headings of one size that say more different things than this head the page's sections.
-MOST_LARGEST = 2
+MAX_LARGEST_HEADINGS = 2
 IN_TITLE = frozenset({Signal.PAGE_TITLE, Signal.IN_PAGE_TITLE})
 HEADS_FACTS = frozenset({Signal.MARKED, Signal.LEADS_VALUES})
 NO_SUBJECT = frozenset({Signal.LINKS_AWAY, Signal.OTHER_VALUE, Signal.SECTION_NAME})
@@ -41,7 +41,7 @@ HOME_PATH = re.compile(r"/?(?:(?:index|default)\.\w+)?")
 def page_titles(sheet: Sheet, term: Term, values: Sequence[Candidate]) -> list[Candidate]:
     """The texts that could name what the page is about. `values` are the other candidates."""
     others = (one for one in values if not one.term.title and one.source is not Signal.BYLINE)
-    facts = [one for one in others if one.score() >= LEAST_SCORE]
+    facts = [one for one in others if one.score() >= MIN_SCORE]
     found, titled = list(_shown(sheet, term, facts)), list(titled_names(sheet, term))
     if term.type == "person":
         _mark_full_names(found, titled)
@@ -58,12 +58,12 @@ def page_titles(sheet: Sheet, term: Term, values: Sequence[Candidate]) -> list[C
 
 
 def _shown(sheet: Sheet, term: Term, facts: Sequence[Candidate]) -> Iterator[Candidate]:
-    lines = [line for line in sheet.telling_lines if len(line.text) <= LONGEST_TITLE]
+    lines = [line for line in sheet.telling_lines if len(line.text) <= MAX_TITLE_LENGTH]
     alone = {line.folded for line in lines}
     claimed = {one.key for one in facts}
     beneath, coded = _terms_beneath(facts), lines_named_as_title(sheet, term)
     for line in lines:
-        signals = look_of(sheet, line)
+        signals = look_signals(sheet, line)
         if line in coded:
             signals.append(Signal.CODED_AS_TITLE)
         # A name tells what it is by its shape, even in plain text.
@@ -105,18 +105,18 @@ def _witnessed(sheet: Sheet, candidate: Candidate, line: Line) -> list[Signal]:
     return [Signal.SECTION_NAME] if is_section else agreement
 
 
-def _without_additions(sheet: Sheet, line: Line, alone: set[str]) -> Stretch:
+def _without_additions(sheet: Sheet, line: Line, alone: set[str]) -> Excerpt:
     """A heading less what is plainly added to the name, such as a year or "Overview"."""
     for run in line.runs[1:]:
-        head = Stretch(line, 0, run.offset)
+        head = Excerpt(line, 0, run.offset)
         if head.has_words and not run.style.raised and _is_addition(sheet, head, run, alone):
             return head
     name, _, last = line.text.rpartition(" ")
     is_added = is_furniture(last) and sheet.title.echoes(name) and not sheet.title.echoes(line.text)
-    return Stretch(line, 0, len(name) if is_added else len(line.text))
+    return Excerpt(line, 0, len(name) if is_added else len(line.text))
 
 
-def _is_addition(sheet: Sheet, head: Stretch, run: Run, alone: set[str]) -> bool:
+def _is_addition(sheet: Sheet, head: Excerpt, run: Run, alone: set[str]) -> bool:
     """Whether the run is lesser, set off, or follows a name that the page also gives alone."""
     first = head.line.runs[0]
     is_lesser = run.style.size < first.style.size or (first.style.bold and not run.style.bold)
@@ -138,7 +138,7 @@ def _mark_largest(sheet: Sheet, candidates: list[Candidate]) -> None:
     sizes = {one: sheet.lines[one.line or 0].runs[0].style.size for one in candidates}
     size = max(sizes.values(), default=0.0)
     largest = [one for one in candidates if sizes[one] == size > sheet.layout.default.size]
-    are_sections = len({one.key for one in largest}) > MOST_LARGEST
+    are_sections = len({one.key for one in largest}) > MAX_LARGEST_HEADINGS
     for one in largest:
         if not are_sections or not IN_TITLE.isdisjoint(one.signals):
             one.signals.append(Signal.LARGEST)

@@ -8,12 +8,12 @@ from extraction.sdom.described.page.wording import (
     is_site_page,
 )
 from extraction.sdom.described.titles.headings import (
-    look_of,
+    look_signals,
 )
 from extraction.visual.areas import Line
 from extraction.vocabulary import fold, phrases
 
-MOST_MAIN_HEADINGS = 1
+MAX_MAIN_HEADINGS = 1
 
 
 def mark_outsiders(sheet: Sheet, term: Term, candidates: list[Candidate]) -> None:
@@ -38,14 +38,14 @@ def _is_home_of_name(sheet: Sheet, term: Term) -> bool:
 
 def _heads_page(sheet: Sheet, line: Line) -> bool:
     """Whether the line says what the page is about, other than its writer."""
-    look = look_of(sheet, line)
+    look = look_signals(sheet, line)
     if Signal.HEADING not in look or phrases("described", "own_pages").is_all_of(line.folded):
         return False
     if is_site_page(line.text) and _speaks_of_self(sheet):
         return False
     if is_site_page(line.text) and Signal.MAIN_HEADING in look:
         # Among several main headings, "News" heads a section.
-        return len(sheet.document.all("h1")) <= MOST_MAIN_HEADINGS or sheet.title.is_site_page
+        return len(sheet.document.all("h1")) <= MAX_MAIN_HEADINGS or sheet.title.is_site_page
     return not is_greeting(line.text) and Signal.PAGE_TITLE in sheet.title.agreement(line.text)
 
 

@@ -12,15 +12,17 @@ from extraction.sdom.described.ranking.support import is_enough, is_telling, val
 # A page with entries is still about one thing when it says this much of that thing.
 OWN_SUPPORT = 1.75
 # So few entries, with no pages of their own, may be the parts of one thing, such as its offices.
-MOST_PARTS = 3
+MAX_PARTS = 3
 # The least share of a page's own text that its list makes up.
 LIST_SHARE = 0.15
 
 
-def outweighs(sheet: Sheet, schema: Schema, page: Choice, entries: list[Entry], words: int) -> bool:
+def outweighs(
+    sheet: Sheet, schema: Schema, page: Choice, entries: list[Entry], about_words: int
+) -> bool:
     """Whether what the page says outside its entries makes it a page about one thing."""
     own = value_support(page)
-    is_record = own > 0 and is_enough(schema, page, words)
+    is_record = own > 0 and is_enough(schema, page, about_words)
     if _may_be_parts(entries):
         if heading_line(page) is not None and not all(map(_is_a_thing, entries)):
             return True
@@ -80,4 +82,4 @@ def _is_a_thing(entry: Entry) -> bool:
 def _may_be_parts(entries: list[Entry]) -> bool:
     """People and other things with telling names are never mere parts."""
     are_things = any(one.link for one in entries) or all(is_telling(one.choice) for one in entries)
-    return len(entries) <= MOST_PARTS and not are_things
+    return len(entries) <= MAX_PARTS and not are_things

@@ -19,7 +19,7 @@ CODE_TAGS = ("code", "tt", "kbd", "samp", "var")
 OPERATOR = re.compile(r"[{}\\]|[<>=]=")
 WITH_CENTS = re.compile(r"[.,]\d\d\b")
 # In a program, `$1` to `$9` are its arguments.
-LEAST_TYPED = 10
+MIN_TYPED_AMOUNT = 10
 # In Chinese or Japanese, so many characters on each side of a sum are a headline.
 UNSPACED_WORDS = re.compile(r"[\u2e80-\ua000]{2}")
 LEADERS = " .…·-–—:：|,，=(@*•"
@@ -68,7 +68,7 @@ def _is_code(price: Price) -> bool:
     run = price.figure
     is_typed = run.element.tag in CODE_TAGS or run.line.area.element.tag == "pre"
     has_operators = OPERATOR.search(price.before[-REACH:] + price.after[:REACH]) is not None
-    return has_operators or (is_typed and (not price.currency or price.amount < LEAST_TYPED))
+    return has_operators or (is_typed and (not price.currency or price.amount < MIN_TYPED_AMOUNT))
 
 
 def _is_pay(price: Price) -> bool:

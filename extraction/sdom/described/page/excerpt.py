@@ -18,10 +18,10 @@ SEPARATOR = re.compile(r"[|•·｜»›]|\s(?:/|>>?)\s")
 # Those of them that no value holds.
 BAR = re.compile(r"[|•｜»]| · ")
 # Evidence shows the whole text that a value was read in, unless that is a paragraph.
-LONGEST_EVIDENCE = 120
+MAX_EVIDENCE_LENGTH = 120
 
 
-class Stretch(NamedTuple):
+class Excerpt(NamedTuple):
     """`line.text[start:end]`."""
 
     line: Line
@@ -29,11 +29,11 @@ class Stretch(NamedTuple):
     end: int
 
     @classmethod
-    def whole(cls, line: Line) -> Stretch:
+    def whole(cls, line: Line) -> Excerpt:
         return cls(line, 0, len(line.text))
 
     @classmethod
-    def of(cls, run: Run) -> Stretch:
+    def of(cls, run: Run) -> Excerpt:
         return cls(run.line, run.offset, run.offset + len(run.text))
 
     @property
@@ -46,7 +46,7 @@ class Stretch(NamedTuple):
 
     @property
     def runs(self) -> list[Run]:
-        """Never empty: a stretch of mere space belongs to the run before it."""
+        """Never empty: an excerpt of mere space belongs to the run before it."""
         runs = self.line.runs
         if len(runs) == 1:
             return runs
@@ -66,13 +66,13 @@ class Stretch(NamedTuple):
     def shown(self) -> str:
         """The text as evidence: all of its run, where it is part of a short one."""
         first, *others = self.runs
-        return self.text if others or len(first.text) > LONGEST_EVIDENCE else first.text
+        return self.text if others or len(first.text) > MAX_EVIDENCE_LENGTH else first.text
 
-    def part(self, start: int, end: int) -> Stretch:
+    def part(self, start: int, end: int) -> Excerpt:
         """A part of it, counted from its own start."""
-        return Stretch(self.line, self.start + start, self.start + end)
+        return Excerpt(self.line, self.start + start, self.start + end)
 
-    def until_other_link(self) -> Stretch:
+    def until_other_link(self) -> Excerpt:
         """Less a link that no comma joins to it, or a remark on its own link: "(14 jobs)"."""
         for previous, run in pairwise(self.runs):
             before = self._replace(end=run.offset)
@@ -84,23 +84,23 @@ class Stretch(NamedTuple):
                 return before if before.has_words else self
         return self
 
-    def without_raised(self) -> Iterator[Stretch]:
+    def without_raised(self) -> Iterator[Excerpt]:
         """Its parts between footnote marks."""
         start = self.start
         for run in self.runs:
             if run.style.raised:
                 yield self._replace(start=start, end=max(run.offset, start))
-                start = min(Stretch.of(run).end, self.end)
+                start = min(Excerpt.of(run).end, self.end)
         yield self._replace(start=start)
 
-    def split(self, separator: re.Pattern[str] = SEPARATOR) -> Iterator[Stretch]:
+    def split(self, separator: re.Pattern[str] = SEPARATOR) -> Iterator[Excerpt]:
         """Its parts that hold words."""
         start = self.start
         for found in separator.finditer(self.line.text, self.start, self.end):
-            if (part := Stretch(self.line, start, found.start())).has_words:
+            if (part := Excerpt(self.line, start, found.start())).has_words:
                 yield part
             start = found.end()
-        if (last := Stretch(self.line, start, self.end)).has_words:
+        if (last := Excerpt(self.line, start, self.end)).has_words:
             yield last
 
 
