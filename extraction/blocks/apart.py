@@ -36,7 +36,7 @@ def offers_apart(view: View, subject: Subject, entries: list[Entry]) -> bool:
         return False
     if _is_described_first(view, subject, price, entries[0]):
         return True
-    if not subject.stated and _is_a_listing_s_own(view, price):
+    if not subject.stated and _belongs_to_the_listing(view, price):
         return False
     stands_out = is_marked(layout, price.figure.style) or _is_by_the_title(subject, price)
     return subject.strength > OFFERED or stands_out or len(entries) <= MAX_NEIGHBOURS
@@ -61,7 +61,7 @@ def _is_beside_the_listing(subject: Subject, price: Price, entries: list[Entry])
 
 
 def _is_described_first(view: View, subject: Subject, price: Price, first: Entry) -> bool:
-    """A price, then much to read before any other goods: a listing has only filters there."""
+    """Whether much prose follows the price before any other goods. A listing has filters there."""
     layout = view.layout
     lines = layout.lines[price.line.index : first.runs[0].line.index]
     shown = [line.runs[0] for line in lines if not line.hidden]
@@ -73,7 +73,7 @@ def _is_described_first(view: View, subject: Subject, price: Price, first: Entry
 
 
 def _amounts_beside(view: View, price: Price) -> list[Decimal]:
-    """Those that may be the other end of a slider."""
+    """The sums next to the price, which may be the other end of a filter's slider."""
     near = neighbours(view.prices, price, SLIDER_RUNS)
     return [one.amount for one in near if one.is_asked or not one.amount]
 
@@ -84,8 +84,8 @@ def _is_by_the_title(subject: Subject, price: Price) -> bool:
     return is_next and not price.before and subject.element.closest("h1") is not None
 
 
-def _is_a_listing_s_own(view: View, price: Price) -> bool:
-    """A range, a link or the ends of a slider filter a listing; "Gifts under $20" heads one."""
+def _belongs_to_the_listing(view: View, price: Price) -> bool:
+    """Whether the sum filters or heads a listing: a range, a link, a slider, "Gifts under $20"."""
     if price.high or price.figure.link or price.is_of_something_else:
         return True
     if price.label and view.regions.is_content(price.element):
@@ -106,7 +106,7 @@ def _are_options(subject: Subject, price: Price, entries: list[Entry]) -> bool:
 
 
 def _is_only_labelled(price: Price) -> bool:
-    """A line that labels other values before its price is a whole offer."""
+    """Whether the price has one label before it. A line with several is a whole offer."""
     return price.label is not None and not contains_colon(price.label[:-1])
 
 

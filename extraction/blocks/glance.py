@@ -1,4 +1,4 @@
-"""The little that a page with almost no content shows."""
+"""A short page's own text, by which notices and empty shells are told."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""The adapter: it picks the rules that suit a schema and a kind of page."""
+"""Picking the reader that suits a schema and a kind of page."""
 
 from extraction.blocks.model import View
 from extraction.blocks.price_tables import find_price_tables

@@ -1,4 +1,4 @@
-"""The readability check: whether a text can be read as it stands, or crowds several facts."""
+"""The labels and values of a cell or line that crowds several facts, by a schema's synonyms."""
 
 from dataclasses import dataclass
 

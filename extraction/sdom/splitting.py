@@ -1,4 +1,4 @@
-"""The language module: it splits crowded text into labels and values.
+"""Splitting plain text into labels and values, where no element shows their borders.
 
 Name: Copper tube 22*1 material: TP2 Tax-inclusive price 61500 RMB
 ^^^^                   ^^^^^^^^      ^^^^^^^^^^^^^^^^^^^

@@ -180,7 +180,7 @@ def _trailing_only() -> frozenset[str]:
 
 
 def _is_credible(sign: Sign, digits: str, conventions: Conventions) -> bool:
-    """`AMD 5600` and `6 Ft` are money only where that currency is at home."""
+    """Whether a sign that is also a word, as in `AMD 5600` and `6 Ft`, means money here."""
     if not sign.is_doubtful or conventions.currency in sign.currencies:
         return True
     looks_right = len(sign.text) > 1 and WRITTEN_AS_MONEY.search(digits)

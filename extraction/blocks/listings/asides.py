@@ -25,6 +25,7 @@ BARE_PAGE = 40
 
 
 def is_an_aside(standing: Standing, group: Group) -> bool:
+    """Whether the page is there for something else than this group."""
     region = standing.region_of(group)
     if region is Region.CONTENT and _is_part_of_a_story(standing, group):
         return True
@@ -49,6 +50,7 @@ def illustrates_an_article(layout: Layout, block: Element, entries: int) -> bool
 
 
 def _is_part_of_a_story(standing: Standing, group: Group) -> bool:
+    """Whether they are bare sums, with no picture, link or word of trade, amid much prose."""
     if group.traits & (PICTURE | LINK) or is_traded(standing.survey, group.usual):
         return False
     long = (line for line in standing.own_lines if len(line.text) > PROSE_LINE)

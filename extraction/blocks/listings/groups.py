@@ -34,6 +34,7 @@ class Group:
 
     @cached_property
     def traits(self) -> int:
+        """The bits of what enough of its members hold."""
         return sum(trait for trait, share in MIN_SHARES.items() if self.share(trait) >= share)
 
     @cached_property
@@ -47,6 +48,7 @@ class Group:
 
     @property
     def usual(self) -> Stretch:
+        """The middle member, which stands for all: the first and last are often odd."""
         return self.members[len(self.members) // 2]
 
     def count(self, trait: int) -> int:
@@ -56,6 +58,7 @@ class Group:
         return self.count(trait) / len(self.members)
 
     def holder_of(self, run: int) -> Stretch | None:
+        """The member that holds the run at this place in `Layout.runs`."""
         member = self.members[bisect_right(self.members, run, key=START) - 1]
         return member if member.start <= run < member.end else None
 

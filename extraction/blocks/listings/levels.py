@@ -76,7 +76,7 @@ def _may_hold_runs(parent: Element) -> bool:
 
 
 def _contend(survey: Survey, outer: Group, parent: Element, found: list[Group]) -> None:
-    """Keep either the group, or the groups inside its members."""
+    """Put the outer group in `found` in place of those inside it, unless one outranks it."""
     if not _could_be_entries(survey, outer):
         return
     inside: list[Group] = []

@@ -45,7 +45,7 @@ def _offers(standing: Standing) -> list[Element]:
 
 
 def _card_round(standing: Standing, offer: Element) -> Element | None:
-    """The block round the offer that stands for another page, or is a search's one result."""
+    """The smallest block round the offer that reads as a card for another page, if any does."""
     survey, title = standing.survey, standing.title
     layout, card = survey.layout, None
     for block in (offer, *offer.ancestors()):

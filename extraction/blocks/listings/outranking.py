@@ -1,4 +1,4 @@
-"""Whether the groups inside some blocks are the entries, or the blocks themselves are."""
+"""Where groups nest, whether the inner members are the entries, or the outer ones."""
 
 from itertools import pairwise
 

@@ -131,6 +131,7 @@ def _part_played(survey: Survey, child: Element) -> Hashable:
 def _cut(
     survey: Survey, parent: Element, children: list[Element], cuts: list[int], at_separators: bool
 ) -> list[Stretch]:
+    """The children as a stretch from each cut to the next; none if each would be a single child."""
     layout = survey.layout
     places = [0, *cuts] if at_separators and cuts[0] else cuts
     pieces = [children[a:b] for a, b in zip(places, [*places[1:], None], strict=True)]
@@ -164,7 +165,7 @@ def _trimmed(
     end: int,
     seen: Counter[tuple[str, str]] | None,
 ) -> Stretch:
-    """The first and last runs shed the page's title and pager, which no other run has."""
+    """The piece as a stretch. Given the looks `seen`, it sheds a title or a pager at its ends."""
     layout = survey.layout
     if seen is not None:
         strange = [seen[look_of(one)] < 2 and layout.has_text(one) for one in piece]

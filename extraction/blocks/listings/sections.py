@@ -14,6 +14,7 @@ MAX_SECTIONS = 3
 
 
 def by_region(group: Group, regions: Regions) -> list[Group]:
+    """The group cut into a part for each region in which listings are looked for."""
     parts: dict[Region, list[Stretch]] = {}
     shelves = {look_of(_shelf(one)) for one in group.members if regions.is_content(one.elements[0])}
     for member in group.members:

@@ -39,6 +39,8 @@ BEFORE, AFTER = -1, 0
 
 @dataclass(eq=False)
 class Standing:
+    """What groups are weighed against: the page's regions, title, controls and own text."""
+
     survey: Survey
     regions: Regions
     title: Element | None

@@ -24,6 +24,7 @@ class Place(NamedTuple):
 
 
 def without_strays(survey: Survey, entries: Sequence[Entry]) -> list[Entry]:
+    """The entries that are products; none at all when they are the lines of one price box."""
     priced = {
         one for one in entries if survey.count_prices(one.runs[0].index, one.runs[-1].index + 1)
     }

@@ -1,4 +1,4 @@
-"""Stretches of a page, and what each holds, told without walking it."""
+"""Stretches of sibling elements, and a survey that tells what any of them holds without a walk."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -39,7 +39,9 @@ class Stretch:
     elements: list[Element]
     start: int
     end: int
+    # A bit for each kind of element inside it.
     shape: int
+    # Which of PICTURE, LINK, PRICE and TITLE it holds.
     traits: int
     # The characters that it shows, prices aside.
     length: int
@@ -58,6 +60,7 @@ def look_of(element: Element) -> tuple[str, str]:
 
 
 def are_alike(one: Stretch, other: Stretch) -> bool:
+    """Whether they are built of much the same kinds of element. One class name asks for less."""
     first, second = one.elements[0], other.elements[0]
     if first.tag != second.tag and len(one.elements) == 1:
         return False

@@ -92,6 +92,7 @@ def _fragment(line: Line) -> re.Match[str] | None:
 
 
 def _join(runs: Sequence[Run]) -> Passage:
+    """The runs as one passage, with cents that are set apart put after a decimal mark."""
     # Only the tail can still change, when cents turn out to follow it.
     settled, tail, starts, length = [], plain(runs[0].text), [0], 0
     for previous, run in pairwise(runs):
@@ -141,7 +142,7 @@ def _ends_in_sum(text: str) -> bool:
 
 
 def _seam(before: str, text: str, previous: Run, run: Run) -> str:
-    """Digits in different elements are different numbers, and a sign is its own element's."""
+    """What goes between two runs' texts, so that digits and signs join as the eye joins them."""
     is_spaced = run.space_before or run.line is not previous.line
     if before[-1].isdigit() and text[0].isdigit():
         if previous.style == run.style and LEADING_GROUP.fullmatch(previous.text):

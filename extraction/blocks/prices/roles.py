@@ -46,6 +46,7 @@ def assign_roles(layout: Layout, prices: list[Price]) -> None:
 
 
 def _settle(price: Price, label: str, after: str, is_last: bool) -> None:
+    """Give the price its label, unit and role. `is_last` says that no sum follows on its line."""
     told = wording.role_before(fold(label)) if label else None
     if told:
         price.label = label.strip(" :：([") or None

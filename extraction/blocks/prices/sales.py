@@ -40,7 +40,7 @@ def is_undercut(prices: Prices, price: Price, reach: int) -> bool:
 
 
 def plain_partner(prices: Prices, price: Price) -> Price | None:
-    """The other half of two bare sums in one box, which only a missing style would tell apart."""
+    """The other sum of a sale that shows two bare ones, as when its stylesheet is missing."""
     if price.role is not Role.CURRENT or price.high:
         return None
     near = [one for one in neighbours(prices, price, PAIR_RUNS) if one.role is Role.CURRENT]
@@ -75,9 +75,10 @@ def _is_third(price: Price, first: Price, second: Price) -> bool:
 
 
 def lower_of_pair(prices: Prices, price: Price, stated: Set[Decimal] = frozenset()) -> Price:
-    """Of such a pair one pays the lower, unless a larger size says otherwise.
+    """Of a price and its `plain_partner`, the lower, unless the higher is set in larger type.
 
-    Markup often keeps the former price. It counts if the lower could be a net price or a saving.
+    Markup often keeps the former price, so the `stated` amounts speak for the higher only
+    where the lower could be a net price or a saving.
     """
     other = plain_partner(prices, price)
     if not other or other.amount > price.amount:

@@ -127,7 +127,7 @@ def role_after(folded: str) -> Role | None:
 
 
 def _goes_on(rest: str) -> bool:
-    """ "£4 delivery" is a cost; "£40 delivery included" and "£40 delivery: free" are not."""
+    """Whether more words follow: "£4 delivery" is a cost, and "£40 delivery included" is not."""
     return bool(rest.strip(" .)*")) and not rest.startswith((",", "."))
 
 

@@ -45,6 +45,7 @@ MAX_RUNS_BEFORE_HEADER = 12
 
 
 def declared_extents(layout: Layout, heart: list[Element]) -> Iterator[Extent]:
+    """The regions that elements claim to be. None holds a part of the page's `heart`."""
     claims = list(_claims(layout))
     copies = Counter(_look(element) for element, _, _ in claims)
     own_runs = furniture_end = 0
@@ -100,6 +101,7 @@ def _has_twin(element: Element) -> bool:
 
 
 def _bears_out_name(layout: Layout, element: Element, region: Region, repeated: bool) -> bool:
+    """Whether the element looks like the region that only its class name or id says it is."""
     start, end = layout.run_starts[element.index], layout.run_ends[element.index]
     if region is Region.MENU:
         # A restaurant's menu is not made of links.

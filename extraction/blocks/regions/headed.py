@@ -129,6 +129,7 @@ def _is_gallery(layout: Layout, element: Element) -> bool:
 
 
 def _opens_like(layout: Layout, heading: Element, block: Element) -> bool:
+    """Whether the block begins with a heading of this one's rank or look."""
     run = layout.runs[layout.run_starts[block.index]]
     if run.link is not None:
         return False

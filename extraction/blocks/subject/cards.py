@@ -44,7 +44,7 @@ class Cards:
         return self._title not in box and self._around.size(box) <= MAX_CARD_LINES
 
     def _is_card(self, box: Element) -> bool:
-        """Its name is a linked heading or shares its link with a picture; or it has twins."""
+        """Whether the box has a price, and links elsewhere by its name or has twins."""
         document, layout = self._layout.document, self._layout
         if not box.children or not self._around.prices.count(box):
             return False

@@ -52,7 +52,7 @@ def priced_alike(markup: Markup, price: Price) -> list[Item]:
 
 
 def own_strays(markup: Markup, around: Surroundings, cards: Cards) -> list[Item]:
-    """An offer that names no product is the subject's, unless it stands with another."""
+    """The markup's offers that name no product, less those that stand with another product."""
 
     def is_own(stray: Item) -> bool:
         price = next(stated_prices([stray]), None)

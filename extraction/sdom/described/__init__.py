@@ -1,7 +1,10 @@
 """Reading the records that a schema describes: people, books, jobs or anything else.
 
-`page` prepares the page. `finders` and `titles` give candidates for each term, `ranking` chooses
-among them, and `lists` tells whether they make one record or many. `reading` runs it all.
+Begin with `candidates` and `reading`, which runs it all. `page` prepares the page. `gathering` asks
+the `finders` for each term's candidates, `nesting` groups those of inner terms, and `titles` adds
+those for the record's name. `ranking` chooses among them, `lists` tells whether they make one
+record or many, and `recording` writes it. `queried` follows a schema's own query tree instead, and
+`extending` adds a schema's terms to a product.
 """
 
 from extraction.sdom.described.extending import extend

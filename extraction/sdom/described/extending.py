@@ -15,7 +15,7 @@ from extraction.sdom.described.ranking.choosing import choose
 from extraction.sdom.described.recording import fill
 from extraction.sdom.reading import Reading
 
-# The user vouches for such a product's price, and nobody for the rest.
+# For a product that only an override's price shows: its other fields may well be wrong.
 SELECTED_CONFIDENCE = 0.7
 
 

@@ -1,4 +1,4 @@
-"""Making a product's nodes: each labelled value goes to the closest term, or stays an attribute."""
+"""Filling a product's record: each value becomes a field, with its evidence."""
 
 from collections.abc import Iterable
 

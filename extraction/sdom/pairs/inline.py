@@ -41,7 +41,7 @@ def colon_pairs(line: Line) -> Iterator[Pair]:
 
 
 def _label_start(line: Line, since: int, colon: int) -> tuple[int, int] | None:
-    """Where the value before the label ends, and where the label begins."""
+    """Where the previous value ends and where the label begins; None if nothing shows that."""
     starts = [
         run.offset
         for run in line.runs

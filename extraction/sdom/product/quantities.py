@@ -126,7 +126,7 @@ def _scales(tiers: Iterator[Tier]) -> Iterator[list[Tier]]:
 
 
 def _is_scale(draft: Draft, tiers: list[Tier]) -> bool:
-    """More for less is a scale; more for more is a choice of sizes."""
+    """Whether the price falls as the quantity rises. If it rises too, they are sizes to choose."""
     if not all(low.price.amount > high.price.amount for low, high in pairwise(tiers)):
         return False
     if not draft.has("price"):

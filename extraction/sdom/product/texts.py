@@ -1,4 +1,4 @@
-"""The description, brand, category and picture of a product's own page."""
+"""The description, brand, category and other plain texts of a product's own page."""
 
 import re
 from html import unescape

@@ -16,7 +16,7 @@ SKU_ATTRIBUTES = ("data-sku", "data-product-sku", "data-product_sku", "data-prod
 
 
 def read_unshown_sku(draft: Draft, subject: Subject) -> None:
-    """A code outranks the address, and that a mere id."""
+    """Take a code from the order form, or else from the address, or else a mere id."""
     for code, element in _form_codes(draft):
         draft.put("sku", parse_code(code), code, element, method="markup")
     for address, element in _addresses(draft.view.layout.document):

@@ -136,7 +136,7 @@ def _table_variants(draft: Draft, table: Table) -> list[Variant]:
 
 
 def _lists_variants(table: Table, terms: list[str]) -> bool:
-    """Not so a scale of prices, the offers of other sellers, or a comparison of other products."""
+    """Whether the rows are variants, and not quantities, other sellers or other products."""
     labels = [fold(label) for label in table.labels]
     if not labels or phrases("offers", "not_a_variant").search(labels[0]) or "vendor" in terms:
         return False

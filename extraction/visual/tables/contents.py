@@ -38,7 +38,7 @@ def content_of(layout: Layout, placed: Placed) -> Content:
 
 
 def contrasts(layout: Layout, row: PlacedRow, below: Sequence[PlacedRow]) -> list[Content] | None:
-    """The data of each column that the row could name; None when the row is data itself."""
+    """What the row's columns hold beneath it, words aside; None when the row is data itself."""
     own = {one.start: content_of(layout, one) for one in row}
     # Years and bands head columns only in a series.
     bare = [one for one in row if one.cell.text[0].isdigit() and not has_letter(one.cell.text)]

@@ -160,7 +160,7 @@ def _paint(layout: Layout, row: PlacedRow) -> tuple[str, Hashable]:
 
 
 def _continues(layout: Layout, rows: Sequence[PlacedRow], number: int) -> bool:
-    """A row under a header divides it further when it looks the same, or a header spans it."""
+    """Whether the row under a header is one too: it looks the same, or divides a spanning cell."""
     row, above, below = rows[number], rows[number - 1], _below(rows, number)
     own = [one for one in row if one not in above]
     if not own:

@@ -33,7 +33,7 @@ TYPED_ITEM_BREAK = re.compile(r"[;|•、，]|(?<!\d),|, (?!\d{4}\b)| / ")
 def candidate(
     sheet: Sheet, term: Term, excerpt: Excerpt, source: Signal, expected: bool = True
 ) -> Candidate | None:
-    """The term's value with which the excerpt begins, or which it holds if it is of a type."""
+    """The term's value in the excerpt: its opening words, or the first value of the term's type."""
     places = list(_places(sheet, term, excerpt))
     read = [found for place in places if (found := _read(sheet, term, place, expected))]
     if not read:

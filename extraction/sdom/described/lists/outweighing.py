@@ -62,7 +62,7 @@ def outside(candidates: list[Candidate], entries: list[Entry]) -> list[Candidate
 
 
 def own_candidates(candidates: list[Candidate], entries: list[Entry]) -> list[Candidate]:
-    """Those that may be facts of the page's subject, once it is known to outweigh its entries."""
+    """The candidates that may be the page's own facts, when it is about one thing with entries."""
     if _may_be_parts(entries):
         return candidates
     kept = set(outside(candidates, list(filter(_is_a_thing, entries))))

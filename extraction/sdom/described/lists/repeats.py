@@ -61,8 +61,8 @@ def _entries(sheet: Sheet, anchors: list[int], holder: Element) -> list[Scope]:
 
 
 def _break_before(sheet: Sheet, previous: Line, line: Line) -> tuple[int, bool, float, bool, bool]:
-    """The greater, the less the lines share, and the more the second stands out."""
-    # How far up the lines meet, counted from the second, so that it is alike for like entries.
+    """How strong the break between two lines is: by how little they share, then by their look."""
+    # The nearer to the root the lines meet, the less they share.
     meeting = previous.area.element.common_ancestor(line.area.element)
     depth = len(list(meeting.ancestors()))
     run = line.runs[0]

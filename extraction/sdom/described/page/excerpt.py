@@ -73,7 +73,7 @@ class Excerpt(NamedTuple):
         return Excerpt(self.line, self.start + start, self.start + end)
 
     def until_other_link(self) -> Excerpt:
-        """Less a link that no comma joins to it, or a remark on its own link: "(14 jobs)"."""
+        """The excerpt up to where something else begins: a button, a new link, or "(14 jobs)"."""
         for previous, run in pairwise(self.runs):
             before = self._replace(end=run.offset)
             begins_link = run.link is not None and run.link is not previous.link

@@ -33,7 +33,7 @@ class Choice:
 
     @property
     def values(self) -> list[Candidate]:
-        """The winners but for the title."""
+        """The winners other than the title."""
         return [one for one in self.winners.values() if not one.term.title]
 
     def score(self, winner: Candidate) -> float:

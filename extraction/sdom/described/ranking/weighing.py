@@ -48,7 +48,7 @@ def weigh(sheet: Sheet, candidates: list[Candidate]) -> None:
 
 
 def as_of_whole_page(sheet: Sheet, candidates: list[Candidate]) -> Iterator[Candidate]:
-    """The candidates as facts of the page's one subject, which rows and reviews are not."""
+    """The candidates, with those of rows and reviews marked down: they are not the page's facts."""
     labelled = (one for one in candidates if one.source is Signal.LABELLED)
     kinds = {one: _kind(sheet, one) for one in labelled if Signal.MAIN_PRICE not in one.signals}
     counts = Counter(kind for kind, _ in {(kind, one.key) for one, kind in kinds.items()})

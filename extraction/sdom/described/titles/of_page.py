@@ -145,7 +145,7 @@ def _mark_largest(sheet: Sheet, candidates: list[Candidate]) -> None:
 
 
 def _mark_outer_headings(sheet: Sheet, candidates: list[Candidate]) -> None:
-    """A page runs from its site and section down to its subject, and its title the other way."""
+    """Mark down headings above the one that opens `<title>`: they name a site or a section."""
     for place, inner in enumerate(candidates):
         signals = set(inner.signals)
         may_be_subject = signals >= HEADS_FACTS and signals.isdisjoint(NO_SUBJECT)

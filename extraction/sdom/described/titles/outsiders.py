@@ -17,7 +17,10 @@ MAX_MAIN_HEADINGS = 1
 
 
 def mark_outsiders(sheet: Sheet, term: Term, candidates: list[Candidate]) -> None:
-    """Above the heading "Open day", "Acme Tools" is the site, however like a name it looks."""
+    """Mark down the names outside what the page's heading is about.
+
+    Above the heading "Open day", "Acme Tools" is the site, however like a name it looks.
+    """
     names = [fold(one.text) for one in candidates if one.score() >= Signal.PAGE_TITLE.weight]
     headings = (line for line in sheet.view.content_lines if _heads_page(sheet, line))
     heading = next((one for one in headings if not any(name in one.folded for name in names)), None)
