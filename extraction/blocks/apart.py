@@ -2,8 +2,7 @@
 
 from decimal import Decimal
 
-from extraction.blocks.listings.standing import is_home
-from extraction.blocks.measures import is_marked
+from extraction.blocks.measures import is_home, is_marked
 from extraction.blocks.model import Entry, View
 from extraction.blocks.prices import Price, Role
 from extraction.blocks.prices.sales import neighbours

@@ -1,6 +1,7 @@
 """Small questions about a layout, which the finders of blocks and the readers of records share."""
 
 from collections.abc import Sequence
+from urllib.parse import urlsplit
 
 from extraction.css.style import Style
 from extraction.html.element import Element
@@ -42,3 +43,10 @@ def is_marked(layout: Layout, style: Style) -> bool:
 def spaced_out(line: Line) -> str:
     """The folded line with a space between its runs, which a page often parts by a margin alone."""
     return fold(" ".join(run.text for run in line.runs)) if line.runs[1:] else line.folded
+
+
+def is_home(layout: Layout) -> bool:
+    """Whether the page is at the root of its site."""
+    address = urlsplit(layout.document.url or "")
+    is_root = address.path.strip("/").partition(".")[0] in ("", "index")
+    return bool(address.netloc) and is_root and not address.query

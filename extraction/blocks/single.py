@@ -4,7 +4,7 @@ from itertools import islice
 
 from extraction.blocks.apart import MAX_NEIGHBOURS, MAX_OWN_LINES, is_in_an_entry, offers_apart
 from extraction.blocks.listings.price_tags import is_price_tag
-from extraction.blocks.listings.standing import is_home
+from extraction.blocks.measures import is_home
 from extraction.blocks.model import Entry, Listing, PriceTable, View
 from extraction.blocks.prices import Price
 from extraction.blocks.regions import Region

@@ -31,6 +31,7 @@ GAPS = {
     "navigation.section_parameter": "zh it pt nl cs ru ja ko vi",
     "navigation.cross_listing": "zh pt ru ja ko vi",
     "offers.part_label": "zh it pt nl pl cs ru ja ko vi id",
+    "offers.quantity_range": "zh it pt nl pl cs ru ja ko vi id",
     "prices.usual": "zh ko vi",
     "prices.multibuy": "zh pt cs ru ja ko vi id",
     "prices.each": "zh de fr es it pt nl pl cs ru ja ko vi id",

@@ -2,8 +2,9 @@
 
 from extraction.blocks.listings.groups import Group
 from extraction.blocks.listings.selling import is_traded, speaks_of_buying
-from extraction.blocks.listings.standing import Standing, is_home, unlinked_length
+from extraction.blocks.listings.standing import Standing, unlinked_length
 from extraction.blocks.listings.stretches import LINK, PICTURE
+from extraction.blocks.measures import is_home
 from extraction.blocks.regions import Region
 from extraction.html.element import Element
 from extraction.visual.layout import Layout

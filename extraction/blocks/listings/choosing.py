@@ -8,9 +8,10 @@ from extraction.blocks.listings.lone import find_lone_card
 from extraction.blocks.listings.loose import find_loose_groups
 from extraction.blocks.listings.sections import Sections, by_region
 from extraction.blocks.listings.selling import heads_no_goods, sells
-from extraction.blocks.listings.standing import Standing, is_home
+from extraction.blocks.listings.standing import Standing
 from extraction.blocks.listings.strays import without_strays
 from extraction.blocks.listings.stretches import LINK, PICTURE, TITLE, Survey
+from extraction.blocks.measures import is_home
 from extraction.blocks.model import Entry, Listing, View
 from extraction.blocks.regions import Region
 from extraction.html.element import Element

@@ -8,9 +8,8 @@ from extraction.values.characters import contains_colon
 from extraction.visual.areas import Run
 from extraction.vocabulary import fold, phrases
 
-TAG_ROLES = frozenset(
-    {Role.CURRENT, Role.NET, Role.UNIT, Role.FORMER, Role.RESTRICTED, Role.UNSIGNED}
-)
+# The roles that a price tag may have, the likeliest to be the price first.
+TAG_ROLES = (Role.CURRENT, Role.NET, Role.UNIT, Role.FORMER, Role.RESTRICTED, Role.UNSIGNED)
 # "from", "only", "each": a run with no more words than this is there for its sum.
 MAX_WORDS_BESIDE = 14
 SEPARATORS = (".", ":", "：", "-", "–", "—", "…", "|", "=", "(", ",", "，", "@", "·")

@@ -4,7 +4,6 @@ import math
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
-from urllib.parse import urlsplit
 
 from extraction.blocks.listings.controls import find_controls
 from extraction.blocks.listings.groups import Group
@@ -112,10 +111,3 @@ def own_lines(layout: Layout, regions: Regions) -> list[Line]:
     """The lines that the page shows outside its furniture."""
     shown = (line for line in layout.lines if not line.hidden)
     return [line for line in shown if regions.is_content(line.runs[0].element)]
-
-
-def is_home(layout: Layout) -> bool:
-    """Whether the page is at the root of its site."""
-    address = urlsplit(layout.document.url or "")
-    is_root = address.path.strip("/").partition(".")[0] in ("", "index")
-    return bool(address.netloc) and is_root and not address.query

@@ -9,11 +9,12 @@ from extraction.sdom.confidence import rate_listed
 from extraction.sdom.crowded import labelled_parts
 from extraction.sdom.listed.filling import put, put_parts
 from extraction.sdom.product import read_entry
+from extraction.sdom.product.terms import MONEY_TERMS
 from extraction.sdom.splitting import VALUE_EDGES, Part
 from extraction.visual.areas import Line
 
 # The product readers know prices better than a label does: they see which are struck out.
-PRICE_TERMS = frozenset({"price", "regular_price", "net_price", "price_max", "currency"})
+PRICE_TERMS = frozenset({*MONEY_TERMS, "currency"})
 
 
 def read_listing(view: View, listing: Listing, schema: Schema) -> list[Record]:

@@ -1,5 +1,6 @@
 """The price, and what stands beside it: the former price, the net price, unit and tax."""
 
+from extraction.blocks.listings.price_tags import TAG_ROLES
 from extraction.blocks.prices import Price, Prices, Role
 from extraction.blocks.prices.sales import (
     differ_by_tax,
@@ -20,8 +21,6 @@ from extraction.vocabulary import phrases
 
 # What belongs to a price stands within this many runs of it.
 COMPANION_RUNS = 14
-# Of an entry's sums, the roles that may be its price, the likeliest first.
-ENTRY_ROLES = (Role.CURRENT, Role.NET, Role.UNIT, Role.FORMER, Role.RESTRICTED, Role.UNSIGNED)
 MAX_REMARK_LENGTH = 80
 
 
@@ -31,7 +30,7 @@ def choose_entry_price(prices: Prices, sums: list[Price], name: str) -> Price | 
     apart = [price for price in shown if price.text not in name] or shown
     if apart and is_sold_by_measure(prices, apart[0]):
         return apart[0]
-    for role in ENTRY_ROLES:
+    for role in TAG_ROLES:
         if alike := [price for price in apart if price.role is role]:
             return _best_of(prices, alike, shown) if len(shown) > 1 else alike[0]
     # In "Gift voucher £20" the name only looks like a label.

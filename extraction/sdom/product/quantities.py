@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -22,7 +23,6 @@ MAX_SUMS = 60
 MAX_TIER_GAP = 5
 # A scale that begins under this share of the price is one of postage or of instalments.
 MIN_SHARE = Decimal("0.4")
-RANGE = re.compile(r" ?(?:[-–~]|to|bis|à|a) ?\d")
 PERCENTAGE = re.compile(r"\d ?%")
 COUNT_ONLY = re.compile(r"\d[\d,.]*")
 
@@ -100,12 +100,19 @@ def _tier(text: str, price: Price) -> Tier | None:
     noun = after.strip(" :").partition(" ")[0].rstrip(".s")
     if noun in phrases("prices", "measure").all and not price.unit:
         return None
-    if at_least.search(before) or at_least.search(after) or RANGE.match(after):
+    if at_least.search(before) or at_least.search(after) or _range().match(after):
         return Tier(quantity, price, True)
     is_count = not before and (
         COUNT_ONLY.fullmatch(folded) or noun in phrases("prices", "piece").all
     )
     return Tier(quantity, price, False) if is_count else None
+
+
+@cache
+def _range() -> re.Pattern[str]:
+    """What follows the first quantity of "10-49" or "10 to 49"."""
+    joints = "|".join(map(re.escape, sorted(phrases("offers", "quantity_range").all)))
+    return re.compile(rf" ?(?:{joints}) ?\d")
 
 
 def _scales(tiers: Iterator[Tier]) -> Iterator[list[Tier]]:
@@ -146,9 +153,10 @@ def read_min_quantity(draft: Draft) -> None:
         number = NUMBER.search(line.folded) if found else None
         if number and not draft.view.prices.among(line.runs):
             draft.put(term.name, parse_count(number[0]), line.text, line.element)
+    field_names = phrases("offers", "quantity_field").all
     for element in draft.elements:
         least = element.attrs.get("min", "") if element.tag == "input" else ""
         name = element.attrs.get("name", "").lower()
         is_count = least.isdecimal() and len(least) <= MAX_QUANTITY_DIGITS
-        if is_count and int(least) > 1 and ("qty" in name or "quantity" in name):
+        if is_count and int(least) > 1 and any(word in name for word in field_names):
             draft.put(term.name, int(least), least, element, method="markup")
