@@ -1,6 +1,7 @@
 """Kill a harvest at seeded moments on each store; every resumed run must give the same records."""
 
 import random
+import statistics
 import tempfile
 import time
 from collections import Counter
@@ -33,19 +34,22 @@ def run_kills(folder: str, mongo_uri: str | None, kills: int, products: int, see
         for _ in range(kills):
             place = Place(folder, mongo_uri)
             server.requests.clear()
+            late = chance.random() < SHARE_AFTER_THE_WALK
+            delay = late * chance.uniform(0, finishing_seconds)
             with place.start(server.url) as running:
-                if chance.random() < SHARE_AFTER_THE_WALK:
-                    kill_at(running, server, requests, chance.uniform(0, finishing_seconds))
-                else:
-                    kill_at(running, server, chance.randint(1, requests))
+                kill_at(running, server, requests if late else chance.randint(1, requests), delay)
             moment = _moment(place, walked=len(server.requests) >= requests)
             moments[moment] += 1
             result = place.crawl(server.url)
             right += not result.status and timeless(result.records) == place.records() == truth
-            if moment != "published":
+            if moment == "published":
+                # That kill came too late to test much, so the next ones come sooner.
+                finishing_seconds = (finishing_seconds + delay) / 2
+            else:
                 twice.append(len(server.page_requests) - pages)
     click.echo(f"{'MongoDB' if mongo_uri else 'SQLite':8}{right}/{kills} right; {dict(moments)}")
-    click.echo(f"{'':8}of {pages} pages, at most {max(twice, default=0)} were fetched twice")
+    usual, most = statistics.median(twice or [0]), max(twice, default=0)
+    click.echo(f"{'':8}of {pages} pages, usually {usual:g} and at most {most} were fetched twice")
     return right == kills
 
 

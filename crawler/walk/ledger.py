@@ -11,10 +11,10 @@ from extraction.limits import MIB
 
 Result = TypeVar("Result")
 
-# A killed harvest fetches an unwritten batch again, so batches are small and do not wait long.
-BATCH_PAGES = 32
+# A killed harvest fetches its unwritten pages again, so they are few and do not wait long.
+MOST_UNWRITTEN = 16
 BATCH_BYTES = 4 * MIB
-BATCH_SECONDS = 0.1
+BATCH_SECONDS = 0.05
 
 
 class Ledger:
@@ -29,14 +29,16 @@ class Ledger:
         self._pages: list[StoredPage] = []
         self._sources: dict[str, bytes] = {}
         self._bytes = 0
+        # The pages that wait, and those being written.
+        self._unwritten = 0
         self._due = asyncio.Event()
         self._writer: asyncio.Task[None] | None = None
         self._failed = False
 
     @property
     def behind(self) -> bool:
-        """Whether a whole batch is waiting, so that no more should be downloaded for now."""
-        return len(self._pages) >= BATCH_PAGES or self._bytes >= BATCH_BYTES
+        """Whether so much is unwritten that no more should be downloaded for now."""
+        return self._unwritten >= MOST_UNWRITTEN or self._bytes >= BATCH_BYTES
 
     async def call(self, function: Callable[..., Result], *arguments: object) -> Result:
         return await asyncio.get_running_loop().run_in_executor(self._thread, function, *arguments)
@@ -46,6 +48,7 @@ class Ledger:
         if self._failed:
             return
         self._pages += pages
+        self._unwritten += len(pages)
         if source is not None and pages[0].content_hash:
             self._sources[pages[0].content_hash] = source
             self._bytes += len(source)
@@ -74,6 +77,7 @@ class Ledger:
                 pages, sources = self._pages, self._sources
                 self._pages, self._sources, self._bytes = [], {}, 0
                 await self.call(self._write, pages, sources)
+                self._unwritten -= len(pages)
                 self.on_written(pages)
         except Exception as error:
             self._failed = True
