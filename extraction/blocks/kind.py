@@ -66,7 +66,7 @@ def _asks_for_a_password(view: View, subject: Subject) -> bool:
     if subject.stated or subject.button or not subject.element.closest("h1"):
         return False
     return any(
-        field.attrs.get("type") == "password"
+        field.attrs.get("type", "").lower() == "password"
         and view.regions.is_content(field)
         and not view.layout.style(field).hidden
         and 0 < subject.around.distance(subject.line, line_at(view.layout, field)) <= FORM_LINES

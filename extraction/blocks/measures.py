@@ -10,7 +10,7 @@ from extraction.visual.layout import Layout
 from extraction.vocabulary import fold
 
 # How the address of a link begins when the link only works a script.
-SCRIPTED_LINKS = ("#", "javascript")
+SCRIPTED_LINKS = ("#", "javascript:")
 
 
 def element_of(runs: Sequence[Run]) -> Element:
@@ -47,6 +47,10 @@ def spaced_out(line: Line) -> str:
 
 def is_home(layout: Layout) -> bool:
     """Whether the page is at the root of its site."""
-    address = urlsplit(layout.document.url or "")
-    is_root = address.path.strip("/").partition(".")[0] in ("", "index")
-    return bool(address.netloc) and is_root and not address.query
+    return "//" in (url := layout.document.url or "") and is_root(url)
+
+
+def is_root(url: str) -> bool:
+    """Whether an address, which may be relative, is that of its site's home page."""
+    address = urlsplit(url)
+    return address.path.strip("/").partition(".")[0] in ("", "index") and not address.query

@@ -3,6 +3,7 @@
 import pytest
 
 import extraction
+from extraction.blocks.regions.finding import is_logo
 from tests.support.products import BUTTON, URL, fields, json_ld
 
 SCRIPT = '<script src="/shop.js"></script>'
@@ -184,3 +185,16 @@ def test_warranties_other_sellers_and_postage_are_neither_variants_nor_tiers(ext
     found = fields(f"<p>£55.00</p>{extra}", head=json_ld(sku="KP-17"))
     assert found["price"] == "55.00"
     assert not {"variants", "price_tiers"} & found.keys()
+
+
+@pytest.mark.parametrize(
+    ("href", "expected"), [("/", True), ("/?product=7", False), ("p/7", False)]
+)
+def test_only_a_heading_that_leads_home_is_a_logo(href, expected):
+    layout = extraction.analyze(f'<h1><a href="{href}">Hearth</a></h1>', URL).view.layout
+    assert is_logo(layout, layout.document.first("h1")) is expected
+
+
+def test_tiers_are_read_in_other_languages():
+    tiers = fields("<p>1 do 9 szt. 55,00 zł</p><p>10 do 49 szt. 49,00 zł</p>", lang="pl")
+    assert [tier["min_quantity"] for tier in tiers["price_tiers"]] == [1, 10]
