@@ -4,8 +4,8 @@ import re
 
 from extraction.blocks.model import View
 from extraction.blocks.regions import Region
-from extraction.discovery.addresses import address, is_file, opens_account
-from extraction.discovery.anchors import names_of, read_anchors, target_of
+from extraction.discovery.addresses import address, is_file, is_static, opens_account
+from extraction.discovery.anchors import Anchor, names_of, read_anchors, target_of
 from extraction.discovery.breadcrumb import read_breadcrumb
 from extraction.discovery.links.outline import read_outline
 from extraction.discovery.links.signals import class_links
@@ -30,9 +30,10 @@ def read_navigation(view: View) -> Navigation:
     title, heading = find_title(view)
     anchors = read_anchors(view)
     breadcrumb = read_breadcrumb(view, title)
-    outline = read_outline(layout, anchors, here, title)
     turns = read_turns(layout, anchors)
     role = role_of(view, turns)
+    # A shop's margins are decoration, and its pages are many.
+    outline = read_outline(layout, anchors, here, title, by_indents=not role.sells)
     pager = read_pager(view, anchors, turns)
     page = Surroundings(view, url, role, heading, anchors, breadcrumb, outline, pager, turns)
     lines = own_lines(view, breadcrumb)
@@ -61,13 +62,20 @@ def read_navigation(view: View) -> Navigation:
 
 def _is_home(page: Surroundings) -> bool:
     """Its "Home" link leads to it, or its logo does: the first link that is in no list."""
-    if any(one.address == page.here and says_home(one) for one in page.anchors):
+    if any(_leads_here(one, page) and says_home(one) for one in page.anchors):
         return True
     links = (one for one in page.anchors if not one.has_fragment and not opens_account(one.url))
     logo = next((one for one in links if one.element.closest("li") is None), None)
-    if logo is None or logo.address != page.here:
+    if logo is None or not _leads_here(logo, page):
         return False
     return logo.region is Region.HEADER or "logo" in names_of(logo.element)
+
+
+def _leads_here(anchor: Anchor, page: Surroundings) -> bool:
+    """A plain file is the same with any query, and a saved site keeps the queries in its links."""
+    if is_static(page.url) and page.here.path:
+        return anchor.address[:2] == page.here[:2]
+    return anchor.address == page.here
 
 
 def _add_unanchored_links(navigation: Navigation, view: View) -> None:
@@ -80,7 +88,7 @@ def _add_unanchored_links(navigation: Navigation, view: View) -> None:
     # A menu that a script writes may wait in a frame for readers without scripts.
     menus = [one for one in view.layout.document.all("iframe") if one.closest("nav")]
     for url in _pages_in(view.layout.document, menus):
-        links.setdefault(url, Link(url, "", LinkKind.MENU, Signal.MENU))
+        links.setdefault(url, Link(url, "", LinkKind.MENU, Signal.MENU_FRAME))
     for url in navigation.frames:
         links[url] = Link(url, "", LinkKind.DOWN, Signal.FRAME)
     if url := navigation.refresh:

@@ -20,5 +20,13 @@ def number_of(title: str) -> Number:
     return (found[1], *found[2].split(".")[1:]) if found else ()
 
 
+def are_peers(title: str, other: str) -> bool:
+    """Whether the titles are numbered in one series: "Chapter 2" and "Chapter 5", 3.1 and 3.4."""
+    number, others = number_of(title), number_of(other)
+    if not number or not others or number[:-1] != others[:-1]:
+        return False
+    return fold(title).partition(number[0])[0] == fold(other).partition(others[0])[0]
+
+
 def is_within(number: Number, chapter: Number) -> bool:
     return bool(chapter) and number[: len(chapter)] == chapter

@@ -21,6 +21,7 @@ class Ruling(StrEnum):
     FOLLOW_PATTERN = "follow_pattern"
     DENY_PATTERN = "deny_pattern"
     IN_DIRECTORY = "in_directory"
+    BOOK_CONTENTS = "book_contents"
     OUTSIDE_SCOPE = "outside_scope"
 
 
@@ -35,15 +36,17 @@ PRIORITIES: dict[str, int] = {
     Signal.SUBMENU: 60,
     Signal.CONTENTS: 60,
     Signal.MENU: 40,
+    Signal.MENU_FRAME: 40,
     Signal.VARIATION: 5,
     Signal.EARLIER_PAGE: 5,
+    Signal.SWITCHER: 0,
     Signal.FILTER: 0,
 }
 SIDE_PRIORITY = 20
 # Without these a page is not whole.
 PARTS = frozenset({Signal.REFRESH, Signal.FRAME, Signal.SUB_PAGE})
-# These show nothing that the listing's own pages do not.
-REPEATS = frozenset({Signal.FILTER, Signal.EARLIER_PAGE})
+# These show nothing that the site's other pages do not.
+REPEATS = frozenset({Signal.FILTER, Signal.EARLIER_PAGE, Signal.SWITCHER})
 ASIDES = frozenset({Signal.RECOMMENDED, Signal.VARIATION})
 # One thing, such as a person, is spread over no more pages than this.
 MAX_ELABORATIONS = 6
@@ -72,6 +75,8 @@ class Visited:
     navigation: Navigation
     standing: Standing
     reads_depth_first: bool
+    # On a book's contents page, the links that stand beneath the start page.
+    sections: set[str] | None
 
     @cached_property
     def elaborations(self) -> set[str]:
@@ -151,7 +156,9 @@ class Scope:
     def choose(self, url: str, navigation: Navigation) -> list[Choice]:
         """What to do with each of the page's links, and why."""
         standing = self.standing(url, navigation)
-        page = Visited(address(url), navigation, standing, self.territory.reads_depth_first)
+        territory = self.territory
+        sections = territory.nested_beneath(navigation) if territory.is_contents(url) else None
+        page = Visited(address(url), navigation, standing, territory.reads_depth_first, sections)
         choices = []
         for link in navigation.links:
             follow, reason = self._overruled(link) or self._judged(link, page)
@@ -173,6 +180,11 @@ class Scope:
     def _judged(self, link: Link, page: Visited) -> tuple[bool, str]:
         """Whether the link lies on a standard navigation path beneath the start page."""
         territory, signal, role = self.territory, link.reason, page.navigation.role
+        if page.sections is not None:
+            is_section = link.url in page.sections
+            return is_section, Ruling.BOOK_CONTENTS if is_section else Ruling.OUTSIDE_SCOPE
+        if territory.is_contents(link.url):
+            return True, Ruling.BOOK_CONTENTS
         if signal in REPEATS or territory.is_above(link.url):
             return False, signal
         if (

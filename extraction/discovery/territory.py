@@ -3,13 +3,12 @@
 from enum import Enum
 
 from extraction.discovery.addresses import Address, address, directory, root
+from extraction.discovery.anchors import label_of
 from extraction.discovery.model import LinkKind, Navigation, Role, Signal
 from extraction.discovery.numbering import is_within, number_of
 from extraction.discovery.series import paging, same_series
 from extraction.vocabulary import phrases
 
-# With these, a home page is still the home page.
-SETTING_PARAMETERS = frozenset({"lang", "language", "locale", "hl", "currency", "ref"})
 MIN_DIRECTORY_SHARE = 0.8
 MIN_BOX_LINKS = 2
 
@@ -47,6 +46,12 @@ class Territory:
         self.probes = (
             set(map(address, in_menus)) if is_department and not start.is_chapter else set()
         )
+        # Only the book's contents know the sections of a chapter that does not list them.
+        is_mute = not (
+            self.is_top or start.role.sells or self.reads_depth_first or _ancestors(start)
+        )
+        self._contents = _contents_pages(start) if is_mute and start.following else set()
+        self.reads_depth_first |= bool(self._contents) and self.lists_nothing
         self._number = number_of(start.title)
         self._listed_numbers = {number_of(link.text) for link in down}
         own = directory(url)
@@ -65,10 +70,22 @@ class Territory:
     def is_above(self, url: str) -> bool:
         return address(url) in self._above and not self.covers(url)
 
+    def is_contents(self, url: str) -> bool:
+        """Whether the page is read only to learn the start page's sections."""
+        return bool(self._contents) and address(url) in self._contents
+
+    def nested_beneath(self, contents: Navigation) -> set[str]:
+        """The links that a table of contents shows beneath the start page."""
+        found: set[str] = set()
+        for link in contents.links:
+            if link.under and (link.under in found or address(link.under) in self._heads):
+                found.add(link.url)
+        return found
+
     def standing(self, url: str, page: Navigation) -> Standing:
         if self.covers(url):
             return Standing.INSIDE
-        if self.is_above(url):
+        if self.is_above(url) or self.is_contents(url):
             return Standing.OUTSIDE
         place = address(url)
         if any(
@@ -140,6 +157,19 @@ def _ancestors(page: Navigation) -> list[Address]:
     return [address(url) for url in named if url]
 
 
+def _contents_pages(page: Navigation) -> set[Address]:
+    """Where its "Contents" link or its menu's frame leads; or else the pages above it."""
+    named = phrases("navigation", "contents").all
+    found = [
+        link
+        for link in page.links
+        if link.kind in (LinkKind.UP, LinkKind.MENU)
+        and (link.reason == Signal.MENU_FRAME or label_of(link.text) in named)
+    ]
+    above = (link for link in page.links if link.kind is LinkKind.UP)
+    return {address(link.url) for link in found or above}
+
+
 def _crumb_texts(page: Navigation) -> list[str]:
     return [crumb.text for crumb in page.breadcrumb]
 
@@ -150,7 +180,8 @@ def _trusted_canonical(start: Navigation) -> str | None:
 
 def _is_top(here: Address, start: Navigation) -> bool:
     """A home page: by its address, by its own word, or because nothing leads up from it."""
-    if not here.path and all(name in SETTING_PARAMETERS for name, _ in here.parameters):
+    settings = {*phrases("navigation", "setting_parameter").all, "ref"}
+    if not here.path and all(name in settings for name, _ in here.parameters):
         return True
     if start.up or start.breadcrumb or start.role is Role.DETAIL:
         return False

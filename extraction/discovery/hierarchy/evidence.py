@@ -59,6 +59,8 @@ class Sign(IntFlag):
     CROSS_LISTING = auto()
     # The parent comes after the page in reading order.
     LATER = auto()
+    # The two are numbered in one series, as chapters 2 and 5 are.
+    PEER = auto()
     # The parent also lists another page that lists this one: contents show grandchildren too.
     GRANDPARENT = auto()
 
@@ -91,6 +93,7 @@ WEIGHTS = {
     Sign.UNFOLDED: 0,
     Sign.CROSS_LISTING: -10,
     Sign.LATER: -15,
+    Sign.PEER: -15,
     Sign.GRANDPARENT: -18,
 }
 NO_SIGN = Sign(0)

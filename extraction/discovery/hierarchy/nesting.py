@@ -31,8 +31,9 @@ class Nesting:
         # An untitled page may be a menu in a frame.
         items = [pair for pair in links if pair[0].reason == Signal.CONTENTS or not source.title]
         is_book = _are_a_books_contents(items)
+        is_contents = site.scope.territory.is_contents(source.url)
         for link, target in links:
-            is_above = source in (site.start, site.heads.get(target))
+            is_above = is_contents or source in (site.start, site.heads.get(target))
             is_menu = link.reason in (Signal.MENU, Signal.SUBMENU)
             if link.under and (is_menu or (link.kind is LinkKind.DOWN and (is_above or is_book))):
                 self._claim(source, site.member_at(link.under), target)

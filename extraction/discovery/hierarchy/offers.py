@@ -9,7 +9,7 @@ from extraction.discovery.hierarchy.evidence import CONTINUED, LISTED, Sign, wei
 from extraction.discovery.hierarchy.nesting import Nesting
 from extraction.discovery.hierarchy.site import Member, Site
 from extraction.discovery.model import Link, LinkKind, Navigation, Role, Signal
-from extraction.discovery.numbering import number_of
+from extraction.discovery.numbering import are_peers, number_of
 from extraction.discovery.refinements import cuts_across
 from extraction.discovery.series import DIGITS, paging
 from extraction.discovery.words import SPACED_WORD
@@ -29,6 +29,7 @@ BY_SIGNAL = {
     Signal.BENEATH: Sign.MENTION,
     Signal.MENTION: Sign.MENTION,
     Signal.MENU: Sign.MENU,
+    Signal.MENU_FRAME: Sign.MENU,
     Signal.VARIATION: Sign.MENU,
     Signal.FILTER: Sign.MENU,
 }
@@ -55,7 +56,7 @@ def offers_of(site: Site, source: Member, page: Navigation, nesting: Nesting) ->
     nesting.note(source, followed)
     listed = [target for target, signs in offers.items() if signs & IN_A_LIST]
     for chapter, section in pairwise(listed):
-        if chapter.first_listed == section.url:
+        if chapter.first_listed == section.url and not are_peers(chapter.title, section.title):
             offers[chapter] |= Sign.UNFOLDED
     return {
         target: signs if Sign.BESIDE in signs else signs | _agreeing(site, source, target)
@@ -110,6 +111,7 @@ def _agreeing(site: Site, source: Member, target: Member) -> Sign:
         Sign.NAMESAKE: address(target.url).elaborates(address(source.url)),
         Sign.NUMBERING: bool(number) and number == number_of(source.title),
         Sign.LATER: source.is_read_after(target) and source is not site.start,
+        Sign.PEER: not source.role.sells and are_peers(source.title, target.title),
         Sign.CROSS_LISTING: source.role is Role.CATALOGUE and cuts_across(source.url),
         Sign.SAME_DIRECTORY: directory(source.url) == own != directory(site.start.url),
     }

@@ -72,6 +72,11 @@ def is_crumb(anchor: Anchor, page: Surroundings) -> bool:
     return anchor.url in page.crumbs
 
 
+def switches_edition(anchor: Anchor, page: Surroundings) -> bool:
+    """A switcher is furniture; in the page's own text, such a link is one more of its contents."""
+    return anchor.url in page.switches and is_furniture(anchor, page)
+
+
 def leads_home(anchor: Anchor, page: Surroundings) -> bool:
     return anchor.address.is_root or says_home(anchor)
 
@@ -244,6 +249,7 @@ SIGNALS: tuple[tuple[Signal, LinkKind, Callable[[Anchor, Surroundings], bool]], 
     (Signal.PAGE_NUMBER, LinkKind.NEXT, is_later_page),
     (Signal.UP_LINK, LinkKind.UP, is_up_link),
     (Signal.BREADCRUMB, LinkKind.UP, is_crumb),
+    (Signal.SWITCHER, LinkKind.MENU, switches_edition),
     (Signal.HOME, LinkKind.UP, leads_home),
     (Signal.ACTING_LABEL, LinkKind.ACTION, has_acting_label),
     (Signal.ENTRY, LinkKind.DOWN, is_entry),

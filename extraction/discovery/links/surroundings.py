@@ -11,11 +11,12 @@ from extraction.blocks.regions import Region
 from extraction.discovery.addresses import Address, address, directory, is_index
 from extraction.discovery.anchors import Anchor
 from extraction.discovery.links.outline import Outline
+from extraction.discovery.links.switchers import find_switches
 from extraction.discovery.model import Crumb, Role
 from extraction.discovery.pagers import Pager
 from extraction.discovery.refinements import refining_names
 from extraction.discovery.series import paging
-from extraction.discovery.turns import Turns, says_home
+from extraction.discovery.turns import Turns, direction_of, says_home
 from extraction.html.document import inside
 from extraction.html.element import Element
 from extraction.visual.tables import Row
@@ -69,8 +70,12 @@ class Surroundings:
         return {url: names for url, names in found if names}
 
     @cached_property
+    def switches(self) -> set[str]:
+        return find_switches(self.view.layout.document, self.anchors, self.here)
+
+    @cached_property
     def menus(self) -> set[int]:
-        """The links of unmarked menus: lists that also lead home, or to this very page."""
+        """The links of unmarked menus: lists that also lead home, back, or to this very page."""
         tops = {item.top for item in self.outline.own}
         marks = (a for a in self.anchors if a.region is Region.CONTENT and self._marks_a_menu(a))
         for anchor in islice(marks, MAX_MENUS):
@@ -142,6 +147,8 @@ class Surroundings:
             return not anchor.has_fragment
         if anchor.url in self.crumbs:
             return self.role is Role.CATALOGUE
+        if anchor.url == self.turns.preceding and direction_of(self.view.layout, anchor):
+            return True
         return anchor.address.is_root or says_home(anchor)
 
     def _bar_round(self, anchor: Anchor) -> Element:
