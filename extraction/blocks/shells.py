@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from extraction.blocks.glance import Glance, shows_price
-from extraction.blocks.measures import count_runs
+from extraction.blocks.measures import SCRIPTED_LINKS, count_runs
 from extraction.blocks.model import View
 from extraction.html.document import Document
 from extraction.html.element import Element
@@ -181,7 +181,7 @@ def _offers_more(view: View) -> bool:
         if control.index < last.end or not view.regions.is_content(control):
             continue
         href = control.attrs.get("href", "#")
-        if href.startswith(("#", "javascript:")) and not layout.style(control).hidden:
+        if href.startswith(SCRIPTED_LINKS) and not layout.style(control).hidden:
             label = fold(layout.text(control))
             if len(label) <= MAX_LABEL_LENGTH and more.search(label):
                 return True

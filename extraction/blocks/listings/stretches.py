@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from extraction.blocks.listings.price_tags import is_price_label, is_price_tag, words_beside
+from extraction.blocks.measures import SCRIPTED_LINKS
 from extraction.blocks.prices import Price, Prices
 from extraction.html.element import Element
 from extraction.values.characters import without_colon
@@ -147,7 +148,7 @@ class Survey:
 def leads_on(link: Element) -> bool:
     """Whether a link opens another page, rather than a part of this one, a script or a mail."""
     href = link.attrs.get("href", "").lstrip()
-    return bool(href) and not href.startswith(("#", "javascript:", "mailto:", "tel:"))
+    return bool(href) and not href.startswith((*SCRIPTED_LINKS, "mailto:", "tel:"))
 
 
 def _shapes(layout: Layout) -> list[int]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from extraction.blocks.measures import SCRIPTED_LINKS
 from extraction.blocks.model import View
 from extraction.blocks.regions import Region
 from extraction.discovery.addresses import Address
@@ -132,7 +133,7 @@ def _numbers_in(layout: Layout, start: int, end: int) -> list[int]:
         int(number)
         for run in layout.runs[start:end]
         if len(run.text) <= MAX_GAP_LENGTH
-        and (run.link is None or run.link.attrs["href"].startswith(("#", "javascript:")))
+        and (run.link is None or run.link.attrs["href"].startswith(SCRIPTED_LINKS))
         for number in PLAIN_NUMBER.findall(run.text)
     ]
 

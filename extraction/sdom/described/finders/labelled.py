@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import zip_longest
 
+from extraction.blocks.measures import SCRIPTED_LINKS
 from extraction.html.element import Element
 from extraction.schemas import CLOSE, Term
 from extraction.schemas.labels import MAX_LABEL_LENGTH, LabelMatch
@@ -122,7 +123,7 @@ def _is_form_field(sheet: Sheet, label: Element, value: Element) -> bool:
 def _is_menu_like(label: Excerpt, value: Excerpt) -> bool:
     """A word that leads elsewhere, or is one item among its like, labels nothing."""
     first, second = label.runs[0], value.runs[0]
-    if first.link and not first.link.attrs["href"].startswith(("#", "javascript:")):
+    if first.link and not first.link.attrs["href"].startswith(SCRIPTED_LINKS):
         return first.link is not second.link and first.style == second.style
     alike = first.style == second.style and first.element.tag == second.element.tag
     same_class = first.element.attrs.get("class") == second.element.attrs.get("class")
