@@ -6,6 +6,8 @@ from urllib.parse import urljoin
 
 SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:")
 ORIGIN = re.compile(r"https?://[^/?#]+")
+# Joining to it finds an address that is malformed.
+ANY_ORIGIN = "http://host"
 IGNORED = str.maketrans("", "", "\t\r\n")
 
 
@@ -18,9 +20,9 @@ def resolve(base: str | None, href: str) -> str | None:
         if scheme[0].lower() not in ("http:", "https:"):
             return None
         if href.startswith("//", scheme.end()):
-            return _join("http://host", href)
+            return _join(ANY_ORIGIN, href)
     if base is None:
-        return href or None
+        return href if href and _join(ANY_ORIGIN, href) else None
     # From the origin, so that the links that every page of a site repeats hit the cache.
     if href.startswith("/") and (origin := ORIGIN.match(base)):
         return _join(origin[0], href)

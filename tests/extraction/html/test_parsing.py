@@ -1,6 +1,6 @@
 import pytest
 
-from extraction import ExtractionError, LimitError, Limits
+from extraction import ExtractionError, LimitError, Limits, extract
 from extraction.html.forecast import checkpoints
 from extraction.html.parsing import parse
 from extraction.html.xml import to_lxml
@@ -72,3 +72,10 @@ def test_tags_that_a_browser_closes_are_not_nesting():
 def test_a_page_is_bytes_or_text():
     with pytest.raises(ExtractionError, match="not NoneType"):
         parse(None)
+
+
+@pytest.mark.parametrize("href", ["//[x", "//a]b", "//exa\u2100mple"])
+def test_a_malformed_link_is_none_on_a_page_with_no_address(href):
+    html = f'<h1><a href="{href}">Mug</a></h1><p>$5.00</p><button>Add to cart</button>'
+    assert parse(html).resolve(href) is None
+    assert [record.fields["price"] for record in extract(html)] == ["5.00"]
