@@ -57,6 +57,8 @@ class Record:
     # The pages that a joined record rests on, and those of them that could not be read.
     pages: list[str] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)
+    # The template of the page that it was read from, which stays the same from night to night.
+    template: str = ""
     # Filled only when an explanation is asked for, and never stored.
     rivals: list[Rival] = field(default_factory=list)
 
