@@ -9,7 +9,7 @@ from difflib import get_close_matches
 
 from scrapy.settings import BaseSettings, default_settings
 
-from crawler.analysis.analyser import Recipe
+from crawler.analysis.analyser import AnalysisConfig
 from crawler.analysis.pool import AnalysisPool, default_size
 from crawler.errors import UsageError
 from crawler.harvest.policy import Policy
@@ -110,6 +110,6 @@ def _check_addresses(settings: BaseSettings) -> None:
     read_networks(settings.getlist("ALLOWED_NETWORKS"))
 
 
-def open_pool(recipe: Recipe, settings: BaseSettings) -> AnalysisPool:
+def open_pool(config: AnalysisConfig, settings: BaseSettings) -> AnalysisPool:
     size, timeout = settings.getint("ANALYSIS_PROCESSES"), settings.getfloat("ANALYSIS_TIMEOUT")
-    return AnalysisPool(recipe, size, timeout)
+    return AnalysisPool(config, size, timeout)

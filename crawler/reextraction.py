@@ -3,27 +3,27 @@
 import asyncio
 from dataclasses import replace
 
-from crawler.analysis.analyser import Source, Unreadable, note_summary
+from crawler.analysis.analyser import PageSource, Unreadable, note_summary
 from crawler.analysis.pool import AnalysisPool
 from crawler.harvest.policy import Policy
-from crawler.pipelines.joining import join_and_publish
+from crawler.pipelines.join import join_and_publish
 from crawler.store import Store
 from crawler.store.backends.base import batches
 from crawler.store.models import Harvest, StoredPage
 
 
 def reextract(store: Store, earlier: Harvest, pool: AnalysisPool, policy: Policy) -> Harvest:
-    """Analyse the pages again by the pool's recipe, and publish the records as any harvest's."""
-    recipe = pool.recipe
-    arguments = earlier.job.arguments | recipe.arguments() | {"pages_from": earlier.id}
-    schemas = tuple(schema.name for schema in recipe.schemas)
+    """Analyse the pages again by the pool's config, and publish the records as any harvest's."""
+    config = pool.config
+    arguments = earlier.job.arguments | config.arguments() | {"pages_from": earlier.id}
+    schemas = tuple(schema.name for schema in config.schemas)
     job = replace(earlier.job, schemas=schemas, arguments=arguments)
     harvest = store.harvests.begin(job, resume_within=policy.resume_within)
     if harvest.state == "running":
         harvest.budget_spent = earlier.budget_spent
-        harvest.stats = {"schema_sources": recipe.sources}
+        harvest.stats = {"schema_sources": config.sources}
         asyncio.run(_copy_pages(store, earlier, harvest, pool))
-    return join_and_publish(store, harvest, recipe.schemas, policy)
+    return join_and_publish(store, harvest, config.schemas, policy)
 
 
 async def _copy_pages(store: Store, earlier: Harvest, harvest: Harvest, pool: AnalysisPool) -> None:
@@ -47,13 +47,13 @@ async def _renew(
     async def sheet_at(url: str) -> bytes:
         return store.sources.get(page.sheets.get(url, "")) or b""
 
-    if page.analysis_key == pool.recipe.key:
+    if page.analysis_key == pool.config.key:
         return
     async with places:
         body = store.sources.get(page.content_hash or "") or b""
-        analysis = await pool.analyse(Source(page.url, body, page.encoding), sheet_at)
+        analysis = await pool.analyse(PageSource(page.url, body, page.encoding), sheet_at)
     if isinstance(analysis, Unreadable):
         page.state, page.cause, page.summary = "lost", analysis.cause, b""
         page.analysis_key = None
     else:
-        note_summary(page, analysis.summary, pool.recipe)
+        note_summary(page, analysis.summary, pool.config)

@@ -28,7 +28,7 @@ CONCURRENT_ITEMS = 1
 
 FEED_EXPORT_ENCODING = "utf-8"
 FEED_EXPORTERS = {"csv": "crawler.export.csv_feed.CsvRecordExporter"}
-FEED_STORAGES = dict.fromkeys(("", "file"), "crawler.feeds.WholeFileStorage")
+FEED_STORAGES = dict.fromkeys(("", "file"), "crawler.extensions.feeds.WholeFileStorage")
 LOG_LEVEL = "INFO"
 LOG_VERSIONS: list[str] = []
 LOGSTATS_INTERVAL = 0

@@ -24,7 +24,7 @@ SHEETS_KEPT = 128
 
 
 @dataclass(frozen=True)
-class Recipe:
+class AnalysisConfig:
     """All that decides a page's summary, besides the page and its stylesheets."""
 
     schemas: tuple[Schema, ...]
@@ -60,7 +60,7 @@ class Recipe:
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class PageSource:
     """A page as it was sent, with the stylesheets that an analyser has asked for."""
 
     url: str
@@ -94,11 +94,11 @@ Answer = Analysis | NeedsSheets | Unreadable
 class Analyser:
     """Keeps the latest stylesheets, so that they need not travel with each page."""
 
-    def __init__(self, recipe: Recipe) -> None:
-        self._recipe = recipe
+    def __init__(self, config: AnalysisConfig) -> None:
+        self._config = config
         self._sheets: OrderedDict[str, bytes] = OrderedDict()
 
-    def analyse(self, source: Source) -> Answer:
+    def analyse(self, source: PageSource) -> Answer:
         try:
             return self._summarise(source)
         except ExtractionError as error:
@@ -106,13 +106,13 @@ class Analyser:
         except Exception as error:
             return Unreadable(our_fault(error), traceback.format_exc())
 
-    def _summarise(self, source: Source) -> Analysis | NeedsSheets:
-        recipe = self._recipe
-        document = parse(source.body, source.url, source.encoding, recipe.limits)
+    def _summarise(self, source: PageSource) -> Analysis | NeedsSheets:
+        config = self._config
+        document = parse(source.body, source.url, source.encoding, config.limits)
         held, lacking = self._gather(document, source.sheets)
         if lacking:
             return NeedsSheets(lacking)
-        summary = summarise(document, held, recipe.schemas, recipe.options)
+        summary = summarise(document, held, config.schemas, config.options)
         return Analysis(encode(summary), list(held))
 
     def _gather(
@@ -136,10 +136,10 @@ class Analyser:
             self._sheets.popitem(last=False)
 
 
-def note_summary(page: StoredPage, encoded: bytes, recipe: Recipe) -> PageSummary:
+def note_summary(page: StoredPage, encoded: bytes, config: AnalysisConfig) -> PageSummary:
     """Put a summary into its page, with what the store's readers need to know of it."""
     summary = decode(encoded)
-    page.summary, page.analysis_key = encoded, recipe.key
+    page.summary, page.analysis_key = encoded, config.key
     page.kind, page.title = summary.kind, summary.title
     page.listing = summary.navigation.role in (Role.CATALOGUE, Role.LISTING) or any(
         reading.listed and reading.records for reading in summary.readings.values()

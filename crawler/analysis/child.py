@@ -18,8 +18,8 @@ ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
 def serve(connection: Connection) -> None:
-    recipe, timeout = connection.recv()
-    analyser = Analyser(recipe)
+    config, timeout = connection.recv()
+    analyser = Analyser(config)
     gc.freeze()
     gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
     connection.send(None)

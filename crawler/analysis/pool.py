@@ -9,10 +9,10 @@ from operator import attrgetter
 from crawler.analysis.analyser import (
     Analyser,
     Analysis,
+    AnalysisConfig,
     Answer,
     NeedsSheets,
-    Recipe,
-    Source,
+    PageSource,
     Unreadable,
 )
 from crawler.analysis.deadline import Overdue, cpu_deadline
@@ -44,12 +44,12 @@ def default_size() -> int:
 class AnalysisPool:
     """A page that crashes or hangs a process is `Unreadable`; the pages beside it are not."""
 
-    def __init__(self, recipe: Recipe, size: int, timeout: float) -> None:
-        self.recipe = recipe
+    def __init__(self, config: AnalysisConfig, size: int, timeout: float) -> None:
+        self.config = config
         self.capacity = max(size, 1) * PAGES_A_PROCESS
         self._size = size
         self._timeout = timeout
-        self._analyser = Analyser(recipe)
+        self._analyser = Analyser(config)
         self._seconds_here = 0.0
         self._isolated = False
         self._processes: list[AnalysisProcess] = []
@@ -60,7 +60,7 @@ class AnalysisPool:
         """Analyse nothing more in this process."""
         self._isolated = True
 
-    async def analyse(self, source: Source, sheet_at: SheetSupplier) -> Analysis | Unreadable:
+    async def analyse(self, source: PageSource, sheet_at: SheetSupplier) -> Analysis | Unreadable:
         while isinstance(answer := await self._ask(source), NeedsSheets):
             sheets = await asyncio.gather(*map(sheet_at, answer.urls))
             source.sheets.update(zip(answer.urls, sheets, strict=True))
@@ -70,7 +70,7 @@ class AnalysisPool:
         for process in self._processes:
             process.close()
 
-    async def _ask(self, source: Source) -> Answer:
+    async def _ask(self, source: PageSource) -> Answer:
         if not self._size:
             return self._analyser.analyse(source)
         if self._belongs_here(source):
@@ -87,20 +87,20 @@ class AnalysisPool:
                 crashes += ending.reached
         return Unreadable("it crashed the process that analysed it")
 
-    def _belongs_here(self, source: Source) -> bool:
+    def _belongs_here(self, source: PageSource) -> bool:
         self._isolated = self._isolated or any(process.ready for process in self._processes)
         return not self._isolated and len(source.body) <= LARGEST_PAGE_HERE
 
-    def _analyse_here(self, source: Source) -> Answer:
+    def _analyse_here(self, source: PageSource) -> Answer:
         started = time.thread_time()
         with cpu_deadline(LONGEST_SECONDS_HERE):
             answer = self._analyser.analyse(source)
         self._seconds_here += time.thread_time() - started
         if self._seconds_here > SECONDS_BEFORE_POOL and not self._processes:
-            self._processes.append(AnalysisProcess(self.recipe, self._timeout))
+            self._processes.append(AnalysisProcess(self.config, self._timeout))
         return answer
 
-    async def _ask_pool(self, source: Source) -> Answer:
+    async def _ask_pool(self, source: PageSource) -> Answer:
         async with self._places:
             return await self._least_busy().ask(source)
 
@@ -108,12 +108,12 @@ class AnalysisPool:
         """A further process is started only when all have work waiting."""
         self._processes = [process for process in self._processes if process.alive]
         if len(self._processes) < self._size and all(one.load > 1 for one in self._processes):
-            self._processes.append(AnalysisProcess(self.recipe, self._timeout))
+            self._processes.append(AnalysisProcess(self.config, self._timeout))
         return min(self._processes, key=attrgetter("load"))
 
-    async def _ask_alone(self, source: Source) -> Answer:
+    async def _ask_alone(self, source: PageSource) -> Answer:
         async with self._large_page:
-            process = AnalysisProcess(self.recipe, self._timeout)
+            process = AnalysisProcess(self.config, self._timeout)
             try:
                 return await process.ask(source)
             finally:

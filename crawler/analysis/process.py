@@ -13,7 +13,7 @@ import subprocess
 import sys
 from collections import deque
 
-from crawler.analysis.analyser import Answer, Recipe, Source, Unreadable
+from crawler.analysis.analyser import AnalysisConfig, Answer, PageSource, Unreadable
 
 # The framing of `multiprocessing.connection`, which the child speaks.
 LENGTH = struct.Struct("!i")
@@ -29,13 +29,13 @@ class ProcessEnded(Exception):
 class AnalysisProcess:
     """Answers pages in the order asked. Several may wait in its socket, so it never idles."""
 
-    def __init__(self, recipe: Recipe, timeout: float) -> None:
+    def __init__(self, config: AnalysisConfig, timeout: float) -> None:
         self.ready = False
         self.alive = True
         self._timeout = timeout
         self._waiting: deque[asyncio.Future[Answer]] = deque()
         self._asked = asyncio.Event()
-        self._unsent = [_frame((recipe, timeout))]
+        self._unsent = [_frame((config, timeout))]
         self._writer: asyncio.StreamWriter | None = None
         self._socket, theirs = socket.socketpair()
         with theirs:
@@ -46,7 +46,7 @@ class AnalysisProcess:
     def load(self) -> int:
         return len(self._waiting)
 
-    def ask(self, source: Source) -> asyncio.Future[Answer]:
+    def ask(self, source: PageSource) -> asyncio.Future[Answer]:
         answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
         self._waiting.append(answer)
         self._asked.set()

@@ -17,9 +17,9 @@ from scrapy.http.request import NO_CALLBACK
 from scrapy.utils.datatypes import LocalCache
 
 from crawler.browser.failure import Failure
+from crawler.frontier.policy import may_fetch_sheet
 from crawler.middlewares.answers import is_outage
 from crawler.middlewares.errors import Interrupted, describe_failure
-from crawler.walk.stylesheets import may_fetch_sheet
 
 # Images, fonts, media, frames and beacons add nothing to a page's text.
 ASSETS = ("script", "stylesheet")

@@ -32,7 +32,7 @@ COMMANDS = {
 
 
 def _stop(error: Exception, status: Status) -> NoReturn:
-    from crawler.cli.output import printable
+    from crawler.export.text import printable
 
     click.echo(f"Error: {printable(redact(str(error)))}", err=True)
     sys.exit(int(status))

@@ -6,8 +6,9 @@ from datetime import UTC, datetime
 import click
 
 from crawler.cli.options import Selection, format_option, select, selection_options
-from crawler.cli.output import Row, cell_text, print_rows
+from crawler.cli.output import Row, print_rows
 from crawler.errors import UsageError
+from crawler.export.text import cell_text
 from crawler.store.models import Json
 
 LONGEST_VALUE = 60

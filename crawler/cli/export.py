@@ -9,12 +9,13 @@ from typing import Any
 
 import click
 
-from crawler.cli.files import replacing
 from crawler.cli.options import Selection, format_option, select, selection_options
-from crawler.cli.output import json_line, print_records, printable
+from crawler.cli.output import json_line, print_records
 from crawler.errors import UsageError
+from crawler.export.files import replacing
 from crawler.export.sheets import write_csv, write_xlsx
 from crawler.export.steady import steady
+from crawler.export.text import printable
 from crawler.store.models import Json
 from extraction.identity import Shape
 

@@ -6,8 +6,9 @@ from dataclasses import asdict
 import click
 
 from crawler.cli.options import format_option
-from crawler.cli.output import print_records, printable
+from crawler.cli.output import print_records
 from crawler.errors import UsageError
+from crawler.export.text import printable
 from extraction.blocks.obstacles import find_obstacle
 from extraction.errors import ExtractionError
 from extraction.schemas import load_schema

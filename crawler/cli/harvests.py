@@ -6,10 +6,11 @@ import click
 import msgspec
 
 from crawler.cli.options import format_option, select, selection_options, store_option
-from crawler.cli.output import Row, print_rows, printable, wants_table
+from crawler.cli.output import Row, print_rows, wants_table
+from crawler.export.text import printable
+from crawler.extensions.progress import Progress
 from crawler.harvest.outcome import describe, tally
 from crawler.harvest.policy import Policy
-from crawler.progress.meter import Progress
 from crawler.store import Store
 from crawler.store.models import UNFINISHED, Harvest, Json
 from crawler.store.records import time_text

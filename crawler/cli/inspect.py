@@ -6,9 +6,9 @@ from pathlib import Path
 
 import click
 
-from crawler.cli.files import replacing
 from crawler.cli.options import select, selection_options
 from crawler.errors import UsageError
+from crawler.export.files import replacing
 from crawler.fetching import load_page
 from crawler.inspector.sights import Sight
 from crawler.inspector.stored import rivals_of, sights_of

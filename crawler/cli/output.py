@@ -8,22 +8,17 @@ from typing import Any
 
 import msgspec
 
+from crawler.export.text import cell_text, printable
+
 Row = Mapping[str, Any]
 
 # A table is laid out before it is printed, so a long one comes in several.
 TABLE_ROWS = 500
-# Control characters, and those that turn the direction of the text after them.
-UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 # Legal in JSON as they are, but a terminal obeys some, and some readers end a line at others.
 RISKY_IN_JSON = re.compile(rb"\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xa8\xa9]")
 RECORD_COLUMNS = 6
 MINOR_FIELDS = frozenset({"url", "image", "description", "categories", "variants", "price_tiers"})
 LEADING_FIELDS = ("name", "title", "price", "currency", "availability", "sku", "category")
-
-
-def printable(text: str) -> str:
-    """Harvested text made safe for a terminal, on one line."""
-    return UNPRINTABLE.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
 
 
 def json_line(row: Row) -> bytes:
@@ -62,16 +57,6 @@ def print_records(records: Iterable[Row], form: str | None) -> None:
     columns = (leading + others)[:RECORD_COLUMNS] + ["_id"] * ("_id" in names)
     rows = ({name: one.get(name) for name in columns} for one in chain(first, values))
     _print_tables(rows, "No records.")
-
-
-def cell_text(value: object) -> str:
-    if value is None:
-        return ""
-    if isinstance(value, list | tuple):
-        return ", ".join(map(cell_text, value))
-    if isinstance(value, Mapping):
-        return ", ".join(f"{name}: {cell_text(one)}" for name, one in value.items())
-    return str(value)
 
 
 def _values(record: Row) -> Row:

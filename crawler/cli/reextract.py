@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import click
 from scrapy.settings import Settings
 
-from crawler.analysis.analyser import Recipe
+from crawler.analysis.analyser import AnalysisConfig
 from crawler.cli.options import (
     Selection,
     database_name,
@@ -15,9 +15,9 @@ from crawler.cli.options import (
 )
 from crawler.configuration import check_settings, open_pool, own_settings
 from crawler.errors import Status, UsageError
+from crawler.extensions.ending import after_harvest
 from crawler.harvest.policy import Policy
 from crawler.limits import limits_of
-from crawler.progress.ending import after_harvest
 from crawler.reextraction import reextract
 from crawler.store import open_store
 from crawler.store.models import Harvest
@@ -49,13 +49,13 @@ def command(
     settings = _settings(pairs)
     policy = Policy.from_settings(settings)
     with select(location, site, harvest) as selection:
-        plans = [(one, _recipe(one, schemas, settings)) for one in _with_pages(selection)]
+        plans = [(one, _config(one, schemas, settings)) for one in _with_pages(selection)]
     if not plans:
         raise UsageError("The store has no pages of a finished harvest to extract from.")
     location, statuses = store_location(location), [Status.COMPLETE]
-    for earlier, recipe in plans:
+    for earlier, config in plans:
         with open_store(location, database_name(), patience=policy.patience) as store:
-            made = reextract(store, earlier, open_pool(recipe, settings), policy)
+            made = reextract(store, earlier, open_pool(config, settings), policy)
         click.echo(after_harvest(made, location, database_name()), err=True)
         statuses.append(made.status)
     click.get_current_context().exit(max(statuses))
@@ -83,7 +83,7 @@ def _with_pages(selection: Selection) -> Iterator[Harvest]:
             yield one
 
 
-def _recipe(earlier: Harvest, schemas: Sequence[str], settings: Settings) -> Recipe:
+def _config(earlier: Harvest, schemas: Sequence[str], settings: Settings) -> AnalysisConfig:
     sources, given = schemas or earlier.stats["schema_sources"], earlier.job.arguments
     options = Options(given["locale"], given["currency"])
-    return Recipe.load(sources, options, limits_of(settings), given["render"])
+    return AnalysisConfig.load(sources, options, limits_of(settings), given["render"])

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from crawler.cli.files import replacing
 from crawler.cli.options import select, selection_options
 from crawler.errors import HarvestError
+from crawler.export.files import replacing
 from crawler.report.writing import write_report
 
 

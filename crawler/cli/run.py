@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from crawler.cli.options import store_option
-from crawler.cli.output import printable
 from crawler.errors import UsageError
+from crawler.export.text import printable
 from crawler.redaction import redact
 
 

@@ -6,10 +6,10 @@ from functools import partial
 import click
 
 from crawler.cli.options import Selection, select, selection_options
-from crawler.cli.output import printable
 from crawler.errors import UsageError
+from crawler.export.text import printable
 from crawler.fetching import load_page
-from crawler.fetching.stored import load_stored, stored_atlas
+from crawler.fetching.stored import load_stored, stored_index
 from crawler.store import Store
 from crawler.store.models import Harvest
 from extraction.discovery.model import Placement, Relation
@@ -66,12 +66,12 @@ def _documents(selection: Selection, url: str | None) -> Iterator[Iterator[str]]
         start = next((one for one, place in placements.items() if place.parent is None), None)
         if start is None:
             continue
-        atlas = stored_atlas(store, harvest, start)
+        site = stored_index(store, harvest, start)
         documents = sorted({place.document for place in placements.values()} - {start})
-        for index in [atlas.resolve(url)] if url else [start, *documents]:
+        for index in [site.resolve(url)] if url else [start, *documents]:
             if index in placements:
                 analyse = partial(_stored_page, store, harvest)
-                yield draw(join_trees(index, placements, analyse, atlas.resolve))
+                yield draw(join_trees(index, placements, analyse, site.resolve))
 
 
 def _stored_page(store: Store, harvest: Harvest, url: str) -> Page:

@@ -15,10 +15,10 @@ from scrapy.exceptions import UsageError as ScrapyUsageError
 from crawler.analysis.child import ALLOCATIONS_BETWEEN_COLLECTIONS
 from crawler.configuration import check_settings
 from crawler.errors import HarvestError, UsageError
-from crawler.feeds import RecordFeeds
-from crawler.progress.ending import Ending, after_error, after_interruption
-from crawler.progress.logs import check_log_file, guard_logs, quieten_scrapy
-from crawler.progress.meter import is_live
+from crawler.extensions.ending import Ending, after_error, after_interruption
+from crawler.extensions.feeds import RecordFeeds
+from crawler.extensions.logs import check_log_file, guard_logs, quieten_scrapy
+from crawler.extensions.progress import is_live
 from crawler.spiders.logicaldoc import LogicalDocSpider
 
 logger = logging.getLogger(__name__)

@@ -15,11 +15,11 @@ from crawler.browser import Renderer
 from crawler.configuration import check_settings
 from crawler.errors import CrawlerError, HarvestError
 from crawler.fetching.model import Fetched
+from crawler.frontier.policy import may_fetch_sheet
+from crawler.frontier.request import without_credentials
 from crawler.limits import limits_of
 from crawler.middlewares.answers import declared_encoding
 from crawler.middlewares.errors import PageRefused, describe_failure
-from crawler.walk.errand import without_credentials
-from crawler.walk.stylesheets import may_fetch_sheet
 from extraction.blocks.obstacles import hollowness
 from extraction.css.sheets import missing_stylesheets
 from extraction.html.parsing import parse

@@ -4,7 +4,7 @@ import msgspec
 
 from crawler.errors import StoreError
 from crawler.fetching.model import Fetched
-from crawler.frontier import Atlas
+from crawler.frontier import SiteIndex
 from crawler.store import Store
 from crawler.store.models import Harvest, StoredPage
 from extraction.html.parsing import parse
@@ -21,7 +21,7 @@ def load_stored(store: Store, harvest: Harvest, url: str) -> Fetched:
     return Fetched(source, url, page.encoding, sheets)
 
 
-def stored_atlas(store: Store, harvest: Harvest, start: str) -> Atlas:
+def stored_index(store: Store, harvest: Harvest, start: str) -> SiteIndex:
     """The harvest's addresses, even when its summaries are of another release's shape."""
 
     def readable(page: StoredPage) -> StoredPage:
@@ -38,6 +38,6 @@ def stored_atlas(store: Store, harvest: Harvest, start: str) -> Atlas:
         page = store.pages.get(harvest, url, heavy=("summary",))
         return page and readable(page)
 
-    return Atlas(
+    return SiteIndex(
         lambda: map(readable, store.pages.scan(harvest, heavy=("summary",))), page_at, start
     )

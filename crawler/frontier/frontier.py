@@ -8,7 +8,7 @@ from crawler.frontier.addresses import Addresses
 from crawler.frontier.canonicals import stands_for
 from crawler.frontier.traps import Trap, Traps
 from crawler.frontier.url import split
-from crawler.store.models import Want
+from crawler.store.models import QueuedLink
 from extraction.discovery.model import Choice
 from extraction.discovery.scope import Ruling, Scope
 from extraction.summary import PageSummary
@@ -23,13 +23,13 @@ TRAPS = frozenset(trap.value for trap in Trap)
 class Visit:
     """What a page wants fetched, the fate of each of its links, and the links left in traps."""
 
-    wants: list[Want]
+    wants: list[QueuedLink]
     choices: list[Choice]
     traps: Counter[str]
 
 
 class Frontier:
-    """One worker's knowledge of a site. It only saves requests: the `Atlas` decides results."""
+    """One worker's knowledge of a site. It only saves requests: the `SiteIndex` decides results."""
 
     def __init__(self, scope: Scope) -> None:
         self._scope = self._plain_scope = scope
@@ -54,11 +54,11 @@ class Frontier:
         choices = self._plain_scope.choose(page, addresses.plain_navigation(summary.navigation))
         choices = self._less_traps(page, summary, choices)
         written = {addresses.plain(link.url): link.url for link in reversed(links)}
-        wants: dict[str, Want] = {}
+        wants: dict[str, QueuedLink] = {}
         for choice in sorted(choices, key=lambda one: -one.priority):
             if choice.follow and (key := self.key(choice.link.url)) not in wants:
                 target = addresses.tidy(written.get(choice.link.url, choice.link.url))
-                wants[key] = Want(target, choice.priority, url, choice.link.kind.value)
+                wants[key] = QueuedLink(target, choice.priority, url, choice.link.kind.value)
         wants.pop(self.key(url), None)
         self._offered.update(map(hash, wants))
         traps = Counter(
@@ -70,10 +70,12 @@ class Frontier:
         """Learn again from a page that an interrupted run, or another worker, has read."""
         self.visit(url, summary)
 
-    def admit(self, urls: Iterable[str], referrer: str) -> list[Want]:
+    def admit(self, urls: Iterable[str], referrer: str) -> list[QueuedLink]:
         """The wants for a sitemap's pages."""
         tidy = dict.fromkeys(map(self._addresses.tidy, urls))
-        return [Want(url, SITEMAP_PRIORITY, referrer) for url in tidy if self._scope.allows(url)]
+        return [
+            QueuedLink(url, SITEMAP_PRIORITY, referrer) for url in tidy if self._scope.allows(url)
+        ]
 
     def still_wanted(self, url: str) -> str | None:
         """Why a queued address is no longer worth its request. With None, it counts as fetched."""

@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from jinja2 import Environment, PackageLoader
 
-from crawler.cli.output import cell_text
+from crawler.export.text import cell_text
 from crawler.inspector.sights import Json, Sight
 from extraction.records import Rival
 

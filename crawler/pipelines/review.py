@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from crawler.frontier import Frontier
+from crawler.frontier.losses import LINKS_TO_CONTENT
 from crawler.store import Store
 from crawler.store.models import Harvest, StoredPage
-from crawler.walk.mishaps import LINKS_TO_CONTENT
 from extraction.discovery.model import LinkKind, Role
 from extraction.summary import decode
 

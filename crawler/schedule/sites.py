@@ -8,13 +8,13 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from scrapy.settings import Settings
 
-from crawler import arguments as spider_arguments
 from crawler.browser import require_browser
 from crawler.configuration import check_settings
 from crawler.harvest.policy import Policy
 from crawler.limits import limits_of
 from crawler.schedule.tables import Table
 from crawler.schedule.timing import Cron, Interval, read_cron, read_interval
+from crawler.spiders import arguments as spider_arguments
 from crawler.store.location import is_mongo, location_in, settings_for
 from crawler.store.models import Job
 

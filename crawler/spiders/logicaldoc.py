@@ -10,20 +10,20 @@ from scrapy.exceptions import CloseSpider
 from scrapy.http import Response
 from scrapy.settings import BaseSettings
 
-from crawler.arguments import read_arguments
 from crawler.configuration import check_settings, slips
 from crawler.errors import AlreadyRunning, HarvestError, UsageError
 from crawler.export.csv_feed import wants_columns
-from crawler.feeds import check_feeds
+from crawler.extensions.ending import Ending, after_error, sentence_for
+from crawler.extensions.feeds import check_feeds
+from crawler.extensions.logs import guard_logs
+from crawler.frontier.shared.sharing import Sharing
 from crawler.harvest.policy import Policy
 from crawler.harvest.webhook import announce_breakdown
-from crawler.harvesting import Harvesting
 from crawler.limits import limits_of
-from crawler.progress.ending import Ending, after_error, sentence_for
-from crawler.progress.logs import guard_logs
+from crawler.spiders.arguments import read_arguments
+from crawler.spiders.harvesting import Harvesting
 from crawler.store.location import location_in
 from crawler.store.models import UNFINISHED
-from crawler.workers.sharing import Sharing
 
 if TYPE_CHECKING:
     from crawler.browser import Renderer
@@ -31,10 +31,10 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 COMPONENTS: dict[str, dict[str, int | None]] = {
-    "ITEM_PIPELINES_BASE": {"crawler.pipelines.joining.JoiningPipeline": 0},
+    "ITEM_PIPELINES_BASE": {"crawler.pipelines.join.JoiningPipeline": 0},
     "EXTENSIONS_BASE": {
         "scrapy.extensions.feedexport.FeedExporter": None,
-        "crawler.feeds.RecordFeeds": 0,
+        "crawler.extensions.feeds.RecordFeeds": 0,
     },
 }
 
@@ -102,7 +102,7 @@ class LogicalDocSpider(Spider):
         check_feeds(settings.getdict("FEEDS"), location_in(settings))
         self.start_url = self._arguments.job.start
         self.given_url = self._arguments.given_url
-        if (mode := self._arguments.recipe.render) != "never":
+        if (mode := self._arguments.config.render) != "never":
             from crawler.browser import Renderer
 
             self._renderer = Renderer(self.crawler, mode)

@@ -136,7 +136,7 @@ class Worker:
 
 
 @dataclass(frozen=True, slots=True)
-class Want:
+class QueuedLink:
     """A link that a page wants followed. `url` is in normal form, as pages are stored."""
 
     url: str
@@ -181,7 +181,7 @@ class StoredPage:
     # `summary` is a cache: it may be decoded only while `analysis_key` is the current one.
     analysis_key: str | None = None
     summary: bytes = b""
-    wants: list[Want] = field(default_factory=list)
+    wants: list[QueuedLink] = field(default_factory=list)
     # Why its links were followed or left, and whatever else the spider notes; JSON values only.
     reasons: Json = field(default_factory=dict)
     notes: Json = field(default_factory=dict)

@@ -13,8 +13,8 @@ from crawler.store.models import (
     LogicalDocument,
     PageState,
     Place,
+    QueuedLink,
     StoredPage,
-    Want,
     content_hash,
 )
 from crawler.store.packing import compress, decompress, pack, unpack
@@ -77,7 +77,7 @@ class Pages:
         )
         return self._load(newest_before(harvest, rows), heavy)
 
-    def missing(self, harvest: Harvest) -> Iterator[Want]:
+    def missing(self, harvest: Harvest) -> Iterator[QueuedLink]:
         """What stored pages want or are aliases of, but is not stored; the most urgent first."""
         with scratch_database(
             "CREATE TABLE stored (url PRIMARY KEY) WITHOUT ROWID;"
@@ -87,7 +87,7 @@ class Pages:
             for row in self._backend.scan(PAGES, where, ["url"], ["alias_of", "wants"]):
                 wants = _wants(row)
                 if row["alias_of"]:
-                    wants.append(Want(row["alias_of"], referrer=row["url"]))
+                    wants.append(QueuedLink(row["alias_of"], referrer=row["url"]))
                 scratch.execute("INSERT INTO stored VALUES (?)", [row["url"]])
                 scratch.executemany(
                     "INSERT INTO wants VALUES (?, ?, ?, ?, ?)",
@@ -97,7 +97,7 @@ class Pages:
                 "SELECT url, max(priority) AS top, referrer, kind, depth FROM wants"
                 " WHERE url NOT IN stored GROUP BY url ORDER BY top DESC, url"
             ):
-                yield Want(*found)
+                yield QueuedLink(*found)
 
     def forget(self, harvest: Harvest, state: PageState) -> None:
         """Drop the pages in a state, so that they are missing again."""
@@ -158,9 +158,9 @@ def _page(row: Row) -> StoredPage:
     )
 
 
-def _wants(row: Row) -> list[Want]:
+def _wants(row: Row) -> list[QueuedLink]:
     wants = unpack(row.get("wants")) or ()
-    return [Want(url, priority, row["url"], *rest) for url, priority, *rest in wants]
+    return [QueuedLink(url, priority, row["url"], *rest) for url, priority, *rest in wants]
 
 
 def _document(harvest: Harvest, index: StoredPage, size: int) -> Row:

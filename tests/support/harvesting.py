@@ -8,7 +8,7 @@ from itertools import islice
 
 from crawler.harvest.policy import Policy
 from crawler.harvest.publishing import publish
-from crawler.store.models import Job, Place, StoredPage, Want, content_hash
+from crawler.store.models import Job, Place, QueuedLink, StoredPage, content_hash
 from extraction.records import Attribute, Evidence, Record
 from extraction.schemas import load_schema
 
@@ -40,7 +40,9 @@ class Walk:
         self.pages, self.places, self._records = {}, {}, {}
         self.start = f"{host}/{only}/" if only else f"{host}/"
         if not only:
-            self._page("/", None, [Want(f"{host}/{name}/") for name in categories], listing=False)
+            self._page(
+                "/", None, [QueuedLink(f"{host}/{name}/") for name in categories], listing=False
+            )
         for name in [only] if only else categories:
             self._category(name, categories[name], None if only else self.start, per_page)
 
@@ -56,8 +58,10 @@ class Walk:
         paths = [f"/{name}/", *(f"/{name}/?page={number}" for number in range(2, count + 1))]
         for number, path in enumerate(paths):
             shown = list(islice(rest, per_page))
-            wants = [Want(f"{self.host}/p/{one['slug']}") for one in shown]
-            wants += [Want(self.host + after, kind="next") for after in paths[number + 1 :][:1]]
+            wants = [QueuedLink(f"{self.host}/p/{one['slug']}") for one in shown]
+            wants += [
+                QueuedLink(self.host + after, kind="next") for after in paths[number + 1 :][:1]
+            ]
             if not self._page(path, parent, wants, listing=True, continues=number > 0):
                 return
             parent = self.host + path

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Mapping
 from urllib.parse import urljoin
 
-from crawler.frontier import Atlas, Frontier
-from crawler.store.models import StoredPage, Want
+from crawler.frontier import Frontier, SiteIndex
+from crawler.store.models import QueuedLink, StoredPage
 from demo.server import NOT_FOUND, Reply, Request
 from extraction.css.sheets import missing_stylesheets
 from extraction.discovery.scope import Scope
@@ -33,9 +33,9 @@ class Walk:
         self._sheets = {}
         self._walk(ORIGIN + start, scope, seed, workers)
         ordered = [self.pages[url] for url in sorted(self.pages)]
-        self.atlas = Atlas(lambda: ordered, self.pages.get, self.scope.start_url)
-        self.placements = self.atlas.arrange(self.scope)
-        self.joined = list(self.atlas.records(self.placements, self.schema))
+        self.index = SiteIndex(lambda: ordered, self.pages.get, self.scope.start_url)
+        self.placements = self.index.arrange(self.scope)
+        self.joined = list(self.index.records(self.placements, self.schema))
         self.records = [record.to_dict() for record in self.joined]
 
     def record(self, name):
@@ -68,7 +68,7 @@ class Walk:
                 self.traps += visit.traps
                 offer(frontier, visit.wants)
             elif alias_of := self.pages[url].alias_of:
-                offer(frontier, [Want(alias_of, 100)])
+                offer(frontier, [QueuedLink(alias_of, 100)])
 
     def _fetch(self, url):
         self.targets.append(url.removeprefix(ORIGIN))

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import psutil
 
-from crawler.analysis.analyser import Analyser, Analysis, Recipe, Source, Unreadable
+from crawler.analysis.analyser import Analyser, Analysis, AnalysisConfig, PageSource, Unreadable
 from crawler.analysis.pool import AnalysisPool
 from extraction.limits import Limits
 from extraction.summary import decode
@@ -15,7 +15,7 @@ from extraction.values.context import Options
 from tests.support.commands import start_crawl
 from tests.support.server import Reply, serve
 
-RECIPE = Recipe.load(["product"], Options(), Limits(), "never")
+RECIPE = AnalysisConfig.load(["product"], Options(), Limits(), "never")
 SHEETS = {
     "http://shop.example/site.css": b'@import "more.css";',
     "http://shop.example/more.css": b".old{display:none}",
@@ -34,7 +34,7 @@ def page(name):
         f'<link rel="stylesheet" href="/site.css"><h1>{name}</h1><p class="old">£1.00</p>'
         "<p>£2.00</p><button>Add to basket</button>"
     )
-    return Source(f"http://shop.example/{name}", html.encode(), "utf-8")
+    return PageSource(f"http://shop.example/{name}", html.encode(), "utf-8")
 
 
 def analyse_all(sources, *, isolated, timeout=120):
@@ -58,14 +58,14 @@ def test_another_process_gives_what_this_one_does():
 
 
 def test_a_page_that_crashes_its_process_costs_that_page_alone():
-    crash = Source("http://shop.example/", Running(b"import os; os.kill(os.getpid(), 9)"), None)
+    crash = PageSource("http://shop.example/", Running(b"import os; os.kill(os.getpid(), 9)"), None)
     before, crashed, after = analyse_all([page("Mug"), crash, page("Jug")], isolated=True)
     assert crashed == Unreadable("it crashed the process that analysed it")
     assert [decode(one.summary).title for one in (before, after)] == ["Mug", "Jug"]
 
 
 def test_a_page_that_hangs_its_process_costs_that_page_alone():
-    hang = Source("http://shop.example/", Running(b"import time; time.sleep(600)"), None)
+    hang = PageSource("http://shop.example/", Running(b"import time; time.sleep(600)"), None)
     hung, after = analyse_all([hang, page("Jug")], isolated=True, timeout=5)
     assert "ANALYSIS_TIMEOUT" in hung.cause
     assert isinstance(after, Analysis)
@@ -84,7 +84,7 @@ def test_a_small_page_that_hangs_this_process_is_handed_to_another(monkeypatch):
 
 def test_a_fault_of_ours_is_named_with_its_trace():
     broken = replace(RECIPE, schemas=(None,))
-    answer = Analyser(broken).analyse(Source("http://shop.example/", b"<h1>Mug</h1>", None))
+    answer = Analyser(broken).analyse(PageSource("http://shop.example/", b"<h1>Mug</h1>", None))
     assert answer.cause.startswith("a fault in logicaldoc (AttributeError")
     assert "Traceback" in answer.trace
 

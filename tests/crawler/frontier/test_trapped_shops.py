@@ -96,7 +96,7 @@ def test_a_parameter_that_is_new_in_the_pagers_links_alone_does_not_go_on_for_ev
 
 
 def test_a_harvest_too_large_to_hold_is_joined_from_the_store(monkeypatch):
-    monkeypatch.setattr("crawler.frontier.shelf.BYTES_HELD", 10_000)
+    monkeypatch.setattr("crawler.frontier.summaries.BYTES_HELD", 10_000)
     shop = small_shop()
     assert found(Walk(shop, KETTLES).records) == expected(shop, "Kettles")
 

@@ -73,7 +73,7 @@ def test_the_webhook_hears_of_a_store_that_keeps_a_site_from_running(tmp_path, h
 
 
 def test_a_harvest_that_is_killed_is_named_as_that(tmp_path):
-    dying = dying_in("crawler.harvesting:Harvesting.walk")
+    dying = dying_in("crawler.spiders.harvesting:Harvesting.walk")
     settings = "".join(f"\nsettings.{name} = '{value}'" for name, value in dying.items())
     with serve({}) as server:
         result = logicaldoc("run", sites_file(tmp_path, shop=site(server.url) + settings))

@@ -1,11 +1,11 @@
 import pytest
 from scrapy.settings import Settings
 
-from crawler.arguments import read_arguments
 from crawler.configuration import check_settings, own_settings, slips
 from crawler.errors import UsageError
-from crawler.feeds import check_feeds
+from crawler.extensions.feeds import check_feeds
 from crawler.limits import limits_of
+from crawler.spiders.arguments import read_arguments
 from crawler.store import open_store
 from extraction.limits import Limits
 from tests.support.commands import ROOT

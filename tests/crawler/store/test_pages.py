@@ -10,7 +10,7 @@ from pymongo import MongoClient
 from crawler.harvest.policy import Policy
 from crawler.store import open_store
 from crawler.store.layout import COLLECTIONS, PAGES, SOURCES
-from crawler.store.models import Job, LogicalDocument, Place, StoredPage, StoredSheet, Want
+from crawler.store.models import Job, LogicalDocument, Place, QueuedLink, StoredPage, StoredSheet
 from tests.support.harvesting import by_name, goods, night, product
 
 HOME = "https://shop.example/"
@@ -27,7 +27,9 @@ def test_a_page_comes_back_whole_or_without_its_heavy_parts(store):
         etag='"1"',
         sheets={"http://a.b/c": "h"},
     )
-    page = replace(light, summary=b"\0\1", wants=[Want("a", 5, HOME, "next", 2)], reasons={"a": 1})
+    page = replace(
+        light, summary=b"\0\1", wants=[QueuedLink("a", 5, HOME, "next", 2)], reasons={"a": 1}
+    )
     store.pages.put(harvest, [StoredPage(url=HOME, state="lost")])
     store.pages.put(harvest, [page])
     assert list(store.pages.scan(harvest)) == [page]
@@ -45,15 +47,18 @@ def test_a_scan_gives_each_page_once_across_batches(store):
 def test_missing_is_what_is_wanted_and_not_stored(store):
     harvest = store.harvests.begin(JOB)
     pages = [
-        StoredPage(url="home", wants=[Want("a", 1), Want("b", 2), Want("lost"), Want("old")]),
-        StoredPage(url="other", wants=[Want("a", 9, kind="next"), Want("home")]),
+        StoredPage(
+            url="home",
+            wants=[QueuedLink("a", 1), QueuedLink("b", 2), QueuedLink("lost"), QueuedLink("old")],
+        ),
+        StoredPage(url="other", wants=[QueuedLink("a", 9, kind="next"), QueuedLink("home")]),
         StoredPage(url="old", state="alias", alias_of="new"),
         StoredPage(url="lost", state="lost"),
     ]
     store.pages.put(harvest, pages)
     missing = list(store.pages.missing(harvest))
     assert [want.url for want in missing] == ["a", "b", "new"]
-    assert missing[0] == Want("a", 9, "other", "next")
+    assert missing[0] == QueuedLink("a", 9, "other", "next")
     store.pages.forget(harvest, "lost")
     assert "lost" in [want.url for want in store.pages.missing(harvest)]
 

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from crawler.cli import main
-from crawler.cli.files import replacing
+from crawler.export.files import replacing
 from tests.support.commands import logicaldoc
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
-from crawler.cli.output import printable
 from crawler.errors import UsageError
+from crawler.export.text import printable
 from crawler.redaction import MASK, redact
 
 # As Scrapy lists the settings that were changed.

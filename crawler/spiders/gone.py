@@ -7,14 +7,14 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http.request import NO_CALLBACK
 
-from crawler.walk.errand import GONE
+from crawler.frontier.request import GONE
 
 # These requests come on top of the page budget, and are made while the site's lock is held.
 MOST_ENQUIRIES = 100
 WAKING_SECONDS = 0.25
 
 
-class Enquiry:
+class GoneCheck:
     """Made in the crawler's own thread, and asked from another."""
 
     def __init__(self, crawler: Crawler) -> None:

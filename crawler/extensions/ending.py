@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from crawler.analysis.analyser import our_fault
-from crawler.cli.output import printable
 from crawler.errors import CrawlerError, Status
+from crawler.export.text import printable
 from crawler.harvest.outcome import tally
 from crawler.redaction import redact
 from crawler.store import DEFAULT_DATABASE, DEFAULT_PATH, is_mongo

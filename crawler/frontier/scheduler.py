@@ -8,13 +8,13 @@ from contextlib import contextmanager, suppress
 
 from scrapy.crawler import Crawler
 
-from crawler.store.models import StoredPage, Want
-from crawler.walk.agenda import Agenda, Lull
-from crawler.walk.course import Course
-from crawler.walk.errand import Errand
-from crawler.walk.ledger import Ledger
-from crawler.walk.mishaps import unread
-from crawler.walk.survey import Survey, costs_a_page, survey
+from crawler.frontier.checkpoint import Checkpoint, costs_a_page, survey
+from crawler.frontier.losses import unread
+from crawler.frontier.policy import LinkPolicy
+from crawler.frontier.queue import LinkQueue, NextStep
+from crawler.frontier.request import PageRequest
+from crawler.store.models import QueuedLink, StoredPage
+from crawler.store.writer import StoreWriter
 from extraction.limits import MIB
 
 logger = logging.getLogger(__name__)
@@ -27,16 +27,18 @@ MOST_BYTES_IN_HAND = 32 * MIB
 
 
 class Walk:
-    """Only a few requests exist at a time. The rest of the site waits on the agenda as addresses,
+    """Only a few requests exist at a time. The rest of the site waits on the queue as addresses,
     and stays there while analysis or the store is behind."""
 
-    def __init__(self, crawler: Crawler, ledger: Ledger, agenda: Agenda, backlog: int) -> None:
-        self.agenda = agenda
-        self.course: Course | None = None
+    def __init__(
+        self, crawler: Crawler, writer: StoreWriter, queue: LinkQueue, backlog: int
+    ) -> None:
+        self.queue = queue
+        self.course: LinkPolicy | None = None
         self.states: Counter[str] = Counter()
         self.failure: Exception | None = None
         self._crawler = crawler
-        self._ledger = ledger
+        self._writer = writer
         concurrency = _concurrency(crawler)
         self._window = concurrency + min(concurrency, SPARE_REQUESTS)
         # A killed harvest fetches these again, so they are just enough to keep the pool busy.
@@ -45,21 +47,25 @@ class Walk:
         self._in_hand = 0
         self._bytes_in_hand = 0
         self._changed = asyncio.Event()
-        ledger.on_written = self._written
-        ledger.on_failure = self.fail
+        writer.on_written = self._written
+        writer.on_failure = self.fail
 
-    async def run(self, send: Callable[[Errand], None], *, revisiting: bool) -> bool:
+    async def run(self, send: Callable[[PageRequest], None], *, revisiting: bool) -> bool:
         """Walk to the end. True when it falls to this process to finish the harvest."""
         while self.failure is None:
             self._changed.clear()
             if errands := self._take():
                 await self._prepare(errands, revisiting=revisiting)
-                for errand in errands:
-                    send(errand)
-            elif self._in_hand or self._ledger.behind or (lull := await self._lull()) is Lull.WAIT:
+                for asked in errands:
+                    send(asked)
+            elif (
+                self._in_hand
+                or self._writer.behind
+                or (lull := await self._lull()) is NextStep.WAIT
+            ):
                 await self._pause()
-            elif lull is not Lull.GO_ON:
-                return lull is Lull.FINISH
+            elif lull is not NextStep.GO_ON:
+                return lull is NextStep.FINISH
         raise self.failure
 
     def fail(self, error: Exception) -> None:
@@ -67,11 +73,11 @@ class Walk:
         self._changed.set()
 
     def departed(self) -> None:
-        """An errand has gone to the downloader again."""
+        """An asked has gone to the downloader again."""
         self._downloading += 1
 
     def arrived(self) -> None:
-        """The downloader is done with an errand."""
+        """The downloader is done with an asked."""
         self._downloading -= 1
         self._changed.set()
 
@@ -84,55 +90,57 @@ class Walk:
             self._bytes_in_hand -= len(body)
 
     def settle(self, pages: Sequence[StoredPage], source: bytes | None = None) -> None:
-        """An errand has ended in these pages; with none, there is nothing to write."""
+        """An asked has ended in these pages; with none, there is nothing to write."""
         self._in_hand -= 1
         self._changed.set()
         if pages:
             self._record(pages, source)
             if not any(map(costs_a_page, pages)):
-                self.agenda.refund()
+                self.queue.refund()
 
-    async def begin(self, course: Course, pages: list[StoredPage], source: bytes | None) -> None:
+    async def begin(
+        self, course: LinkPolicy, pages: list[StoredPage], source: bytes | None
+    ) -> None:
         """Settle the start page. It is written before its links are queued, since no other worker
         can judge a page without it."""
         self.course = course
         self._record(pages, source)
-        await self._ledger.flush()
+        await self._writer.flush()
         for page in pages:
-            self.agenda.claim(course.frontier.key(page.url))
-        self.agenda.add(course.keyed(pages[0].wants))
+            self.queue.claim(course.frontier.key(page.url))
+        self.queue.add(course.keyed(pages[0].wants))
         self.settle([])
 
-    async def recall(self, errands: Sequence[Errand]) -> None:
+    async def recall(self, errands: Sequence[PageRequest]) -> None:
         """Give the errands what earlier harvests had at their addresses."""
-        ledger, urls = self._ledger, [errand.url for errand in errands]
-        known = await ledger.call(ledger.store.pages.previous, ledger.harvest, urls, ["summary"])
-        for errand in errands:
-            errand.previous = known.get(errand.url)
-            errand.was_content |= errand.previous is not None
+        writer, urls = self._writer, [asked.url for asked in errands]
+        known = await writer.call(writer.store.pages.previous, writer.harvest, urls, ["summary"])
+        for asked in errands:
+            asked.previous = known.get(asked.url)
+            asked.was_content |= asked.previous is not None
 
-    def _take(self) -> list[Errand]:
+    def _take(self) -> list[PageRequest]:
         errands = []
         while (
             self._downloading < self._window
             and self._in_hand < self._most_in_hand
             and self._bytes_in_hand < MOST_BYTES_IN_HAND
-            and not self._ledger.behind
-            and (want := self.agenda.take(self._is_wanted))
+            and not self._writer.behind
+            and (want := self.queue.take(self._is_wanted))
         ):
             self._downloading += 1
             self._in_hand += 1
-            errands.append(Errand(want))
+            errands.append(PageRequest(want))
         return errands
 
-    def _is_wanted(self, want: Want) -> bool:
+    def _is_wanted(self, want: QueuedLink) -> bool:
         reason = self.course.frontier.still_wanted(want.url) if self.course else None
         if reason:
             self._crawler.stats.inc_value(f"links/left/{reason}")
-            self._record([unread(Errand(want), "left", reason)])
+            self._record([unread(PageRequest(want), "left", reason)])
         return not reason
 
-    async def _prepare(self, errands: list[Errand], *, revisiting: bool) -> None:
+    async def _prepare(self, errands: list[PageRequest], *, revisiting: bool) -> None:
         if self.course is None and not errands[0].is_start:
             # This worker has joined a harvest that another began.
             await self._survey()
@@ -140,7 +148,7 @@ class Walk:
             await self.recall(errands)
 
     def _record(self, pages: Sequence[StoredPage], source: bytes | None = None) -> None:
-        self._ledger.add(pages, source)
+        self._writer.add(pages, source)
         for page in pages:
             self.states[page.state] += 1
             self._crawler.stats.inc_value(f"pages/{page.state}")
@@ -149,21 +157,21 @@ class Walk:
                 logger.log(level, "%s %s: %s", page.state.capitalize(), page.url, page.cause)
 
     def _written(self, pages: Sequence[StoredPage]) -> None:
-        self.agenda.written(pages)
+        self.queue.written(pages)
         self._changed.set()
 
-    async def _lull(self) -> Lull:
-        await self._ledger.flush()
-        return Lull.GO_ON if self.failure else await self.agenda.lull(self._survey)
+    async def _lull(self) -> NextStep:
+        await self._writer.flush()
+        return NextStep.GO_ON if self.failure else await self.queue.lull(self._survey)
 
-    async def _survey(self) -> Survey:
-        found = await self._ledger.call(survey, self._ledger.store, self._ledger.harvest)
-        self.course = Course.from_survey(self._crawler, found)
+    async def _survey(self) -> Checkpoint:
+        found = await self._writer.call(survey, self._writer.store, self._writer.harvest)
+        self.course = LinkPolicy.from_survey(self._crawler, found)
         return found
 
     async def _pause(self) -> None:
         with suppress(TimeoutError):
-            async with asyncio.timeout(self.agenda.poll_seconds):
+            async with asyncio.timeout(self.queue.poll_seconds):
                 await self._changed.wait()
 
 

@@ -10,8 +10,8 @@ BYTES_HELD = 12 * 1024 * 1024
 BYTES_OF_AN_ADDRESS = 300
 
 
-class Shelved(NamedTuple):
-    """What the atlas needs of a stored page. Only a page that was read has a summary."""
+class CachedPage(NamedTuple):
+    """What the index needs of a stored page. Only a page that was read has a summary."""
 
     url: str
     summary: bytes
@@ -20,21 +20,21 @@ class Shelved(NamedTuple):
     is_dead: bool
 
 
-class Shelf:
+class SummaryCache:
     def __init__(
         self, pages: Callable[[], Iterable[StoredPage]], page: Callable[[str], StoredPage | None]
     ) -> None:
         self._pages = pages
         self._page = page
-        self._held: dict[str, Shelved] = {}
+        self._held: dict[str, CachedPage] = {}
         self._holds_all = False
 
-    def __iter__(self) -> Iterator[Shelved]:
+    def __iter__(self) -> Iterator[CachedPage]:
         if self._holds_all:
             yield from self._held.values()
             return
         size = 0
-        for page in map(_shelved, self._pages()):
+        for page in map(_cached, self._pages()):
             size += len(page.summary) + BYTES_OF_AN_ADDRESS
             if size <= BYTES_HELD:
                 self._held[page.url] = page
@@ -48,6 +48,6 @@ class Shelf:
         return page.summary
 
 
-def _shelved(page: StoredPage) -> Shelved:
+def _cached(page: StoredPage) -> CachedPage:
     summary = page.summary if page.state == "read" else b""
-    return Shelved(page.url, summary, page.content_hash, page.alias_of, page.state == "dead")
+    return CachedPage(page.url, summary, page.content_hash, page.alias_of, page.state == "dead")

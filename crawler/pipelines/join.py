@@ -7,15 +7,15 @@ from itertools import chain
 
 from scrapy.exceptions import DropItem
 
-from crawler.frontier import Atlas, Frontier
+from crawler.frontier import Frontier, SiteIndex
+from crawler.frontier.checkpoint import scope_of, start_page
 from crawler.harvest.doubts import IsWithdrawn, without_asking
 from crawler.harvest.policy import Policy
 from crawler.harvest.publishing import publish
 from crawler.pipelines.review import WARNINGS_KEPT, review
 from crawler.store import Store
 from crawler.store.models import Harvest, Place
-from crawler.walk.ledger import Ledger
-from crawler.walk.survey import scope_of, start_page
+from crawler.store.writer import StoreWriter
 from extraction.discovery.model import Placement
 from extraction.schemas import Schema
 from extraction.summary import decode
@@ -25,7 +25,7 @@ from extraction.summary import decode
 class WalkedSite:
     """The item that says that every page is stored. It goes no further than this pipeline."""
 
-    ledger: Ledger
+    writer: StoreWriter
     schemas: Sequence[Schema]
     policy: Policy
     is_withdrawn: IsWithdrawn
@@ -38,10 +38,10 @@ class JoiningPipeline:
     async def process_item(self, item: object) -> object:
         if not isinstance(item, WalkedSite):
             return item
-        ledger = item.ledger
+        writer = item.writer
         try:
-            arguments = (ledger.store, ledger.harvest, item.schemas, item.policy, item.is_withdrawn)
-            ledger.harvest = await ledger.call(join_and_publish, *arguments)
+            arguments = (writer.store, writer.harvest, item.schemas, item.policy, item.is_withdrawn)
+            writer.harvest = await writer.call(join_and_publish, *arguments)
             item.published.set_result(None)
         except Exception as error:
             item.published.set_exception(error)
@@ -63,14 +63,14 @@ def join_and_publish(
     found = review(store, harvest, Frontier(scope))
     harvest.stats["traps"] = found.traps.most_common()
     harvest.stats["warnings"] = found.warnings.most_common(WARNINGS_KEPT)
-    atlas = Atlas(
+    index = SiteIndex(
         pages=lambda: store.pages.scan(harvest, heavy=["summary"]),
         page=lambda url: store.pages.get(harvest, url, heavy=["summary"]),
         start=scope.start_url,
     )
-    placements = atlas.arrange(scope)
+    placements = index.arrange(scope)
     store.pages.arrange(harvest, ((url, _place(one)) for url, one in placements.items()))
-    records = chain.from_iterable(atlas.records(placements, schema) for schema in schemas)
+    records = chain.from_iterable(index.records(placements, schema) for schema in schemas)
     return publish(store, harvest, records, schemas, policy, is_withdrawn)
 
 

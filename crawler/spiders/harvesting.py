@@ -8,27 +8,27 @@ from typing import TYPE_CHECKING
 
 from scrapy.crawler import Crawler
 
-from crawler.arguments import Arguments
 from crawler.configuration import open_pool
 from crawler.export import rows
+from crawler.extensions import ending
+from crawler.extensions.progress import Progress, is_live, show_progress
+from crawler.frontier.checkpoint import StartError, retry_losses
+from crawler.frontier.queue import LinkQueue, LocalQueue
+from crawler.frontier.scheduler import Walk
+from crawler.frontier.shared.sharing import Sharing
 from crawler.harvest import publishing
 from crawler.harvest.policy import Policy
-from crawler.pipelines.joining import WalkedSite
-from crawler.progress import ending
-from crawler.progress.meter import Progress, is_live, show_progress
+from crawler.pipelines.join import WalkedSite
+from crawler.pipelines.tree import Reader
+from crawler.spiders.arguments import Arguments
+from crawler.spiders.effort import effort_of
+from crawler.spiders.gone import GoneCheck
+from crawler.spiders.visitor import Visitor
 from crawler.store import open_store
 from crawler.store.backends.base import batches
 from crawler.store.location import location_in
 from crawler.store.models import UNFINISHED, Harvest, Json
-from crawler.walk.agenda import Agenda, SoleAgenda
-from crawler.walk.effort import effort_of
-from crawler.walk.enquiry import Enquiry
-from crawler.walk.ledger import Ledger
-from crawler.walk.reader import Reader
-from crawler.walk.survey import StartError, retry_losses
-from crawler.walk.visitor import Visitor
-from crawler.walk.walk import Walk
-from crawler.workers.sharing import Sharing
+from crawler.store.writer import StoreWriter
 
 if TYPE_CHECKING:
     from crawler.browser import Renderer
@@ -54,24 +54,24 @@ class Harvesting:
         self._policy = policy
         self._location = location_in(crawler.settings)
         self._database = crawler.settings["MONGO_DATABASE"]
-        self._ledger = self._begin(shared=sharing is not None)
-        self._pool = open_pool(arguments.recipe, crawler.settings)
+        self._writer = self._begin(shared=sharing is not None)
+        self._pool = open_pool(arguments.config, crawler.settings)
         budget = arguments.max_pages
-        agenda: Agenda = sharing.agenda(self._ledger, budget) if sharing else SoleAgenda(budget)
-        self._walk = Walk(crawler, self._ledger, agenda, self._pool.capacity)
-        reader = Reader(crawler, self._ledger, self._pool, renderer)
-        self._visitor = Visitor(crawler, self._walk, self._ledger, reader, budget)
+        queue: LinkQueue = sharing.queue(self._writer, budget) if sharing else LocalQueue(budget)
+        self._walk = Walk(crawler, self._writer, queue, self._pool.capacity)
+        reader = Reader(crawler, self._writer, self._pool, renderer)
+        self._visitor = Visitor(crawler, self._walk, self._writer, reader, budget)
         self._joining = False
         progress = show_progress(self._measure, live=is_live(crawler.settings))
         self._meter = asyncio.create_task(progress)
 
     @property
     def harvest(self) -> Harvest:
-        return self._ledger.harvest
+        return self._writer.harvest
 
     async def walk(self) -> bool:
         """True when it falls to this process to finish the harvest."""
-        store, harvest = self._ledger.store, self.harvest
+        store, harvest = self._writer.store, self.harvest
         stored = store.pages.count(harvest)
         doing = f"Going on, after {stored:,} pages, with" if stored else "Beginning"
         logger.info("%s harvest %s of %s", doing, harvest.id, harvest.job.start)
@@ -84,7 +84,7 @@ class Harvesting:
         try:
             return await self._walk.run(self._visitor.send, revisiting=revisiting)
         except StartError as error:
-            self._ledger.harvest = publishing.fail(store, harvest, str(error), self._policy)
+            self._writer.harvest = publishing.fail(store, harvest, str(error), self._policy)
             raise
         except asyncio.CancelledError:
             logger.info("Stopping after the pages in hand; a second Ctrl-C stops at once")
@@ -97,40 +97,40 @@ class Harvesting:
         self._pool.close()
         self._walk.course = None
         if self.harvest.state == "running":
-            self.harvest.budget_spent = self._walk.agenda.waiting > 0
-            self.harvest.stats = await self._ledger.call(
-                effort_of, self._ledger.store, self.harvest
+            self.harvest.budget_spent = self._walk.queue.waiting > 0
+            self.harvest.stats = await self._writer.call(
+                effort_of, self._writer.store, self.harvest
             )
-            self.harvest.stats["schema_sources"] = self._arguments.recipe.sources
-        schemas, enquiry = self._arguments.recipe.schemas, Enquiry(self._crawler)
-        return WalkedSite(self._ledger, schemas, self._policy, enquiry.is_withdrawn)
+            self.harvest.stats["schema_sources"] = self._arguments.config.sources
+        schemas, enquiry = self._arguments.config.schemas, GoneCheck(self._crawler)
+        return WalkedSite(self._writer, schemas, self._policy, enquiry.is_withdrawn)
 
     async def columns(self) -> list[str]:
         """The columns of a CSV feed."""
-        schemas, records = self._arguments.recipe.schemas, self._ledger.store.records
-        found = await self._ledger.call(rows.columns, records.of_harvest(self.harvest))
+        schemas, records = self._arguments.config.schemas, self._writer.store.records
+        found = await self._writer.call(rows.columns, records.of_harvest(self.harvest))
         return list(dict.fromkeys([*rows.declared_columns(schemas), *found]))
 
     async def records(self) -> AsyncIterator[Json]:
-        unread = batches(self._ledger.store.records.of_harvest(self.harvest))
-        while batch := await self._ledger.call(lambda: next(unread, None)):
+        unread = batches(self._writer.store.records.of_harvest(self.harvest))
+        while batch := await self._writer.call(lambda: next(unread, None)):
             for record in batch:
                 yield record
 
     async def close(self) -> ending.Ending:
         self._meter.cancel()
         self._pool.close()
-        await self._ledger.flush()
+        await self._writer.flush()
         ended = self.harvest.state not in UNFINISHED
-        self._walk.agenda.close(ended=ended)
-        await self._ledger.close()
+        self._walk.queue.close(ended=ended)
+        await self._writer.close()
         if ended:
             return ending.after_harvest(self.harvest, self._location, self._database)
         if self._walk.failure:
             return ending.after_error(self._walk.failure)
         return ending.after_interruption()
 
-    def _begin(self, *, shared: bool) -> Ledger:
+    def _begin(self, *, shared: bool) -> StoreWriter:
         store = open_store(self._location, self._database, patience=self._policy.patience)
         try:
             harvest = store.harvests.begin(
@@ -145,10 +145,10 @@ class Harvesting:
         except BaseException:
             store.close()
             raise
-        return Ledger(store, harvest)
+        return StoreWriter(store, harvest)
 
     def _measure(self) -> Progress:
-        states, queued = self._walk.states, self._walk.agenda.waiting
+        states, queued = self._walk.states, self._walk.queue.waiting
         progress = Progress(states["read"], queued, states["lost"], self._joining)
-        self._ledger.store.workers.report(asdict(progress))
+        self._writer.store.workers.report(asdict(progress))
         return progress

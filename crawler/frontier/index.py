@@ -6,7 +6,7 @@ from dataclasses import replace
 from crawler.frontier.addresses import Addresses
 from crawler.frontier.content import entries
 from crawler.frontier.copies import Copies
-from crawler.frontier.shelf import Shelf, Shelved
+from crawler.frontier.summaries import CachedPage, SummaryCache
 from crawler.store.models import StoredPage
 from extraction.discovery.hierarchy import arrange
 from extraction.discovery.model import LinkKind, Navigation, Placement
@@ -19,7 +19,7 @@ from extraction.summary import PageSummary, decode
 MOST_HOPS = 20
 
 
-class Atlas:
+class SiteIndex:
     """Knows which stored page each address stands for."""
 
     def __init__(
@@ -28,7 +28,7 @@ class Atlas:
         page: Callable[[str], StoredPage | None],
         start: str,
     ) -> None:
-        self._shelf = Shelf(pages, page)
+        self._cache = SummaryCache(pages, page)
         self._addresses = Addresses()
         for url, summary in self._summaries():
             self._addresses.observe(url, summary)
@@ -36,7 +36,7 @@ class Atlas:
         self._copies = Copies(self._addresses.key, start)
         self._redirects: dict[str, str] = {}
         self._called: dict[str, tuple[bool, str]] = {}
-        for stored in self._shelf:
+        for stored in self._cache:
             self._enter(stored)
         self._copies.settle()
 
@@ -53,7 +53,7 @@ class Atlas:
 
     def _load(self, url: str) -> PageSummary:
         """A page's summary for joining: with plain addresses, and only its links that lead down."""
-        summary = decode(self._shelf.summary(url))
+        summary = decode(self._cache.summary(url))
         links = summary.navigation.links
         links[:] = [link for link in links if link.kind is LinkKind.DOWN]
         summary.navigation = self._addresses.plain_navigation(summary.navigation)
@@ -122,9 +122,9 @@ class Atlas:
                 self._called[key] = min(name, self._called.get(key, name))
 
     def _summaries(self) -> Iterator[tuple[str, PageSummary]]:
-        return ((one.url, decode(one.summary)) for one in self._shelf if one.summary)
+        return ((one.url, decode(one.summary)) for one in self._cache if one.summary)
 
-    def _enter(self, stored: Shelved) -> None:
+    def _enter(self, stored: CachedPage) -> None:
         target = stored.alias_of
         if stored.summary:
             summary = decode(stored.summary)

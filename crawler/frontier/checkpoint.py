@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from crawler.errors import HarvestError
 from crawler.frontier import Frontier
 from crawler.store import Store
-from crawler.store.models import Harvest, Job, StoredPage, Want
+from crawler.store.models import Harvest, Job, QueuedLink, StoredPage
 from extraction.discovery.scope import Scope
 from extraction.summary import PageSummary, decode
 
@@ -18,25 +18,25 @@ class StartError(HarvestError):
 
 
 @dataclass(slots=True)
-class Survey:
+class Checkpoint:
     # Both are None until the start page has been read.
     scope: Scope | None = None
     frontier: Frontier | None = None
     stored_keys: list[str] = field(default_factory=list)
     spent: int = 0
     # By key: what stored pages want, and no stored page is.
-    missing: dict[str, Want] = field(default_factory=dict)
+    missing: dict[str, QueuedLink] = field(default_factory=dict)
 
 
-def survey(store: Store, harvest: Harvest) -> Survey:
+def survey(store: Store, harvest: Harvest) -> Checkpoint:
     start = start_page(store, harvest)
     if start is None:
-        return Survey(missing={harvest.job.start: Want(harvest.job.start)})
+        return Checkpoint(missing={harvest.job.start: QueuedLink(harvest.job.start)})
     summary = decode(start.summary)
     scope = scope_of(harvest.job, summary)
     frontier = Frontier(scope)
     frontier.replay(start.url, summary)
-    found, urls = Survey(scope, frontier), []
+    found, urls = Checkpoint(scope, frontier), []
     for page in store.pages.scan(harvest, heavy=["summary"]):
         urls.append(page.url)
         found.spent += costs_a_page(page)

@@ -10,7 +10,7 @@ from scrapy import Request, Spider
 from scrapy_redis.queue import PriorityQueue
 
 from crawler.store.backends.base import batches
-from crawler.store.models import Want, content_hash
+from crawler.store.models import QueuedLink, content_hash
 
 # 64 bits tell a hundred million addresses apart.
 DIGEST_LENGTH = 16
@@ -26,10 +26,10 @@ class WantSerializer:
 
     @staticmethod
     def loads(data: bytes) -> dict[str, Any]:
-        return {"url": "data:,", "meta": {"want": msgspec.json.decode(data, type=Want)}}
+        return {"url": "data:,", "meta": {"want": msgspec.json.decode(data, type=QueuedLink)}}
 
 
-class Board:
+class SharedState:
     """The keys under `logicaldoc:NAME:HARVEST:`. Any method may raise `RedisError`.
 
     queue  the wants, by priority          spent  pages taken from the budget
@@ -63,10 +63,10 @@ class Board:
             pipeline.sadd(self._key("seen"), _digest(key))
         return list(map(bool, pipeline.execute()))
 
-    def push(self, want: Want) -> None:
+    def push(self, want: QueuedLink) -> None:
         self._queue.push(Request("data:,", priority=want.priority, meta={"want": want}))
 
-    def pop(self) -> Want | None:
+    def pop(self) -> QueuedLink | None:
         request = self._queue.pop()
         return request.meta["want"] if request else None
 
@@ -89,7 +89,7 @@ class Board:
     def busy(self) -> set[str]:
         return {worker.decode() for worker in self._redis.smembers(self._key("busy"))}
 
-    def rebuild(self, seen: Iterable[str], wants: Iterable[Want], spent: int) -> None:
+    def rebuild(self, seen: Iterable[str], wants: Iterable[QueuedLink], spent: int) -> None:
         self._redis.delete(self._key("ready"), self._key("queue"))
         # A Redis that restarts meanwhile loses this key, and then the board is not made ready.
         self._redis.set(self._key("rebuilding"), 1)

@@ -8,15 +8,15 @@ from scrapy import Spider
 from scrapy.settings import BaseSettings
 
 from crawler.errors import UsageError
-from crawler.walk.agenda import Agenda
-from crawler.walk.ledger import Ledger
+from crawler.frontier.queue import LinkQueue
+from crawler.store.writer import StoreWriter
 
 logger = logging.getLogger(__name__)
 
 
 class Sharing:
     def __init__(self, spider: Spider, settings: BaseSettings, name: str) -> None:
-        from crawler.workers.connection import Connection
+        from crawler.frontier.shared.connection import Connection
 
         self._spider = spider
         self._name = name
@@ -37,10 +37,10 @@ class Sharing:
             raise UsageError("REDIS_URL needs an extra: pip install 'logicaldoc[workers]'.")
         return cls(spider, settings, name)
 
-    def agenda(self, ledger: Ledger, budget: int) -> Agenda:
-        from crawler.workers.agenda import SharedAgenda
-        from crawler.workers.board import Board
+    def queue(self, writer: StoreWriter, budget: int) -> LinkQueue:
+        from crawler.frontier.shared.queue import SharedQueue
+        from crawler.frontier.shared.state import SharedState
 
-        board = Board(self._connection.redis, self._spider, self._name, ledger.harvest.id)
+        board = SharedState(self._connection.redis, self._spider, self._name, writer.harvest.id)
         self.namespace = board.namespace
-        return SharedAgenda(self._connection, board, ledger, budget)
+        return SharedQueue(self._connection, board, writer, budget)

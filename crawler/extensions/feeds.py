@@ -10,8 +10,8 @@ from scrapy import Spider
 from scrapy.crawler import Crawler
 from scrapy.extensions.feedexport import FeedExporter, FileFeedStorage
 
-from crawler.cli.files import refuse_a_database, replacing
 from crawler.errors import CrawlerError, UsageError
+from crawler.export.files import refuse_a_database, replacing
 
 
 class RecordFeeds(FeedExporter):

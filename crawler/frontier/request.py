@@ -1,4 +1,4 @@
-"""One wanted page on its way from the agenda to the store, and the requests that it takes."""
+"""One wanted page on its way from the queue to the store, and the requests that it takes."""
 
 from dataclasses import dataclass, field
 from http import HTTPStatus
@@ -7,7 +7,7 @@ from scrapy.http import Response
 from w3lib.url import safe_url_string
 
 from crawler.middlewares.answers import header
-from crawler.store.models import StoredPage, StoredSheet, Want
+from crawler.store.models import QueuedLink, StoredPage, StoredSheet
 from extraction.html.urls import resolve
 
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
@@ -16,8 +16,8 @@ GONE = frozenset({HTTPStatus.NOT_FOUND, HTTPStatus.GONE})
 
 
 @dataclass(slots=True)
-class Errand:
-    want: Want
+class PageRequest:
+    want: QueuedLink
     # The wanted address, then each one that it has been redirected to.
     trail: list[str] = field(init=False)
     # The page at the last of them, as an earlier harvest had it.

@@ -17,7 +17,7 @@ BATCH_BYTES = 4 * MIB
 BATCH_SECONDS = 0.05
 
 
-class Ledger:
+class StoreWriter:
     """`on_written` is told of each batch, and `on_failure` of the error that ends all writing."""
 
     def __init__(self, store: Store, harvest: Harvest) -> None:

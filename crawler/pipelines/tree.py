@@ -11,14 +11,14 @@ import msgspec
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from crawler.analysis.analyser import Source, Unreadable, note_summary
+from crawler.analysis.analyser import PageSource, Unreadable, note_summary
 from crawler.analysis.pool import AnalysisPool
+from crawler.frontier.request import PageRequest, validators
 from crawler.middlewares.answers import declared_encoding
 from crawler.middlewares.errors import PageRefused
+from crawler.pipelines.stylesheets import Stylesheets
 from crawler.store.models import StoredPage, content_hash
-from crawler.walk.errand import Errand, validators
-from crawler.walk.ledger import Ledger
-from crawler.walk.stylesheets import Stylesheets
+from crawler.store.writer import StoreWriter
 from extraction.discovery.model import LinkKind
 from extraction.summary import PageSummary
 
@@ -44,36 +44,36 @@ class Reader:
     """Raises `PageRefused` for a page that cannot be analysed."""
 
     def __init__(
-        self, crawler: Crawler, ledger: Ledger, pool: AnalysisPool, renderer: "Renderer | None"
+        self, crawler: Crawler, writer: StoreWriter, pool: AnalysisPool, renderer: "Renderer | None"
     ) -> None:
         self._stats = crawler.stats
-        self._ledger = ledger
+        self._writer = writer
         self._pool = pool
         self._renderer = renderer
-        self._sheets = Stylesheets(crawler, ledger)
+        self._sheets = Stylesheets(crawler, writer)
 
     def comparable(self, previous: StoredPage | None) -> StoredPage | None:
         """An earlier page, if the same source would still mean the same content."""
         if previous is None or previous.rendered:
             return None
         # Only the renderer can tell whether a page needs it, and only from a fresh download.
-        if self._renderer and previous.analysis_key != self._pool.recipe.key:
+        if self._renderer and previous.analysis_key != self._pool.config.key:
             return None
         return previous
 
-    async def read(self, errand: Errand, response: Response) -> Read:
-        read = await self._read(errand, response)
+    async def read(self, asked: PageRequest, response: Response) -> Read:
+        read = await self._read(asked, response)
         page, summary = read.page, read.summary
         page.notes["records"] = sum(len(one.records) for one in summary.readings.values())
         if page.listing and summary.awaits_script and not self._renderer:
-            kinds = {errand.want.kind, *(link.kind for link in summary.navigation.links)}
+            kinds = {asked.want.kind, *(link.kind for link in summary.navigation.links)}
             if LinkKind.NEXT not in kinds:
                 page.notes["warnings"] = [*summary.warnings, MORE_BY_SCRIPT]
         return read
 
-    async def _read(self, errand: Errand, response: Response) -> Read:
-        known = self.comparable(errand.previous)
-        page = StoredPage(url=errand.url, status=response.status, referrer=errand.want.referrer)
+    async def _read(self, asked: PageRequest, response: Response) -> Read:
+        known = self.comparable(asked.previous)
+        page = StoredPage(url=asked.url, status=response.status, referrer=asked.want.referrer)
         page.etag, page.last_modified = validators(response, known)
         if response.status == HTTPStatus.NOT_MODIFIED:
             if known is None:
@@ -87,20 +87,20 @@ class Reader:
         if known and await self._is_unchanged(page, known):
             # Another build with our version number may have left a summary of another shape.
             with suppress(msgspec.DecodeError):
-                summary = note_summary(page, known.summary, self._pool.recipe)
+                summary = note_summary(page, known.summary, self._pool.config)
                 self._stats.inc_value("pages/reused")
                 page.sheets, page.notes["reused"] = known.sheets, True
                 return Read(page, summary, None)
         if self._renderer and source is not None:
             return await self._render(self._renderer, page, response)
         if source is None:
-            source = await self._ledger.call(self._ledger.store.sources.get, page.content_hash)
+            source = await self._writer.call(self._writer.store.sources.get, page.content_hash)
         if source is None:
             raise PageRefused("the server says it is unchanged, but our copy has just been pruned")
         return Read(page, await self._analyse(page, source), source)
 
     async def _is_unchanged(self, page: StoredPage, known: StoredPage) -> bool:
-        ours = (page.content_hash, page.encoding, self._pool.recipe.key)
+        ours = (page.content_hash, page.encoding, self._pool.config.key)
         if ours != (known.content_hash, known.encoding, known.analysis_key):
             return False
         return await self._digests(page, list(known.sheets)) == known.sheets
@@ -114,7 +114,7 @@ class Reader:
         return Read(page, outcome.summary, outcome.response.body, outcome.cut)
 
     async def _analyse(self, page: StoredPage, body: bytes) -> PageSummary:
-        source = Source(page.url, body, page.encoding)
+        source = PageSource(page.url, body, page.encoding)
         analysis = await self._pool.analyse(source, partial(self._sheets.content, page.url))
         self._stats.inc_value("pages/analysed")
         if isinstance(analysis, Unreadable):
@@ -122,7 +122,7 @@ class Reader:
                 logger.debug("Analysing %s:\n%s", page.url, analysis.trace)
             raise PageRefused(analysis.cause)
         page.sheets = await self._digests(page, analysis.sheets)
-        return note_summary(page, analysis.summary, self._pool.recipe)
+        return note_summary(page, analysis.summary, self._pool.config)
 
     async def _digests(self, page: StoredPage, urls: list[str]) -> dict[str, str]:
         return {url: await self._sheets.digest(page.url, url) for url in urls}

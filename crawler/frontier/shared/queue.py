@@ -1,4 +1,4 @@
-"""The agenda of a harvest that workers share.
+"""The queue of a harvest that workers share.
 
 scrapy-redis forgets a page once a worker has taken it, and Redis may forget everything. So an empty
 queue proves nothing: when no live worker is busy, one of them asks the store what is missing, and
@@ -8,14 +8,14 @@ either queues that again or finishes the harvest.
 import logging
 from collections.abc import Callable, Iterable, Sequence
 
-from crawler.store.models import UNFINISHED, StoredPage, Want, now
+from crawler.frontier.losses import unread
+from crawler.frontier.queue import NextStep, Surveyor
+from crawler.frontier.request import PageRequest
+from crawler.frontier.shared.connection import Connection
+from crawler.frontier.shared.state import SharedState
+from crawler.store.models import UNFINISHED, QueuedLink, StoredPage, now
 from crawler.store.workers import LEASE
-from crawler.walk.agenda import Lull, Surveyor
-from crawler.walk.errand import Errand
-from crawler.walk.ledger import Ledger
-from crawler.walk.mishaps import unread
-from crawler.workers.board import Board
-from crawler.workers.connection import Connection
+from crawler.store.writer import StoreWriter
 
 logger = logging.getLogger(__name__)
 
@@ -23,21 +23,23 @@ logger = logging.getLogger(__name__)
 MOST_TRIES = 3
 
 
-class SharedAgenda:
+class SharedQueue:
     poll_seconds: float | None = 0.1
 
-    def __init__(self, connection: Connection, board: Board, ledger: Ledger, budget: int) -> None:
+    def __init__(
+        self, connection: Connection, board: SharedState, writer: StoreWriter, budget: int
+    ) -> None:
         self._connection = connection
         self._board = board
-        self._ledger = ledger
+        self._writer = writer
         self._budget = budget
-        self._me = ledger.store.workers.id
-        self._lock = f"finish:{ledger.harvest.id}"
+        self._me = writer.store.workers.id
+        self._lock = f"finish:{writer.harvest.id}"
         # Spares Redis the links that every page repeats.
         self._offered: set[int] = set()
         self._in_hand: set[str] = set()
         # A page on its last try waits until it can be fetched alone, so that no other is blamed.
-        self._suspect: Want | None = None
+        self._suspect: QueuedLink | None = None
         self._busy = False
         self._unreached: int | None = None
 
@@ -48,7 +50,7 @@ class SharedAgenda:
                 return len(self._board)
         return self._unreached or 0
 
-    def add(self, wants: Iterable[tuple[str, Want]]) -> None:
+    def add(self, wants: Iterable[tuple[str, QueuedLink]]) -> None:
         fresh = {key: want for key, want in wants if hash(key) not in self._offered}
         self._offered.update(map(hash, fresh))
         with self._connection.best_effort():
@@ -63,7 +65,7 @@ class SharedAgenda:
             return self._board.see([key])[0]
         return True
 
-    def take(self, is_wanted: Callable[[Want], bool]) -> Want | None:
+    def take(self, is_wanted: Callable[[QueuedLink], bool]) -> QueuedLink | None:
         with self._connection.best_effort():
             if self._suspect is None and (want := self._take(is_wanted)):
                 if self._board.count_try(want.url) < MOST_TRIES:
@@ -88,9 +90,9 @@ class SharedAgenda:
         with self._connection.best_effort():
             self._board.forget_tries(urls)
 
-    async def lull(self, survey: Surveyor) -> Lull:
+    async def lull(self, survey: Surveyor) -> NextStep:
         if self._suspect:
-            return Lull.GO_ON
+            return NextStep.GO_ON
         with self._connection.best_effort():
             self._board.mark_idle(self._me)
             self._busy = False
@@ -98,7 +100,7 @@ class SharedAgenda:
             self._connection.is_back()
             return lull
         self._connection.is_away()
-        return Lull.WAIT
+        return NextStep.WAIT
 
     def close(self, *, ended: bool) -> None:
         with self._connection.best_effort():
@@ -109,7 +111,7 @@ class SharedAgenda:
                 self._board.clear()
         self._connection.redis.close()
 
-    def _take(self, is_wanted: Callable[[Want], bool]) -> Want | None:
+    def _take(self, is_wanted: Callable[[QueuedLink], bool]) -> QueuedLink | None:
         spent = self._board.spent()
         if spent is None:
             # The board has forgotten who is busy, too.
@@ -131,59 +133,59 @@ class SharedAgenda:
             self._board.spend(-1)
         return None
 
-    def _hold(self, want: Want) -> Want:
+    def _hold(self, want: QueuedLink) -> QueuedLink:
         self._in_hand.add(want.url)
         return want
 
-    async def _take_stock(self, survey: Surveyor) -> Lull:
-        call, workers = self._ledger.call, self._ledger.store.workers
+    async def _take_stock(self, survey: Surveyor) -> NextStep:
+        call, workers = self._writer.call, self._writer.store.workers
         if await self._others_are_busy() or not await call(workers.acquire, self._lock):
-            return Lull.WAIT
-        lull = Lull.WAIT
+            return NextStep.WAIT
+        lull = NextStep.WAIT
         try:
             lull = await self._decide(survey)
         finally:
-            if lull is not Lull.FINISH:
+            if lull is not NextStep.FINISH:
                 await call(workers.release, self._lock)
         return lull
 
     async def _others_are_busy(self) -> bool:
         if not (busy := self._board.busy()):
             return False
-        live = await self._ledger.call(self._ledger.store.workers.live, self._ledger.harvest.id)
+        live = await self._writer.call(self._writer.store.workers.live, self._writer.harvest.id)
         return any(worker.id in busy and now() - worker.beat < LEASE for worker in live)
 
-    async def _decide(self, survey: Surveyor) -> Lull:
+    async def _decide(self, survey: Surveyor) -> NextStep:
         """Called with the lock, which the worker that finishes keeps."""
-        ledger = self._ledger
-        latest = await ledger.call(ledger.store.harvests.get, ledger.harvest.id)
-        ledger.harvest = latest or ledger.harvest
-        if ledger.harvest.state != "running":
-            return Lull.FINISH if ledger.harvest.state in UNFINISHED else Lull.LEAVE
+        writer = self._writer
+        latest = await writer.call(writer.store.harvests.get, writer.harvest.id)
+        writer.harvest = latest or writer.harvest
+        if writer.harvest.state != "running":
+            return NextStep.FINISH if writer.harvest.state in UNFINISHED else NextStep.LEAVE
         # The lock's last holder may have just refilled the queue.
         spent = self._board.spent()
         if (spent is not None and spent < self._budget and len(self._board)) or (
             await self._others_are_busy()
         ):
-            return Lull.WAIT
+            return NextStep.WAIT
         found = await survey()
         if self._give_up_killers(found.missing.values()):
-            return Lull.GO_ON
+            return NextStep.GO_ON
         if not found.missing or found.spent >= self._budget:
             self._unreached = len(found.missing)
-            return Lull.FINISH
+            return NextStep.FINISH
         if found.stored_keys:
             logger.info("Queueing again the %d pages that the store lacks", len(found.missing))
         self._board.rebuild(
             [*found.stored_keys, *found.missing], found.missing.values(), found.spent
         )
-        return Lull.GO_ON
+        return NextStep.GO_ON
 
-    def _give_up_killers(self, missing: Iterable[Want]) -> bool:
+    def _give_up_killers(self, missing: Iterable[QueuedLink]) -> bool:
         tries = self._board.tries()
         cause = f"{MOST_TRIES} workers died while they were reading it"
         killers = [want for want in missing if tries.get(want.url, 0) >= MOST_TRIES]
         for want in killers:
             logger.warning("Lost %s: %s", want.url, cause)
-            self._ledger.add([unread(Errand(want), "lost", cause)])
+            self._writer.add([unread(PageRequest(want), "lost", cause)])
         return bool(killers)

@@ -1,21 +1,22 @@
-"""Which of the links and redirects that a walk meets go on its agenda."""
+"""Which of the links and redirects that a walk meets go on its queue."""
 
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
 from scrapy.crawler import Crawler
+from scrapy.settings import BaseSettings
 
 from crawler.frontier import Frontier
-from crawler.store.models import Job, StoredPage, Want
-from crawler.walk.errand import without_credentials
-from crawler.walk.sitemaps import pages_in_sitemaps
-from crawler.walk.survey import Survey, scope_of
+from crawler.frontier.checkpoint import Checkpoint, scope_of
+from crawler.frontier.request import without_credentials
+from crawler.frontier.url import split
+from crawler.store.models import Job, QueuedLink, StoredPage
 from extraction.discovery.scope import Scope
 from extraction.summary import PageSummary
 
 
-class Course:
+class LinkPolicy:
     """The scope and the frontier, which both begin with the start page, and Scrapy's limits."""
 
     def __init__(self, crawler: Crawler, scope: Scope, frontier: Frontier) -> None:
@@ -26,12 +27,12 @@ class Course:
         self._longest = crawler.settings.getint("URLLENGTH_LIMIT")
 
     @classmethod
-    def from_start(cls, crawler: Crawler, job: Job, start: PageSummary) -> "Course":
+    def from_start(cls, crawler: Crawler, job: Job, start: PageSummary) -> "LinkPolicy":
         scope = scope_of(job, start)
         return cls(crawler, scope, Frontier(scope))
 
     @classmethod
-    def from_survey(cls, crawler: Crawler, found: Survey) -> "Course | None":
+    def from_survey(cls, crawler: Crawler, found: Checkpoint) -> "LinkPolicy | None":
         return cls(crawler, found.scope, found.frontier) if found.scope and found.frontier else None
 
     def choose(self, page: StoredPage, summary: PageSummary, depth: int) -> None:
@@ -47,19 +48,14 @@ class Course:
                 f"links/{'followed' if follow else 'left'}/{reason}", count
             )
 
-    async def add_sitemaps(self, start: StoredPage, budget: int) -> list[StoredPage]:
-        """The start page wants what they list, so that the store knows of those pages too.
+    def add_listed(self, start: StoredPage, urls: Iterable[str]) -> None:
+        """The start page wants what sitemaps list, so that the store knows of those pages too."""
+        start.wants += self._within_limits(self.frontier.admit(urls, start.url), 1)
 
-        Gives the sitemaps that were lost.
-        """
-        listed, lost = await pages_in_sitemaps(self._crawler, start.url, budget)
-        start.wants += self._within_limits(self.frontier.admit(listed, start.url), 1)
-        return lost
-
-    def keyed(self, wants: Iterable[Want]) -> list[tuple[str, Want]]:
+    def keyed(self, wants: Iterable[QueuedLink]) -> list[tuple[str, QueuedLink]]:
         return [(self.frontier.key(want.url), want) for want in wants]
 
-    def _within_limits(self, wants: list[Want], depth: int) -> list[Want]:
+    def _within_limits(self, wants: list[QueuedLink], depth: int) -> list[QueuedLink]:
         if self._deepest:
             if depth > self._deepest:
                 self._crawler.stats.inc_value("links/left/too_deep", len(wants))
@@ -72,3 +68,7 @@ class Course:
             replace(want, url=without_credentials(want.url)) if "@" in want.url else want
             for want in kept
         ]
+
+
+def may_fetch_sheet(settings: BaseSettings, page: str, url: str) -> bool:
+    return settings.getbool("OFFSITE_STYLESHEETS") or split(url).host == split(page).host

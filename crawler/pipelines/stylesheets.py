@@ -10,13 +10,12 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
-from scrapy.settings import BaseSettings
 
-from crawler.frontier.url import split
+from crawler.frontier.policy import may_fetch_sheet
+from crawler.frontier.request import GONE, conditions, redirect_target, validators
 from crawler.middlewares.errors import Interrupted, describe_failure
 from crawler.store.models import StoredSheet, content_hash
-from crawler.walk.errand import GONE, conditions, redirect_target, validators
-from crawler.walk.ledger import Ledger
+from crawler.store.writer import StoreWriter
 from extraction.blocks.obstacles import SNIFFED_BYTES
 
 logger = logging.getLogger(__name__)
@@ -29,9 +28,9 @@ PAGE_OPENINGS = (b"<!doctype", b"<html")
 class Stylesheets:
     """A sheet that cannot be had is empty, and so is its digest."""
 
-    def __init__(self, crawler: Crawler, ledger: Ledger) -> None:
+    def __init__(self, crawler: Crawler, writer: StoreWriter) -> None:
         self._crawler = crawler
-        self._ledger = ledger
+        self._writer = writer
         self._allowed = partial(may_fetch_sheet, crawler.settings)
         self._largest = crawler.settings.getint("LIMIT_STYLESHEET_BYTES")
         self._digests: dict[str, str] = {}
@@ -48,14 +47,14 @@ class Stylesheets:
 
     async def content(self, page: str, url: str) -> bytes:
         digest = await self.digest(page, url)
-        content = await self._ledger.call(self._ledger.store.sources.get, digest)
+        content = await self._writer.call(self._writer.store.sources.get, digest)
         return content or b""
 
     async def _obtain(self, page: str, url: str) -> str:
         if not self._allowed(page, url):
             self._crawler.stats.inc_value("stylesheets/offsite")
             return ""
-        call, sources, harvest = self._ledger.call, self._ledger.store.sources, self._ledger.harvest
+        call, sources, harvest = self._writer.call, self._writer.store.sources, self._writer.harvest
         sheet = await call(sources.sheet, harvest, url)
         if sheet is None:
             sheet = await self._refresh(page, url, await call(sources.previous_sheet, harvest, url))
@@ -80,7 +79,7 @@ class Stylesheets:
         if response.body[:SNIFFED_BYTES].lstrip().lower().startswith(PAGE_OPENINGS):
             return self._make_do(url, known, "it is a page")
         digest = content_hash(response.body)
-        await self._ledger.call(self._ledger.store.sources.put, {digest: response.body})
+        await self._writer.call(self._writer.store.sources.put, {digest: response.body})
         self._crawler.stats.inc_value("stylesheets/downloaded")
         return StoredSheet(url=url, content_hash=digest, etag=etag, last_modified=last_modified)
 
@@ -108,7 +107,3 @@ class Stylesheets:
                 return response
             trail.append(url)
             url = target
-
-
-def may_fetch_sheet(settings: BaseSettings, page: str, url: str) -> bool:
-    return settings.getbool("OFFSITE_STYLESHEETS") or split(url).host == split(page).host

@@ -11,11 +11,11 @@ from scrapy.crawler import Crawler
 from scrapy.http.request import NO_CALLBACK
 
 from crawler.frontier import SitemapError, read_sitemap, sitemaps_of
+from crawler.frontier.losses import lost_part
 from crawler.frontier.sitemaps import MAX_SITEMAP_BYTES
 from crawler.middlewares.answers import is_outage
 from crawler.middlewares.errors import Interrupted, PageRefused, describe_failure
 from crawler.store.models import StoredPage
-from crawler.walk.mishaps import lost_part
 
 logger = logging.getLogger(__name__)
 

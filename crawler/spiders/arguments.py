@@ -9,10 +9,10 @@ from urllib.parse import SplitResult, urlsplit
 
 from w3lib.url import safe_url_string
 
-from crawler.analysis.analyser import Recipe
+from crawler.analysis.analyser import AnalysisConfig
 from crawler.errors import UsageError
+from crawler.frontier.request import without_credentials
 from crawler.store.models import Job
-from crawler.walk.errand import without_credentials
 from extraction.discovery.scope import compile_patterns
 from extraction.errors import ExtractionError
 from extraction.limits import Limits
@@ -45,7 +45,7 @@ PATTERN = re.compile(r"(?:\\.|\[[^\]]*\]|\{[^}]*\}|\([^()]*\)|[^\s,])+")
 @dataclass(frozen=True, kw_only=True)
 class Arguments:
     job: Job
-    recipe: Recipe
+    config: AnalysisConfig
     max_pages: int
     # The start URL with any password that it had.
     given_url: str
@@ -66,21 +66,23 @@ def read_arguments(given: Mapping[str, object], limits: Limits) -> Arguments:
     try:
         compile_patterns([*follow, *deny])
         options = Options(values["locale"] or None, values["currency"] or None)
-        recipe = Recipe.load(_split_schemas(values["schema"]), options, limits, values["render"])
+        config = AnalysisConfig.load(
+            _split_schemas(values["schema"]), options, limits, values["render"]
+        )
     except ExtractionError as error:
         raise UsageError(str(error)) from error
     job = Job(
         site=values["site"] or urlsplit(start).hostname or "",
         start=start,
-        schemas=tuple(schema.name for schema in recipe.schemas),
+        schemas=tuple(schema.name for schema in config.schemas),
         scope=values["scope"],
         follow=follow,
         deny=deny,
-        arguments={"max_pages": max_pages, **recipe.arguments()},
+        arguments={"max_pages": max_pages, **config.arguments()},
     )
     return Arguments(
         job=job,
-        recipe=recipe,
+        config=config,
         max_pages=max_pages,
         given_url=given_url,
         harvest_name=values["harvest"] or None,

@@ -1,0 +1,1 @@
+"""What a harvest gives its user besides the store: feeds, progress, logs and closing lines."""

@@ -1,1 +1,0 @@
-"""What a harvest tells its user: progress, log lines and the closing lines."""
