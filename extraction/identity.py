@@ -8,6 +8,7 @@ from decimal import Decimal, InvalidOperation
 from hashlib import blake2b
 from typing import Any, Self
 
+from extraction.html.urls import resolve
 from extraction.records import Record
 from extraction.schemas import Schema
 
@@ -71,6 +72,8 @@ class Marks:
 
 def address(url: str | None) -> str:
     """A URL less its scheme and host, which a site may change without changing its pages."""
+    # Format 1 has links as their pages wrote them, with nothing escaped.
+    url = url and (resolve(None, url) or url)
     if url and (origin := ORIGIN.match(url)):
         return "/" + url[origin.end() :].removeprefix("/")
     return url or ""

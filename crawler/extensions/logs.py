@@ -13,7 +13,7 @@ from crawler.redaction import MASK, redact
 # As Scrapy lists the settings that were changed.
 SECRET_SETTING = re.compile(r"('[A-Z_]*(?:PASS|PASSWORD|SECRET|TOKEN)[A-Z_]*':\s+)(['\"]).*\2")
 # They describe every command and byte, which costs time even when no handler takes it.
-TALKATIVE = ("pymongo", "asyncio", "charset_normalizer", "redis", "scrapy-playwright")
+TALKATIVE = ("pymongo", "asyncio", "redis", "scrapy-playwright")
 
 
 class SafeRecord(logging.LogRecord):

@@ -6,12 +6,13 @@ from dataclasses import replace
 
 from crawler.frontier.content import entries, is_detail, record_digest, records_digest
 from crawler.frontier.idle import IdleParameters
-from crawler.frontier.parameters import SESSION_IN_PATH, is_baggage
+from crawler.frontier.parameters import is_baggage
 from crawler.frontier.sessions import MOST_LINKS_AN_ADDRESS, Sessions, Slot, rests_of
 from crawler.frontier.shortcuts import Shortcuts
 from crawler.frontier.url import Url, split
 from extraction.discovery.model import LinkKind, Navigation
 from extraction.discovery.scope import Scope
+from extraction.html.urls import SESSION_IN_PATH, same_page
 from extraction.summary import PageSummary
 
 NEVER_FOLLOWED = frozenset({LinkKind.ACTION, LinkKind.AWAY})
@@ -30,6 +31,8 @@ class Addresses:
         self._meaningful: set[Slot] = set()
         self._page_numbers: set[str] = set()
         self._shortcuts = Shortcuts()
+        # Where a refresh leads from another spelling of itself: from `/` to `/index.php`.
+        self._apart: set[str] = set()
         self._forms: dict[str, tuple[str, str]] = {}
         self._state: object = None
         # Grows whenever keys given earlier may have changed.
@@ -91,9 +94,11 @@ class Addresses:
         page = self._sessions.remove(page)
         self._note_pager(page, summary.navigation.next_url)
         self._note_content(page, summary)
+        if same_page(url, refresh := summary.navigation.refresh):
+            self._apart.add(self.plain(refresh or url))
         state = (
             (frozenset(self._sessions.slots), len(self._meaningful), len(self._page_numbers)),
-            (self._idle.lessons, self._shortcuts.directories),
+            (self._idle.lessons, self._shortcuts.directories, len(self._apart)),
         )
         if state != self._state:
             self._state = state
@@ -122,7 +127,9 @@ class Addresses:
                 parts = parts.without((parameter.name,))
         if len(self._forms) >= FORMS_REMEMBERED:
             self._forms.clear()
-        form = self._forms[url] = (str(parts), self._shortcuts.shorten(parts).normal)
+        plain = str(parts)
+        key = plain if plain in self._apart else self._shortcuts.shorten(parts).normal
+        form = self._forms[url] = (plain, key)
         return form
 
     def _note_entries(self, summary: PageSummary) -> None:

@@ -26,4 +26,4 @@ def stands_for(url: str, summary: PageSummary) -> str | None:
 
 
 def _last_name(url: Url) -> str:
-    return url._replace(query=()).normal.rstrip("/").rpartition("/")[2]
+    return url._replace(query=()).normal.partition("/")[2].rpartition("/")[2]

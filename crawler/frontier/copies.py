@@ -7,6 +7,7 @@ from typing import NamedTuple
 from crawler.frontier.content import is_detail, records_digest, subjects
 from crawler.frontier.url import split
 from extraction.discovery.model import LinkKind
+from extraction.html.urls import is_home
 from extraction.summary import PageSummary
 
 # Links that tell two pages of the same text apart. A listing's pager and menus do not.
@@ -85,8 +86,8 @@ class Copies:
         claims = self._claims[key]
         if target := self._by_key.get(hash(key)):
             return [claim for claim in claims if claim.subject == self._subjects[target]]
-        is_home = key.partition("/")[2] == ""
-        return [] if is_home or len({claim.subject for claim in claims}) > 1 else claims
+        subjects_differ = len({claim.subject for claim in claims}) > 1
+        return [] if subjects_differ or is_home(claims[0].canonical) else claims
 
     def _content(self, key: str, summary: PageSummary) -> int:
         navigation, records = summary.navigation, records_digest(summary)

@@ -22,13 +22,6 @@ MAYBE_ORIGINS = frozenset({"ref", "referrer", "referer", "source", "src", "from"
 # What these name is content until the site proves otherwise, however random the value.
 CONTENT = frozenset({"id", "uuid", "guid", "sku", "page", "p", "start", "offset", "q"})
 
-SESSION_IN_PATH = re.compile(
-    r"""
-      ;(?:jsessionid|phpsessid|sessionid|sid)=[^/;]*     # a path parameter, as Java writes it
-    | /\((?:[A-Z]\([\w-]+\))+\)(?=/)                     # /(S(...))/, as ASP.NET writes it
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
 TOKEN = re.compile(
     r"""
       [0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}        # a UUID

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from crawler.frontier.parameters import CONTENT, MAYBE_SESSIONS, is_token
 from crawler.frontier.url import Url
-from extraction.discovery.addresses import ADDRESSES_CACHED
+from extraction.html.urls import ADDRESSES_CACHED
 
 # A parameter's name, or the number of a path segment.
 Slot = str | int

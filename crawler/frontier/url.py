@@ -4,15 +4,12 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple, Self
-from urllib.parse import unquote, unquote_plus
+from urllib.parse import unquote_plus
 
-from extraction.discovery.addresses import ADDRESSES_CACHED
+from extraction.html.urls import ADDRESSES_CACHED, address
 
 # Never fails to match: what is malformed is for the downloader to refuse.
 PARTS = re.compile(r"(?:([^:/?#]+://[^/?#]*))?([^?#]*)(?:\?([^#]*))?")
-HOST_TRIMMINGS = re.compile(r"^[^/]*//(?:[^@]*@)?(?:www\.)?|:(?:80|443)$")
-# In lower case only: a manual may keep its index of terms in Index.html.
-INDEX_FILE = re.compile(r"/(?:index|default)\.html?$")
 
 
 class Parameter(NamedTuple):
@@ -37,7 +34,7 @@ class Url(NamedTuple):
     @property
     def host(self) -> str:
         """The host, the same with or without `www.` and under either scheme."""
-        return _host(self.origin)
+        return address(self.origin).host
 
     @property
     def segments(self) -> list[str]:
@@ -54,11 +51,7 @@ class Url(NamedTuple):
     @property
     def normal(self) -> str:
         """The same for all spellings of one address."""
-        path = INDEX_FILE.sub("/", self.path) if self.path.endswith(("l", "m")) else self.path
-        place = self.host + unquote(path, errors="backslashreplace")
-        if not self.query:
-            return place
-        return place + "?" + "&".join(sorted({f"{one.name}={one.value}" for one in self.query}))
+        return str(address(str(self)))
 
     def without(self, names: Iterable[str]) -> Self:
         return self._replace(query=tuple(one for one in self.query if one.name not in names))
@@ -74,8 +67,3 @@ def _parameter(written: str) -> Parameter:
     # Bytes of other encodings are kept apart, not all replaced by one character.
     name, _, value = unquote_plus(written, errors="backslashreplace").partition("=")
     return Parameter(name.lower(), value, written)
-
-
-@lru_cache(maxsize=256)
-def _host(origin: str) -> str:
-    return HOST_TRIMMINGS.sub("", origin.lower())

@@ -2,12 +2,13 @@
 
 from decimal import Decimal
 
-from extraction.blocks.measures import is_home, is_marked
+from extraction.blocks.measures import is_marked
 from extraction.blocks.model import Entry, View
 from extraction.blocks.prices import Price, Role
 from extraction.blocks.prices.sales import neighbours
 from extraction.blocks.subject import Subject
 from extraction.blocks.subject.model import OFFERED
+from extraction.html.urls import is_home
 from extraction.values.characters import contains_colon
 from extraction.values.stock import read_stock
 from extraction.vocabulary import phrases
@@ -31,7 +32,9 @@ def offers_apart(view: View, subject: Subject, entries: list[Entry]) -> bool:
         return _explains_no_price(view, subject, entries[0])
     if is_in_an_entry(price, entries):
         return _are_options(subject, price, entries)
-    if not subject.stated and (is_home(layout) or _is_beside_the_listing(subject, price, entries)):
+    if not subject.stated and (
+        is_home(layout.document.url) or _is_beside_the_listing(subject, price, entries)
+    ):
         return False
     if _is_described_first(view, subject, price, entries[0]):
         return True

@@ -1,7 +1,6 @@
 """Small questions about a layout, which the finders of blocks and the readers of records share."""
 
 from collections.abc import Sequence
-from urllib.parse import urlsplit
 
 from extraction.css.style import Style
 from extraction.html.element import Element
@@ -43,14 +42,3 @@ def is_marked(layout: Layout, style: Style) -> bool:
 def spaced_out(line: Line) -> str:
     """The folded line with a space between its runs, which a page often parts by a margin alone."""
     return fold(" ".join(run.text for run in line.runs)) if line.runs[1:] else line.folded
-
-
-def is_home(layout: Layout) -> bool:
-    """Whether the page is at the root of its site."""
-    return "//" in (url := layout.document.url or "") and is_root(url)
-
-
-def is_root(url: str) -> bool:
-    """Whether an address, which may be relative, is that of its site's home page."""
-    address = urlsplit(url)
-    return address.path.strip("/").partition(".")[0] in ("", "index") and not address.query

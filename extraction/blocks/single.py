@@ -4,12 +4,12 @@ from itertools import islice
 
 from extraction.blocks.apart import MAX_NEIGHBOURS, MAX_OWN_LINES, is_in_an_entry, offers_apart
 from extraction.blocks.listings.price_tags import is_price_tag
-from extraction.blocks.measures import is_home
 from extraction.blocks.model import Entry, Listing, PriceTable, View
 from extraction.blocks.prices import Price
 from extraction.blocks.regions import Region
 from extraction.blocks.subject import Subject
 from extraction.html.element import HEADINGS
+from extraction.html.urls import is_home
 from extraction.schemas import load_schema
 from extraction.visual.layout import Layout
 from extraction.visual.tables import Table
@@ -29,7 +29,7 @@ def is_plainly_detail(view: View, price_tables: list[PriceTable]) -> bool:
     if subject is None or not _is_sure(subject) or _is_a_price_list(subject, price_tables):
         return False
     own = (one for one in view.prices.all if one.is_asked and view.regions.is_content(one.element))
-    if not subject.stated and is_home(view.layout):
+    if not subject.stated and is_home(view.layout.document.url):
         return False
     if not subject.stated and len({price.line for price in islice(own, 2 * MAX_NEIGHBOURS)}) > 1:
         return False

@@ -2,13 +2,10 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import unquote
 
-INDEX_FILE = re.compile(
-    r"(?<![^/])(?:index|[Dd]efault)(?:\.[a-z]{2})?\.(?:[sx]?html?|php|aspx?|jsp)$"
-)
-PAGE_SUFFIX = re.compile(r"\.(?:[sx]?html?|php\d?|aspx?|jsp|cfm|cgi)$", re.IGNORECASE)
+from extraction.html.urls import ADDRESSES_CACHED, Address, address
+
 STATIC_SUFFIXES = (".html", ".htm", ".xhtml")
 FILE_SUFFIX = re.compile(
     r"""\.(?: jpe?g|png|gif|webp|avif|svgz?|bmp|ico|tiff?|heic|psd|eps       # images
@@ -38,69 +35,6 @@ ACCOUNT = re.compile(
         (?: (?:\.\w+|/)?(?:$|[?&]) | (?<=account)/ | (?<=checkout)/ )""",
     re.VERBOSE,
 )
-# Long, and of letters and digits: a session's or a visit's id, which may be new in every link.
-TOKEN = re.compile(r"(?=.*\d)[0-9A-Za-z]{8,}")
-TRAIL = re.compile(r"\d+(?:_\d+)+")
-# Enough for the menus of a large site; each product's address is soon done with.
-ADDRESSES_CACHED = 2048
-
-
-class Address(NamedTuple):
-    """A URL less what never tells pages apart: scheme, `www.`, index file and closing slash."""
-
-    host: str
-    path: str
-    parameters: frozenset[tuple[str, str]]
-
-    @property
-    def stem(self) -> str:
-        """The path without `.html` and the like."""
-        return PAGE_SUFFIX.sub("", self.path)
-
-    @property
-    def is_root(self) -> bool:
-        return not self.path and not self.parameters
-
-    def lies_beneath(self, other: "Address") -> bool:
-        """Whether this address is in the directory that the other one names."""
-        return not other.parameters and self.path.startswith(other.stem + "/")
-
-    def elaborates(self, other: "Address") -> bool:
-        """Whether this is the other address and more: `ann/cv`, `ann-cv.html`, `cv.php?id=7`."""
-        if other.parameters:
-            return other.parameters <= self.parameters and self != other
-        stem = other.stem
-        return (
-            bool(stem)
-            and self != other
-            and self.path.startswith(stem)
-            and self.path[len(stem) :][:1] in "/-_."
-        )
-
-    def extends_trail(self, other: "Address") -> bool:
-        """Whether one parameter is the other address's and more: `path=20`, `path=20_27`."""
-        trails = dict(self.parameters) if self.path == other.path else {}
-        return any(
-            TRAIL.fullmatch(trail := trails.get(name, "")) and trail.startswith(value + "_")
-            for name, value in other.parameters
-        )
-
-    def parameters_beyond(self, other: "Address") -> set[tuple[str, str]]:
-        """The parameters that the other address lacks, changing tokens aside."""
-        tokens = {name for name, value in other.parameters if TOKEN.fullmatch(value)}
-        return {pair for pair in self.parameters - other.parameters if pair[0] not in tokens}
-
-
-@lru_cache(maxsize=ADDRESSES_CACHED)
-def address(url: str) -> Address:
-    try:
-        parts = urlsplit(url)
-    except ValueError:
-        return Address("", url, frozenset())
-    host = parts.netloc.rpartition("@")[2].lower().removeprefix("www.")
-    path = INDEX_FILE.sub("", unquote(parts.path).partition(";")[0]).rstrip("/")
-    parameters = frozenset(parse_qsl(parts.query, keep_blank_values=True) if parts.query else ())
-    return Address(host.removesuffix(":80").removesuffix(":443"), path, parameters)
 
 
 @lru_cache(maxsize=ADDRESSES_CACHED)

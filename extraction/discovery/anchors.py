@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from extraction.blocks.model import View
 from extraction.blocks.regions import Region
-from extraction.discovery.addresses import Address, address
 from extraction.html.document import Document
 from extraction.html.element import Element
+from extraction.html.urls import Address, address
 from extraction.visual.areas import Run
 from extraction.visual.layout import join_runs
 from extraction.vocabulary import fold

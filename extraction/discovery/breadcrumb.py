@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from extraction.blocks.model import View
-from extraction.discovery.addresses import address, directory, is_file, is_index
+from extraction.discovery.addresses import directory, is_file, is_index
 from extraction.discovery.anchors import label_of, target_of, unseen_text
 from extraction.discovery.model import Crumb
 from extraction.discovery.roles import find_title
 from extraction.html.element import Element
+from extraction.html.urls import address
 from extraction.visual.areas import Run
 from extraction.visual.layout import Layout
 from extraction.vocabulary import phrases

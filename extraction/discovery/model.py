@@ -89,7 +89,7 @@ class Navigation:
     title_xpath: str = ""
     role: Role = Role.TEXT
     # Whether its own "Home" link leads to it.
-    is_home: bool = False
+    logo_leads_here: bool = False
     # Frames and the target of a `<meta>` refresh are among them.
     links: list[Link] = field(default_factory=list)
     # The pages above this one, from the top. The page itself is left out.

@@ -4,7 +4,7 @@ import re
 
 from extraction.blocks.model import View
 from extraction.blocks.regions import Region
-from extraction.discovery.addresses import address, is_file, is_static, opens_account
+from extraction.discovery.addresses import is_file, is_static, opens_account
 from extraction.discovery.anchors import Anchor, names_of, read_anchors, target_of
 from extraction.discovery.breadcrumb import read_breadcrumb
 from extraction.discovery.links.outline import read_outline
@@ -17,6 +17,7 @@ from extraction.discovery.turns import read_turns, says_home
 from extraction.discovery.words import count_words, fingerprint, own_lines
 from extraction.html.document import Document
 from extraction.html.element import Element
+from extraction.html.urls import address
 
 REFRESH = re.compile(r"\s*(\d{1,6})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
 # A page that stays longer than this is there to be read.
@@ -42,7 +43,7 @@ def read_navigation(view: View) -> Navigation:
         title=title,
         title_xpath=titled.xpath if titled else "",
         role=role,
-        is_home=_is_home(page),
+        logo_leads_here=_logo_leads_here(page),
         links=class_links(page),
         breadcrumb=breadcrumb,
         menu_trail=outline.trail,
@@ -60,7 +61,7 @@ def read_navigation(view: View) -> Navigation:
     return navigation
 
 
-def _is_home(page: Surroundings) -> bool:
+def _logo_leads_here(page: Surroundings) -> bool:
     """Its "Home" link leads to it, or its logo does: the first link that is in no list."""
     if any(_leads_here(one, page) and says_home(one) for one in page.anchors):
         return True

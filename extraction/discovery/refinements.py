@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from extraction.discovery.addresses import ADDRESSES_CACHED, Address, address
 from extraction.discovery.series import NAME_WORD, paging
+from extraction.html.urls import ADDRESSES_CACHED, Address, address
 from extraction.vocabulary import phrases
 
 

@@ -3,10 +3,10 @@
 import re
 
 from extraction.blocks.model import View
-from extraction.discovery.addresses import address
 from extraction.discovery.model import Role
 from extraction.discovery.turns import Turns
 from extraction.html.element import Element
+from extraction.html.urls import is_home, same_page
 from extraction.visual.layout import Layout
 from extraction.vocabulary import fold
 
@@ -27,7 +27,7 @@ def role_of(view: View, turns: Turns) -> Role:
         in_book = not has_button and (turns.is_book or bool(turns.preceding and turns.following))
         # A home page may show off one product, and still leads to all the others.
         url = view.layout.document.url
-        return Role.TEXT if in_book or (url and address(url).is_root) else Role.DETAIL
+        return Role.TEXT if in_book or is_home(url) else Role.DETAIL
     if view.price_tables or any(listing.sells for listing in view.listings):
         return Role.LISTING if turns.is_book and not has_button else Role.CATALOGUE
     return Role.TEXT if view.kind == "other" else Role.LISTING
@@ -69,4 +69,4 @@ def _leads_off(layout: Layout, heading: Element) -> bool:
     link = layout.runs[layout.run_ends[heading.index] - 1].link
     if link is None or "#" in link.attrs["href"]:
         return False
-    return layout.document.resolve(link.attrs["href"]) != layout.document.url
+    return not same_page(layout.document.resolve(link.attrs["href"]), layout.document.url)

@@ -7,10 +7,11 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Literal
 
-from extraction.discovery.addresses import Address, acts, address, is_file, opens_account
+from extraction.discovery.addresses import acts, is_file, opens_account
 from extraction.discovery.model import Choice, Link, LinkKind, Navigation, Role, Signal
 from extraction.discovery.territory import Standing, Territory
 from extraction.errors import ExtractionError
+from extraction.html.urls import Address, address
 
 Mode = Literal["document", "site"]
 

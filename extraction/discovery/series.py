@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from extraction.discovery.addresses import ADDRESSES_CACHED, Address
+from extraction.html.urls import ADDRESSES_CACHED, Address
 from extraction.vocabulary import phrases
 
 # These count entries or name a place in the list, so they tell no page's number.

@@ -2,11 +2,12 @@
 
 from enum import Enum
 
-from extraction.discovery.addresses import Address, address, directory, root
+from extraction.discovery.addresses import directory, root
 from extraction.discovery.anchors import label_of
 from extraction.discovery.model import LinkKind, Navigation, Role, Signal
 from extraction.discovery.numbering import is_within, number_of
 from extraction.discovery.series import paging, same_series
+from extraction.html.urls import Address, address, is_home
 from extraction.vocabulary import phrases
 
 MIN_DIRECTORY_SHARE = 0.8
@@ -63,7 +64,7 @@ class Territory:
         place = address(url)
         if place.host != self._here.host:
             return False
-        if self._realm.is_root or place in self._heads:
+        if self._realm.is_home or place in self._heads:
             return True
         return place.lies_beneath(self._realm) or place.extends_trail(self._realm)
 
@@ -136,7 +137,7 @@ class Territory:
 
     def _strays(self, place: Address, page: Navigation) -> bool:
         """The start page keeps what it lists in one directory, and this is neither."""
-        is_inside = self._directory.is_root or place.lies_beneath(self._directory)
+        is_inside = self._directory.is_home or place.lies_beneath(self._directory)
         return not (is_inside or place in self._listed or page.role.sells or page.up)
 
     def _shares_menu(self, place: Address, page: Navigation) -> bool:
@@ -175,17 +176,16 @@ def _crumb_texts(page: Navigation) -> list[str]:
 
 
 def _trusted_canonical(start: Navigation) -> str | None:
-    return start.canonical if start.canonical and not address(start.canonical).is_root else None
+    return start.canonical if not is_home(start.canonical) else None
 
 
 def _is_top(here: Address, start: Navigation) -> bool:
-    """A home page: by its address, by its own word, or because nothing leads up from it."""
-    settings = {*phrases("navigation", "setting_parameter").all, "ref"}
-    if not here.path and all(name in settings for name, _ in here.parameters):
+    """The head of a site or a part: the home page, or one from which nothing leads up."""
+    if here.is_home:
         return True
     if start.up or start.breadcrumb or start.role is Role.DETAIL:
         return False
-    if start.is_home or here.stem.rpartition("/")[2] in phrases("navigation", "home").all:
+    if start.logo_leads_here or here.stem.rpartition("/")[2] in phrases("navigation", "home").all:
         return True
     kinds = {link.kind for link in start.links}
     if LinkKind.UP in kinds or start.preceding or start.refresh or start.role is Role.CATALOGUE:

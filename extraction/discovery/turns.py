@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from extraction.discovery.addresses import address
 from extraction.discovery.anchors import Anchor, label_of, target_of
 from extraction.html.element import Element
+from extraction.html.urls import address
 from extraction.visual.layout import Layout
 from extraction.vocabulary import phrases
 

@@ -26,6 +26,8 @@ class Document:
     parser: LexborHTMLParser = field(repr=False)
     by_node_id: dict[int, Element] = field(repr=False)
     warnings: list[str] = field(default_factory=list)
+    # A label of the encoding in which its links' queries are sent.
+    encoding: str = "utf-8"
 
     @property
     def root(self) -> Element:
@@ -66,7 +68,7 @@ class Document:
 
     def resolve(self, href: str) -> str | None:
         """The http(s) address that `href` stands for, or None. With no base it stays relative."""
-        return resolve(self.base_url, href)
+        return resolve(self.base_url, href, self.encoding)
 
     def all(self, tag: str, within: Element | None = None) -> list[Element]:
         """The elements with the tag, in order: the page's, or those of `within`, itself too."""

@@ -3,7 +3,7 @@
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from extraction.errors import ExtractionError
-from extraction.html.decoding import decode
+from extraction.html.decoding import decode, encoding_of, is_encoding
 from extraction.html.document import Document
 from extraction.html.element import Element
 from extraction.html.forecast import checkpoints
@@ -20,10 +20,17 @@ def parse(
     if not isinstance(html, bytes | bytearray | str):
         raise ExtractionError(f"a page is bytes or str, not {type(html).__name__}")
     enforce(limits, "page_bytes", len(html))
-    source = html.removeprefix("\ufeff") if isinstance(html, str) else decode(bytes(html), encoding)
+    if isinstance(html, str):
+        source = html.removeprefix("\ufeff")
+        encoding = encoding if encoding and is_encoding(encoding) else "utf-8"
+    else:
+        encoding = encoding_of(bytes(html), encoding)
+        source = decode(bytes(html), encoding)
     for place in checkpoints(source, limits):
         _weigh(_lexbor_tree(source[:place]), limits)
-    return _build(source, url, limits)
+    document = _build(source, url, limits)
+    document.encoding = encoding
+    return document
 
 
 def _lexbor_tree(source: str) -> LexborHTMLParser:

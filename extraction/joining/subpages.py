@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from extraction.discovery.addresses import address
 from extraction.discovery.model import Link, Signal
+from extraction.html.urls import address
 from extraction.joining.likeness import is_other_offer
 from extraction.joining.site import Site
 from extraction.joining.things import Thing

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from extraction.discovery.addresses import Address, address
 from extraction.discovery.series import paging
+from extraction.html.urls import Address, address
 from extraction.joining.likeness import is_other_offer, is_same_thing, likeness
 from extraction.joining.site import Site
 from extraction.records import Record

@@ -9,12 +9,12 @@ from itertools import chain
 from typing import NamedTuple
 
 from extraction.blocks.regions import Region
-from extraction.discovery.addresses import address
 from extraction.discovery.hierarchy import Resolve, arrange
 from extraction.discovery.model import Placement, Relation, Signal
 from extraction.discovery.navigation import read_navigation
 from extraction.discovery.scope import Scope
 from extraction.errors import ExtractionError
+from extraction.html.urls import address
 from extraction.page import Page
 from extraction.structure.node import Node
 

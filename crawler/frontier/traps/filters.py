@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 
 from crawler.frontier.content import entries, is_detail, record_digest
 from crawler.frontier.traps.model import Trap, series_of
-from extraction.discovery.addresses import Address, address
 from extraction.discovery.model import Link, LinkKind, Signal
 from extraction.discovery.refinements import names_a_filter, refining_names
 from extraction.discovery.series import paging
+from extraction.html.urls import Address, address
 from extraction.summary import PageSummary
 
 STALE_VIEWS_TO_CONVINCE = 3

@@ -3,8 +3,8 @@
 from enum import StrEnum
 
 from crawler.frontier.url import split
-from extraction.discovery.addresses import Address, address
 from extraction.discovery.series import DIGITS, paging
+from extraction.html.urls import Address, address
 
 
 class Trap(StrEnum):

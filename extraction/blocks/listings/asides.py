@@ -4,9 +4,9 @@ from extraction.blocks.listings.groups import Group
 from extraction.blocks.listings.selling import is_traded, speaks_of_buying
 from extraction.blocks.listings.standing import Standing, unlinked_length
 from extraction.blocks.listings.stretches import LINK, PICTURE
-from extraction.blocks.measures import is_home
 from extraction.blocks.regions import Region
 from extraction.html.element import Element
+from extraction.html.urls import is_home
 from extraction.visual.layout import Layout
 
 # More entries than this are no aside, wherever they stand.
@@ -30,7 +30,7 @@ def is_an_aside(standing: Standing, group: Group) -> bool:
     region = standing.region_of(group)
     if region is Region.CONTENT and _is_part_of_a_story(standing, group):
         return True
-    if region in (Region.CONTENT, Region.FEATURED) and is_home(standing.survey.layout):
+    if region in (Region.CONTENT, Region.FEATURED) and is_home(standing.survey.layout.document.url):
         return False
     is_few = len(group.members) <= MAX_ASIDE_ENTRIES
     if region is Region.CONTENT:

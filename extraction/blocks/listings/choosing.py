@@ -11,10 +11,10 @@ from extraction.blocks.listings.selling import heads_no_goods, sells
 from extraction.blocks.listings.standing import Standing
 from extraction.blocks.listings.strays import without_strays
 from extraction.blocks.listings.stretches import LINK, PICTURE, TITLE, Survey
-from extraction.blocks.measures import is_home
 from extraction.blocks.model import Entry, Listing, View
 from extraction.blocks.regions import Region
 from extraction.html.element import Element
+from extraction.html.urls import is_home
 from extraction.values.characters import has_letter
 from extraction.visual.layout import Layout
 from extraction.visual.tables import Table
@@ -72,7 +72,7 @@ def _main(groups: list[Group], standing: Standing) -> list[Group]:
     """The weightiest group, and the page's other sections of the same look."""
     if not groups:
         return []
-    at_home = is_home(standing.survey.layout)
+    at_home = is_home(standing.survey.layout.document.url)
     sections = Sections([] if at_home else standing.borders(groups))
     groups = [part for group in groups for part in sections.split(group)]
     best = max(groups, key=standing.weigh) if len(groups) > 1 else groups[0]

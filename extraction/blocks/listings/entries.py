@@ -11,6 +11,7 @@ from extraction.blocks.model import Entry
 from extraction.blocks.prices import Prices
 from extraction.html.element import HEADINGS, Element
 from extraction.html.images import image_address
+from extraction.html.urls import same_page
 from extraction.visual.layout import Layout
 from extraction.vocabulary import phrases
 
@@ -89,7 +90,7 @@ def _is_an_action(href: str) -> bool:
 
 
 def _is_a_page(layout: Layout, address: str) -> bool:
-    return address.partition("#")[0] != layout.document.url and not PICTURE_FILE.search(address)
+    return not same_page(address, layout.document.url) and not PICTURE_FILE.search(address)
 
 
 def _images(layout: Layout, entry: Entry) -> list[tuple[str, Element]]:

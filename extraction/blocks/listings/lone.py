@@ -8,6 +8,7 @@ from extraction.blocks.listings.stretches import PICTURE, Survey, leads_on
 from extraction.blocks.measures import count_runs
 from extraction.blocks.regions import Region
 from extraction.html.element import HEADINGS, Element
+from extraction.html.urls import same_page
 from extraction.vocabulary import fold, phrases
 
 # A page with one card has few price tags, and a card is small.
@@ -71,7 +72,7 @@ def _worded_links(survey: Survey, block: Element) -> list[Element]:
         for link in document.all("a", block)
         if leads_on(link)
         and survey.of(link).length
-        and (document.resolve(link.attrs["href"]) or "").partition("#")[0] != document.url
+        and not same_page(document.resolve(link.attrs["href"]), document.url)
     ]
 
 

@@ -1,14 +1,13 @@
 """Gathering the regions that a page's markup and headings point to."""
 
-from extraction.blocks.measures import is_root
 from extraction.blocks.regions.declared import declared_extents
 from extraction.blocks.regions.headed import headed_extents
 from extraction.blocks.regions.model import Region, Regions
 from extraction.html.element import Element
+from extraction.html.urls import is_home
 from extraction.visual.layout import Layout
 
 MAX_TITLES = 5
-HOME_FILES = ("index.html", "index.htm", "index.php")
 
 
 def find_regions(layout: Layout) -> Regions:
@@ -45,8 +44,7 @@ def is_logo(layout: Layout, title: Element) -> bool:
     link = title.closest("a") or layout.document.first("a", title)
     href = link.attrs.get("href", "#") if link else "#"
     address = None if href.startswith("#") else layout.document.resolve(href)
-    leads_home = address is not None and (is_root(address) or address.endswith(HOME_FILES))
-    return leads_home or "logo" in title.attrs.get("class", "") + title.attrs.get("id", "")
+    return is_home(address) or "logo" in title.attrs.get("class", "") + title.attrs.get("id", "")
 
 
 def _is_in_furniture(title: Element) -> bool:

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from extraction.discovery.addresses import address, directory
+from extraction.discovery.addresses import directory
 from extraction.discovery.hierarchy.evidence import Sign, relation_of
 from extraction.discovery.hierarchy.site import Member, Site
 from extraction.discovery.hierarchy.vectors import Sum, read_vectors, sum_of
 from extraction.discovery.model import Relation, Role
 from extraction.discovery.numbering import number_of
+from extraction.html.urls import address
 
 # Each page's parent, and the signs that chose it. Parents come first; the start is its own.
 Branches = dict[Member, tuple[Member, Sign]]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from extraction.discovery.addresses import address, directory
+from extraction.discovery.addresses import directory
 from extraction.discovery.anchors import label_of, resembles
 from extraction.discovery.hierarchy.evidence import CONTINUED, LISTED, Sign, weight_of
 from extraction.discovery.hierarchy.nesting import Nesting
@@ -13,6 +13,7 @@ from extraction.discovery.numbering import are_peers, number_of
 from extraction.discovery.refinements import cuts_across
 from extraction.discovery.series import DIGITS, paging
 from extraction.discovery.words import SPACED_WORD
+from extraction.html.urls import address
 
 IN_A_LIST = LISTED | Sign.LOOSE_LIST
 PARTS = Sign.SUB_PAGE | Sign.FRAME

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from extraction.discovery.addresses import address, directory
+from extraction.discovery.addresses import directory
 from extraction.discovery.hierarchy.evidence import Sign
 from extraction.discovery.model import Crumb, LinkKind, Navigation, Role, Signal
 from extraction.discovery.scope import Scope
 from extraction.discovery.territory import Standing
+from extraction.html.urls import address
 
 Pages = Callable[[], Iterable[tuple[str, Navigation]]]
 Resolve = Callable[[str], str | None]

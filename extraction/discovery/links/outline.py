@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from heapq import merge
 from operator import attrgetter
 
-from extraction.discovery.addresses import Address, address
 from extraction.discovery.anchors import Anchor, label_of, names_of
 from extraction.discovery.links.indents import Indents
 from extraction.html.element import HEADINGS, Element
+from extraction.html.urls import Address, address
 from extraction.visual.areas import Run
 from extraction.visual.layout import Layout
 from extraction.vocabulary import phrases

@@ -78,7 +78,7 @@ def switches_edition(anchor: Anchor, page: Surroundings) -> bool:
 
 
 def leads_home(anchor: Anchor, page: Surroundings) -> bool:
-    return anchor.address.is_root or says_home(anchor)
+    return anchor.address.is_home or says_home(anchor)
 
 
 def has_acting_label(anchor: Anchor, page: Surroundings) -> bool:
@@ -125,7 +125,7 @@ def is_filter(anchor: Anchor, page: Surroundings) -> bool:
         return False
     if anchor.region is Region.FILTER:
         return True
-    if page.here.is_root:
+    if page.here.is_home:
         # One script may serve the whole site, and then any parameter names a page.
         return anchor.region is Region.CONTENT and all(map(names_a_filter, names))
     are_many = page.role is Role.CATALOGUE and len(page.refinements) >= MANY_REFINEMENTS
@@ -174,7 +174,7 @@ def is_variation(anchor: Anchor, page: Surroundings) -> bool:
         return page.role in (Role.CATALOGUE, Role.DETAIL)
     if page.role is not Role.CATALOGUE:
         return False
-    is_beneath = anchor.address.lies_beneath(paging(page.here).series) and not page.here.is_root
+    is_beneath = anchor.address.lies_beneath(paging(page.here).series) and not page.here.is_home
     return anchor.region is Region.FILTER or (is_beneath and page.count_beneath > MAX_SECTIONS)
 
 

@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 
 from extraction.blocks.model import View
 from extraction.blocks.regions import Region
-from extraction.discovery.addresses import Address, address, directory, is_index
+from extraction.discovery.addresses import directory, is_index
 from extraction.discovery.anchors import Anchor
 from extraction.discovery.links.outline import Outline
 from extraction.discovery.links.switchers import find_switches
@@ -19,6 +19,7 @@ from extraction.discovery.series import paging
 from extraction.discovery.turns import Turns, direction_of, says_home
 from extraction.html.document import inside
 from extraction.html.element import Element
+from extraction.html.urls import Address, address
 from extraction.visual.tables import Row
 from extraction.vocabulary import phrases
 
@@ -149,7 +150,7 @@ class Surroundings:
             return self.role is Role.CATALOGUE
         if anchor.url == self.turns.preceding and direction_of(self.view.layout, anchor):
             return True
-        return anchor.address.is_root or says_home(anchor)
+        return anchor.address.is_home or says_home(anchor)
 
     def _bar_round(self, anchor: Anchor) -> Element:
         """The largest holder of the link that is mostly links, and lacks the page's title."""

@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 
-from extraction.discovery.addresses import TOKEN, Address
 from extraction.discovery.anchors import Anchor, target_of
 from extraction.html.document import Document
+from extraction.html.urls import TOKEN, Address
 from extraction.vocabulary import phrases
 
 LOCALE_DIRECTORY = re.compile(r"/([a-z]{2})(?:[-_][a-z]{2,4})?(?=/|$)", re.IGNORECASE)

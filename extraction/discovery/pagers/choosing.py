@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from operator import itemgetter
 
 from extraction.blocks.model import View
-from extraction.discovery.addresses import Address, address
 from extraction.discovery.anchors import Anchor, read_anchors
 from extraction.discovery.model import Role
 from extraction.discovery.numbering import number_of
@@ -15,6 +14,7 @@ from extraction.discovery.pagers.numbers import NumberRow, find_number_row
 from extraction.discovery.roles import role_of
 from extraction.discovery.series import differ_by_number, paging, same_series
 from extraction.discovery.turns import Turns, read_turns
+from extraction.html.urls import Address, address
 
 ENDS_IN_NUMBER = re.compile(r"/\d{1,3}$")
 MAX_OFFERS = 30

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from enum import IntEnum
 
 from extraction.blocks.model import View
-from extraction.discovery.addresses import Address, address
 from extraction.discovery.anchors import Anchor, label_of, names_of, target_of
 from extraction.discovery.series import paging
 from extraction.html.document import Document
 from extraction.html.element import Element
+from extraction.html.urls import Address, address
 from extraction.visual.layout import Layout
 from extraction.vocabulary import phrases
 

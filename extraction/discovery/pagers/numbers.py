@@ -8,10 +8,10 @@ from itertools import pairwise
 from extraction.blocks.measures import SCRIPTED_LINKS
 from extraction.blocks.model import View
 from extraction.blocks.regions import Region
-from extraction.discovery.addresses import Address
 from extraction.discovery.anchors import Anchor, names_of
 from extraction.discovery.refinements import names_a_filter, refining_names
 from extraction.discovery.series import differ_by_number, paging, same_series
+from extraction.html.urls import Address
 from extraction.visual.layout import Layout
 from extraction.vocabulary import phrases
 

@@ -210,5 +210,5 @@ def test_products_laid_out_in_the_columns_of_a_table_are_entries():
 
 def test_a_saved_home_page_knows_itself_by_a_link_that_kept_its_query():
     menu = listed(("/index9328.html?route=home", "Home"), ("/index41c2.html?route=pans", "Pans"))
-    assert navigate(page("Welcome", PROSE, menu), "/index9328.html").is_home
-    assert not navigate(page("Pans", PROSE, menu), "/index41c2.html").is_home
+    assert navigate(page("Welcome", PROSE, menu), "/index9328.html").logo_leads_here
+    assert not navigate(page("Pans", PROSE, menu), "/index41c2.html").logo_leads_here

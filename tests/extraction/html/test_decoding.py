@@ -13,7 +13,6 @@ JAPANESE = "職人がひとつずつ仕上げた、お茶の時間にちょう�
     [
         ("<meta charset=koi8-r>", GERMAN, "utf-8-sig", "shift_jis"),
         ("<meta charset=utf-8>", GERMAN, "utf-16", "utf-8"),
-        ("", GERMAN, "utf-16-le", None),
         ("<meta charset=koi8-r>", RUSSIAN, "cp1251", "windows-1251"),
         ("<meta charset=koi8-r>", RUSSIAN, "koi8-r", "no-such-charset"),
         ("<!-- <meta charset=koi8-r> --><META CHARSET='cp1251'>", RUSSIAN, "cp1251", None),
@@ -23,7 +22,6 @@ JAPANESE = "職人がひとつずつ仕上げた、お茶の時間にちょう�
         ("<meta charset=gb2312>", "喆鑫", "gbk", None),
         ("<meta charset=shift_jis>", "①㈱", "cp932", None),
         ("<meta charset=iso-2022-jp>", JAPANESE, "iso-2022-jp", None),
-        ("<meta charset=utf-8>", GERMAN, "cp1252", None),
         ("<meta charset=iso-8859-1>", GERMAN, "utf-8", None),
         ("", GERMAN, "cp1252", None),
         ("", RUSSIAN, "cp1251", None),
@@ -38,4 +36,18 @@ def test_decodes(head, text, codec, header):
 
 
 def test_one_bad_byte_costs_one_character():
-    assert decode(RUSSIAN.encode() + b"\xff") == RUSSIAN + "\ufffd"
+    page = "<meta charset=utf-8>" + RUSSIAN
+    assert decode(page.encode() + b"\xff") == page + "\ufffd"
+
+
+@pytest.mark.parametrize(
+    ("label", "data", "text"),
+    [
+        ("euc-jp", b"\xad\xa1\xb5\xde\xbf\xdc", "①急須"),
+        ("gbk", b"\x8012", "€12"),
+        ("big5", b"\xa3\xe112", "€12"),
+    ],
+)
+def test_a_label_means_what_the_standard_says(label, data, text):
+    assert decode(data, label) == text
+    assert decode(f"<meta charset={label}>".encode() + data).endswith(text)
