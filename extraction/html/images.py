@@ -16,16 +16,23 @@ STAND_IN = re.compile(
 SECOND_PICTURES = ("hover", "alt", "error", "fallback", "placeholder", "sizes")
 # Themes leave the width for a script to fill in.
 WIDTH_SLOT, USUAL_WIDTH = "{width}", "600"
+WIDTH = re.compile(r"\b[0-9]{2,4}\b")
 
 
 def image_address(document: Document, image: Element) -> str | None:
     """The absolute address of the real picture; None when there is only a stand-in."""
     for written in _written_addresses(image):
         if written and not STAND_IN.search(written):
-            address = document.resolve(written.replace(WIDTH_SLOT, USUAL_WIDTH))
+            address = document.resolve(written.replace(WIDTH_SLOT, _width(image)))
             if address:
                 return address
     return None
+
+
+def _width(image: Element) -> str:
+    """The widest of the sizes that the image offers to the script."""
+    offered = WIDTH.findall(image.attrs.get("data-widths", ""))
+    return max(offered, key=int, default=USUAL_WIDTH)
 
 
 def _written_addresses(image: Element) -> Iterator[str]:

@@ -7,6 +7,7 @@ from extraction.values.numbers import plain
 
 GTIN_LENGTHS = (8, 12, 13, 14)
 DIGIT_GROUPS = re.compile(r"\d[\d -]{6,20}\d")
+ISBN_10 = re.compile(r"(?<![0-9])[0-9]{9}[0-9xX](?![0-9])")
 MAX_CODE_LENGTH = 40
 MAX_CODE_WORDS = 3
 MIN_WORD_CODE_LENGTH = 3
@@ -33,6 +34,17 @@ def parse_gtin(text: str) -> str | None:
             if is_gtin(digits := written.replace(" ", "").replace("-", "")):
                 return digits
     return None
+
+
+def parse_isbn(text: str) -> str | None:
+    """A book's GTIN, from its ISBN of thirteen digits or of ten."""
+    found = ISBN_10.search(plain(text).replace("-", "").replace(" ", ""))
+    if not found:
+        return parse_gtin(text)
+    values = [10 if digit in "xX" else int(digit) for digit in found[0]]
+    if sum(place * value for place, value in enumerate(values, 1)) % 11 or not any(values):
+        return None
+    return next(filter(is_gtin, (f"978{found[0][:9]}{check}" for check in range(10))))
 
 
 def parse_code(text: str) -> str | None:

@@ -32,11 +32,12 @@ COUNT_BEFORE = re.compile(COUNT + r"\+? ?([^\W\d]*)\.? ?$")
 COUNT_AFTER = re.compile(r"[ :(>]*" + COUNT + r"\+? ?([^\W\d]*)")
 MARKUP_STATES = {
     **dict.fromkeys(("instock", "limitedavailability", "onlineonly", "instoreonly"), IN_STOCK),
-    **dict.fromkeys(("outofstock", "soldout", "oos"), OUT_OF_STOCK),
+    **dict.fromkeys(("outofstock", "soldout", "oos", "reserved", "unavailable"), OUT_OF_STOCK),
     **dict.fromkeys(("preorder", "presale"), "PreOrder"),
-    **dict.fromkeys(("backorder", "availablefororder"), "BackOrder"),
+    **dict.fromkeys(("backorder", "availablefororder", "madetoorder"), "BackOrder"),
     "discontinued": "Discontinued",
     # Embedded state answers "is it available?".
+    "available": IN_STOCK,
     "true": IN_STOCK,
     "false": OUT_OF_STOCK,
 }
@@ -89,7 +90,7 @@ def _read_remark(folded: str) -> Stock | None:
 
 def stock_from_markup(text: str) -> str | None:
     """The state that `https://schema.org/InStock` or `in stock` stands for."""
-    return MARKUP_STATES.get(re.sub("[^a-z]", "", text.rpartition("/")[2].lower()))
+    return MARKUP_STATES.get(re.sub("[^a-z]", "", re.split("[/:#]", text.rstrip("/"))[-1].lower()))
 
 
 def _is_conditional(folded: str, found: re.Match[str]) -> bool:

@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 from extraction.html.element import Element
 
+ADDRESSES = frozenset({"image", "logo", "photo", "thumbnail", "url", "sameas"})
+ADDRESS_NAMES = ("contenturl", "url", "image", "thumbnailurl")
+
 
 class Value(NamedTuple):
     """A stated value, and the element whose text or attribute states it."""
@@ -23,6 +26,8 @@ class Item:
     types: frozenset[str]
     element: Element
     properties: dict[str, list[Value | Item]] = field(default_factory=dict)
+    # Whether it is the variant or offer that the page's address names.
+    is_chosen: bool = False
 
     def add(self, name: str, value: Value | Item) -> None:
         self.properties.setdefault(name, []).append(value)
@@ -31,12 +36,22 @@ class Item:
         return [one for one in self._under(names) if isinstance(one, Item)]
 
     def value(self, *names: str) -> Value | None:
-        """The first value under the names. An item, such as a brand, stands for its own name."""
-        for one in self._under(names):
-            inner = one._under(("name", "url", "contenturl")) if isinstance(one, Item) else [one]
-            if found := next((each for each in inner if isinstance(each, Value)), None):
-                return found
+        """The first value under the names."""
+        for name in names:
+            if name in self.properties and (found := self.values(name)):
+                return found[0]
         return None
+
+    def values(self, name: str) -> list[Value]:
+        """An item stands for its own name, as a brand does; a picture, for its address."""
+        found = []
+        for one in self.properties.get(name, ()):
+            if isinstance(one, Item):
+                inner = one._under(ADDRESS_NAMES if name in ADDRESSES else ("name",))
+                found += [each for each in inner if isinstance(each, Value)][:1]
+            else:
+                found.append(one)
+        return found
 
     def _under(self, names: tuple[str, ...]) -> Iterator[Value | Item]:
         for name in names:

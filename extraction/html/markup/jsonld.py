@@ -11,40 +11,53 @@ from extraction.html.markup.items import Item, Value, short_name
 from extraction.html.markup.literals import decode_literal
 
 WRAPPING = re.compile(r"^\s*(?://|/\*)?\s*(?:<!--|<!\[CDATA\[)\s*(?:\*/)?")
+WRAPPERS = frozenset({"@value", "@list", "@set"})
 
 
-def read_json_ld(document: Document) -> Iterator[Item]:
-    """The outermost items of every block that can be read."""
+def read_json_ld(document: Document) -> list[Item]:
+    """The outermost items of every block that can be read. One may refer to another by `@id`."""
+    graph = _Graph()
+    blocks = []
     for script in document.all("script"):
         if "ld+json" in script.attrs.get("type", "").lower():
             source = WRAPPING.sub("", script.own_text).strip()
-            data = decode_literal(source)
-            holder = to_item({"@graph": data}, script)
-            for item in holder.items("@graph"):
-                yield from item.items("@graph") or [item]
+            blocks.append(graph.read({"@graph": decode_literal(source)}, script))
+    graph.link()
+    outermost = []
+    for block in blocks:
+        for item in block.items("@graph"):
+            outermost += item.items("@graph") or [item]
+    return outermost
 
 
-def to_item(data: dict[str, Any], script: Element) -> Item:
-    """A JSON object as an item, with references by `@id` replaced by what they name."""
-    root = Item(_types(data), script)
-    named: dict[str, Item] = {}
-    references: list[tuple[Item, str, str]] = []
-    waiting = [(root, data)]
-    while waiting:
-        item, source = waiting.pop()
-        if isinstance(identifier := source.get("@id"), str):
-            named.setdefault(identifier, item)
-        for name, one in _members(source):
-            if isinstance(one, str) and one.strip():
-                item.add(name, stated(unescape(one), script))
-            elif isinstance(one, dict) and one.keys() == {"@id"}:
-                references.append((item, name, str(one["@id"])))
-            elif isinstance(one, dict):
-                item.add(name, inner := Item(_types(one), script))
-                waiting.append((inner, one))
-    for item, name, identifier in references:
-        item.add(name, named.get(identifier) or stated(identifier, script))
-    return root
+class _Graph:
+    """The items of a page's blocks by their `@id`, and the references to them."""
+
+    def __init__(self) -> None:
+        self.named: dict[str, Item] = {}
+        self.references: list[tuple[Item, str, str]] = []
+
+    def read(self, data: dict[str, Any], script: Element) -> Item:
+        root = Item(_types(data), script)
+        waiting = [(root, data)]
+        while waiting:
+            item, source = waiting.pop()
+            if isinstance(identifier := source.get("@id"), str):
+                self.named.setdefault(identifier, item)
+            for name, one in _members(source):
+                if isinstance(one, str) and one.strip():
+                    item.add(name, stated(unescape(one), script))
+                elif isinstance(one, dict) and "@id" in one and one.keys() <= {"@id", "@type"}:
+                    self.references.append((item, name, str(one["@id"])))
+                elif isinstance(one, dict):
+                    item.add(name, inner := Item(_types(one), script))
+                    waiting.append((inner, one))
+        return root
+
+    def link(self) -> None:
+        """An `@id` that names nothing on the page is a value, as that of `InStock` is."""
+        for item, name, identifier in self.references:
+            item.add(name, self.named.get(identifier) or stated(identifier, item.element))
 
 
 def stated(text: str, script: Element) -> Value:
@@ -54,9 +67,16 @@ def stated(text: str, script: Element) -> Value:
 
 def _members(source: dict[str, Any]) -> Iterator[tuple[str, Any]]:
     for key, value in source.items():
-        for one in value if isinstance(value, list) else [value]:
-            one = one.get("@value", one) if isinstance(one, dict) else one
-            yield short_name(key), str(one).lower() if isinstance(one, bool) else one
+        name = short_name(key)
+        waiting = [value]
+        while waiting:
+            one = waiting.pop()
+            if isinstance(one, list):
+                waiting += reversed(one)
+            elif isinstance(one, dict) and (wrapper := WRAPPERS.intersection(one)):
+                waiting.append(one[min(wrapper)])
+            else:
+                yield name, str(one).lower() if isinstance(one, bool) else one
 
 
 def _types(source: dict[str, Any]) -> frozenset[str]:

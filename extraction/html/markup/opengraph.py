@@ -20,7 +20,7 @@ PROPERTIES = {
     "mfr_part_no": "mpn",
     "ean": "gtin",
     "upc": "gtin",
-    "isbn": "gtin",
+    "isbn": "isbn",
 }
 
 

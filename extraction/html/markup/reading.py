@@ -1,7 +1,7 @@
 """All that a page's markup says, gathered once."""
 
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
 from extraction.html.document import Document
@@ -9,6 +9,7 @@ from extraction.html.markup.items import Item
 from extraction.html.markup.jsonld import read_json_ld
 from extraction.html.markup.microdata import LOOSE, read_microdata
 from extraction.html.markup.opengraph import read_open_graph
+from extraction.html.markup.products import mark_chosen
 
 PRODUCT_TYPES = frozenset(
     {"product", "productgroup", "individualproduct", "productmodel", "someproducts", "vehicle"}
@@ -35,6 +36,8 @@ class Markup:
     strays: list[Item]
     open_graph: Item
     is_article: bool
+    # The outermost items, of any type.
+    items: list[Item] = field(default_factory=list)
 
     @property
     def currency(self) -> str | None:
@@ -58,7 +61,8 @@ def read_markup(document: Document) -> Markup:
 
 def _gather(document: Document) -> Markup:
     markup = Markup([], [], read_open_graph(document), is_article=False)
-    waiting = deque([*read_json_ld(document), *read_microdata(document)])
+    markup.items = [*read_json_ld(document), *read_microdata(document)]
+    waiting = deque(markup.items)
     seen = set(waiting)
     while waiting:
         item = waiting.popleft()
@@ -68,11 +72,30 @@ def _gather(document: Document) -> Markup:
             continue
         if item.types & OFFER_TYPES or LOOSE in item.types:
             markup.strays.append(item)
+            for offered in item.items("itemoffered"):
+                if "offers" not in offered.properties:
+                    offered.add("offers", item)
         names = [name for name in item.properties if name not in OTHER_PRODUCTS]
         inner = [one for one in item.items(*names) if one not in seen]
         seen.update(inner)
         waiting.extend(inner)
+    markup.products = _grouped(markup.products)
+    for product in markup.products:
+        mark_chosen(product, document.url)
     return markup
+
+
+def _grouped(products: list[Item]) -> list[Item]:
+    """Variants may stand beside their group, and only say that they belong to it."""
+    groups = {one.text: group for group in products if (one := group.value("productgroupid"))}
+    members = {variant for group in products for variant in group.items("hasvariant")}
+    for product in products:
+        key = product.value("inproductgroupwithid")
+        group = next(iter(product.items("isvariantof")), groups.get(key.text) if key else None)
+        if group in products and group is not product and product not in members:
+            group.add("hasvariant", product)
+            members.add(product)
+    return [one for one in products if one not in members or "hasvariant" in one.properties]
 
 
 def _has_name(item: Item) -> bool:

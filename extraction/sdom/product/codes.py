@@ -7,8 +7,7 @@ from itertools import pairwise
 from extraction.blocks.class_names import is_named
 from extraction.blocks.measures import element_of
 from extraction.blocks.subject import Subject
-from extraction.html.markup import Value
-from extraction.html.markup.offers import offers_of
+from extraction.html.markup import Value, read_product
 from extraction.sdom.product.addressed import code_in_address
 from extraction.sdom.product.draft import Draft
 from extraction.sdom.product.unshown import read_unshown_sku
@@ -17,11 +16,7 @@ from extraction.values.codes import is_gtin, parse_code, parse_gtin
 from extraction.visual.areas import Line, Run
 from extraction.vocabulary import fold, phrases
 
-STATED_NAMES = {
-    "gtin": ("gtin", "gtin13", "gtin12", "gtin14", "gtin8", "isbn", "ean", "upc"),
-    "mpn": ("mpn",),
-    "sku": ("sku",),
-}
+CODE_TERMS = ("gtin", "mpn", "sku")
 MAX_REMARK_LENGTH = 80
 # A word with a digit in it, after something that may be its label.
 LABELLED_CODE = re.compile(
@@ -37,8 +32,6 @@ MAX_LABEL_WORDS = 3
 # A word on its own must have this many digits to pass for a code, and not be a measure or a sum.
 LONE_CODE = re.compile(r"[#(\[]?((?=(?:\D*\d){5})[A-Z\d]+(?:[./-][A-Z\d]+)*)[)\]]?")
 NOT_ALPHANUMERIC = re.compile(r"[\W_]")
-# The product, a summary of its offers, and the first of those.
-MAX_HOLDERS = 3
 
 
 def read_codes(draft: Draft, subject: Subject) -> None:
@@ -105,7 +98,7 @@ def code_term(draft: Draft, label: str) -> str | None:
     if not found and len(words) == MAX_LABEL_WORDS:
         # The shop's name may lead: "Hearth item number".
         found = exact(" ".join(words[1:]))
-    return found.meaning.name if found and found.meaning.name in STATED_NAMES else None
+    return found.meaning.name if found and found.meaning.name in CODE_TERMS else None
 
 
 def _read_unlabelled_sku(draft: Draft, name: str) -> None:
@@ -138,15 +131,9 @@ def _bare(code: str) -> str:
 
 
 def _stated_codes(draft: Draft) -> Iterator[tuple[str, str | None, Value]]:
-    """Each code of a product in the markup or of its first offer, with its term."""
-    for term, names in STATED_NAMES.items():
-        parse = parse_gtin if term == "gtin" else parse_code
-        for offer in (offer for item in draft.stated for offer in offers_of(item)[:MAX_HOLDERS]):
-            if stated := offer.value(*names):
-                yield term, parse(stated.text), stated
-    for stated in draft.stated_values("productid"):
-        kind, _, code = stated.text.rpartition(":")
-        if kind.lower() in STATED_NAMES["gtin"]:
-            yield "gtin", parse_gtin(code), stated
-        else:
-            yield "sku", parse_code(code), stated
+    """Each code of a product in the markup, with its term."""
+    for item in draft.stated:
+        terms = read_product(item, draft.view.layout.document).terms
+        for term in CODE_TERMS:
+            if stated := terms.get(term):
+                yield term, stated.value, Value(stated.text, stated.element)

@@ -6,15 +6,14 @@ from typing import Any
 
 from extraction.blocks.prices import Role
 from extraction.blocks.subject import Subject
-from extraction.html.markup import Item
-from extraction.html.markup.offers import offers_of, stated_prices
+from extraction.html.markup import read_product
 from extraction.schemas.labels import LOOSE
 from extraction.sdom.product.choices import Choice, Option, find_choices
 from extraction.sdom.product.draft import Draft
 from extraction.sdom.product.pricing import read_price
 from extraction.sdom.product.terms import type_term
 from extraction.values.money import find_money, format_amount
-from extraction.values.stock import OUT_OF_STOCK, read_stock, stock_from_markup
+from extraction.values.stock import OUT_OF_STOCK, read_stock
 from extraction.visual.areas import Line
 from extraction.visual.tables import Table
 from extraction.vocabulary import fold, phrases
@@ -26,7 +25,6 @@ MAX_VARIANTS = 500
 MAX_VARIANT_COLUMNS = 5
 EXTRA_SHARE = Decimal("0.5")
 VARIANT_TERMS = ("sku", "price", "availability")
-VARYING_PROPERTIES = ("color", "size", "material", "pattern")
 UNNAMED_OPTION = "Option"
 REMARK_BREAK = re.compile(r"\s[-–—|:]\s|\s?[(\[（]|[)\]）]|[:,]\s")
 
@@ -46,7 +44,7 @@ def read_variants(draft: Draft, subject: Subject) -> set[Line]:
         for line in layout.lines_in(one.element)
     }
     for item in draft.stated:
-        if len(variants := _stated_variants(item)) >= MIN_VARIANTS:
+        if variants := [one.to_dict() for one in read_product(item, layout.document).variants]:
             first = variants[0]
             text = first.get("sku") or first["options"][0]["value"]
             draft.put("variants", variants, text, item.element, method="markup")
@@ -81,38 +79,6 @@ def _is_an_extra(draft: Draft, choice: Choice) -> bool:
 
 def _says_what_it_varies(choice: Choice) -> bool:
     return phrases("offers", "variant").search(fold(choice.label or "")) is not None
-
-
-def _stated_variants(item: Item) -> list[Variant]:
-    offers = [
-        offer
-        for offer in offers_of(item)[1:]
-        if "name" in offer.properties or "sku" in offer.properties
-    ]
-    members = (item.items("hasvariant") or offers)[:MAX_VARIANTS]
-    variants = [_stated_variant(member) for member in members]
-    is_varied = len({str(one["options"]) + one.get("sku", "") for one in variants}) == len(variants)
-    return variants if is_varied and all(one["options"] or "sku" in one for one in variants) else []
-
-
-def _stated_variant(member: Item) -> Variant:
-    named = [(name.capitalize(), member.value(name)) for name in VARYING_PROPERTIES]
-    for extra in member.items("additionalproperty"):
-        label = extra.value("name")
-        named.append((label.text if label else UNNAMED_OPTION, extra.value("value")))
-    if not any(value for _, value in named):
-        named = [(UNNAMED_OPTION, member.value("name"))]
-    variant: Variant = {
-        "options": [{"name": name, "value": one.text} for name, one in named if one]
-    }
-    for offer in offers_of(member):
-        if sku := offer.value("sku"):
-            variant.setdefault("sku", sku.text)
-        if (state := offer.value("availability")) and (known := stock_from_markup(state.text)):
-            variant.setdefault("availability", known)
-    if price := next(stated_prices([member]), None):
-        variant["price"] = format_amount(price.amount)
-    return variant
 
 
 def _table_variants(draft: Draft, table: Table) -> list[Variant]:
