@@ -23,13 +23,17 @@ MAX_DEPTH = 6
 # A branch is cut when it is less like the rest than this share of how alike the rest's chapters
 # are. Chapters of real books stay above a half, and books on other subjects below 0.4.
 MAX_SHARE_OF_USUAL = 0.42
-# A start page is a shelf when most pages are in books, each with its own directory or order.
+# A page is a shelf when most pages beneath it are in books, each with its own directory, reading
+# order or subject.
 MIN_BOOKS = 2
 MIN_SHARE_IN_BOOKS = 0.7
 # A small shelf may be one book whose chapters have directories, unless they share this little
 # and "Next" does not lead into them.
 MAX_SMALL_SHELF = 100
 LITTLE_IN_COMMON = 0.03
+# Books that only their words tell apart are less like each other than this share of how alike
+# their own pages are.
+MAX_SHARE_OF_OWN = 0.3
 # Below this, a likeness is too slight to measure another by.
 MIN_LIKENESS = 0.015
 # Pages as unlike as this share no subject at all, and pages as alike as that plainly do.
@@ -81,7 +85,7 @@ class Cutter:
         self._candidates = {m for m in tree if m not in selling and self._could_be_index(m)}
         self.has_candidates = bool(self._candidates)
         self._vectors = read_vectors(site, tree) if self._candidates else {}
-        self._shelf = self._find_shelf()
+        self._books = {book for shelf in tree for book in self._books_on(shelf)}
 
     def cut(self, index: Member) -> list[Member]:
         """Detach the branches of a document whose words differ; of nested ones, the most unlike."""
@@ -109,7 +113,7 @@ class Cutter:
                     head = sum_of([self._vectors[member]] if member in self._vectors else [])
                     likeness = rest.likeness(self._sum(member), head, holder)
                     if likeness and self._is_stranger(member, likeness):
-                        yield 0.0 if member in self._shelf else likeness.across, member.rank, member
+                        yield 0.0 if member in self._books else likeness.across, member.rank, member
                 if depth < MAX_DEPTH:
                     stack += [(child, depth + 1) for child in self._children.get(member, ())]
 
@@ -127,32 +131,65 @@ class Cutter:
         least = MAX_ENTRY_PAGES + 1 if signs & (Sign.ENTRY | Sign.OFFER) else MIN_PAGES
         return relation_of(signs) is Relation.DOWN and self._sizes[member] >= least
 
-    def _find_shelf(self) -> set[Member]:
-        tops = (one for one in self._children[self._start] if one in self._candidates)
-        apart = (one for one in tops if self._has_own_directory(one) or one.opens_book)
-        books = {one for one in apart if not number_of(one.title)}
-        share = sum(self._sizes[book] for book in books) / len(self._tree)
-        return books if len(books) >= MIN_BOOKS and share >= MIN_SHARE_IN_BOOKS else set()
+    def _books_on(self, shelf: Member) -> list[Member]:
+        """The branches that are books of their own, if the page is a shelf."""
+        tops = [one for one in self._children.get(shelf, ()) if one in self._candidates]
+        tops = [one for one in tops if not number_of(one.title)]
+        if shelf is not self._start:
+            tops = [one for one in tops if not self._is_part_of(one, shelf)]
+        apart = [one for one in tops if one.opens_book or self._has_own_directory(one, shelf)]
+        if self._fill(apart, shelf):
+            whole = self._sum(*apart)
+            return [one for one in apart if self._stands_alone(one, whole, shelf)]
+        loose = [one for one in tops if not one.is_chapter]
+        if not self._fill(loose, shelf):
+            return []
+        whole = self._sum(*loose)
+        return loose if all(self._has_own_subject(one, whole) for one in loose) else []
 
-    def _has_own_directory(self, member: Member) -> bool:
+    def _is_part_of(self, member: Member, parent: Member) -> bool:
+        return bool(self._tree[member][1] & DECLARED) or member.is_read_after(parent)
+
+    def _fill(self, books: list[Member], shelf: Member) -> bool:
+        share = sum(self._sizes[book] for book in books) / self._sizes[shelf]
+        return len(books) >= MIN_BOOKS and share >= MIN_SHARE_IN_BOOKS
+
+    def _has_own_directory(self, member: Member, shelf: Member) -> bool:
         own = directory(member.url)
         children = self._children.get(member, ())
         inside = sum(address(child.url).lies_beneath(own) for child in children)
-        return own != directory(self._start.url) and 2 * inside > len(children)
+        return own != directory(shelf.url) and 2 * inside > len(children)
+
+    def _stands_alone(self, book: Member, books: Sum, shelf: Member) -> bool:
+        within, across = self._likeness_among(book, books)
+        if self._sizes[shelf] > MAX_SMALL_SHELF or book.opens_book:
+            return across < within
+        if book.is_read_after(shelf):
+            return False
+        return across < LITTLE_IN_COMMON or self._has_own_subject(book, books)
+
+    def _has_own_subject(self, book: Member, books: Sum) -> bool:
+        within, across = self._likeness_among(book, books)
+        return across < min(RELATED, MAX_SHARE_OF_OWN * within)
+
+    def _likeness_among(self, book: Member, books: Sum) -> tuple[float, float]:
+        """The mean likeness of a book's pages with each other, and with the other books' pages."""
+        own = self._sum(book)
+        size, square = own.count, own.square
+        within = (square - size) / max(size * (size - 1), 1)
+        return within, (own.dot(books) - square) / max(size * (books.count - size), 1)
 
     def _is_stranger(self, member: Member, likeness: Likeness) -> bool:
-        if member in self._shelf:
-            if len(self._tree) > MAX_SMALL_SHELF or member.opens_book:
-                return likeness.across < likeness.within
-            return not member.is_read_after(self._start) and likeness.across < LITTLE_IN_COMMON
+        if member in self._books:
+            return True
         if self._tree[member][1] & DECLARED or not likeness.heads_it:
             return False
         usual = min(likeness.between_chapters, likeness.within)
         drops = usual >= MIN_LIKENESS and likeness.across < MAX_SHARE_OF_USUAL * usual
         return drops or (likeness.across < UNRELATED and likeness.within > RELATED)
 
-    def _sum(self, top: Member) -> Sum:
-        pages = [top]
+    def _sum(self, *tops: Member) -> Sum:
+        pages = list(tops)
         for page in pages:
             pages += self._children.get(page, ())
         return sum_of(self._vectors[page] for page in pages if page in self._vectors)

@@ -123,3 +123,14 @@ def test_books_in_one_directory_are_told_apart_by_their_reading_orders():
     library.write("/", ENGLISH["bees"], listed(*books))
     wanted = {path: "/" if path == "/" else f"{path[:2]}a.html" for path in library.site}
     assert Browsed(library.site).documents == wanted
+
+
+@pytest.mark.parametrize(("shelf", "sections"), [("/", 0), ("/", 3), ("/shelf.html", 3)])
+def test_books_on_a_shelf_are_told_apart_by_their_subjects(library, sections, shelf):
+    wanted, books = {}, []
+    for subject in ("bee", "boat"):
+        books.append(library.book(f"/{subject}.html", subject, sections))
+        wanted = dict.fromkeys(library.site, f"/{subject}.html") | wanted
+    library.site["/"] = page("Village Press", listed((shelf, "Our books")))
+    library.site[shelf] = page("Our books", listed(*books))
+    assert Browsed(library.site).documents == dict.fromkeys(library.site, "/") | wanted
