@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from crawler.analysis.analyser import PageSource, Unreadable, note_summary
 from crawler.analysis.pool import AnalysisPool
+from crawler.batching import batches
 from crawler.harvest.policy import Policy
 from crawler.pipelines.join import join_and_publish
 from crawler.store import Store
-from crawler.store.backends.base import batches
 from crawler.store.models import Harvest, StoredPage
 
 

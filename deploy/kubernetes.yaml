@@ -36,7 +36,7 @@ spec:
             seccompProfile: { type: RuntimeDefault }
           containers:
             - name: harvest
-              image: registry.example/logicaldoc:0.1.0
+              image: registry.example/logicaldoc:0.2.0
               args: [crawl, "$(START_URL)", -a, harvest=shop]
               env:
                 - { name: START_URL, value: "https://shop.example/" }

@@ -18,7 +18,7 @@ from extraction.limits import Limits
 from extraction.schemas import BUILT_IN, Schema, load_schema
 from extraction.summary import PageSummary, decode, encode, summarise
 from extraction.values.context import Options
-from extraction.version import VERSION
+from extraction.version import build
 
 SHEETS_KEPT = 128
 
@@ -55,7 +55,7 @@ class AnalysisConfig:
             "locale": self.options.locale,
             "currency": self.options.currency,
             "render": self.render,
-            "version": VERSION,
+            "version": build(),
         }
 
 

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,6 @@ from crawler.cli.output import json_line, print_records
 from crawler.errors import UsageError
 from crawler.export.files import replacing
 from crawler.export.sheets import write_csv, write_xlsx
-from crawler.export.steady import steady
 from crawler.export.text import printable
 from crawler.store.models import Json
 from extraction.identity import Shape
@@ -44,7 +42,7 @@ def command(
     form = _chosen_format(form, output)
     with (
         select(location, site, harvest) as selection,
-        steady(selection.store, selection.sites(), partial(click.echo, err=True)),
+        selection.store.publications.steady(selection.sites()),
     ):
         records = _records(selection, "gone" if gone else "active")
         if form in ("csv", "xlsx"):

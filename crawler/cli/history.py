@@ -8,8 +8,8 @@ from crawler.cli.changes import summary
 from crawler.cli.options import format_option, select, selection_options
 from crawler.cli.output import Row, print_rows
 from crawler.errors import UsageError
-from crawler.harvest.differences import ATTRIBUTES
 from crawler.store.models import Json
+from crawler.store.values import ATTRIBUTES
 
 
 @click.command("history")

@@ -21,6 +21,8 @@ MOST_COLUMNS = 1000
 LIST_SEPARATOR = " | "
 # What a spreadsheet would work out, full-width signs included.
 FORMULA = re.compile(r"[\t\r]|[\s\x00-\x1f]*[=+\-@＝＋－＠]")
+# Where a spreadsheet that parts cells at semicolons or tabs would find one inside our cell.
+INNER_FORMULA = re.compile(r'(?<=[;\t\r\n])(?=[ "]*(?:[=@＝＠]|[+\-＋－][^;\t\r\n]*[(|!]))')
 SIGNED_NUMBER = re.compile(r"[+-][0-9]+(\.[0-9]+)?")
 
 
@@ -81,4 +83,5 @@ def _csv_cell(value: Any) -> str:
 
 
 def _inert(text: str) -> str:
+    text = INNER_FORMULA.sub("'", text)
     return f"'{text}" if FORMULA.match(text) and not SIGNED_NUMBER.fullmatch(text) else text

@@ -1,14 +1,12 @@
 """Loading a page from the store, as its harvest had it."""
 
-import msgspec
-
 from crawler.errors import StoreError
 from crawler.fetching.model import Fetched
 from crawler.frontier import SiteIndex
 from crawler.store import Store
 from crawler.store.models import Harvest, StoredPage
 from extraction.html.parsing import parse
-from extraction.summary import decode, encode, summarise
+from extraction.summary import encode, summarise
 from extraction.values.context import Options
 
 
@@ -22,13 +20,10 @@ def load_stored(store: Store, harvest: Harvest, url: str) -> Fetched:
 
 
 def stored_index(store: Store, harvest: Harvest, start: str) -> SiteIndex:
-    """The harvest's addresses, even when its summaries are of another release's shape."""
+    """The harvest's addresses, even when another release made it."""
 
     def readable(page: StoredPage) -> StoredPage:
-        try:
-            if page.summary:
-                decode(page.summary)
-        except msgspec.DecodeError:
+        if page.state == "read" and not page.summary:
             fetched = load_stored(store, harvest, page.url)
             document = parse(fetched.body, fetched.url, fetched.encoding, fetched.limits)
             page.summary = encode(summarise(document, fetched.stylesheets, [], Options()))

@@ -6,9 +6,9 @@ from functools import lru_cache
 from http import HTTPStatus
 from typing import NamedTuple
 
+from crawler.batching import batches
 from crawler.harvest.doubts import Doubts
 from crawler.store import Store
-from crawler.store.backends.base import batches
 from crawler.store.models import Harvest, StoredPage
 from extraction.identity import address
 

@@ -1,25 +1,13 @@
 """What counts as a change in a record: its values, and never where or how they were read."""
 
-from collections.abc import Callable
-from datetime import date
-from decimal import Decimal
-from typing import Any
-
 from crawler.store.models import Json
-from extraction.identity import Shape, amount
+from crawler.store.values import ATTRIBUTES, typed, values_of
+from extraction.identity import Shape
 
 Pair = tuple[str, str]
 
-ATTRIBUTES = "attributes"
 # A shorter text may stand in a value by chance.
 SHORTEST_QUOTE = 4
-ISO_DATE_LENGTH = len("2026-01-05")
-
-
-def values_of(record: Json) -> Json:
-    """The record's fields, with its attributes as one more."""
-    attributes = {ATTRIBUTES: record[ATTRIBUTES]} if record[ATTRIBUTES] else {}
-    return {**attributes, **record["fields"]}
 
 
 def differences(old: Json, new: Json, shape: Shape) -> tuple[Json, Json]:
@@ -64,33 +52,3 @@ def _says_more(record: Json, pairs: set[Pair], others: set[Pair]) -> bool:
         if value not in values and not quotes_a_field:
             return True
     return False
-
-
-def typed(values: Json, shape: Shape) -> Json:
-    """A copy with money as Decimals and dates as dates."""
-    for path in shape.money:
-        values = _converted(values, path, _money)
-    for path in shape.dates:
-        values = _converted(values, path, _date)
-    return values
-
-
-def _converted(value: Any, path: tuple[str, ...], convert: Callable[[Any], Any]) -> Any:
-    if isinstance(value, list):
-        return [_converted(one, path, convert) for one in value]
-    if not path:
-        return convert(value)
-    if isinstance(value, dict) and path[0] in value:
-        return {**value, path[0]: _converted(value[path[0]], path[1:], convert)}
-    return value
-
-
-def _money(text: Any) -> Any:
-    return text if amount(text) is None else Decimal(text)
-
-
-def _date(text: Any) -> Any:
-    try:
-        return date.fromisoformat(text) if len(text) == ISO_DATE_LENGTH else text
-    except (TypeError, ValueError):
-        return text

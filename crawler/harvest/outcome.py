@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Mapping
 
+import msgspec
+
 from crawler.harvest.policy import Policy
 from crawler.store import Store
 from crawler.store.models import CHANGE_KINDS, Harvest, Json, Loss
@@ -75,6 +77,7 @@ def describe(harvest: Harvest) -> Json:
         "outcome": harvest.outcome,
         "status": int(harvest.status) if harvest.finished else None,
         "reasons": harvest.reasons,
+        "doubts": msgspec.to_builtins(harvest.doubts),
         "started": time_text(harvest.started),
         "finished": harvest.finished and time_text(harvest.finished),
         "counts": harvest.counts,

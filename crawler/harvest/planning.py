@@ -7,17 +7,18 @@ from collections.abc import Iterable, Iterator
 
 import msgspec
 
+from crawler.batching import batches
 from crawler.harvest.coverage import Coverage, Source
-from crawler.harvest.differences import differences, values_of
+from crawler.harvest.differences import differences
 from crawler.harvest.doubts import IsWithdrawn
 from crawler.harvest.drift import Drift
 from crawler.harvest.matching import Matching
 from crawler.harvest.merging import keep_place, keep_unread, keep_url
 from crawler.store import Store
-from crawler.store.backends.base import batches
 from crawler.store.findings import Finding
 from crawler.store.models import CHANGE_KINDS, Harvest, Json
 from crawler.store.records import SHAPE
+from crawler.store.values import values_of
 from extraction.identity import Shape, marks_of
 
 SURROGATE = re.compile(r"[\ud800-\udfff]")
@@ -59,7 +60,9 @@ class Plan:
 
     def make(self) -> None:
         for shape in self._shapes.values():
-            for old in self._store.records.for_matching(self._site, shape):
+            for old in self._store.records.scan(
+                self._site, shape.name, ["url", "shown_on", "fields", "attributes"]
+            ):
                 looked_for = any(
                     self._coverage.state_of(s["page"]) == "read" for s in old["shown_on"]
                 )

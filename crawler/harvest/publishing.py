@@ -10,7 +10,6 @@ from contextlib import suppress
 from dataclasses import replace
 
 from crawler.errors import StoreError, UsageError
-from crawler.harvest.applying import apply_findings
 from crawler.harvest.doubts import IsWithdrawn, without_asking
 from crawler.harvest.outcome import drift_reason, judge_pages
 from crawler.harvest.planning import Plan
@@ -19,7 +18,6 @@ from crawler.harvest.webhook import announce
 from crawler.redaction import redact
 from crawler.store import Store
 from crawler.store.models import Harvest, Json, now
-from crawler.store.pruning import prune
 from crawler.store.scratch import scratch_database
 from extraction.identity import Shape
 from extraction.records import Record
@@ -46,8 +44,7 @@ def publish(
         harvest = replace(harvest, shapes=shapes)
         _stage_and_publish(store, harvest, map(_as_found, records), policy, is_withdrawn)
     else:
-        with store.workers.holding(_lock(harvest)):
-            _complete_publications(store, harvest)
+        store.publications.complete(harvest.job.site)
     return _conclude(store, _current(store, harvest), policy)
 
 
@@ -79,7 +76,7 @@ def _as_found(record: Record) -> Json:
 
 
 def _as_held(store: Store, harvest: Harvest) -> Iterator[Json]:
-    for _, finding in store.findings.staged(harvest):
+    for _, _, finding in store.findings.staged(harvest):
         if finding and finding.found:
             yield finding.record | {"pages": [s["page"] for s in finding.shown_on], "unread": []}
 
@@ -96,8 +93,7 @@ def _stage_and_publish(
     with scratch_database() as scratch:
         plan = Plan(store, harvest, scratch)
         plan.take(records)
-        with store.workers.holding(_lock(harvest)):
-            _complete_publications(store, harvest)
+        with store.publications.exclusively(harvest.job.site):
             if harvest.state == "held":
                 _check_acceptable(store, _current(store, harvest))
             elif _current(store, harvest).state != "running":
@@ -110,7 +106,6 @@ def _stage_and_publish(
                 harvest, plan.findings(), held=bool(signs) or harvest.state == "held"
             )
             _commit(store, harvest, plan, signs)
-            _complete_publications(store, harvest)
 
 
 def _commit(store: Store, harvest: Harvest, plan: Plan, signs: list[str]) -> None:
@@ -120,24 +115,12 @@ def _commit(store: Store, harvest: Harvest, plan: Plan, signs: list[str]) -> Non
         harvest.reasons.insert(0, drift_reason(harvest, signs))
     else:
         harvest.state = "publishing"
-    store.workers.confirm(_lock(harvest))
-    store.harvests.save(harvest)
-
-
-def _complete_publications(store: Store, harvest: Harvest) -> None:
-    """Complete what the site's harvests began to publish, this one's or a dead process's."""
-    lock = _lock(harvest)
-    for begun in store.harvests.unfinished():
-        if begun.state == "publishing" and begun.job.site == harvest.job.site:
-            with store.backend.atomically():
-                apply_findings(store, begun, lambda: store.workers.confirm(lock))
-                store.harvests.save(replace(begun, state="published", finished=now()))
-            store.findings.strip(begun)
+    store.publications.commit(harvest)
 
 
 def _conclude(store: Store, harvest: Harvest, policy: Policy) -> Harvest:
     try:
-        prune(store, harvest.job, policy.keep_pages, policy.keep_harvests)
+        store.prune(harvest.job, policy.keep_pages, policy.keep_harvests)
     except StoreError as error:
         if harvest.state != "failed":
             logger.warning("Old pages were not pruned. %s", error)
@@ -149,7 +132,7 @@ def _check_acceptable(store: Store, harvest: Harvest) -> None:
     if harvest.state != "held":
         raise UsageError(f"The harvest {harvest.id} is {harvest.state}, not held for drift.")
     for later in store.harvests.find(key=harvest.job.key):
-        if later.id > harvest.id and later.state == "published":
+        if later.seq > harvest.seq and later.state == "published":
             raise UsageError(
                 f"The harvest {harvest.id} is out of date: {later.id} has been published since."
             )
@@ -157,7 +140,3 @@ def _check_acceptable(store: Store, harvest: Harvest) -> None:
 
 def _current(store: Store, harvest: Harvest) -> Harvest:
     return store.harvests.get(harvest.id) or harvest
-
-
-def _lock(harvest: Harvest) -> str:
-    return f"publish:{harvest.job.site}"

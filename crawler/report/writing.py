@@ -8,9 +8,9 @@ import msgspec
 from jinja2 import Environment, PackageLoader
 from markupsafe import Markup
 
+from crawler.batching import batches
 from crawler.report.contents import contents
 from crawler.store import Store
-from crawler.store.backends.base import batches
 from crawler.store.models import Harvest
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from scrapy.crawler import Crawler
 
+from crawler.batching import batches
 from crawler.configuration import open_pool
 from crawler.export import rows
 from crawler.extensions import ending
@@ -25,7 +26,6 @@ from crawler.spiders.effort import effort_of
 from crawler.spiders.gone import GoneCheck
 from crawler.spiders.visitor import Visitor
 from crawler.store import open_store
-from crawler.store.backends.base import batches
 from crawler.store.location import location_in
 from crawler.store.models import UNFINISHED, Harvest, Json
 from crawler.store.writer import StoreWriter

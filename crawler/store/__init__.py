@@ -9,8 +9,12 @@ from crawler.store.backends.sqlite import SqliteBackend
 from crawler.store.changes import Changes
 from crawler.store.findings import Findings
 from crawler.store.harvests import Harvests
+from crawler.store.lessons import Lessons
 from crawler.store.location import DEFAULT_DATABASE, DEFAULT_PATH, check_file_name, is_mongo
+from crawler.store.models import Job
 from crawler.store.pages import Pages
+from crawler.store.pruning import prune
+from crawler.store.publications import Publications
 from crawler.store.records import Records
 from crawler.store.sources import Sources
 from crawler.store.workers import Workers
@@ -25,7 +29,7 @@ class Store:
     """Synchronous, and safe to call from any thread. Closing it gives up all that it holds."""
 
     def __init__(self, backend: Backend) -> None:
-        self.backend = backend
+        self._backend = backend
         self.location = backend.location
         self.workers = Workers(backend)
         self.harvests = Harvests(backend, self.workers)
@@ -34,10 +38,16 @@ class Store:
         self.findings = Findings(backend)
         self.records = Records(backend, self.findings)
         self.changes = Changes(backend, self.workers)
+        self.publications = Publications(backend, self.workers)
+        self.lessons = Lessons(backend)
+
+    def prune(self, job: Job, keep_pages: int, keep_harvests: int) -> None:
+        """Keep so many of a job's newest harvests, 0 meaning all. Records and changes all stay."""
+        prune(self._backend, self.harvests, job, keep_pages, keep_harvests)
 
     def close(self) -> None:
         self.workers.leave()
-        self.backend.close()
+        self._backend.close()
 
     def __enter__(self) -> Self:
         return self
@@ -53,7 +63,7 @@ def open_store(
     create: bool = True,
     patience: float = PATIENCE,
 ) -> Store:
-    """Open a MongoDB URI or a file. Without `create`, it must exist and opening writes nothing."""
+    """Open a MongoDB URI or a file. Without `create` it must exist. An older one is migrated."""
     location = str(location)
     if is_mongo(location):
         with warnings.catch_warnings():

@@ -5,11 +5,11 @@ from datetime import datetime
 
 from crawler.store.backends.base import Backend, Row
 from crawler.store.layout import CHANGES
-from crawler.store.models import Json, now
+from crawler.store.models import Cause, Json, now
 from crawler.store.records import time_text
 from crawler.store.workers import Workers
 
-SHOWN = ("change", "before", "after", "site", "schema", "title", "url", "harvest")
+SHOWN = ("change", "cause", "before", "after", "site", "schema", "title", "url", "harvest")
 
 
 class Changes:
@@ -21,7 +21,7 @@ class Changes:
         """Number and write changes, but for those that an interrupted run has already written."""
         if not changes:
             return
-        rows = {f"{change['harvest']}:{change['record']}": change for change in changes}
+        rows = {_row_id(change): change for change in changes}
         # One writer at a time, or a reader could pass a number that is yet to appear.
         with self._workers.holding("changes"):
             written = self._backend.get(CHANGES, rows, ["_id"])
@@ -38,6 +38,7 @@ class Changes:
         site: str | None = None,
         harvest: str | None = None,
         record: str | None = None,
+        cause: Cause | None = None,
         kinds: Sequence[str] = (),
     ) -> Iterator[Json]:
         """Changes in their order, from the one that follows the number `after`."""
@@ -45,6 +46,9 @@ class Changes:
         where: Row = {name: value for name, value in given.items() if value is not None}
         if since is not None:
             where["at"] = {"$gte": since}
+        if cause:
+            # Format 1 has no causes, and may be open to a user who cannot migrate it.
+            where["cause"] = cause if cause == "reading" else {"$ne": "reading"}
         if kinds:
             where["change"] = {"$in": list(kinds)}
         if after:
@@ -58,6 +62,11 @@ class Changes:
         return int(rows[0]["seq"]) if rows else 0
 
 
+def _row_id(change: Row) -> str:
+    """In one harvest a record may be both read anew and changed by its site."""
+    return f"{change['harvest']}:{change['record']}{':reading' * (change['cause'] == 'reading')}"
+
+
 def _change(row: Row) -> Json:
-    shown = {name: row[name] for name in SHOWN}
+    shown = {name: row[name] for name in SHOWN} | {"cause": row["cause"] or "site"}
     return {"_id": row["record"], **shown, "at": time_text(row["at"]), "seq": int(row["seq"])}

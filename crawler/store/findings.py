@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import msgspec
 
-from crawler.store.backends.base import Backend, Row, batches
+from crawler.batching import batches
+from crawler.store.backends.base import Backend, Row
 from crawler.store.layout import FINDINGS
-from crawler.store.models import Harvest, Json
+from crawler.store.models import Cause, Harvest, Json
 from crawler.store.packing import pack, unpack
 
 
@@ -18,12 +19,21 @@ class Finding:
     record: Json
     shown_on: list[Json]
     found: bool = True
-    # It is stored just so already, and only the time it was last seen is news.
+    # It was not found, or there is later news of it, but it is among the harvest's records.
+    kept: bool = False
+    # It is stored just so already, and at most the time it was last seen is news.
     as_stored: bool = False
+    # When the page was fetched that says all this, in the store's sequence.
+    seq: int = 0
     change: str | None = None
+    cause: Cause = "site"
     before: Json | None = None
     # Only of a changed record; that of one which is new or back is all its values.
     after: Json | None = None
+    # The values before and after reading the earlier pages anew, which precedes `change`.
+    correction: tuple[Json, Json] | None = None
+    # Only while held: it is no finding, but what this earlier harvest's pages gave when read anew.
+    reread_from: str | None = None
 
 
 class Findings:
@@ -39,11 +49,11 @@ class Findings:
             position += len(batch)
         self._backend.delete(FINDINGS, {"harvest": harvest.id, "position": {"$gte": position}})
 
-    def staged(self, harvest: Harvest) -> Iterator[tuple[str, Finding | None]]:
-        """Each record's id with its finding, or with None if it is to stay as it is stored."""
+    def staged(self, harvest: Harvest) -> Iterator[tuple[str, int | None, Finding | None]]:
+        """Each record's id and `seq`, with its finding or with None if it stays as it is stored."""
         for row in self._backend.scan(FINDINGS, {"harvest": harvest.id}, ["position"]):
             content = unpack(row["content"])
-            yield row["record"], content and msgspec.convert(content, Finding)
+            yield row["record"], row["seq"], content and msgspec.convert(content, Finding)
 
     def ids(self, harvest: Harvest, *, found: bool) -> Iterator[str]:
         where = {"harvest": harvest.id, "found": found}
@@ -64,6 +74,7 @@ def _row(harvest: Harvest, position: int, finding: Finding, held: bool) -> Row:
         "harvest": harvest.id,
         "position": position,
         "record": finding.record["_id"],
-        "found": finding.found,
+        "found": finding.found or finding.kept,
+        "seq": None if finding.as_stored and not finding.found else finding.seq,
         "content": None if finding.as_stored and not held else pack(finding),
     }

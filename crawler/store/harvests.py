@@ -1,19 +1,22 @@
 """Beginning, resuming, joining and looking up harvests."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime, timedelta
 
 import msgspec
 
+from crawler.batching import batches
 from crawler.errors import AlreadyRunning, UsageError
 from crawler.redaction import redact
-from crawler.store.backends.base import BATCH, Backend, Row
+from crawler.store.backends.base import Backend, Row
 from crawler.store.layout import HARVESTS
 from crawler.store.models import UNFINISHED, Harvest, Job, Worker, now
 from crawler.store.workers import Workers
 
 RESUME_WITHIN = timedelta(hours=12)
+# Most callers want only the newest few.
+LOADED_AT_ONCE = 20
 
 
 class Harvests:
@@ -44,9 +47,8 @@ class Harvests:
             ]
             harvest = self._join(job, name if shared else None, rivals)
             harvest = harvest or self._resume(job, rivals, resume_within) or self._new(job)
-            if harvest.name != name:
-                harvest.name = name
-                self._backend.patch(HARVESTS, [{"_id": harvest.id, "name": name}])
+            harvest.name, harvest.seq = name, self._backend.advance()
+            self._backend.patch(HARVESTS, [{"_id": harvest.id, "name": name, "seq": harvest.seq}])
             self._workers.enter(harvest.id)
         return harvest
 
@@ -73,7 +75,8 @@ class Harvests:
             if not job.differences(other.job) and now() - other.started < within:
                 resumed = other
             # One that has begun to publish is completed by the site's next publication instead.
-            elif other.state == "running":
+            # A rereading fetches nothing, so it does not replace a harvest that does.
+            elif other.state == "running" and (other.is_rereading or not job.rereads):
                 other.state, other.outcome, other.finished = "abandoned", "failed", now()
                 other.reasons = ["It was interrupted, and a later harvest started afresh."]
                 self.save(other)
@@ -81,9 +84,8 @@ class Harvests:
 
     def _new(self, job: Job) -> Harvest:
         started = now()
-        # Ids sort by time.
         key = f"{started:%Y%m%d-%H%M%S}-{started.microsecond // 1000:03}{secrets.token_hex(1)}"
-        harvest = Harvest(id=key, job=job, started=started)
+        harvest = Harvest(id=key, job=job, seq=self._backend.advance(), started=started)
         self.save(harvest)
         return harvest
 
@@ -100,7 +102,7 @@ class Harvests:
     def unfinished(self) -> list[Harvest]:
         """Those that are running or were interrupted, the oldest first."""
         rows = self._backend.select(HARVESTS, {"state": {"$in": list(UNFINISHED)}})
-        return sorted(map(_harvest, rows), key=lambda harvest: harvest.id)
+        return sorted(map(_harvest, rows), key=lambda harvest: (harvest.seq, harvest.id))
 
     def find(
         self, *, site: str | None = None, key: str | None = None, name: str | None = None
@@ -108,16 +110,35 @@ class Harvests:
         """All harvests, or those of a site, a job's key or a name; the newest first."""
         given = {"site": site, "key": key, "name": name}
         where = {column: value for column, value in given.items() if value is not None}
-        after: list[str] = []
-        while rows := self._backend.select(
-            HARVESTS, where, order=["_id"], after=after, descending=True, limit=BATCH
-        ):
-            after = [rows[-1]["_id"]]
-            yield from map(_harvest, rows)
+        rows = self._backend.select(HARVESTS, where, columns=["_id", "seq"])
+        rows.sort(key=lambda row: (row["seq"] or 0, row["_id"]), reverse=True)
+        for ids in batches((row["_id"] for row in rows), LOADED_AT_ONCE):
+            loaded = self._backend.get(HARVESTS, ids)
+            yield from (_harvest(loaded[key]) for key in ids if key in loaded)
 
-    def published(self, sites: list[str]) -> set[str]:
+    def last(
+        self, job: Job, states: Collection[str] = (), *, rereadings: bool = False
+    ) -> Harvest | None:
+        """The job's newest harvest, or its newest in one of `states`."""
+        return self._last(job.key, states, rereadings)
+
+    def last_of_jobs(
+        self, site: str | None = None, states: Collection[str] = (), *, rereadings: bool = False
+    ) -> list[Harvest]:
+        """As `last`, for each job of the store or of a site; the oldest first."""
+        rows = self._backend.select(HARVESTS, {"site": site} if site else {}, columns=["key"])
+        found = (self._last(key, states, rereadings) for key in {row["key"] for row in rows})
+        return sorted(filter(None, found), key=lambda harvest: (harvest.seq, harvest.id))
+
+    def _last(self, key: str, states: Collection[str], rereadings: bool) -> Harvest | None:
+        for harvest in self.find(key=key):
+            if (not states or harvest.state in states) and (rereadings or not harvest.is_rereading):
+                return harvest
+        return None
+
+    def published(self, sites: Sequence[str]) -> set[str]:
         """The ids of these sites' published harvests."""
-        where = {"site": {"$in": sites}, "state": "published"}
+        where = {"site": {"$in": list(sites)}, "state": "published"}
         return {row["_id"] for row in self._backend.select(HARVESTS, where, columns=["_id"])}
 
     def moved_from(self, harvest: Harvest) -> str | None:
@@ -131,7 +152,8 @@ class Harvests:
 
 
 def _harvest(row: Row) -> Harvest:
-    return msgspec.convert({**row, "id": row["_id"]}, Harvest)
+    filled = {name: value for name, value in row.items() if value is not None}
+    return msgspec.convert({**filled, "id": row["_id"]}, Harvest)
 
 
 def _without_passwords(job: Job) -> Job:

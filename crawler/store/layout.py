@@ -1,13 +1,15 @@
 """The format of a store: its collections, their columns and their indexes.
 
-A release may add collections and indexes. Any other change takes a new FORMAT, and code that opens
-the older ones.
+A release may add collections and indexes. Any other change takes a new FORMAT, and a step in
+`migration`, which finds the new columns there and empty.
 """
 
 from dataclasses import dataclass
 from typing import Literal
 
-FORMAT = 1
+FORMAT = 2
+# The counter that orders harvests, fetches and lessons.
+SEQUENCE = "sequence"
 
 Kind = Literal["text", "integer", "real", "flag", "time", "json", "bytes"]
 
@@ -44,6 +46,9 @@ RECORDS = _collection(
     shown_on="json",
     attributes="json",
     evidence="json",
+    stale="json",
+    template="text",
+    seq="integer",
 )
 CHANGES = _collection(
     "changes",
@@ -62,6 +67,7 @@ CHANGES = _collection(
     title="text",
     before="json",
     after="json",
+    cause="text",
 )
 HARVESTS = _collection(
     "harvests",
@@ -83,6 +89,10 @@ HARVESTS = _collection(
     lost="json",
     stats="json",
     shapes="json",
+    seq="integer",
+    fetched="time",
+    reading="text",
+    doubts="json",
 )
 PAGES = _collection(
     "pages",
@@ -112,6 +122,8 @@ PAGES = _collection(
     wants="bytes",
     reasons="bytes",
     summary="bytes",
+    seq="integer",
+    fetched="time",
 )
 SHEETS = _collection(
     "sheets",
@@ -125,6 +137,8 @@ SHEETS = _collection(
     etag="text",
     last_modified="text",
     encoding="text",
+    cause="text",
+    seq="integer",
 )
 SOURCES = _collection("sources", content="bytes")
 DOCUMENTS = _collection(
@@ -145,6 +159,7 @@ FINDINGS = _collection(
     record="text",
     found="flag",
     content="bytes",
+    seq="integer",
 )
 WORKERS = _collection(
     "workers",
@@ -158,6 +173,8 @@ WORKERS = _collection(
     progress="json",
 )
 LOCKS = _collection("locks", holder="text")
+LESSONS = _collection("lessons", "site seq", site="text", seq="integer", at="time", content="text")
+COUNTERS = _collection("counters", value="integer")
 
 COLLECTIONS = (
     RECORDS,
@@ -170,4 +187,6 @@ COLLECTIONS = (
     FINDINGS,
     WORKERS,
     LOCKS,
+    LESSONS,
+    COUNTERS,
 )

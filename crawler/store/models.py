@@ -10,12 +10,16 @@ import msgspec
 
 from crawler.errors import Status
 from extraction.identity import Shape, address
+from extraction.site.doubts import Doubt
 
 Json = dict[str, Any]
 # "running" also covers an interrupted harvest: it is then one without live workers.
 HarvestState = Literal["running", "publishing", "published", "held", "failed", "abandoned"]
 # dead: a broken link. lost: an error, block or limit kept it from us. left: not fetched, by choice.
 PageState = Literal["read", "alias", "dead", "lost", "left"]
+
+# Why a record changed: the site did, or the same pages were read in another way.
+Cause = Literal["site", "reading"]
 
 CHANGE_KINDS = ("new", "changed", "gone", "back")
 UNFINISHED = ("running", "publishing")
@@ -33,7 +37,8 @@ def content_hash(content: bytes) -> str:
     return blake2b(content, digest_size=DIGEST_BYTES).hexdigest()
 
 
-def _digest(*parts: object) -> str:
+def digest(*parts: object) -> str:
+    """A short name for these JSON values."""
     return content_hash(msgspec.json.encode(parts, order="sorted"))[:16]
 
 
@@ -53,12 +58,17 @@ class Job:
     @property
     def key(self) -> str:
         """The same for each night's harvest; only one harvest with a key runs at a time."""
-        return _digest(self.territory, sorted(self.schemas))
+        return digest(self.territory, sorted(self.schemas))
 
     @property
     def territory(self) -> str:
         """The same for jobs that walk the same pages, on whichever domain the site now is."""
-        return _digest(self.site, address(self.start), self.scope, self.follow, self.deny)
+        return digest(self.site, address(self.start), self.scope, self.follow, self.deny)
+
+    @property
+    def rereads(self) -> str | None:
+        """The id of the harvest whose stored pages it reads, instead of the site."""
+        return self.arguments.get("pages_from")
 
     @property
     def server(self) -> str:
@@ -90,15 +100,23 @@ class Harvest:
 
     id: str
     job: Job
+    # Its place in the store's sequence. Only this orders harvests, as a clock can be wrong.
+    seq: int = 0
     name: str | None = None
     state: HarvestState = "running"
     started: datetime
     finished: datetime | None = None
+    # Of a rereading: when the harvest began that fetched its pages.
+    fetched: datetime | None = None
+    # The same for harvests that read the same pages alike.
+    reading: str = ""
     outcome: Literal["complete", "partial", "drift", "failed"] | None = None
     # Sentences that say why the outcome is not "complete".
     reasons: list[str] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
     budget_spent: bool = False
-    # pages, lost, dead, left, documents, records; new, changed, gone, back; kept, for lack of news.
+    # pages, lost, dead, left, documents; records, priced, stale; new, changed, gone, back; and
+    # kept, for lack of news.
     counts: dict[str, int] = field(default_factory=dict)
     # The first of the lost pages; all of them are among the harvest's pages.
     lost: list[Loss] = field(default_factory=list)
@@ -110,6 +128,16 @@ class Harvest:
 
     def shapes_by_name(self) -> dict[str, Shape]:
         return {shape.name: shape for shape in self.shapes}
+
+    @property
+    def is_rereading(self) -> bool:
+        """Whether it read another harvest's stored pages, and asked the site nothing."""
+        return self.job.rereads is not None
+
+    @property
+    def seen_at(self) -> datetime:
+        """The time that its records were last seen at."""
+        return self.fetched or self.started
 
     @property
     def status(self) -> Status:
@@ -187,6 +215,9 @@ class StoredPage:
     notes: Json = field(default_factory=dict)
     # None until the harvest is arranged, and for a page outside the scope.
     place: Place | None = None
+    # When it was fetched, in the store's sequence and by the clock. Storing a new page sets them.
+    seq: int | None = field(default=None, compare=False)
+    fetched: datetime | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -198,6 +229,8 @@ class StoredSheet:
     etag: str | None = None
     last_modified: str | None = None
     encoding: str | None = None
+    # What kept it from us, unless the site says that there is no such sheet.
+    cause: str | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -5,8 +5,9 @@ from dataclasses import fields
 
 import msgspec
 
+from crawler.batching import batches
 from crawler.redaction import redact
-from crawler.store.backends.base import Backend, Row, batches
+from crawler.store.backends.base import Backend, Row
 from crawler.store.layout import DOCUMENTS, PAGES
 from crawler.store.models import (
     Harvest,
@@ -16,9 +17,11 @@ from crawler.store.models import (
     QueuedLink,
     StoredPage,
     content_hash,
+    now,
 )
 from crawler.store.packing import compress, decompress, pack, unpack
 from crawler.store.scratch import scratch_database
+from extraction.version import build
 
 COLUMNS = tuple(column.name for column in fields(StoredPage))
 # The costly columns. A reader names those that it needs, and the others come back empty.
@@ -34,7 +37,8 @@ def row_id(harvest: Harvest, url: str) -> str:
 def newest_before(harvest: Harvest, rows: Iterable[Row]) -> list[str]:
     """Of rows about addresses, the ids of the newest that other harvests of the site made."""
     others = (r for r in rows if r["site"] == harvest.job.site and r["harvest"] != harvest.id)
-    return list({r["url"]: r["_id"] for r in sorted(others, key=lambda r: r["_id"])}.values())
+    in_order = sorted(others, key=lambda row: (row.get("seq") or 0, row["_id"]))
+    return list({row["url"]: row["_id"] for row in in_order}.values())
 
 
 class Pages:
@@ -43,7 +47,13 @@ class Pages:
 
     def put(self, harvest: Harvest, pages: Sequence[StoredPage]) -> None:
         """Write a batch, over what the harvest had for those addresses. Put their sources first."""
-        self._backend.put(PAGES, [_row(harvest, page) for page in pages])
+        rows = [_row(harvest, page) for page in pages]
+        with self._backend.atomically():
+            if fresh := [row for row in rows if row["seq"] is None]:
+                stamp = {"seq": self._backend.advance(), "fetched": now()}
+                for row in fresh:
+                    row |= stamp
+            self._backend.put(PAGES, rows)
 
     def get(self, harvest: Harvest, url: str, heavy: Sequence[str] = HEAVY) -> StoredPage | None:
         return self.get_many(harvest, [url], heavy).get(url)
@@ -68,7 +78,7 @@ class Pages:
         self, harvest: Harvest, urls: Iterable[str], heavy: Sequence[str] = HEAVY
     ) -> dict[str, StoredPage]:
         """These pages as the site's other harvests last had their content."""
-        columns = ("_id", "site", "harvest", "url", "content_hash")
+        columns = ("_id", "site", "harvest", "url", "content_hash", "seq")
         rows = (
             row
             for batch in batches(urls)
@@ -142,7 +152,7 @@ def _row(harvest: Harvest, page: StoredPage) -> Row:
         "sheets": list(page.sheets.items()),
         "wants": pack([(want.url, want.priority, want.kind, want.depth) for want in page.wants]),
         "reasons": pack(page.reasons),
-        "summary": compress(page.summary),
+        "summary": page.summary and _signature() + compress(page.summary),
     }
 
 
@@ -150,12 +160,20 @@ def _page(row: Row) -> StoredPage:
     values = {name: row[name] for name in LIGHT}
     values["place"] = row["place"] and msgspec.convert(row["place"], Place)
     values["sheets"] = dict(row["sheets"])
+    summary = row.get("summary") or b""
+    if "summary" in row and not summary.startswith(_signature()):
+        summary, values["analysis_key"] = b"", None
     return StoredPage(
         **values,
         wants=_wants(row),
         reasons=unpack(row.get("reasons")) or {},
-        summary=decompress(row.get("summary")),
+        summary=decompress(summary.removeprefix(_signature())),
     )
+
+
+def _signature() -> bytes:
+    """What our summaries begin with. Another build's have another shape, and count as none."""
+    return f"{build()}\n".encode()
 
 
 def _wants(row: Row) -> list[QueuedLink]:

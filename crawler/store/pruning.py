@@ -1,24 +1,26 @@
 """Drops old pages and harvests, so that a store does not grow by a site a night."""
 
-from crawler.store import Store
-from crawler.store.backends.base import Backend, batches
+from crawler.batching import batches
+from crawler.store.backends.base import Backend
+from crawler.store.harvests import Harvests
 from crawler.store.layout import DOCUMENTS, FINDINGS, HARVESTS, PAGES, SHEETS, SOURCES
 from crawler.store.models import UNFINISHED, Job
 
 
-def prune(store: Store, job: Job, keep_pages: int, keep_harvests: int) -> None:
-    """Keep so many of a job's newest harvests, 0 meaning all, and always the last published one.
-
-    Records and changes are never pruned.
-    """
+def prune(
+    backend: Backend, harvests: Harvests, job: Job, keep_pages: int, keep_harvests: int
+) -> None:
+    """The last published harvest always stays, and so does the last that fetched its own pages."""
     listed = with_pages = 0
-    published_seen = False
-    for harvest in store.harvests.find(key=job.key):
+    # Whether a published rereading has been passed, and a published harvest of the site itself.
+    passed: set[bool] = set()
+    for harvest in harvests.find(key=job.key):
         if harvest.state in UNFINISHED:
             continue
         listed += 1
-        last_published = harvest.state == "published" and not published_seen
-        published_seen |= last_published
+        last_published = harvest.state == "published" and not passed & {False, harvest.is_rereading}
+        if last_published:
+            passed.add(harvest.is_rereading)
         whole = harvest.state in ("published", "held")
         with_pages += whole
         if last_published:
@@ -30,12 +32,12 @@ def prune(store: Store, job: Job, keep_pages: int, keep_harvests: int) -> None:
             if harvest.state == "held":
                 # So that a half-dropped harvest is never accepted.
                 harvest.state = "abandoned"
-                store.harvests.save(harvest)
-            _drop_pages(store.backend, harvest.id)
+                harvests.save(harvest)
+            _drop_pages(backend, harvest.id)
             harvest.pruned = True
-            store.harvests.save(harvest)
+            harvests.save(harvest)
         if unlisted:
-            store.backend.delete(HARVESTS, {"_id": harvest.id})
+            backend.delete(HARVESTS, {"_id": harvest.id})
 
 
 def _drop_pages(backend: Backend, harvest: str) -> None:

@@ -28,12 +28,16 @@ class Sources:
 
     def put_sheets(self, harvest: Harvest, sheets: Sequence[StoredSheet]) -> None:
         """Note the stylesheets that a harvest uses, which also saves their sources from pruning."""
-        owner = {"harvest": harvest.id, "site": harvest.job.site}
+        owner = {"harvest": harvest.id, "site": harvest.job.site, "seq": harvest.seq}
         rows = [{"_id": row_id(harvest, sheet.url), **owner, **asdict(sheet)} for sheet in sheets]
         self._backend.put(SHEETS, rows)
 
     def sheet(self, harvest: Harvest, url: str) -> StoredSheet | None:
         return self._sheet([row_id(harvest, url)])
+
+    def sheets(self, harvest: Harvest) -> list[StoredSheet]:
+        rows = self._backend.scan(SHEETS, {"harvest": harvest.id}, ["url"])
+        return [msgspec.convert(row, StoredSheet) for row in rows]
 
     def previous_sheet(self, harvest: Harvest, url: str) -> StoredSheet | None:
         """The stylesheet as the site's other harvests last had it."""

@@ -9,7 +9,7 @@ from redis import Redis
 from scrapy import Request, Spider
 from scrapy_redis.queue import PriorityQueue
 
-from crawler.store.backends.base import batches
+from crawler.batching import batches
 from crawler.store.models import QueuedLink, content_hash
 
 # 64 bits tell a hundred million addresses apart.

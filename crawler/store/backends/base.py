@@ -3,24 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
+from crawler.batching import BATCH, batches
 from crawler.errors import StoreError
 from crawler.store.layout import FORMAT, Collection
 
 Row = dict[str, Any]
 # By column: a value, or tests as MongoDB writes them, of "$in", "$ne", "$lt", "$gt" and "$gte".
 Where = Mapping[str, Any]
-T = TypeVar("T")
-
-BATCH = 250
-
-
-def batches(things: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
-    stream = iter(things)
-    while batch := list(islice(stream, size)):
-        yield batch
 
 
 def check_format(version: object, location: str) -> None:
@@ -76,6 +67,10 @@ class Backend(ABC):
 
     @abstractmethod
     def delete(self, collection: Collection, where: Where) -> None: ...
+
+    @abstractmethod
+    def advance(self) -> int:
+        """The next number of the store's own sequence, which orders events whatever clocks say."""
 
     @abstractmethod
     def close(self) -> None: ...

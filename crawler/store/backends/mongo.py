@@ -13,7 +13,8 @@ from crawler.errors import NoStore, StoreError, UsageError
 from crawler.redaction import redact
 from crawler.store.backends.base import Backend, Row, Where, check_format
 from crawler.store.backends.documents import CODECS, PARTS, Documents
-from crawler.store.layout import COLLECTIONS, FORMAT, Collection
+from crawler.store.layout import COLLECTIONS, COUNTERS, FORMAT, SEQUENCE, Collection
+from crawler.store.migration import migrate
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -22,7 +23,7 @@ META = "meta"
 MARKER = {"_id": "logicaldoc"}
 TIMEOUTS_MS = {"serverSelectionTimeoutMS": 3000, "connectTimeoutMS": 3000, "socketTimeoutMS": 60000}
 RETRY_PAUSE = 0.25
-DUPLICATE_KEY = 11000
+UNAUTHORIZED, DUPLICATE_KEY = 13, 11000
 # What a server answers while it shuts down, starts, or hands over to another.
 PASSING_CODES = frozenset({6, 7, 43, 89, 91, 189, 262, 9001, 10107, 11600, 11602, 13435, 13436})
 
@@ -63,24 +64,40 @@ class MongoBackend(Backend):
             raise UsageError(f"{name!r} cannot name a MongoDB database: {error}.") from None
         self._database = database
         self._documents = Documents(database)
-        self._try(lambda: self._check(create))
-        if create:
+        is_older = self._try(lambda: self._check(create)) < FORMAT
+        if create or (is_older and self._try(self._may_write)):
             self._try(self._create)
+            if is_older:
+                migrate(self)
+                self._try(lambda: database[META].update_one(MARKER, {"$set": {"format": FORMAT}}))
 
-    def _check(self, create: bool) -> None:
+    def _may_write(self) -> bool:
+        """A user who may only read gets an older store as it is, with its new columns empty."""
+        try:
+            self._database[META].update_one(MARKER, {"$max": {"format": 1}})
+        except errors.OperationFailure as error:
+            if _code(error) != UNAUTHORIZED:
+                raise
+            return False
+        return True
+
+    def _check(self, create: bool) -> int:
+        """The format that the store has, or will have if it is new."""
         ours = {PARTS, META, *(collection.name for collection in COLLECTIONS)}
         present = ours.intersection(self._database.list_collection_names())
         filled = sorted(name for name in present if self._database[name].find_one({}, ["_id"]))
         # Read last, since a process that is making the store writes it first.
         if marker := self._database[META].find_one(MARKER):
             check_format(marker.get("format"), self.location)
-        elif filled:
+            return int(marker["format"])
+        if filled:
             raise StoreError(
                 f"{self.location} is not a logicaldoc store: its collection {filled[0]} holds "
                 "other data, so it was left untouched."
             )
-        elif not create:
+        if not create:
             raise NoStore(f"There is no store at {self.location}: run a harvest first.")
+        return FORMAT
 
     def _create(self) -> None:
         self._database[META].update_one(MARKER, {"$setOnInsert": {"format": FORMAT}}, upsert=True)
@@ -148,6 +165,13 @@ class MongoBackend(Backend):
     def delete(self, collection: Collection, where: Where) -> None:
         self._try(lambda: self._database[collection.name].delete_many(where))
         self._try(lambda: self._documents.sweep(collection))
+
+    def advance(self) -> int:
+        counters, step = self._database[COUNTERS.name], {"$inc": {"value": 1}}
+        before = self._try(
+            lambda: counters.find_one_and_update({"_id": SEQUENCE}, step, upsert=True)
+        )
+        return int(before["value"]) + 1 if before else 1
 
     def close(self) -> None:
         self._patience = 0.0

@@ -13,7 +13,8 @@ import msgspec
 
 from crawler.errors import NoStore, StoreError
 from crawler.store.backends.base import Backend, Row, Where, check_format
-from crawler.store.layout import COLLECTIONS, FORMAT, Collection, Kind
+from crawler.store.layout import COLLECTIONS, FORMAT, SEQUENCE, Collection, Kind
+from crawler.store.migration import migrate
 
 APPLICATION_ID = int.from_bytes(b"ldoc")
 TYPES = {"integer": "INTEGER", "flag": "INTEGER", "real": "REAL", "bytes": "BLOB"}
@@ -38,18 +39,25 @@ class SqliteBackend(Backend):
         with self._guarded("opened"):
             _check_path(path, create)
             self._connection = sqlite3.connect(
-                _uri(path), patience, uri=True, isolation_level=None, check_same_thread=False
+                _uri(path),
+                timeout=patience,
+                uri=True,
+                isolation_level=None,
+                check_same_thread=False,
             )
             try:
-                self._prepare(create)
+                self._prepare(path, create)
             except BaseException:
                 self._connection.close()
                 raise
 
-    def _prepare(self, create: bool) -> None:
-        if self._is_blank() and not create:
+    def _prepare(self, path: Path, create: bool) -> None:
+        found = self._format()
+        if not (found or create):
             raise NoStore(f"The store {self.location} is empty: run a harvest first.")
-        if create:
+        if found < FORMAT and not _is_writable(path):
+            self._go_on_with_a_copy()
+        if create or found < FORMAT:
             with self._transaction():
                 self._create()
             # Of two processes that switch at once, one is told "locked" and need not care.
@@ -57,29 +65,43 @@ class SqliteBackend(Backend):
                 self._connection.execute("PRAGMA journal_mode = WAL")
         self._connection.execute("PRAGMA synchronous = NORMAL")
 
-    def _is_blank(self) -> bool:
-        """Whether nothing is in the file yet. One that holds anything but our format is refused."""
+    def _go_on_with_a_copy(self) -> None:
+        """One that has no name, and can be migrated though the file itself may only be read."""
+        copy = sqlite3.connect("", isolation_level=None, check_same_thread=False)
+        self._connection.backup(copy)
+        self._connection.close()
+        self._connection = copy
+
+    def _format(self) -> int:
+        """0 if nothing is in the file yet. One that holds anything but our formats is refused."""
         application, version, tables = self._connection.execute(
             "SELECT *, (SELECT count(*) FROM sqlite_master)"
             " FROM pragma_application_id, pragma_user_version"
         ).fetchone()
         if not (application or version or tables):
-            return True
+            return 0
         if application != APPLICATION_ID:
             raise _foreign(self.location)
         check_format(version, self.location)
-        return False
+        return int(version)
 
     def _create(self) -> None:
-        execute = self._connection.execute
+        execute, found = self._connection.execute, self._format()
         execute(f"PRAGMA application_id = {APPLICATION_ID}")
         execute(f"PRAGMA user_version = {FORMAT}")
         for table in COLLECTIONS:
-            columns = ", ".join(f'"{n}" {TYPES.get(k, "TEXT")}' for n, k in table.columns.items())
-            execute(f"CREATE TABLE IF NOT EXISTS {table.name} ({columns}, PRIMARY KEY (_id))")
+            columns = {n: f'"{n}" {TYPES.get(k, "TEXT")}' for n, k in table.columns.items()}
+            listed = ", ".join(columns.values())
+            execute(f"CREATE TABLE IF NOT EXISTS {table.name} ({listed}, PRIMARY KEY (_id))")
+            for (name,) in execute("SELECT name FROM pragma_table_info(?)", [table.name]):
+                columns.pop(name, None)
+            for column in columns.values():
+                execute(f"ALTER TABLE {table.name} ADD COLUMN {column}")
             for index in table.indexes:
                 name = "_".join((table.name, "by", *index))
                 execute(f"CREATE INDEX IF NOT EXISTS {name} ON {table.name} ({_names(index)})")
+        if 0 < found < FORMAT:
+            migrate(self)
 
     def select(
         self,
@@ -150,6 +172,15 @@ class SqliteBackend(Backend):
     def delete(self, collection: Collection, where: Where) -> None:
         test, values = _test(collection, where)
         self._write(f"DELETE FROM {collection.name} WHERE {test}", [values])
+
+    def advance(self) -> int:
+        with self.atomically():
+            [(value,)] = self._connection.execute(
+                "INSERT INTO counters VALUES (?, 1)"
+                " ON CONFLICT DO UPDATE SET value = value + 1 RETURNING value",
+                [SEQUENCE],
+            )
+        return int(value)
 
     @contextmanager
     def atomically(self) -> Iterator[None]:

@@ -56,7 +56,8 @@ def test_csv_has_a_column_a_field_and_no_formulas(shop):
     assert list(odd)[:3] == ["_id", "name", "sku"]
     assert (odd["name"], odd["sku"], odd["price"]) == (ODD["fields"]["name"], "007", "7.250")
     assert json.loads(odd["attributes"]) == [{"name": "Size", "value": "L"}]
-    assert [row["name"] for row in others] == [f"'{text}" for text in FORMULAS]
+    inert = ["'" + text.replace("\t=", "\t'=").replace("\r=", "\r'=") for text in FORMULAS]
+    assert [row["name"] for row in others] == inert
     assert others[0]["price_change"] == "-20"
 
 

@@ -55,7 +55,7 @@ def test_a_stored_page_gives_the_part_beneath_it(harvest):
 def test_summaries_of_another_release_are_made_again(harvest, tmp_path):
     copy = shutil.copy(harvest[0], tmp_path)
     with open_store(copy) as store:
-        store.backend.update(PAGES, {"state": "read"}, {"summary": compress(b"\x80")})
+        store._backend.update(PAGES, {"state": "read"}, {"summary": compress(b"\x80")})
     printed = logicaldoc("tree", "--store", copy).stdout
     assert printed.startswith("Kettles")
     assert printed == logicaldoc("tree", "--store", harvest[0]).stdout

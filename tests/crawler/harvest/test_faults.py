@@ -2,12 +2,12 @@
 
 import itertools
 import threading
+from contextlib import nullcontext
 
 import pytest
 from pymongo import MongoClient
 
 from crawler.errors import StoreError
-from crawler.export.steady import steady
 from crawler.harvest.policy import Policy
 from crawler.harvest.publishing import accept, publish
 from crawler.store import Store, is_mongo, open_store
@@ -65,11 +65,11 @@ def deaths(store, prepare, act):
     """For each write of `act`: a store left by a process that died there."""
     for lives in itertools.count():
         for collection in COLLECTIONS:
-            store.backend.delete(collection, {})
-        earlier = Store(store.backend)
+            store._backend.delete(collection, {})
+        earlier = Store(store._backend)
         prepared = prepare(earlier)
         earlier.workers.leave()
-        dying = Store(Mortal(store.backend, lives))
+        dying = Store(Mortal(store._backend, lives))
         try:
             act(dying, prepared)
             assert lives > 5
@@ -90,7 +90,7 @@ def test_the_same_command_completes_a_harvest_that_died_at_any_write(store):
         return begin(earlier, Walk(SECOND))
 
     for _ in deaths(store, prepare, lambda dying, _: finish(dying, Walk(SECOND))):
-        again = Store(store.backend)
+        again = Store(store._backend)
         assert night(again, SECOND, policy=POLICY).outcome == "complete"
         assert published(store) == undisturbed
         again.workers.leave()
@@ -109,7 +109,7 @@ def test_a_death_leaves_the_old_records_or_is_completed_by_any_later_harvest(sto
 
     for harvest in deaths(store, prepare, lambda dying, _: finish(dying, Walk(SECOND))):
         committed = store.harvests.get(harvest.id).state != "running"
-        later = Store(store.backend)
+        later = Store(store._backend)
         night(later, {"empty": []}, only="empty")
         assert published(store) == (new if committed else old)
         later.workers.leave()
@@ -176,24 +176,26 @@ def test_a_full_disk_leaves_the_store_whole_and_the_harvest_resumable(tmp_path, 
     larger = {"all": goods(400)}
     with open_store(tmp_path / "store.db") as store:
         night(store, FIRST)
-        connection = store.backend._connection
+        connection = store._backend._connection
         [(pages,)] = connection.execute("PRAGMA page_count")
         connection.execute(f"PRAGMA max_page_count = {pages + spare_pages}")
         with pytest.raises(StoreError, match="cannot be written: database or disk is full"):
             night(store, larger)
     with open_store(tmp_path / "store.db") as store:
-        assert list(store.backend._connection.execute("PRAGMA integrity_check")) == [("ok",)]
+        assert list(store._backend._connection.execute("PRAGMA integrity_check")) == [("ok",)]
         assert len(by_name(store)) in (10, 400)
         assert night(store, larger).counts["new"] == 390
         assert (len(by_name(store)), len(list(store.harvests.find()))) == (400, 2)
 
 
-def test_an_export_is_of_one_night_or_says_that_it_is_not(store, location):
+def test_an_export_is_of_one_night_or_fails(store, location):
     night(store, FIRST)
-    warnings = []
-    with open_store(location) as reader, steady(reader, [SITE], warnings.append):
+    overtaken = pytest.raises(StoreError, match="would mix two nights")
+    with (
+        overtaken if is_mongo(location) else nullcontext(),
+        open_store(location) as reader,
+        reader.publications.steady([SITE]),
+    ):
         before = by_name(reader)
-        second = night(store, SECOND)
-        unmoved = by_name(reader) == before
-    assert unmoved != is_mongo(location)
-    assert [second.id in warning for warning in warnings] == [True] * is_mongo(location)
+        night(store, SECOND)
+        assert is_mongo(location) or by_name(reader) == before

@@ -37,7 +37,7 @@ def test_without_validators_only_changed_pages_and_unreadable_summaries_are_anal
         place.crawl(server.url)
         shop.change(shop.products[0], price=Decimal("1.23"))
         with place.open() as store:
-            store.backend.update(PAGES, {"url": server.url}, {"summary": compress(b"\x80")})
+            store._backend.update(PAGES, {"url": server.url}, {"summary": compress(b"\x80")})
         second = place.crawl(server.url)
     assert found(second.records) == expected(shop)
     stats = place.harvests()[0].stats

@@ -34,14 +34,12 @@ def saved(location):
         yield store
 
 
-def test_no_column_has_come_or_gone():
+def test_no_column_has_gone():
     with closing(sqlite3.connect(":memory:")) as database:
         database.executescript((SAVED / "sqlite.sql").read_text())
         query = "SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c"
         saved = set(database.execute(query))
-    tables = {table for table, _ in saved}
-    ours = {(one.name, column) for one in COLLECTIONS for column in one.columns}
-    assert {pair for pair in ours if pair[0] in tables} == saved
+    assert saved <= {(one.name, column) for one in COLLECTIONS for column in one.columns}
 
 
 def test_its_records_changes_and_pages_are_read(saved):

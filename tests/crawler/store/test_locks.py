@@ -55,16 +55,16 @@ def test_a_live_process_holds_its_harvest_and_a_killed_one_nothing(store, locati
 def test_a_reused_pid_holds_nothing(store, other):
     assert other.workers.acquire("finish")
     other.workers._leaving.set()
-    store.backend.update(WORKERS, {}, {"born": "1"})
+    store._backend.update(WORKERS, {}, {"born": "1"})
     assert store.workers.acquire("finish")
 
 
 def test_another_machine_holds_a_lock_until_its_lease_ends(store, other):
     assert other.workers.acquire("finish")
     other.workers._leaving.set()
-    store.backend.update(WORKERS, {}, {"machine": "elsewhere"})
+    store._backend.update(WORKERS, {}, {"machine": "elsewhere"})
     assert not store.workers.acquire("finish")
-    store.backend.update(WORKERS, {"_id": other.workers.id}, {"beat": now() - LEASE})
+    store._backend.update(WORKERS, {"_id": other.workers.id}, {"beat": now() - LEASE})
     assert store.workers.acquire("finish")
     with pytest.raises(StoreError, match="another took over"):
         other.workers.confirm("finish")

@@ -22,14 +22,14 @@ def sqlite_file(path, statement):
 
 def newer(path):
     open_store(path).close()
-    sqlite_file(path, "PRAGMA user_version = 2")
+    sqlite_file(path, "PRAGMA user_version = 99")
 
 
 @pytest.mark.parametrize("create", [True, False])
 @pytest.mark.parametrize(
     ("make", "said"),
     [
-        (newer, "has format 2, newer than"),
+        (newer, "has format 99, newer than"),
         (lambda path: sqlite_file(path, "CREATE TABLE records (a)"), "not a logicaldoc store"),
         (lambda path: path.write_text("name,price\n" * 99), "not a logicaldoc store"),
         (lambda path: path.write_text("x"), "not a logicaldoc store"),
@@ -47,7 +47,7 @@ def test_a_newer_or_foreign_file_is_left_untouched(tmp_path, make, said, create)
 @pytest.mark.parametrize(
     ("collection", "document", "said"),
     [
-        ("meta", {"_id": "logicaldoc", "format": 2}, "has format 2, newer than"),
+        ("meta", {"_id": "logicaldoc", "format": 99}, "has format 99, newer than"),
         ("records", {"_id": 1, "artist": "Nobody"}, "its collection records holds other data"),
     ],
 )

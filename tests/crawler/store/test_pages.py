@@ -101,8 +101,8 @@ def test_things_larger_than_a_document_are_kept_and_dropped(store):
 
 def test_parts_go_with_their_rows(mongo_uri):
     with open_store(mongo_uri) as store, MongoClient(mongo_uri) as client:
-        store.backend.put(SOURCES, [{"_id": key, "content": bytes(13 << 20)} for key in "ab"])
-        store.backend.delete(SOURCES, {"_id": "a"})
+        store._backend.put(SOURCES, [{"_id": key, "content": bytes(13 << 20)} for key in "ab"])
+        store._backend.delete(SOURCES, {"_id": "a"})
         assert client.logicaldoc.parts.distinct("owner") == ["b"]
 
 
@@ -143,7 +143,7 @@ def test_mongodb_has_typed_money_and_times_and_the_indexes(mongo_uri):
 
 
 def sizes(store):
-    counts = {one.name: store.backend.count(one, {}) for one in COLLECTIONS}
+    counts = {one.name: store._backend.count(one, {}) for one in COLLECTIONS}
     return {name: count for name, count in counts.items() if name != "changes"}
 
 
@@ -164,5 +164,5 @@ def test_pruning_spares_the_last_good_harvest_and_other_jobs(store):
     other = night(store, {"all": goods(5)}, only="all", policy=policy)
     good = night(store, {"all": goods(5)}, policy=policy)
     held = [night(store, {"all": []}, policy=policy) for _ in range(3)]
-    kept = {row["harvest"] for row in store.backend.scan(PAGES, {})}
+    kept = {row["harvest"] for row in store._backend.scan(PAGES, {})}
     assert kept == {one.id for one in store.harvests.find()} == {other.id, good.id, held[-1].id}
