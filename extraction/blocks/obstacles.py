@@ -6,15 +6,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
-from urllib.parse import urlsplit
 
+from extraction.blocks.gates import is_gate
 from extraction.blocks.glance import Glance, glance_at, shows_price
 from extraction.blocks.model import View
 from extraction.blocks.shells import is_shell
+from extraction.html.urls import address
 from extraction.visual.areas import Line
 from extraction.vocabulary import Phrases, fold, phrases
 
-ObstacleKind = Literal["challenge", "login", "maintenance", "not_found", "shell"]
+ObstacleKind = Literal["challenge", "gate", "login", "maintenance", "not_found", "shell"]
 
 # Where two kinds score alike, the first is named.
 NOTICES: dict[ObstacleKind, str] = {
@@ -24,6 +25,7 @@ NOTICES: dict[ObstacleKind, str] = {
     "login": "it is a login page",
 }
 SHELL = "it is an empty shell that scripts fill in; use -a render=auto or --render"
+GATE = "it asks for the visitor's age or consent; give the cookie that your own answer gets"
 
 HEADLINE_TAGS = ("h1", "h2", "h3")
 HEADLINES_READ = 3
@@ -84,7 +86,9 @@ def find_obstacle(view: View) -> Obstacle | None:
     likeliest = max(scores, key=scores.__getitem__)
     if scores[likeliest] >= THRESHOLD:
         return Obstacle(likeliest, NOTICES[likeliest])
-    return Obstacle("shell", SHELL) if is_shell(glance) else None
+    if is_shell(glance):
+        return Obstacle("shell", SHELL)
+    return Obstacle("gate", GATE) if is_gate(glance) else None
 
 
 def hollowness(body: bytes) -> Obstacle | None:
@@ -156,9 +160,9 @@ def anonymous(page: _Page, kind: ObstacleKind) -> bool:
     if not headed and (not page.headings or any(map(apology.starts, page.headings))):
         return True
     document = page.glance.document
-    host = urlsplit(document.url or "").netloc
+    host = address(document.url or "").host
     targets = {document.resolve(link.attrs.get("href", "")) for link in document.all("a")}
-    return sum(urlsplit(url).netloc in (host, "") for url in targets if url) <= BARE_LINKS
+    return sum(address(url).host in (host, "") for url in targets if url) <= BARE_LINKS
 
 
 def shows_data(page: _Page, kind: ObstacleKind) -> bool:

@@ -24,8 +24,27 @@ ACTION = re.compile(
           (?:add|remove|delete|update|clear|change)
         | (?:action|act|do|task|cmd|op)=(?:[\w-]*[-_])?
           (?:add|buy|remove|delete|compare|wishlist|edit|vote)
-        | (?:log|sign)[-_]?(?:out|off)
     )(?![a-z])""",
+    re.VERBOSE,
+)
+SIGN_OUT = re.compile(
+    r"""(?<![a-z])(?:my|user|do)?(?:log|sign)[-_]?(?:out|off)(?![a-z])
+      | [/=](?:abmelden|ausloggen|deconnexion|cerrar-sesion|uitloggen|wyloguj|odhlasit)(?![\w-])""",
+    re.VERBOSE,
+)
+SETTING = "(?:lang|language|locale|currency|country|region|location|city|market|store|view)"
+# Each is a whole step of the path or part of the query: a tea set may be called "Country Rose".
+REQUEST = re.compile(
+    rf"""[/?&=](?:
+          (?:add|new|write|create|post|submit)[-_]?(?:an?[-_])?(?:review|comment|question)
+        | (?:product_)?(?:review|comment|question)s?[-_/](?:\d+/)?(?:add|new|write|create|vote)
+        | (?:send|tell|email)[-_]?(?:to[-_]?)?(?:a[-_]?)?friend
+        | notify[-_]?me | (?:stock|price|product)[-_]?alerts?/(?:add|create) | unsubscribe
+        | (?:set|switch|change|select|choose)[-_/]?{SETTING}(?!\.html)
+        | {SETTING}[-_/.|](?:set|switch|change)(?!\.html)
+        | (?:ship|deliver)[-_]?to(?=[/=])
+        | (?:_wpnonce|replytocom)(?==) | (?:uenc|form_key)(?=[/=])
+    )(?![\w-])""",
     re.VERBOSE,
 )
 ACCOUNT = re.compile(
@@ -70,8 +89,14 @@ def is_static(url: str) -> bool:
 
 @lru_cache(maxsize=ADDRESSES_CACHED)
 def acts(url: str) -> bool:
-    """Whether the address changes something."""
-    return not is_static(url) and ACTION.search(_target(url)) is not None
+    """Whether the address changes something, or opens a form that would."""
+    target = _target(url)
+    return not is_static(url) and any(one.search(target) for one in (ACTION, REQUEST, SIGN_OUT))
+
+
+def signs_out(url: str) -> bool:
+    """Whether the address ends the visitor's session."""
+    return SIGN_OUT.search(_target(url)) is not None
 
 
 @lru_cache(maxsize=ADDRESSES_CACHED)

@@ -10,7 +10,7 @@ from extraction.html.element import Element
 from extraction.html.urls import Address, address
 from extraction.visual.areas import Run
 from extraction.visual.layout import join_runs
-from extraction.vocabulary import fold
+from extraction.vocabulary import fold, phrases
 
 MAX_TEXT_LENGTH = 120
 # A link round a whole card is known by how it begins.
@@ -35,6 +35,16 @@ class Anchor:
     def has_fragment(self) -> bool:
         return "#" in self.element.attrs["href"]
 
+    def leads_to_top(self, here: Address) -> bool:
+        """Whether it only scrolls up. It may name the listing's first page, and not this one."""
+        if not self.has_fragment or self.address.path != here.path:
+            return False
+        if not self.address.parameters <= here.parameters:
+            return False
+        fragment = self.element.attrs["href"].partition("#")[2].lower()
+        said = {fragment or "top", self.label, self.tooltip}
+        return not all(said.isdisjoint(phrases("navigation", way).all) for way in ("top", "up"))
+
     @property
     def tooltip(self) -> str:
         attrs = self.element.attrs
@@ -44,7 +54,7 @@ class Anchor:
 def read_anchors(view: View) -> list[Anchor]:
     """The links that lead to web pages, this one included, in order."""
     layout, document = view.layout, view.layout.document
-    anchors = []
+    anchors, here = [], address(document.url or "")
     for element in (*document.all("a"), *document.all("area")):
         url = target_of(document, element.attrs.get("href"))
         if url is None:
@@ -53,7 +63,9 @@ def read_anchors(view: View) -> list[Anchor]:
         runs = layout.runs[start : min(end, start + MAX_TEXT_RUNS)]
         text = (join_runs(runs) or unseen_text(document, element))[:MAX_TEXT_LENGTH]
         region = view.regions.of(element)
-        anchors.append(Anchor(element, url, address(url), text, label_of(text), runs, region))
+        anchor = Anchor(element, url, address(url), text, label_of(text), runs, region)
+        if not anchor.leads_to_top(here):
+            anchors.append(anchor)
     return anchors
 
 

@@ -44,6 +44,7 @@ class Signal(StrEnum):
     NEIGHBOUR = "neighbour"
     RECOMMENDED = "recommended"
     MENTION = "mention"
+    FORM_LABEL = "form_label"
 
 
 class Role(StrEnum):

@@ -16,7 +16,7 @@ def refining_names(place: Address, here: Address) -> set[str]:
         return set()
     added = {name for name, _ in there.parameters_beyond(now)}
     changed = {name for name, _ in now.parameters_beyond(there)}
-    if not all(map(names_a_filter, changed)) or any(map(_names_a_section, added)):
+    if not all(map(names_a_filter, changed)) or any(map(names_a_section, added)):
         return set()
     return added
 
@@ -36,7 +36,7 @@ def names_a_filter(name: str) -> bool:
     return not phrases("navigation", "filter_parameter").all.isdisjoint(_words(name))
 
 
-def _names_a_section(name: str) -> bool:
+def names_a_section(name: str) -> bool:
     is_section = not phrases("navigation", "section_parameter").all.isdisjoint(_words(name))
     return is_section and not names_a_filter(name)
 

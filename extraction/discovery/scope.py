@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Literal
 
 from extraction.discovery.addresses import acts, is_file, opens_account
+from extraction.discovery.links.switchers import edition_of
 from extraction.discovery.model import Choice, Link, LinkKind, Navigation, Role, Signal
 from extraction.discovery.territory import Standing, Territory
 from extraction.errors import ExtractionError
@@ -40,14 +41,13 @@ PRIORITIES: dict[str, int] = {
     Signal.MENU_FRAME: 40,
     Signal.VARIATION: 5,
     Signal.EARLIER_PAGE: 5,
-    Signal.SWITCHER: 0,
     Signal.FILTER: 0,
 }
 SIDE_PRIORITY = 20
 # Without these a page is not whole.
 PARTS = frozenset({Signal.REFRESH, Signal.FRAME, Signal.SUB_PAGE})
 # These show nothing that the site's other pages do not.
-REPEATS = frozenset({Signal.FILTER, Signal.EARLIER_PAGE, Signal.SWITCHER})
+REPEATS = frozenset({Signal.FILTER, Signal.EARLIER_PAGE})
 ASIDES = frozenset({Signal.RECOMMENDED, Signal.VARIATION})
 # One thing, such as a person, is spread over no more pages than this.
 MAX_ELABORATIONS = 6
@@ -137,6 +137,7 @@ class Scope:
         self._host = address(start_url).host
         self._follow = compile_patterns(follow)
         self._deny = compile_patterns(deny)
+        self._other_editions = _other_editions(start_url, start)
 
     def respelled(self, start_url: str, start: Navigation) -> "Scope":
         """The same scope, from the start page with its addresses written another way."""
@@ -147,7 +148,8 @@ class Scope:
         """Whether an address that no link gave, such as a sitemap's, may be fetched."""
         if is_file(url) or acts(url) or opens_account(url) or self._is_denied(url):
             return False
-        return address(url).host == self._host or self.is_forced(url)
+        is_own = address(url).host == self._host and not self._is_in_other_edition(url)
+        return is_own or self.is_forced(url)
 
     def standing(self, url: str, navigation: Navigation) -> Standing:
         if self.mode == "site" or self.is_forced(url):
@@ -176,6 +178,8 @@ class Scope:
             return True, Ruling.FOLLOW_PATTERN
         if address(link.url).host != self._host:
             return False, Signal.OTHER_SITE
+        if link.reason == Signal.SWITCHER or self._is_in_other_edition(link.url):
+            return False, Signal.SWITCHER
         return (True, link.reason) if self.mode == "site" else None
 
     def _judged(self, link: Link, page: Visited) -> tuple[bool, str]:
@@ -224,6 +228,9 @@ class Scope:
         by_prose = is_start and self.territory.lists_nothing and not navigation.following
         return by_prose and link.reason == Signal.MENTION, link.reason
 
+    def _is_in_other_edition(self, url: str) -> bool:
+        return bool(self._other_editions) and edition_of(address(url)) in self._other_editions
+
     def _is_denied(self, url: str) -> bool:
         return any(pattern.search(url) for pattern in self._deny)
 
@@ -235,3 +242,14 @@ class Scope:
             and (host == self._host or host in pattern.pattern.replace("\\", ""))
             for pattern in self._follow
         )
+
+
+def _other_editions(start_url: str, start: Navigation) -> set[str]:
+    """The directories to which the start page leads by its switchers alone."""
+    switched, own = set(), {edition_of(address(start_url))}
+    for link in start.links:
+        if link.reason == Signal.SWITCHER:
+            switched.add(edition_of(address(link.url)))
+        elif link.kind is not LinkKind.AWAY:
+            own.add(edition_of(address(link.url)))
+    return {edition for edition in switched - own if edition}

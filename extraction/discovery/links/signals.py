@@ -32,6 +32,8 @@ NOUGHT = re.compile(r"(?<![\d.,])0(?:[.,]0+)?(?![.,]?\d)")
 MAX_SUB_PAGE_LABEL = 50
 # What stands before such a heading is not yet the page's own.
 TITLE_TAGS = ("h1", "h2")
+# A script sends such a link as a form.
+POSTING_ATTRIBUTES = frozenset({"data-method", "data-turbo-method", "hx-post", "hx-delete"})
 
 
 def leads_to_file(anchor: Anchor, page: Surroundings) -> bool:
@@ -45,7 +47,9 @@ def leaves_site(anchor: Anchor, page: Surroundings) -> bool:
 
 def has_acting_address(anchor: Anchor, page: Surroundings) -> bool:
     """`?add-to-cart=7` does something, whatever the link says."""
-    return acts(anchor.url) or (opens_account(anchor.url) and not _may_be_chapter(anchor, page))
+    if acts(anchor.url) or not POSTING_ATTRIBUTES.isdisjoint(anchor.element.attrs):
+        return True
+    return opens_account(anchor.url) and not _may_be_chapter(anchor, page)
 
 
 def _may_be_chapter(anchor: Anchor, page: Surroundings) -> bool:
@@ -74,7 +78,8 @@ def is_crumb(anchor: Anchor, page: Surroundings) -> bool:
 
 def switches_edition(anchor: Anchor, page: Surroundings) -> bool:
     """A switcher is furniture; in the page's own text, such a link is one more of its contents."""
-    return anchor.url in page.switches and is_furniture(anchor, page)
+    is_switch = anchor.url in page.switches
+    return is_switch and (bool(anchor.address.parameters) or is_furniture(anchor, page))
 
 
 def leads_home(anchor: Anchor, page: Surroundings) -> bool:
@@ -93,9 +98,16 @@ def has_acting_label(anchor: Anchor, page: Surroundings) -> bool:
 @lru_cache(maxsize=8192)
 def _action_in(label: str) -> Literal["act", "account"] | None:
     is_empty_basket = phrases("navigation", "basket").starts(label) and NOUGHT.search(label)
-    if is_empty_basket or phrases("navigation", "act").starts(label):
+    said = (phrases("navigation", name).starts(label) for name in ("act", "sign_out"))
+    if is_empty_basket or any(said):
         return "act"
     return "account" if label in phrases("navigation", "account").all else None
+
+
+def asks_of_visitor(anchor: Anchor, page: Surroundings) -> bool:
+    """Labels like "Write a review" open a form, unless another link shows that it is a page."""
+    says_so = phrases("navigation", "ask").starts(anchor.label)
+    return bool(says_so) and not _may_be_chapter(anchor, page)
 
 
 def is_entry(anchor: Anchor, page: Surroundings) -> bool:
@@ -253,6 +265,7 @@ SIGNALS: tuple[tuple[Signal, LinkKind, Callable[[Anchor, Surroundings], bool]], 
     (Signal.HOME, LinkKind.UP, leads_home),
     (Signal.ACTING_LABEL, LinkKind.ACTION, has_acting_label),
     (Signal.ENTRY, LinkKind.DOWN, is_entry),
+    (Signal.FORM_LABEL, LinkKind.ACTION, asks_of_visitor),
     (Signal.EARLIER_PAGE, LinkKind.SIBLING, is_earlier_page),
     (Signal.FILTER, LinkKind.MENU, is_filter),
     (Signal.BACK, LinkKind.UP, leads_back),

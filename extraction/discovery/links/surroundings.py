@@ -72,7 +72,7 @@ class Surroundings:
 
     @cached_property
     def switches(self) -> set[str]:
-        return find_switches(self.view.layout.document, self.anchors, self.here)
+        return find_switches(self.view.layout, self.anchors, self.here)
 
     @cached_property
     def menus(self) -> set[int]:

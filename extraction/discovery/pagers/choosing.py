@@ -11,6 +11,7 @@ from extraction.discovery.model import Role
 from extraction.discovery.numbering import number_of
 from extraction.discovery.pagers.cues import Cue, cue_in, offers_to_go_on
 from extraction.discovery.pagers.numbers import NumberRow, find_number_row
+from extraction.discovery.pagers.steps import find_step
 from extraction.discovery.roles import role_of
 from extraction.discovery.series import differ_by_number, paging, same_series
 from extraction.discovery.turns import Turns, read_turns
@@ -65,7 +66,9 @@ def read_pager(view: View, anchors: list[Anchor], turns: Turns) -> Pager:
         if is_arrow_of_row or _continues(cue, address(url), here, role, is_chapter):
             pager.next_url = url
             return pager
-    if role is Role.CATALOGUE and not (row or paging(here).is_marked):
+    if role is Role.CATALOGUE and not row:
+        pager.next_url = find_step(view, anchors, here)
+    if role is Role.CATALOGUE and not (row or pager.next_url or paging(here).is_marked):
         pager.later = {one.url for one in anchors if _shows_all(one.address, here)}
     return pager
 

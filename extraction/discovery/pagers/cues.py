@@ -42,7 +42,7 @@ def offers_to_go_on(view: View, anchors: list[Anchor], here: Address) -> Iterato
     document = view.layout.document
     for anchor in anchors:
         cue = Cue.WORD if _is_next_range(view.layout, anchor) else _cue_of(document, anchor, here)
-        if cue and not _is_spent(anchor.element):
+        if cue and not is_spent(anchor.element):
             yield cue, anchor.url
     for link in document.all("link"):
         if link.attrs.get("rel", "").lower() == "next" and (
@@ -115,7 +115,7 @@ def _named_cue(document: Document, anchor: Anchor) -> Cue | None:
     return Cue.ICON if POINTS_RIGHT.search(names) else None
 
 
-def _is_spent(control: Element) -> bool:
+def is_spent(control: Element) -> bool:
     """A last page may keep its "next", greyed out."""
     holders = (control, control.parent or control)
     return "disabled" in control.attrs or any(
@@ -132,7 +132,7 @@ def _buttons(layout: Layout) -> Iterator[tuple[Cue, str]]:
     for button in (*document.all("button"), *scripted, *plain):
         for held in _addresses_in(button):
             cue, url = cue_in(label_of(layout.text(button))), target_of(document, held)
-            if cue and url and not _is_spent(button):
+            if cue and url and not is_spent(button):
                 yield cue, url
 
 

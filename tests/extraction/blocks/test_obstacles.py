@@ -257,3 +257,33 @@ def test_what_a_browser_could_add(content, awaits):
 def test_a_script_that_asks_for_more_on_scrolling(deed, awaits):
     script = f"<script>addEventListener('scroll', () => {deed})</script>"
     assert awaits_script(view(in_shop(f"<ul>{CARDS}</ul>") + script)) is awaits
+
+
+AGE = "<p>You must be 18 or over to come in.</p><form method=post><button>I agree</button></form>"
+BANNER = "<div class=cookies><p>We use cookies to count visits.</p><button>Accept</button></div>"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        in_shop(f"<h1>One moment</h1>{AGE}"),
+        in_shop(BANNER),
+        "<img src=logo.png><div role=dialog><h2>Sind Sie 18 Jahre alt?</h2><a href=?ok=1>Ja</a>",
+        f"<title>Copper & Co</title>{BANNER}",
+    ],
+)
+def test_a_question_in_place_of_the_page_is_a_gate(html):
+    assert kind(html) == "gate"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"<h1>Kettles</h1><ul>{CARDS}</ul>",
+        "<h1>Contact</h1><p>Call us on weekdays.</p>",
+        "<img src=a.jpg><img src=b.jpg>",
+    ],
+)
+def test_a_question_over_a_page_is_no_gate(content):
+    assert kind(in_shop(content) + BANNER) is None
+    assert kind(in_shop(f"{content}<div role=dialog>{AGE}</div>")) is None

@@ -138,3 +138,33 @@ def test_with_no_address_the_next_page_stays_relative():
 )
 def test_unusual_controls(path, pager, wanted):
     assert next_of(f"<div>{pager}</div>", path) == wanted
+
+
+@pytest.mark.parametrize(
+    ("path", "target"),
+    [
+        ("/list", "/list?sivu=2"),
+        ("/list?sivu=2&siirto=1", "/list?sivu=3&siirto=2"),
+        ("/list?alkaen=3", "/list?alkaen=6"),
+        ("/list", "/list/sivu/2"),
+        ("/list/sivu/2", "/list/sivu/3"),
+    ],
+)
+def test_a_link_after_the_goods_that_counts_on_may_say_anything(path, target):
+    pager = link("/list#top", "Ylös ›") + link(target, "Näytä 3 tuotetta lisää")
+    assert next_of(pager, path) == target
+
+
+@pytest.mark.parametrize(
+    ("path", "pager"),
+    [
+        ("/list?sivu=2", link("/list#top", "›")),
+        ("/list?sivu=2", link("/list?sivu=1", "Takaisin")),
+        ("/list?cat=2", link("/list?cat=3", "Kattilat")),
+        ("/list?k=2", link("/list?k=3", "Kattilat") + link("/list?k=4", "Pannut")),
+        ("/category/7", link("/category/8", "Kattilat")),
+        ("/list", link("/list?instock=1", "Varastossa")),
+    ],
+)
+def test_the_top_another_section_or_a_filter_is_no_next_page(path, pager):
+    assert next_of(pager, path) is None
