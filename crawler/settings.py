@@ -1,12 +1,15 @@
 """The project's defaults. docs/settings.md explains each."""
 
 from crawler.configuration import own_settings
+from crawler.pipelines import PIPELINES
 from extraction.version import VERSION
 
 BOT_NAME = "logicaldoc"
 USER_AGENT = f"logicaldoc/{VERSION} (Scrapy; a crawler that obeys robots.txt)"
 SPIDER_MODULES = ["crawler.spiders"]
 COMMANDS_MODULE = "crawler.commands"
+# The spider adds these beside any that a user sets.
+ITEM_PIPELINES = PIPELINES
 ADDONS = {"crawler.middlewares.NetworkAddon": 0}
 
 AUTOTHROTTLE_ENABLED = True
@@ -20,9 +23,6 @@ REMOTE_CONTROL_ENABLED = False
 DEFAULT_REQUEST_HEADERS = {"Accept-Language": None}
 # A page's `<meta>` refresh is one of its links.
 METAREFRESH_ENABLED = False
-# The scheduler holds only the next few requests, already in order.
-SCHEDULER_PRIORITY_QUEUE = "scrapy.pqueues.ScrapyPriorityQueue"
-SCHEDULER_MEMORY_QUEUE = "scrapy.squeues.FifoMemoryQueue"
 # Scrapy starts this many tasks for each response, whether or not it gives items.
 CONCURRENT_ITEMS = 1
 

@@ -72,7 +72,7 @@ def _download(url: str, render: bool) -> Fetched:
         raise UsageError(f"{url} is not a valid address.")
     # Scrapy's reactor runs once in a process. The URL may hold a password, so it is no argument.
     child = subprocess.run(
-        [sys.executable, "-P", "-m", "crawler.fetching.download"],
+        [sys.executable, "-P", "-m", "crawler.fetching.child"],
         input=msgspec.msgpack.encode((url, render)),
         stdout=subprocess.PIPE,
         check=False,

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from crawler.errors import HarvestError
 from crawler.frontier import Frontier
+from crawler.frontier.request import START, URGENT
 from crawler.store import Store
 from crawler.store.models import Harvest, Job, QueuedLink, StoredPage
 from extraction.discovery.scope import Scope
@@ -15,6 +16,7 @@ class StartError(HarvestError):
 
     def __init__(self, page: StoredPage) -> None:
         super().__init__(f"The start page {page.url} could not be read: {page.cause}.")
+        self.page = page
 
 
 @dataclass(slots=True)
@@ -22,33 +24,36 @@ class Checkpoint:
     # Both are None until the start page has been read.
     scope: Scope | None = None
     frontier: Frontier | None = None
-    stored_keys: list[str] = field(default_factory=list)
-    spent: int = 0
-    # By key: what stored pages want, and no stored page is.
-    missing: dict[str, QueuedLink] = field(default_factory=dict)
+    # What stored pages want, and no stored page is.
+    missing: list[QueuedLink] = field(default_factory=list)
+    # Of the stored pages and the missing ones.
+    keys: set[str] = field(default_factory=set)
 
 
-def survey(store: Store, harvest: Harvest) -> Checkpoint:
+def read_checkpoint(store: Store, harvest: Harvest) -> Checkpoint:
     start = start_page(store, harvest)
     if start is None:
-        return Checkpoint(missing={harvest.job.start: QueuedLink(harvest.job.start)})
+        return Checkpoint(missing=[QueuedLink(harvest.job.start, URGENT, kind=START)])
     summary = decode(start.summary)
     scope = scope_of(harvest.job, summary)
     frontier = Frontier(scope)
     frontier.replay(start.url, summary)
-    found, urls = Checkpoint(scope, frontier), []
+    urls = []
     for page in store.pages.scan(harvest, heavy=["summary"]):
         urls.append(page.url)
-        found.spent += costs_a_page(page)
         if page.state == "read" and page.url != start.url:
             frontier.replay(page.url, decode(page.summary))
     # Only now, as the keys change with what the frontier learns.
-    found.stored_keys = [frontier.key(url) for url in urls]
-    stored = set(found.stored_keys)
-    for want in store.pages.missing(harvest):
-        if (key := frontier.key(want.url)) not in stored:
-            found.missing.setdefault(key, want)
+    found = Checkpoint(scope, frontier, keys=set(map(frontier.key, urls)))
+    for link in store.pages.missing(harvest):
+        if (key := frontier.key(link.url)) not in found.keys:
+            found.keys.add(key)
+            found.missing.append(link)
     return found
+
+
+def pages_spent(store: Store, harvest: Harvest) -> int:
+    return sum(map(costs_a_page, store.pages.scan(harvest, heavy=())))
 
 
 def retry_losses(store: Store, harvest: Harvest) -> None:

@@ -11,9 +11,7 @@ from crawler.store.models import StoredPage
 from extraction.discovery.hierarchy import arrange
 from extraction.discovery.model import LinkKind, Navigation, Placement
 from extraction.discovery.scope import Scope
-from extraction.joining import join_records
 from extraction.records import Record
-from extraction.schemas import Schema
 from extraction.summary import PageSummary, decode
 
 MOST_HOPS = 20
@@ -51,7 +49,7 @@ class SiteIndex:
             found = self._copies.page_at(key) or found
         return found
 
-    def _load(self, url: str) -> PageSummary:
+    def load(self, url: str) -> PageSummary:
         """A page's summary for joining: with plain addresses, and only its links that lead down."""
         summary = decode(self._cache.summary(url))
         links = summary.navigation.links
@@ -93,20 +91,19 @@ class SiteIndex:
             for url, place in placements.items()
         }
 
-    def records(self, placements: Mapping[str, Placement], schema: Schema) -> Iterator[Record]:
-        """The joined records, under addresses that will be the same in the next harvest."""
+    def with_lasting_addresses(self, record: Record) -> Record:
+        """The record under addresses that will be the same in the next harvest."""
         plain = self._addresses.plain
-        for record in join_records(placements, self._load, self.resolve, schema):
-            if record.url:
-                record.url = plain(self._own_address(record.url))
-                if "url" in record.fields:
-                    record.fields["url"] = record.url
-            record.document = record.document and plain(record.document)
-            record.pages = list(dict.fromkeys(map(plain, record.pages)))
-            for term, proof in record.evidence.items():
-                if proof.page and plain(proof.page) != proof.page:
-                    record.evidence[term] = replace(proof, page=plain(proof.page))
-            yield record
+        if record.url:
+            record.url = plain(self._own_address(record.url))
+            if "url" in record.fields:
+                record.fields["url"] = record.url
+        record.document = record.document and plain(record.document)
+        record.pages = list(dict.fromkeys(map(plain, record.pages)))
+        for term, proof in record.evidence.items():
+            if proof.page and plain(proof.page) != proof.page:
+                record.evidence[term] = replace(proof, page=plain(proof.page))
+        return record
 
     def _own_address(self, url: str) -> str:
         """Which copy was fetched depends on the order of arrival; what the site says does not."""

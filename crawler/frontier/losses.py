@@ -26,9 +26,9 @@ def unread(
         state=state,
         cause=cause,
         status=status,
-        referrer=asked.want.referrer,
-        listing=was_listing or asked.want.kind == LinkKind.NEXT,
-        notes={"link": asked.want.kind, "was_content": asked.was_content},
+        referrer=asked.link.referrer,
+        listing=was_listing or asked.link.kind == LinkKind.NEXT,
+        notes={"link": asked.link.kind, "was_content": asked.was_content},
     )
 
 
@@ -100,4 +100,4 @@ def unless_it_was_content(
 
 
 def _content_expected(asked: PageRequest) -> bool:
-    return asked.was_content or asked.want.kind in LINKS_TO_CONTENT
+    return asked.was_content or asked.link.kind in LINKS_TO_CONTENT

@@ -1,4 +1,4 @@
-"""Which of the links and redirects that a walk meets go on its queue."""
+"""Which of the links that a harvest meets are followed."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -32,7 +32,7 @@ class LinkPolicy:
         return cls(crawler, scope, Frontier(scope))
 
     @classmethod
-    def from_survey(cls, crawler: Crawler, found: Checkpoint) -> "LinkPolicy | None":
+    def from_checkpoint(cls, crawler: Crawler, found: Checkpoint) -> "LinkPolicy | None":
         return cls(crawler, found.scope, found.frontier) if found.scope and found.frontier else None
 
     def choose(self, page: StoredPage, summary: PageSummary, depth: int) -> None:
@@ -51,9 +51,6 @@ class LinkPolicy:
     def add_listed(self, start: StoredPage, urls: Iterable[str]) -> None:
         """The start page wants what sitemaps list, so that the store knows of those pages too."""
         start.wants += self._within_limits(self.frontier.admit(urls, start.url), 1)
-
-    def keyed(self, wants: Iterable[QueuedLink]) -> list[tuple[str, QueuedLink]]:
-        return [(self.frontier.key(want.url), want) for want in wants]
 
     def _within_limits(self, wants: list[QueuedLink], depth: int) -> list[QueuedLink]:
         if self._deepest:

@@ -1,15 +1,29 @@
 """What is left to fetch, within the page budget. It is only a cache of what the store says."""
 
 import heapq
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections import deque
+from collections.abc import Sequence
 from enum import Enum, auto
 from itertools import count
 from typing import Protocol
 
-from crawler.frontier.checkpoint import Checkpoint
-from crawler.store.models import QueuedLink, StoredPage
+import msgspec
 
-Surveyor = Callable[[], Awaitable[Checkpoint]]
+from crawler.store.models import Json, QueuedLink, StoredPage
+
+
+class Entry(msgspec.Struct, omit_defaults=True):
+    """A link in the queue."""
+
+    link: QueuedLink
+    # Of entries with one key, only the first is queued. One without a key always is.
+    key: str = ""
+    # It is fetched even if it looks like a trap, or like a copy of another page.
+    forced: bool = False
+    # It needs no request, and so none of the budget.
+    free: bool = False
+    # What spider middlewares changed in its request: url, headers, cookies, meta.
+    changes: Json | None = None
 
 
 class NextStep(Enum):
@@ -17,9 +31,8 @@ class NextStep(Enum):
 
     GO_ON = auto()
     WAIT = auto()
-    FINISH = auto()
-    # Another worker has finished the harvest.
-    LEAVE = auto()
+    # No worker has any, and it falls to this one to open another round or to finish.
+    PLAN = auto()
 
 
 class LinkQueue(Protocol):
@@ -30,76 +43,75 @@ class LinkQueue(Protocol):
     def waiting(self) -> int:
         """How many pages wait their turn. At the finish, those that the budget did not reach."""
 
-    def add(self, wants: Iterable[tuple[str, QueuedLink]]) -> None:
-        """Queue those of the wants whose keys are new."""
+    async def open_round(self, allowance: int, seen: Sequence[str]) -> None:
+        """Let so many pages be taken from now on, and take these keys as not new."""
 
-    def claim(self, key: str) -> bool:
-        """Whether the key is new. From now on it is not."""
+    def add(self, entry: Entry) -> None: ...
 
-    def take(self, is_wanted: Callable[[QueuedLink], bool]) -> QueuedLink | None:
-        """The most urgent want that passes the test, paid for from the budget."""
+    async def claim(self, key: str) -> bool:
+        """Whether the key is new to the other workers. From now on it is not."""
+
+    async def take(self, most: int) -> list[Entry]:
+        """The most urgent entries, paid for from the allowance."""
 
     def refund(self) -> None:
-        """A want that was taken has cost no page."""
+        """An entry that was paid for has cost no page."""
 
     def written(self, pages: Sequence[StoredPage]) -> None:
         """These pages are safe in the store."""
 
-    async def lull(self, survey: Surveyor) -> NextStep:
-        """Called with nothing to take, nothing in hand and all pages written."""
+    async def next_step(self) -> NextStep:
+        """Called with nothing in hand and all pages written."""
 
-    def close(self, *, ended: bool) -> None:
+    async def close(self, *, ended: bool) -> None:
         """`ended`: the harvest is over for good, not just for this process."""
 
 
 class LocalQueue:
-    """For a harvest in one process. It asks the store once, before it begins."""
+    """For a harvest in one process."""
 
     poll_seconds: float | None = None
 
-    def __init__(self, budget: int) -> None:
-        self._budget = budget
-        self._seen: set[int] = set()
-        self._queue: list[tuple[int, int, QueuedLink]] = []
+    def __init__(self) -> None:
+        self._allowance = 0
+        self._free: deque[Entry] = deque()
+        self._paid: list[tuple[int, int, Entry]] = []
         self._arrivals = count()
-        self._begun = False
 
     @property
     def waiting(self) -> int:
-        return len(self._queue)
+        return len(self._free) + len(self._paid)
 
-    def add(self, wants: Iterable[tuple[str, QueuedLink]]) -> None:
-        for key, want in wants:
-            if self.claim(key):
-                heapq.heappush(self._queue, (-want.priority, next(self._arrivals), want))
+    async def open_round(self, allowance: int, seen: Sequence[str]) -> None:
+        self._allowance = allowance
 
-    def claim(self, key: str) -> bool:
-        known = len(self._seen)
-        self._seen.add(hash(key))
-        return len(self._seen) > known
+    def add(self, entry: Entry) -> None:
+        if entry.free:
+            self._free.append(entry)
+        else:
+            heapq.heappush(self._paid, (-entry.link.priority, next(self._arrivals), entry))
 
-    def take(self, is_wanted: Callable[[QueuedLink], bool]) -> QueuedLink | None:
-        while self._queue and self._budget > 0:
-            if is_wanted(want := heapq.heappop(self._queue)[-1]):
-                self._budget -= 1
-                return want
-        return None
+    async def claim(self, key: str) -> bool:
+        return True
+
+    async def take(self, most: int) -> list[Entry]:
+        taken: list[Entry] = []
+        while self._free and len(taken) < most:
+            taken.append(self._free.popleft())
+        while self._paid and self._allowance > 0 and len(taken) < most:
+            self._allowance -= 1
+            taken.append(heapq.heappop(self._paid)[-1])
+        return taken
 
     def refund(self) -> None:
-        self._budget += 1
+        self._allowance += 1
 
     def written(self, pages: Sequence[StoredPage]) -> None:
         """Nobody else needs to know."""
 
-    async def lull(self, survey: Surveyor) -> NextStep:
-        if self._begun:
-            return NextStep.FINISH
-        found = await survey()
-        self._begun = True
-        self._budget -= found.spent
-        self._seen.update(map(hash, found.stored_keys))
-        self.add(found.missing.items())
-        return NextStep.GO_ON
+    async def next_step(self) -> NextStep:
+        can_take = self._free or (self._paid and self._allowance > 0)
+        return NextStep.GO_ON if can_take else NextStep.PLAN
 
-    def close(self, *, ended: bool) -> None:
+    async def close(self, *, ended: bool) -> None:
         """It holds nothing outside this process."""

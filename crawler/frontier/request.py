@@ -6,6 +6,7 @@ from http import HTTPStatus
 from scrapy.http import Response
 from w3lib.url import safe_url_string
 
+from crawler.frontier.queue import Entry
 from crawler.middlewares.answers import header
 from crawler.store.models import QueuedLink, StoredPage, StoredSheet
 from extraction.html.urls import resolve
@@ -15,9 +16,15 @@ VALIDATORS = ("ETag", "Last-Modified")
 GONE = frozenset({HTTPStatus.NOT_FOUND, HTTPStatus.GONE})
 
 
-@dataclass(slots=True)
+# The kinds of link that no page gave.
+START = "start"
+# Above the priority of any link on a page.
+URGENT = 100
+
+
+@dataclass(slots=True, eq=False)
 class PageRequest:
-    want: QueuedLink
+    entry: Entry
     # The wanted address, then each one that it has been redirected to.
     trail: list[str] = field(init=False)
     # The page at the last of them, as an earlier harvest had it.
@@ -26,7 +33,13 @@ class PageRequest:
     was_content: bool = False
 
     def __post_init__(self) -> None:
-        self.trail = [self.want.url]
+        self.trail = [self.link.url]
+        if rewritten := (self.entry.changes or {}).get("url"):
+            self.trail.append(rewritten)
+
+    @property
+    def link(self) -> QueuedLink:
+        return self.entry.link
 
     @property
     def url(self) -> str:
@@ -34,7 +47,7 @@ class PageRequest:
 
     @property
     def is_start(self) -> bool:
-        return self.want.referrer is None
+        return self.link.kind == START
 
     def hops(self, end: str) -> list[StoredPage]:
         """The addresses that led to the page at `end`."""
@@ -44,8 +57,8 @@ class PageRequest:
                 url=url,
                 state="alias",
                 alias_of=end,
-                referrer=self.want.referrer,
-                notes={"link": self.want.kind},
+                referrer=self.link.referrer,
+                notes={"link": self.link.kind},
             )
             for url in passed
         ]

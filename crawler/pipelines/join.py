@@ -1,84 +1,70 @@
-"""Joins a walk's stored pages into logical documents and records, and has those published."""
+"""The second step: each page's tree waits in the store, and when all are there they are joined."""
 
-import asyncio
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import chain
+from collections.abc import AsyncIterator, Sequence
+from itertools import islice
 
-from scrapy.exceptions import DropItem
-
-from crawler.frontier import Frontier, SiteIndex
-from crawler.frontier.checkpoint import scope_of, start_page
-from crawler.harvest.doubts import IsWithdrawn, without_asking
+from crawler.frontier import losses
+from crawler.frontier.policy import LinkPolicy
+from crawler.frontier.request import PageRequest
 from crawler.harvest.policy import Policy
 from crawler.harvest.publishing import publish
-from crawler.pipelines.review import WARNINGS_KEPT, review
+from crawler.pipelines.context import Pipeline
+from crawler.pipelines.items import Kept, PageItem, ThingItem
+from crawler.pipelines.reading import Read
+from crawler.pipelines.site import StoredSite, read_records
 from crawler.store import Store
-from crawler.store.models import Harvest, Place
-from crawler.store.writer import StoreWriter
-from extraction.discovery.model import Placement
+from crawler.store.models import Harvest, StoredPage
 from extraction.schemas import Schema
-from extraction.summary import decode
+
+THINGS_AT_A_TIME = 16
 
 
-@dataclass(repr=False)
-class WalkedSite:
-    """The item that says that every page is stored. It goes no further than this pipeline."""
-
-    writer: StoreWriter
-    schemas: Sequence[Schema]
-    policy: Policy
-    is_withdrawn: IsWithdrawn
-    published: asyncio.Future[None] = field(default_factory=asyncio.Future)
-
-
-class JoiningPipeline:
-    """The records come back from the store as items, so later pipelines see them in final form."""
-
+class JoinPipeline(Pipeline):
     async def process_item(self, item: object) -> object:
-        if not isinstance(item, WalkedSite):
+        if not isinstance(item, PageItem):
             return item
-        writer = item.writer
-        try:
-            arguments = (writer.store, writer.harvest, item.schemas, item.policy, item.is_withdrawn)
-            writer.harvest = await writer.call(join_and_publish, *arguments)
-            item.published.set_result(None)
-        except Exception as error:
-            item.published.set_exception(error)
-        raise DropItem("joined into records", log_level="DEBUG")
+        assert item.read is not None
+        if obstacle := item.read.summary.obstacle:
+            page = losses.after_obstacle(item.asked, obstacle, item.response.status)
+            self.context.scheduler.give_up(item.asked, page)
+        else:
+            await self._keep(item, item.read)
+        raise Kept("it waits for the rest of the site")
+
+    async def join(self, site: StoredSite) -> AsyncIterator[ThingItem]:
+        """An item for each thing. Only a few exist at a time, however large the catalogue."""
+        things, call = site.things(), self.context.writer.call
+        while batch := await call(lambda: list(islice(things, THINGS_AT_A_TIME))):
+            for reader, subtree in batch:
+                yield ThingItem(site=site, reader=reader, subtree=subtree)
+
+    async def _keep(self, item: PageItem, read: Read) -> None:
+        """Store the page with the links that it wants followed."""
+        scheduler, writer, asked = self.context.scheduler, self.context.writer, item.asked
+        if asked.is_start or scheduler.policy is None:
+            scheduler.policy = LinkPolicy.from_start(self.crawler, writer.harvest.job, read.summary)
+        scheduler.policy.choose(read.page, read.summary, asked.link.depth)
+        if item.listed:
+            scheduler.policy.add_listed(read.page, item.listed)
+        pages = [*_pages_of(asked, read), *item.lost_sitemaps]
+        if asked.is_start:
+            for page in pages:
+                await scheduler.claim(page.url)
+        scheduler.settle(asked, pages, read.source)
 
 
 def join_and_publish(
-    store: Store,
-    harvest: Harvest,
-    schemas: Sequence[Schema],
-    policy: Policy,
-    is_withdrawn: IsWithdrawn = without_asking,
+    store: Store, harvest: Harvest, schemas: Sequence[Schema], policy: Policy
 ) -> Harvest:
-    """End a harvest whose pages are all stored. After a kill, calling it again is safe."""
-    start = start_page(store, harvest)
-    if start is None or harvest.state == "publishing":
-        return publish(store, harvest, (), schemas, policy)
-    scope = scope_of(harvest.job, decode(start.summary))
-    found = review(store, harvest, Frontier(scope))
-    harvest.stats["traps"] = found.traps.most_common()
-    harvest.stats["warnings"] = found.warnings.most_common(WARNINGS_KEPT)
-    index = SiteIndex(
-        pages=lambda: store.pages.scan(harvest, heavy=["summary"]),
-        page=lambda url: store.pages.get(harvest, url, heavy=["summary"]),
-        start=scope.start_url,
-    )
-    placements = index.arrange(scope)
-    store.pages.arrange(harvest, ((url, _place(one)) for url, one in placements.items()))
-    records = chain.from_iterable(index.records(placements, schema) for schema in schemas)
-    return publish(store, harvest, records, schemas, policy, is_withdrawn)
+    """End a harvest whose pages are all stored, with no spider and so with no user's pipeline."""
+    records = read_records(store, harvest, schemas) if harvest.state == "running" else ()
+    return publish(store, harvest, records, schemas, policy)
 
 
-def _place(placement: Placement) -> Place:
-    return Place(
-        parent=placement.parent,
-        document=placement.document,
-        path=placement.path,
-        relation=placement.relation.value,
-        reason=placement.reason,
-    )
+def _pages_of(asked: PageRequest, read: Read) -> list[StoredPage]:
+    rest = [losses.cut_short(read.page, read.cut)] if read.cut else []
+    hops = asked.hops(asked.url)
+    if losses.fell_silent(asked, read.page):
+        for page in (read.page, *hops):
+            page.notes["fell_silent"] = True
+    return [read.page, *rest, *hops]

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
@@ -14,16 +14,21 @@ from crawler.export import rows
 from crawler.extensions import ending
 from crawler.extensions.progress import Progress, is_live, show_progress
 from crawler.frontier.checkpoint import StartError, retry_losses
+from crawler.frontier.messages import Callbacks
 from crawler.frontier.queue import LinkQueue, LocalQueue
-from crawler.frontier.scheduler import Walk
+from crawler.frontier.scheduler import Scheduler
 from crawler.frontier.shared.sharing import Sharing
 from crawler.harvest import publishing
 from crawler.harvest.policy import Policy
-from crawler.pipelines.join import WalkedSite
-from crawler.pipelines.tree import Reader
+from crawler.pipelines.context import Context
+from crawler.pipelines.items import ThingItem
+from crawler.pipelines.join import JoinPipeline
+from crawler.pipelines.reading import Reader
+from crawler.pipelines.site import StoredSite
+from crawler.pipelines.store import StorePipeline
 from crawler.spiders.arguments import Arguments
 from crawler.spiders.effort import effort_of
-from crawler.spiders.gone import GoneCheck
+from crawler.spiders.rounds import Rounds
 from crawler.spiders.visitor import Visitor
 from crawler.store import open_store
 from crawler.store.location import location_in
@@ -49,19 +54,27 @@ class Harvesting:
         renderer: "Renderer | None",
         sharing: Sharing | None,
     ) -> None:
+        scheduler, shared = crawler.engine.scheduler, sharing is not None
+        assert isinstance(scheduler, Scheduler)
         self._crawler = crawler
         self._arguments = arguments
         self._policy = policy
         self._location = location_in(crawler.settings)
         self._database = crawler.settings["MONGO_DATABASE"]
-        self._writer = self._begin(shared=sharing is not None)
+        self._writer = writer = self._begin(shared=shared)
         self._pool = open_pool(arguments.config, crawler.settings)
-        budget = arguments.max_pages
-        queue: LinkQueue = sharing.queue(self._writer, budget) if sharing else LocalQueue(budget)
-        self._walk = Walk(crawler, self._writer, queue, self._pool.capacity)
-        reader = Reader(crawler, self._writer, self._pool, renderer)
-        self._visitor = Visitor(crawler, self._walk, self._writer, reader, budget)
-        self._joining = False
+        self._queue: LinkQueue = sharing.queue(writer) if sharing else LocalQueue()
+        self.scheduler = scheduler
+        self.rounds = Rounds(scheduler, writer, arguments.max_pages, shared=shared)
+        self.visitor = Visitor(crawler, scheduler, arguments)
+        self.context = Context(
+            config=arguments.config,
+            policy=policy,
+            reader=Reader(crawler, writer, self._pool, renderer),
+            scheduler=scheduler,
+            writer=writer,
+        )
+        self._joining = self._stopping = False
         progress = show_progress(self._measure, live=is_live(crawler.settings))
         self._meter = asyncio.create_task(progress)
 
@@ -69,8 +82,8 @@ class Harvesting:
     def harvest(self) -> Harvest:
         return self._writer.harvest
 
-    async def walk(self) -> bool:
-        """True when it falls to this process to finish the harvest."""
+    def walk(self, callbacks: Callbacks, on_failure: Callable[[Exception], None]) -> None:
+        """Set the scheduler going. It asks the spider to plan whenever the queue is dry."""
         store, harvest = self._writer.store, self.harvest
         stored = store.pages.count(harvest)
         doing = f"Going on, after {stored:,} pages, with" if stored else "Beginning"
@@ -81,29 +94,37 @@ class Harvesting:
             # Whatever killed the last process may have been a page.
             self._pool.isolate()
         revisiting = any(one.id != harvest.id for one in store.harvests.find(site=harvest.job.site))
-        try:
-            return await self._walk.run(self._visitor.send, revisiting=revisiting)
-        except StartError as error:
-            self._writer.harvest = publishing.fail(store, harvest, str(error), self._policy)
-            raise
-        except asyncio.CancelledError:
-            logger.info("Stopping after the pages in hand; a second Ctrl-C stops at once")
-            self._visitor.withdraw()
-            raise
+        self.scheduler.begin(
+            self._writer,
+            self._queue,
+            callbacks,
+            backlog=self._pool.capacity,
+            comparable=self.context.reader.comparable if revisiting else None,
+            on_failure=on_failure,
+        )
 
-    async def walked_site(self) -> WalkedSite:
+    def note_failure(self, error: Exception) -> None:
+        """Only a start page that cannot be read ends the harvest for good."""
+        if isinstance(error, StartError):
+            store = self._writer.store
+            self._writer.harvest = publishing.fail(store, self.harvest, str(error), self._policy)
+
+    async def finish(self) -> AsyncIterator[ThingItem]:
+        """Send each thing through the pipelines, and publish. After a kill, it is safe again."""
+        joining = self._crawler.get_item_pipeline(JoinPipeline)
+        storing = self._crawler.get_item_pipeline(StorePipeline)
+        assert joining is not None and storing is not None
         self._joining = True
         # Joining can use the memory that these held.
         self._pool.close()
-        self._walk.course = None
+        self.scheduler.policy = None
         if self.harvest.state == "running":
-            self.harvest.budget_spent = self._walk.queue.waiting > 0
-            self.harvest.stats = await self._writer.call(
-                effort_of, self._writer.store, self.harvest
-            )
-            self.harvest.stats["schema_sources"] = self._arguments.config.sources
-        schemas, enquiry = self._arguments.config.schemas, GoneCheck(self._crawler)
-        return WalkedSite(self._writer, schemas, self._policy, enquiry.is_withdrawn)
+            site = await self._writer.call(self._walked_site)
+            async for item in joining.join(site):
+                yield item
+                await item.processed()
+            await self._writer.call(site.note_doubts)
+        await storing.publish()
 
     async def columns(self) -> list[str]:
         """The columns of a CSV feed."""
@@ -122,12 +143,10 @@ class Harvesting:
         self._pool.close()
         await self._writer.flush()
         ended = self.harvest.state not in UNFINISHED
-        self._walk.queue.close(ended=ended)
+        await self._queue.close(ended=ended)
         await self._writer.close()
         if ended:
             return ending.after_harvest(self.harvest, self._location, self._database)
-        if self._walk.failure:
-            return ending.after_error(self._walk.failure)
         return ending.after_interruption()
 
     def _begin(self, *, shared: bool) -> StoreWriter:
@@ -147,8 +166,17 @@ class Harvesting:
             raise
         return StoreWriter(store, harvest)
 
+    def _walked_site(self) -> StoredSite:
+        store, harvest, config = self._writer.store, self.harvest, self._arguments.config
+        harvest.budget_spent = self._queue.waiting > 0
+        harvest.stats = effort_of(store, harvest) | {"schema_sources": config.sources}
+        return StoredSite(store, harvest, config.schemas)
+
     def _measure(self) -> Progress:
-        states, queued = self._walk.states, self._walk.queue.waiting
-        progress = Progress(states["read"], queued, states["lost"], self._joining)
+        if not (self._crawler.crawling or self._stopping):
+            self._stopping = True
+            logger.info("Stopping after the pages in hand; a second Ctrl-C stops at once")
+        states = self.scheduler.states
+        progress = Progress(states["read"], self._queue.waiting, states["lost"], self._joining)
         self._writer.store.workers.report(asdict(progress))
         return progress

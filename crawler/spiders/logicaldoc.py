@@ -1,5 +1,6 @@
-"""The one spider: it walks a site into the store, and then gives its records as items."""
+"""The one spider: it yields an item for each page, a request for each link, and then records."""
 
+import asyncio
 import logging
 from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING, Any, Self
@@ -9,6 +10,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
 from scrapy.http import Response
 from scrapy.settings import BaseSettings
+from twisted.python.failure import Failure
 
 from crawler.configuration import check_settings, slips
 from crawler.errors import AlreadyRunning, HarvestError, UsageError
@@ -16,10 +18,14 @@ from crawler.export.csv_feed import wants_columns
 from crawler.extensions.ending import Ending, after_error, sentence_for
 from crawler.extensions.feeds import check_feeds
 from crawler.extensions.logs import guard_logs
+from crawler.frontier.messages import Callbacks
+from crawler.frontier.request import PageRequest
 from crawler.frontier.shared.sharing import Sharing
 from crawler.harvest.policy import Policy
 from crawler.harvest.webhook import announce_breakdown
 from crawler.limits import limits_of
+from crawler.pipelines import PIPELINES
+from crawler.pipelines.context import Context
 from crawler.spiders.arguments import read_arguments
 from crawler.spiders.harvesting import Harvesting
 from crawler.store.location import location_in
@@ -31,7 +37,7 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 COMPONENTS: dict[str, dict[str, int | None]] = {
-    "ITEM_PIPELINES_BASE": {"crawler.pipelines.join.JoiningPipeline": 0},
+    "ITEM_PIPELINES_BASE": {**PIPELINES},
     "EXTENSIONS_BASE": {
         "scrapy.extensions.feedexport.FeedExporter": None,
         "crawler.extensions.feeds.RecordFeeds": 0,
@@ -43,14 +49,18 @@ class LogicalDocSpider(Spider):
     """Wrong arguments or settings raise `UsageError`. All else is in `ending` once it closes."""
 
     name = "logicaldoc"
+    # Both are there once the harvest has begun.
+    context: Context
+    _harvesting: Harvesting
 
     def __init__(self, start: str = "", **arguments: Any) -> None:
         # Scrapy makes each argument an attribute, and `start` is the name of a method.
         super().__init__(**arguments)
         self._given = {"start": start, **arguments}
-        self._harvesting: Harvesting | None = None
-        self._renderer: Renderer | None = None
+        self._has_begun = False
+        self.renderer: Renderer | None = None
         self.ending: Ending | None = None
+        self.failure: Exception | None = None
         # For the feeds.
         self.gave_all_records = False
         self.columns: list[str] = []
@@ -60,6 +70,8 @@ class LogicalDocSpider(Spider):
         """Ours go beside Scrapy's own components, so that a user's do not replace them."""
         for name, components in COMPONENTS.items():
             settings.set(name, {**settings.getdict(name), **components}, "spider")
+        settings.set("SCHEDULER", "crawler.frontier.scheduler.Scheduler", "cmdline")
+        settings.set("ITEM_PROCESSOR", "crawler.pipelines.processor.ItemProcessor", "cmdline")
         # A harvest resumes from its store, and saved requests would be fetched twice.
         settings.set("JOBDIR", None, "cmdline")
 
@@ -77,19 +89,24 @@ class LogicalDocSpider(Spider):
     async def start(self) -> AsyncIterator[Request]:
         try:
             self._harvesting = Harvesting(
-                self.crawler, self._arguments, self._policy, self._renderer, self._sharing
+                self.crawler, self._arguments, self._policy, self.renderer, self._sharing
             )
-            finishing = await self._harvesting.walk()
+            self.context, self._has_begun = self._harvesting.context, True
+            self._harvesting.walk(Callbacks(self.parse, self._failed, self._plan), self._break_off)
+            # Workers wait for their turn to plan.
+            entries = None if self._sharing else await self._harvesting.rounds.open_next()
         except Exception as error:
             self._fail(error)
             raise CloseSpider("failed") from error
-        if finishing:
-            # Scrapy lets a callback end before it closes, even after Ctrl-C.
-            meta = {"allow_offsite": True, "dont_obey_robotstxt": True, "dont_cache": True}
-            yield Request("data:,", self._finish, meta=meta, dont_filter=True)
+        for request in self._harvesting.scheduler.offer(entries or ()):
+            yield request
+
+    async def parse(self, response: Response, asked: PageRequest) -> AsyncIterator[object]:
+        async for output in self._harvesting.visitor.answered(asked, response):
+            yield output
 
     async def closed(self, reason: str) -> None:
-        if self._harvesting:
+        if self._has_begun:
             ending = await self._harvesting.close()
             self.ending = self.ending or ending
 
@@ -105,37 +122,58 @@ class LogicalDocSpider(Spider):
         if (mode := self._arguments.config.render) != "never":
             from crawler.browser import Renderer
 
-            self._renderer = Renderer(self.crawler, mode)
+            self.renderer = Renderer(self.crawler, mode)
         try:
-            self._sharing = Sharing.if_asked(self, settings, self._arguments.harvest_name)
+            self._sharing = Sharing.if_asked(settings, self._arguments.harvest_name)
         except HarvestError as error:
             self._announce(error)
             raise
 
-    async def _finish(self, response: Response) -> AsyncIterator[object]:
-        assert self._harvesting is not None
+    def _failed(self, failure: Failure) -> None:
+        asked = failure.request.cb_kwargs["asked"]  # type: ignore[attr-defined]
+        self._harvesting.visitor.failed(asked, failure.value or Exception())
+
+    async def _plan(self, response: Response) -> AsyncIterator[object]:
+        """The queue is dry: yield the requests of another round, or else finish."""
+        scheduler = self._harvesting.scheduler
         try:
-            site = await self._harvesting.walked_site()
-            yield site
-            await site.published
-            if wants_columns(self.settings):
-                self.columns = await self._harvesting.columns()
-            async for record in self._harvesting.records():
-                yield record
-            self.gave_all_records = True
+            if (entries := await self._harvesting.rounds.open_next()) is not None:
+                for request in scheduler.offer(entries):
+                    yield request
+                return
+            scheduler.end()
+            # Another worker may have finished it.
+            if self._harvesting.harvest.state in UNFINISHED:
+                async for item in self._finish():
+                    yield item
         except Exception as error:
-            self._fail(error)
+            scheduler.fail(error)
+
+    async def _finish(self) -> AsyncIterator[object]:
+        async for thing in self._harvesting.finish():
+            yield thing
+        if wants_columns(self.settings):
+            self.columns = await self._harvesting.columns()
+        async for record in self._harvesting.records():
+            yield record
+        self.gave_all_records = True
+
+    def _break_off(self, error: Exception) -> None:
+        self._fail(error)
+        self._closing = asyncio.create_task(self.crawler.engine.close_spider_async(reason="failed"))
 
     def _fail(self, error: Exception) -> None:
         logger.debug("The harvest failed", exc_info=error)
         # The cause is all that there is to tell.
         logging.getLogger("scrapy.statscollectors").setLevel(logging.WARNING)
-        self.ending = after_error(error)
+        self.failure, self.ending = error, after_error(error)
+        if self._has_begun:
+            self._harvesting.note_failure(error)
         if not isinstance(error, AlreadyRunning | UsageError):
             self._announce(error)
 
     def _announce(self, error: Exception) -> None:
-        begun = self._harvesting.harvest if self._harvesting else None
+        begun = self._harvesting.harvest if self._has_begun else None
         # One that has ended has told of that itself.
         if begun is None or begun.state in UNFINISHED:
             announce_breakdown(self._arguments.job, begun, sentence_for(error), self._policy)

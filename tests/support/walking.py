@@ -1,94 +1,109 @@
-"""A harvest with no network and no store, in which a test decides the order of arrival."""
+"""Real harvests inside the tests' process, which spares each the start of an interpreter."""
 
+import asyncio
 import random
+import tempfile
+import threading
+import time
 from collections import Counter
 from collections.abc import Mapping
-from urllib.parse import urljoin
+from functools import cache
+from pathlib import Path
 
-from crawler.frontier import Frontier, SiteIndex
-from crawler.store.models import QueuedLink, StoredPage
-from demo.server import NOT_FOUND, Reply, Request
-from extraction.css.sheets import missing_stylesheets
-from extraction.discovery.scope import Scope
-from extraction.html.parsing import parse
+from scrapy.crawler import Crawler
+from scrapy.settings import Settings
+from scrapy.utils.reactor import install_reactor
+
+from crawler.pipelines.site import read_records
+from crawler.spiders.logicaldoc import LogicalDocSpider
+from crawler.store import open_store
 from extraction.schemas import load_schema
-from extraction.summary import encode, summarise
-from extraction.values.context import Options
+from tests.support.commands import FAST_AND_LOCAL, NOT_INHERITED, TIMEOUT_SECONDS
+from tests.support.server import serve
 
-ORIGIN = "http://shop.test"
+SERVER = serve({}).__enter__()
+ORIGIN = SERVER.url.removesuffix("/")
 MOST_REQUESTS = 400
+IN_PROCESS = {
+    **FAST_AND_LOCAL,
+    **dict.fromkeys(NOT_INHERITED - {"MONGO_DATABASE"}, ""),
+    "ANALYSIS_PROCESSES": 0,
+    "HTTPPROXY_ENABLED": False,
+    "LOG_ENABLED": False,
+    "RETRY_TIMES": 0,
+}
+
+
+def run_spider(store, settings=None, **arguments):
+    """Harvest into the SQLite file `store`. Gives the spider, with its `ending` and `crawler`."""
+    chosen = Settings()
+    chosen.setmodule("crawler.settings")
+    chosen.setdict(IN_PROCESS | {"SQLITE_PATH": str(store)} | (settings or {}), "cmdline")
+
+    async def crawl():
+        crawler = Crawler(LogicalDocSpider, chosen)
+        await crawler.crawl_async(**arguments)
+        return crawler.spider
+
+    return asyncio.run_coroutine_threadsafe(crawl(), _loop()).result(TIMEOUT_SECONDS)
 
 
 class Walk:
-    """`site` is a function as for `Server`, or a dict of pages. A seed shuffles the queue."""
+    """A harvest of `site`, served at ORIGIN: a function as for `Server`, or a dict of pages.
 
-    def __init__(
-        self, site, start="/", *, schema="product", scope="document", seed=None, workers=1
-    ):
-        self.site = site
-        self.schema = load_schema(schema)
-        self.pages = {}
-        self.traps = Counter()
-        self.targets = []
-        self._sheets = {}
-        self._walk(ORIGIN + start, scope, seed, workers)
-        ordered = [self.pages[url] for url in sorted(self.pages)]
-        self.index = SiteIndex(lambda: ordered, self.pages.get, self.scope.start_url)
-        self.placements = self.index.arrange(self.scope)
-        self.joined = list(self.index.records(self.placements, self.schema))
-        self.records = [record.to_dict() for record in self.joined]
+    Pages are fetched one by one, unless a seed has them race and arrive in a shuffled order.
+    """
+
+    def __init__(self, site, start="/", *, schema="product", scope="document", seed=None):
+        SERVER.pages = site if seed is None else _uneven(site, random.Random(seed))
+        SERVER.requests.clear()
+        settings = {"CONCURRENT_REQUESTS": 1 if seed is None else 2}
+        arguments = {"schema": schema, "scope": scope, "max_pages": MOST_REQUESTS}
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "store.db")
+            spider = run_spider(path, settings, start=ORIGIN + start, **arguments)
+            assert spider.gave_all_records, str(spider.ending)
+            with open_store(path) as store:
+                (harvest,) = store.harvests.find()
+                self.records = list(store.records.of_harvest(harvest))
+                self.pages = {page.url: page for page in store.pages.scan(harvest)}
+                self.joined = list(read_records(store, harvest, [load_schema(schema)]))
+        self.targets = [request.target for request in SERVER.page_requests]
+        assert not harvest.budget_spent, self.targets[-20:]
+        self.traps = Counter(dict(harvest.stats["traps"]))
+        self.placements = {url: page.place for url, page in self.pages.items() if page.place}
 
     def record(self, name):
         (found,) = (one for one in self.joined if name in one.fields.values())
         return found
 
-    def _walk(self, start, mode, seed, workers):
-        summary = self._fetch(start)
-        self.scope = Scope(start, summary.navigation, mode)
-        frontiers = [Frontier(self.scope) for _ in range(workers)]
-        visits = [frontier.visit(start, summary) for frontier in frontiers]
-        chance, queue, seen = random.Random(seed), [], {frontiers[0].key(start)}
 
-        def offer(frontier, wants):
-            for want in wants:
-                if frontier.key(want.url) not in seen:
-                    seen.add(frontier.key(want.url))
-                    queue.append(want)
-            queue.sort(key=lambda want: -want.priority if seed is None else chance.random())
+def _uneven(site, chance):
+    def answer(request):
+        time.sleep(chance.uniform(0, 0.02))
+        if isinstance(site, Mapping):
+            return site.get(request.target, site.get(request.path))
+        return site(request)
 
-        self.traps += visits[0].traps
-        offer(frontiers[0], visits[0].wants)
-        while queue:
-            assert len(self.targets) < MOST_REQUESTS, self.targets[-20:]
-            url, frontier = queue.pop(0).url, chance.choice(frontiers)
-            if frontier.still_wanted(url):
-                continue
-            if summary := self._fetch(url):
-                visit = frontier.visit(url, summary)
-                self.traps += visit.traps
-                offer(frontier, visit.wants)
-            elif alias_of := self.pages[url].alias_of:
-                offer(frontier, [QueuedLink(alias_of, 100)])
+    return answer
 
-    def _fetch(self, url):
-        self.targets.append(url.removeprefix(ORIGIN))
-        reply = self._answer(url)
-        if location := reply.headers.get("Location"):
-            self.pages[url] = StoredPage(url=url, state="alias", alias_of=urljoin(url, location))
-            return None
-        if reply.status != 200:
-            self.pages[url] = StoredPage(url=url, state="dead" if reply.status == 404 else "lost")
-            return None
-        document = parse(reply.body, url)
-        while missing := missing_stylesheets(document, self._sheets):
-            self._sheets |= {sheet: self._answer(sheet).body for sheet in missing}
-        summary = summarise(document, self._sheets, [self.schema], Options())
-        self.pages[url] = StoredPage(url=url, summary=encode(summary))
-        return summary
 
-    def _answer(self, url):
-        request = Request(url.removeprefix(ORIGIN))
-        if not isinstance(self.site, Mapping):
-            return self.site(request)
-        page = self.site.get(request.target, self.site.get(request.path, NOT_FOUND))
-        return page if isinstance(page, Reply) else Reply(page)
+@cache
+def _loop():
+    """Twisted's reactor runs once in a process, so it gets a thread that lives to the end."""
+    loop, running = asyncio.new_event_loop(), threading.Event()
+
+    def run():
+        asyncio.set_event_loop(loop)
+        install_reactor("twisted.internet.asyncioreactor.AsyncioSelectorReactor")
+        from twisted.internet import reactor
+
+        reactor.getThreadPool().threadFactory = lambda *a, **k: threading.Thread(
+            *a, daemon=True, **k
+        )
+        reactor.callWhenRunning(running.set)
+        reactor.run(installSignalHandlers=False)
+
+    threading.Thread(target=run, name="reactor", daemon=True).start()
+    assert running.wait(TIMEOUT_SECONDS)
+    return loop

@@ -4,10 +4,14 @@ import logging
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
-from redis import Redis, RedisError
+import redis
+from redis import RedisError
+from redis.asyncio import Redis
+from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
-from redis.retry import Retry
+from redis.retry import Retry as BlockingRetry
 
 from crawler.errors import HarvestError, UsageError
 from crawler.redaction import redact
@@ -23,14 +27,16 @@ class Connection:
         self._patience = patience
         self._away_since: float | None = None
         self._warned = False
+        timeouts: dict[str, Any] = dict.fromkeys(
+            ("socket_timeout", "socket_connect_timeout"), TIMEOUT_SECONDS
+        )
         try:
-            self.redis = Redis.from_url(
-                url,
-                socket_timeout=TIMEOUT_SECONDS,
-                socket_connect_timeout=TIMEOUT_SECONDS,
-                retry=Retry(NoBackoff(), retries=0),
-            )
-            self.redis.ping()
+            # Before the harvest begins in the store, when no download can be kept waiting.
+            with redis.Redis.from_url(
+                url, retry=BlockingRetry(NoBackoff(), 0), **timeouts
+            ) as probe:
+                probe.ping()
+            self.redis = Redis.from_url(url, retry=Retry(NoBackoff(), 0), **timeouts)
         except (ValueError, TypeError):
             raise UsageError("REDIS_URL must be written like redis://host:6379/0.") from None
         except RedisError as error:

@@ -1,19 +1,19 @@
-"""The queue of a harvest that workers share.
+"""The queue of a harvest that workers share: a consumer group on Redis streams.
 
-scrapy-redis forgets a page once a worker has taken it, and Redis may forget everything. So an empty
-queue proves nothing: when no live worker is busy, one of them asks the store what is missing, and
-either queues that again or finishes the harvest.
+A message is acknowledged once its page is stored, so Redis knows what each worker holds. It may
+itself forget everything, which is why the worker that plans asks the store before it finishes.
 """
 
 import logging
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 
 from crawler.frontier.losses import unread
-from crawler.frontier.queue import NextStep, Surveyor
+from crawler.frontier.queue import Entry, NextStep
 from crawler.frontier.request import PageRequest
 from crawler.frontier.shared.connection import Connection
-from crawler.frontier.shared.state import SharedState
-from crawler.store.models import UNFINISHED, QueuedLink, StoredPage, now
+from crawler.frontier.shared.streams import CHUNK, Pending, Receipt, Streams, Taken
+from crawler.store.models import StoredPage, now
 from crawler.store.workers import LEASE
 from crawler.store.writer import StoreWriter
 
@@ -26,166 +26,117 @@ MOST_TRIES = 3
 class SharedQueue:
     poll_seconds: float | None = 0.1
 
-    def __init__(
-        self, connection: Connection, board: SharedState, writer: StoreWriter, budget: int
-    ) -> None:
+    def __init__(self, connection: Connection, streams: Streams, writer: StoreWriter) -> None:
+        self.waiting = 0
         self._connection = connection
-        self._board = board
+        self._streams = streams
         self._writer = writer
-        self._budget = budget
-        self._me = writer.store.workers.id
         self._lock = f"finish:{writer.harvest.id}"
-        # Spares Redis the links that every page repeats.
-        self._offered: set[int] = set()
-        self._in_hand: set[str] = set()
-        # A page on its last try waits until it can be fetched alone, so that no other is blamed.
-        self._suspect: QueuedLink | None = None
-        self._busy = False
-        self._unreached: int | None = None
+        self._has_lock = False
+        # What Redis has yet to be told.
+        self._added: list[Entry] = []
+        self._done: list[Receipt] = []
+        self._refunds = 0
+        self._held: defaultdict[str, list[Receipt]] = defaultdict(list)
+        self._taken_over: list[Entry] = []
+        # A page on its last try is fetched alone, so that no other is blamed.
+        self._is_last_try = False
 
-    @property
-    def waiting(self) -> int:
-        if self._unreached is None:
-            with self._connection.best_effort():
-                return len(self._board)
-        return self._unreached or 0
-
-    def add(self, wants: Iterable[tuple[str, QueuedLink]]) -> None:
-        fresh = {key: want for key, want in wants if hash(key) not in self._offered}
-        self._offered.update(map(hash, fresh))
+    async def open_round(self, allowance: int, seen: Sequence[str]) -> None:
         with self._connection.best_effort():
-            # A board that is not ready would take pages that are long stored for new ones.
-            if fresh and self._board.spent() is not None:
-                for want, is_new in zip(fresh.values(), self._board.see(list(fresh)), strict=True):
-                    if is_new:
-                        self._board.push(want)
+            await self._streams.open(allowance, seen)
 
-    def claim(self, key: str) -> bool:
+    def add(self, entry: Entry) -> None:
+        self._added.append(entry)
+
+    async def claim(self, key: str) -> bool:
         with self._connection.best_effort():
-            return self._board.see([key])[0]
+            return await self._streams.see(key)
         return True
 
-    def take(self, is_wanted: Callable[[QueuedLink], bool]) -> QueuedLink | None:
+    async def take(self, most: int) -> list[Entry]:
+        entries, self._taken_over = self._taken_over[:most], self._taken_over[most:]
         with self._connection.best_effort():
-            if self._suspect is None and (want := self._take(is_wanted)):
-                if self._board.count_try(want.url) < MOST_TRIES:
-                    return self._hold(want)
-                self._suspect = want
-                self._board.count_try(want.url, -1)
-        if self._suspect is None or self._in_hand:
-            return None
-        with self._connection.best_effort():
-            self._board.count_try(self._suspect.url)
-        return self._hold(self._suspect)
+            entries += self._hold(
+                await self._exchange(0 if self._is_last_try else most - len(entries))
+            )
+        return entries
 
     def refund(self) -> None:
-        with self._connection.best_effort():
-            self._board.spend(-1)
+        self._refunds += 1
 
     def written(self, pages: Sequence[StoredPage]) -> None:
-        urls = self._in_hand.intersection(page.url for page in pages)
-        self._in_hand -= urls
-        if self._suspect and self._suspect.url in urls:
-            self._suspect = None
-        with self._connection.best_effort():
-            self._board.forget_tries(urls)
+        for page in pages:
+            self._done += self._held.pop(page.url, ())
 
-    async def lull(self, survey: Surveyor) -> NextStep:
-        if self._suspect:
+    async def next_step(self) -> NextStep:
+        if self._taken_over:
             return NextStep.GO_ON
+        self._is_last_try = False
         with self._connection.best_effort():
-            self._board.mark_idle(self._me)
-            self._busy = False
-            lull = await self._take_stock(survey)
+            await self._exchange(0)
+            step = await self._decide()
             self._connection.is_back()
-            return lull
+            return step
         self._connection.is_away()
         return NextStep.WAIT
 
-    def close(self, *, ended: bool) -> None:
+    async def close(self, *, ended: bool) -> None:
         with self._connection.best_effort():
-            # Leaving with a page in hand is not dying of it.
-            self._board.forget_tries(self._in_hand)
-            self._board.mark_idle(self._me)
             if ended:
-                self._board.clear()
-        self._connection.redis.close()
+                await self._streams.clear()
+            else:
+                await self._exchange(0)
+                # Leaving with a page in hand is not dying of it.
+                for receipts in self._held.values():
+                    await self._streams.forgive(receipts[0])
+        await self._connection.redis.aclose()
 
-    def _take(self, is_wanted: Callable[[QueuedLink], bool]) -> QueuedLink | None:
-        spent = self._board.spent()
-        if spent is None:
-            # The board has forgotten who is busy, too.
-            if self._in_hand:
-                self._board.mark_busy(self._me)
-            return None
-        if spent >= self._budget or not (self._busy or len(self._board)):
-            return None
-        if not self._busy:
-            self._board.mark_busy(self._me)
-            self._busy = True
-        while want := self._board.pop():
-            if self._board.spend(1) > self._budget:
-                self._board.spend(-1)
-                self._board.push(want)
-                return None
-            if is_wanted(want):
-                return want
-            self._board.spend(-1)
-        return None
+    async def _exchange(self, most: int) -> Taken:
+        """Links go before acknowledgements, so that no worker takes the harvest for finished."""
+        while len(self._added) > CHUNK:
+            await self._streams.exchange(self._added[:CHUNK], (), 0, 0)
+            del self._added[:CHUNK]
+        added, done, refunds = self._added[:], self._done[:], self._refunds
+        self.waiting, taken = await self._streams.exchange(added, done, refunds, most)
+        del self._added[: len(added)], self._done[: len(done)]
+        self._refunds -= refunds
+        return taken
 
-    def _hold(self, want: QueuedLink) -> QueuedLink:
-        self._in_hand.add(want.url)
-        return want
+    def _hold(self, taken: Taken) -> list[Entry]:
+        for receipt, entry in taken:
+            self._held[entry.link.url].append(receipt)
+        return [entry for _, entry in taken]
 
-    async def _take_stock(self, survey: Surveyor) -> NextStep:
+    async def _decide(self) -> NextStep:
         call, workers = self._writer.call, self._writer.store.workers
-        if await self._others_are_busy() or not await call(workers.acquire, self._lock):
-            return NextStep.WAIT
-        lull = NextStep.WAIT
-        try:
-            lull = await self._decide(survey)
-        finally:
-            if lull is not NextStep.FINISH:
-                await call(workers.release, self._lock)
-        return lull
+        takeable, pending = await self._streams.survey()
+        if not takeable and not pending:
+            if self._has_lock:
+                await self._exchange(0)
+                return NextStep.PLAN
+            # The lock's last holder may have just opened a round, so we look again once we have it.
+            self._has_lock = await call(workers.acquire, self._lock)
+            return NextStep.GO_ON if self._has_lock else NextStep.WAIT
+        if self._has_lock:
+            await call(workers.release, self._lock)
+            self._has_lock = False
+        return NextStep.GO_ON if takeable or await self._take_over(pending) else NextStep.WAIT
 
-    async def _others_are_busy(self) -> bool:
-        if not (busy := self._board.busy()):
-            return False
-        live = await self._writer.call(self._writer.store.workers.live, self._writer.harvest.id)
-        return any(worker.id in busy and now() - worker.beat < LEASE for worker in live)
-
-    async def _decide(self, survey: Surveyor) -> NextStep:
-        """Called with the lock, which the worker that finishes keeps."""
-        writer = self._writer
-        latest = await writer.call(writer.store.harvests.get, writer.harvest.id)
-        writer.harvest = latest or writer.harvest
-        if writer.harvest.state != "running":
-            return NextStep.FINISH if writer.harvest.state in UNFINISHED else NextStep.LEAVE
-        # The lock's last holder may have just refilled the queue.
-        spent = self._board.spent()
-        if (spent is not None and spent < self._budget and len(self._board)) or (
-            await self._others_are_busy()
-        ):
-            return NextStep.WAIT
-        found = await survey()
-        if self._give_up_killers(found.missing.values()):
-            return NextStep.GO_ON
-        if not found.missing or found.spent >= self._budget:
-            self._unreached = len(found.missing)
-            return NextStep.FINISH
-        if found.stored_keys:
-            logger.info("Queueing again the %d pages that the store lacks", len(found.missing))
-        self._board.rebuild(
-            [*found.stored_keys, *found.missing], found.missing.values(), found.spent
-        )
-        return NextStep.GO_ON
-
-    def _give_up_killers(self, missing: Iterable[QueuedLink]) -> bool:
-        tries = self._board.tries()
-        cause = f"{MOST_TRIES} workers died while they were reading it"
-        killers = [want for want in missing if tries.get(want.url, 0) >= MOST_TRIES]
-        for want in killers:
-            logger.warning("Lost %s: %s", want.url, cause)
-            self._writer.add([unread(PageRequest(want), "lost", cause)])
-        return bool(killers)
+    async def _take_over(self, pending: list[Pending]) -> bool:
+        """Take the messages that no live worker is working on, if there are any."""
+        workers = self._writer.store.workers
+        live = await self._writer.call(workers.live, self._writer.harvest.id)
+        others = {one.id for one in live if one.id != workers.id and now() - one.beat < LEASE}
+        orphans = [one for one in pending if one.worker not in others]
+        trusted = [one for one in orphans if one.deliveries < MOST_TRIES - 1]
+        self._is_last_try = bool(orphans) and not trusted
+        for orphan in trusted or orphans[:1]:
+            for entry in self._hold(await self._streams.take_over(orphan)):
+                if orphan.deliveries < MOST_TRIES:
+                    self._taken_over.append(entry)
+                else:
+                    cause = f"{MOST_TRIES} workers died while they were reading it"
+                    logger.warning("Lost %s: %s", entry.link.url, cause)
+                    self._writer.add([unread(PageRequest(entry), "lost", cause)])
+        return bool(orphans)

@@ -4,7 +4,6 @@ import logging
 from importlib.util import find_spec
 from typing import Self
 
-from scrapy import Spider
 from scrapy.settings import BaseSettings
 
 from crawler.errors import UsageError
@@ -15,17 +14,16 @@ logger = logging.getLogger(__name__)
 
 
 class Sharing:
-    def __init__(self, spider: Spider, settings: BaseSettings, name: str) -> None:
+    def __init__(self, settings: BaseSettings, name: str) -> None:
         from crawler.frontier.shared.connection import Connection
 
-        self._spider = spider
         self._name = name
         self._connection = Connection(settings["REDIS_URL"], settings.getfloat("STORE_PATIENCE"))
         # What the harvest's keys in Redis begin with, once it has an id.
         self.namespace: str | None = None
 
     @classmethod
-    def if_asked(cls, spider: Spider, settings: BaseSettings, name: str | None) -> Self | None:
+    def if_asked(cls, settings: BaseSettings, name: str | None) -> Self | None:
         if not settings["REDIS_URL"]:
             return None
         if not settings["MONGO_URI"]:
@@ -33,14 +31,15 @@ class Sharing:
         if name is None:
             logger.warning("Harvesting alone: REDIS_URL is used only with -a harvest=NAME")
             return None
-        if find_spec("scrapy_redis") is None:
+        if find_spec("redis") is None:
             raise UsageError("REDIS_URL needs an extra: pip install 'logicaldoc[workers]'.")
-        return cls(spider, settings, name)
+        return cls(settings, name)
 
-    def queue(self, writer: StoreWriter, budget: int) -> LinkQueue:
+    def queue(self, writer: StoreWriter) -> LinkQueue:
         from crawler.frontier.shared.queue import SharedQueue
-        from crawler.frontier.shared.state import SharedState
+        from crawler.frontier.shared.streams import Streams
 
-        board = SharedState(self._connection.redis, self._spider, self._name, writer.harvest.id)
-        self.namespace = board.namespace
-        return SharedQueue(self._connection, board, writer, budget)
+        worker = writer.store.workers.id
+        streams = Streams(self._connection.redis, self._name, writer.harvest.id, worker)
+        self.namespace = streams.namespace
+        return SharedQueue(self._connection, streams, writer)

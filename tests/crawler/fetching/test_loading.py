@@ -35,7 +35,7 @@ def test_a_file_comes_with_the_sheets_saved_beside_it_and_causes_no_request(tmp_
 @pytest.mark.parametrize(
     ("pages", "cause"),
     [
-        ({}, "it answered 404"),
+        ({}, "answered 404"),
         ({"/": Reply("%PDF", headers={"Content-Type": "application/pdf"})}, "application/pdf"),
         ({"/robots.txt": "User-agent: *\nDisallow: /"}, "robots.txt forbids it"),
     ],

@@ -52,8 +52,9 @@ def test_workers_share_a_harvest_and_leave_nothing_in_redis(tmp_path, place, red
     with serve(held) as server:
         with place.workers(server.url, 2, redis_url, ONE_AT_A_TIME) as workers:
             wait_for_workers(server, 2)
-            (queue,) = redis.keys("logicaldoc:nightly:*:queue")
-            assert json.loads(redis.zrange(queue, 0, 0)[0])["url"].startswith(server.url)
+            streams = redis.keys("logicaldoc:nightly:*:queue:*")
+            _, message = next(one for stream in streams for one in redis.xrange(stream))
+            assert json.loads(message[b"entry"])["link"]["url"].startswith(server.url)
             with place.worker(server.url, 2, redis_url, currency="EUR") as stranger:
                 refused = stranger.wait()
             env = {"MONGO_DATABASE": place.settings["MONGO_DATABASE"]}

@@ -1,0 +1,134 @@
+"""Turns a server's answer into a page and its summary, doing no work that was done before."""
+
+import logging
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from http import HTTPStatus
+from typing import TYPE_CHECKING
+
+import msgspec
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from crawler.analysis.analyser import PageSource, Unreadable, note_summary
+from crawler.analysis.pool import AnalysisPool
+from crawler.frontier.request import PageRequest, validators
+from crawler.middlewares.answers import declared_encoding
+from crawler.middlewares.errors import PageRefused
+from crawler.pipelines.stylesheets import Stylesheets
+from crawler.store.models import StoredPage, content_hash
+from crawler.store.writer import StoreWriter
+from extraction.discovery.model import LinkKind
+from extraction.summary import PageSummary
+
+if TYPE_CHECKING:
+    from crawler.browser import Renderer
+
+logger = logging.getLogger(__name__)
+
+MORE_BY_SCRIPT = "a script may add more entries to the listing; -a render=auto reads those"
+
+
+@dataclass(slots=True)
+class Read:
+    page: StoredPage
+    summary: PageSummary
+    # None when the store has it already.
+    source: bytes | None
+    # Why a rendered listing may go on beyond what was loaded.
+    cut: str | None = None
+
+
+class Reader:
+    """Raises `PageRefused` for a page that cannot be analysed."""
+
+    def __init__(
+        self, crawler: Crawler, writer: StoreWriter, pool: AnalysisPool, renderer: "Renderer | None"
+    ) -> None:
+        self._stats = crawler.stats
+        self._writer = writer
+        self._pool = pool
+        self._renderer = renderer
+        self._sheets = Stylesheets(crawler, writer)
+
+    def comparable(self, previous: StoredPage | None) -> StoredPage | None:
+        """An earlier page, if the same source would still mean the same content."""
+        if previous is None or previous.rendered:
+            return None
+        # Only the renderer can tell whether a page needs it, and only from a fresh download.
+        if self._renderer and previous.analysis_key != self._pool.config.key:
+            return None
+        return previous
+
+    async def read(self, asked: PageRequest, response: Response) -> Read:
+        read = await self._read(asked, response)
+        page, summary = read.page, read.summary
+        page.notes["records"] = sum(len(one.records) for one in summary.readings.values())
+        if page.listing and summary.awaits_script and not self._renderer:
+            kinds = {asked.link.kind, *(link.kind for link in summary.navigation.links)}
+            if LinkKind.NEXT not in kinds:
+                page.notes["warnings"] = [*summary.warnings, MORE_BY_SCRIPT]
+        return read
+
+    async def _read(self, asked: PageRequest, response: Response) -> Read:
+        known = self.comparable(asked.previous)
+        page = StoredPage(url=asked.url, status=response.status, referrer=asked.link.referrer)
+        page.etag, page.last_modified = validators(response, known)
+        if response.status == HTTPStatus.NOT_MODIFIED:
+            if known is None:
+                raise PageRefused("the server answered 304 unasked")
+            self._stats.inc_value("pages/not_modified")
+            page.content_hash, page.encoding, source = known.content_hash, known.encoding, None
+        else:
+            self._stats.inc_value("pages/downloaded")
+            source = _note_source(page, response)
+            page.notes["bytes"] = len(source)
+        if known and await self._is_unchanged(page, known):
+            # Another build with our version number may have left a summary of another shape.
+            with suppress(msgspec.DecodeError):
+                summary = note_summary(page, known.summary, self._pool.config)
+                self._stats.inc_value("pages/reused")
+                page.sheets, page.notes["reused"] = known.sheets, True
+                return Read(page, summary, None)
+        if self._renderer and source is not None:
+            return await self._render(self._renderer, page, response)
+        if source is None:
+            source = await self._writer.call(self._writer.store.sources.get, page.content_hash)
+        if source is None:
+            raise PageRefused("the server says it is unchanged, but our copy has just been pruned")
+        return Read(page, await self._analyse(page, source), source)
+
+    async def _is_unchanged(self, page: StoredPage, known: StoredPage) -> bool:
+        ours = (page.content_hash, page.encoding, self._pool.config.key)
+        if ours != (known.content_hash, known.encoding, known.analysis_key):
+            return False
+        return await self._digests(page, list(known.sheets)) == known.sheets
+
+    async def _render(self, renderer: "Renderer", page: StoredPage, response: Response) -> Read:
+        async def analyse(shown: Response) -> PageSummary:
+            return await self._analyse(page, _note_source(page, shown))
+
+        outcome = await renderer.read(response, analyse)
+        page.rendered = outcome.rendered
+        return Read(page, outcome.summary, outcome.response.body, outcome.cut)
+
+    async def _analyse(self, page: StoredPage, body: bytes) -> PageSummary:
+        source = PageSource(page.url, body, page.encoding)
+        analysis = await self._pool.analyse(source, partial(self._sheets.content, page.url))
+        self._stats.inc_value("pages/analysed")
+        if isinstance(analysis, Unreadable):
+            if analysis.trace:
+                logger.debug("Analysing %s:\n%s", page.url, analysis.trace)
+            raise PageRefused(analysis.cause)
+        page.sheets = await self._digests(page, analysis.sheets)
+        return note_summary(page, analysis.summary, self._pool.config)
+
+    async def _digests(self, page: StoredPage, urls: list[str]) -> dict[str, str]:
+        return {url: await self._sheets.digest(page.url, url) for url in urls}
+
+
+def _note_source(page: StoredPage, response: Response) -> bytes:
+    page.content_hash = content_hash(response.body)
+    page.encoding = declared_encoding(response.headers)
+    return response.body

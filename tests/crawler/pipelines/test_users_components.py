@@ -1,0 +1,91 @@
+"""A user's own item pipelines and spider middlewares, beside ours."""
+
+from decimal import Decimal
+
+import pytest
+from scrapy import Request
+from scrapy.exceptions import DropItem
+from scrapy.spidermiddlewares.base import BaseSpiderMiddleware
+
+from crawler.store import open_store
+from tests.support.server import serve
+from tests.support.shop import Shop, expected, found
+from tests.support.walking import run_spider
+
+
+def stored(path):
+    with open_store(path) as store:
+        return list(store.records.of_site("127.0.0.1"))
+
+
+def test_an_early_pipeline_decides_what_is_stored_and_a_later_one_does_not(tmp_path):
+    shop, before, after = Shop(4, trade=False), [], []
+    dropped, *kept = shop.products
+
+    class Doubling:
+        def process_item(self, item):
+            before.append(item)
+            if item["fields"]["name"] == dropped.name:
+                raise DropItem("not ours")
+            return item | {
+                "fields": item["fields"] | {"price": 2 * Decimal(item["fields"]["price"])}
+            }
+
+    class Blanking:
+        def process_item(self, item):
+            after.append(item)
+            return item | {"fields": {}}
+
+    pipelines = {Doubling: 0, Blanking: 100}
+    with serve(shop) as server:
+        spider = run_spider(tmp_path / "db", {"ITEM_PIPELINES": pipelines}, start=server.url)
+    assert spider.ending.status == 0
+    assert found(before) == expected(shop)
+    doubled = sorted((one.name, one.sku, str(2 * one.price)) for one in kept)
+    assert found(stored(tmp_path / "db")) == found(after) == doubled
+    assert all(record["_id"] and record["status"] == "active" for record in after)
+    assert spider.crawler.stats.get_value("item_dropped_count") == 1
+
+
+@pytest.mark.parametrize(
+    ("process", "cause"),
+    [(lambda item: None, "must return a record"), (lambda item: item["colour"], "KeyError")],
+)
+def test_an_early_pipeline_that_fails_publishes_nothing(tmp_path, process, cause):
+    class Faulty:
+        def process_item(self, item):
+            return process(item)
+
+    with serve(Shop(2, trade=False)) as server:
+        spider = run_spider(tmp_path / "db", {"ITEM_PIPELINES": {Faulty: 50}}, start=server.url)
+    assert (spider.ending.status, stored(tmp_path / "db")) == (1, [])
+    assert "item pipeline" in str(spider.ending)
+    assert cause in str(spider.ending)
+
+
+def test_a_spider_middleware_drops_changes_and_adds_requests(tmp_path):
+    class Meddling(BaseSpiderMiddleware):
+        def get_processed_request(self, request, response):
+            if request.url.endswith("/yams"):
+                return None
+            request.headers["X-Seen"] = "yes"
+            return request.replace(url=request.url.replace("/oats", "/oats?print=1"))
+
+        async def process_start(self, start):
+            async for request in super().process_start(start):
+                yield request
+                yield Request(request.url + "extra")
+
+    names = ("figs", "yams", "oats")
+    links = "".join(f'<li><a href="/{name}">On {name}</a></li>' for name in names)
+    pages = {f"/{name}": f"<h1>On {name}</h1>" for name in (*names, "extra")}
+    with serve({"/": f"<h1>Notes</h1><ul>{links}</ul>", **pages}) as server:
+        settings = {"SPIDER_MIDDLEWARES": {Meddling: 500}}
+        spider = run_spider(tmp_path / "db", settings, start=server.url)
+    assert spider.ending.status == 0
+    seen = {request.target: request.headers["X-Seen"] for request in server.page_requests}
+    assert seen == {"/": "yes", "/figs": "yes", "/oats?print=1": "yes", "/extra": None}
+    with open_store(tmp_path / "db") as store:
+        (harvest,) = store.harvests.find()
+        assert not list(store.pages.missing(harvest))
+        assert "dropped" in store.pages.get(harvest, server.url_of("/yams")).cause
