@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from zipfile import BadZipFile
 
 from crawler.errors import UsageError
-from extraction.html.decoding import codec_for, decode
+from extraction.html.decoding import decode, is_encoding
 
 # Of two that fit equally, the first: commas also stand in numbers and sentences.
 SEPARATORS = "\t;|,"
@@ -53,6 +53,8 @@ class Row(NamedTuple):
 
     number: int
     cells: list[Cell]
+    # In a text file, how many cells it had with its empty last ones.
+    width: int = 0
 
     def cell(self, column: int) -> Cell:
         return self.cells[column] if column < len(self.cells) else EMPTY
@@ -75,16 +77,19 @@ class Sheet:
 
 def read_sheets(path: Path, encoding: str | None = None) -> list[Sheet]:
     """The visible sheets that hold anything. A file's content tells its kind, not its suffix."""
+    return parse_sheets(file_bytes(path), str(path), encoding)
+
+
+def file_bytes(path: Path) -> bytes:
     try:
-        content = path.expanduser().read_bytes()
+        return path.expanduser().read_bytes()
     except OSError as error:
         raise UsageError(f"{path} cannot be read: {error.strerror}.") from None
-    return parse_sheets(content, str(path), encoding)
 
 
 def parse_sheets(content: bytes, file: str, encoding: str | None = None) -> list[Sheet]:
     """The same for a file's bytes; `file` names it in messages."""
-    if encoding and not codec_for(encoding):
+    if encoding and not is_encoding(encoding):
         raise UsageError(f"The encoding {encoding!r} is unknown; write it like windows-1250.")
     if content.startswith(OLD_EXCEL):
         raise UsageError(f"{file} is an xls workbook, or has a password: {SAVE_AGAIN}.")
@@ -107,7 +112,8 @@ def _text_rows(text: str, file: str) -> list[Row]:
     rows, number = [], 0
     try:
         for number, values in enumerate(_split(text, separator), 1):
-            rows.append(Row(number, [Cell(_unguarded(_clean(value))) for value in values]))
+            cells = [Cell(_unguarded(_clean(value))) for value in values]
+            rows.append(Row(number, cells, len(cells)))
     except csv.Error as error:
         raise UsageError(
             f"{file}, row {number + 1}: a quotation mark is not closed ({error})."

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.support.services import Mongo, Valkey, find_chromium
+from tests.support.services import Mongo, Postgres, Valkey, find_chromium
 
 
 @pytest.fixture(scope="session")
@@ -18,6 +18,21 @@ def mongo():
 def valkey():
     with Valkey() as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def postgres_uri(postgres):
+    """The shared server's URI. Its tables are dropped after the test."""
+    psycopg = pytest.importorskip("psycopg")
+    yield postgres.url
+    with psycopg.connect(postgres.url) as connection:
+        connection.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
 
 
 @pytest.fixture

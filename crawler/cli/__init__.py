@@ -4,6 +4,7 @@ import io
 import os
 import sys
 from importlib import import_module
+from keyword import iskeyword
 from typing import Any, NoReturn
 
 import click
@@ -18,10 +19,16 @@ COMMANDS = {
     "crawl": "Harvest a site into the store.",
     "run": "Run the harvests of a sites file that are due.",
     "reextract": "Make new records from the stored pages.",
+    "status": "Show how each site stands, and which need attention.",
+    "prices": "Show the prices that moved.",
+    "morning": "Write a workbook of all that the night brought.",
+    "import": "Store your own catalogue as a site's records.",
+    "compare": "Put other sites' offers beside your products.",
     "export": "Write out the stored records.",
     "changes": "Show what is new, changed, gone and back.",
     "history": "Show one record's values over time.",
     "harvests": "List harvests, or accept one that drifted.",
+    "forget": "Remove a site from the store.",
     "pages": "List the pages of a harvest.",
     "report": "Write a page that shows a harvest.",
     "extract": "Print the records of one page.",
@@ -45,7 +52,8 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        module = cmd_name + "_" * iskeyword(cmd_name)
+        command: click.Command = import_module(f"{__name__}.{module}").command
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

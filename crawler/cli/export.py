@@ -1,97 +1,57 @@
-"""`logicaldoc export`: the stored records, as JSON Lines, CSV or xlsx."""
+"""`logicaldoc export`: the stored records, as JSON Lines, CSV or xlsx, or into PostgreSQL."""
 
-import sys
 from collections.abc import Iterator
-from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
 
 import click
 
-from crawler.cli.options import Selection, format_option, select, selection_options
-from crawler.cli.output import json_line, print_records
+from crawler.answers.exporting import export_to
+from crawler.answers.records import records, shapes_of
+from crawler.answers.selection import select
+from crawler.cli.options import output_options, selection_options
+from crawler.cli.output import chosen_format, print_records, write_answer
 from crawler.errors import UsageError
-from crawler.export.files import replacing
-from crawler.export.sheets import write_csv, write_xlsx
-from crawler.export.text import printable
+from crawler.export.records import check_columns, pick, records_table
 from crawler.store.models import Json
-from extraction.identity import Shape
-
-SUFFIXES = {".jsonl": "jsonl", ".jl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".xlsx": "xlsx"}
 
 
 @click.command("export")
 @selection_options
 @click.option("--gone", is_flag=True, help="The records that are gone, instead of the active ones.")
-@format_option("table", "jsonl", "csv", "xlsx")
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write to this file, in the format that its suffix names.",
-)
+@click.option("--variants", is_flag=True, help="A row for each variant of a product.")
+@click.option("--columns", metavar="A,B", help="Only these terms and attributes, in this order.")
+@click.option("--to", "database", metavar="URI", help="Bring a postgresql:// database up to date.")
+@output_options
 def command(
     location: str | None,
     site: str | None,
     harvest: str | None,
     gone: bool,
+    variants: bool,
+    columns: str | None,
+    database: str | None,
     form: str | None,
     output: Path | None,
 ) -> None:
     """Write out the stored records."""
-    form = _chosen_format(form, output)
-    with (
-        select(location, site, harvest) as selection,
-        selection.store.publications.steady(selection.sites()),
-    ):
-        records = _records(selection, "gone" if gone else "active")
-        if form in ("csv", "xlsx"):
-            if output is None and sys.stdout.isatty():
-                records = map(_for_terminal, records)
-            write = write_csv if form == "csv" else write_xlsx
-            with replacing(output) if output else nullcontext(sys.stdout.buffer) as file:
-                write(records, _shapes(selection), file)
-        elif output:
-            with replacing(output) as file:
-                file.writelines(map(json_line, records))
-        else:
-            print_records(records, form)
+    if database is not None:
+        if any((harvest, gone, variants, columns, form, output)):
+            raise UsageError("--to sends whole sites, so it goes only with --store and --site.")
+        sent = export_to(database, location, site=site)
+        click.echo(f"Rows sent: {', '.join(f'{n:,} to {table}' for table, n in sent.items())}.")
+        return
+    form = chosen_format(form, output)
+    chosen = list(dict.fromkeys(filter(None, map(str.strip, (columns or "").split(",")))))
+    with select(location, site, harvest) as selection:
+        shapes = shapes_of(selection)
 
+    def found() -> Iterator[Json]:
+        for record in records(location, site=site, harvest=harvest, gone=gone, variants=variants):
+            yield record.to_dict()
 
-def _chosen_format(form: str | None, output: Path | None) -> str | None:
-    if output is None:
-        if form == "xlsx" and sys.stdout.isatty():
-            raise UsageError("A workbook cannot be shown on a terminal: name a file with -o.")
-        return form
-    form = form or SUFFIXES.get(output.suffix.lower())
-    if form in (None, "table"):
-        raise UsageError(
-            f"Give --format jsonl, csv or xlsx for {output}, or one of those suffixes."
-        )
-    return form
-
-
-def _records(selection: Selection, status: str) -> Iterator[Json]:
-    records, harvest = selection.store.records, selection.harvest
-    if harvest is None:
-        return (one for site in selection.sites() for one in records.of_site(site, status))
-    if harvest.pruned:
-        raise UsageError(f"The harvest {harvest.id} has been pruned; KEEP_PAGES keeps more.")
-    found = records.of_harvest(harvest, found=status == "active")
-    return (one for one in found if one.get("status", status) == status)
-
-
-def _shapes(selection: Selection) -> list[Shape]:
-    """The newest shape of each schema."""
-    shapes: dict[str, Shape] = {}
-    for harvest in selection.store.harvests.find(site=selection.site):
-        shapes = harvest.shapes_by_name() | shapes
-    return list(shapes.values())
-
-
-def _for_terminal(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {name: _for_terminal(one) for name, one in value.items()}
-    if isinstance(value, list):
-        return [_for_terminal(one) for one in value]
-    return printable(value) if isinstance(value, str) else value
+    check_columns(chosen, shapes, found())
+    if form == "table" and not chosen:
+        print_records(found(), form)
+        return
+    lines = (pick(one, chosen, one | one["fields"]) for one in found()) if chosen else found()
+    write_answer(lines, records_table(found(), shapes, chosen, typed=form == "xlsx"), form, output)

@@ -5,7 +5,8 @@ import os
 import click
 import msgspec
 
-from crawler.cli.options import format_option, select, selection_options, store_option
+from crawler.answers.selection import select
+from crawler.cli.options import format_option, selection_options, store_option
 from crawler.cli.output import Row, print_rows, wants_table
 from crawler.export.text import printable
 from crawler.extensions.progress import Progress

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 
 import click
 
-from crawler.cli.changes import summary
-from crawler.cli.options import format_option, select, selection_options
+from crawler.answers.changes import summary
+from crawler.answers.selection import select
+from crawler.cli.options import format_option, selection_options
 from crawler.cli.output import Row, print_rows
 from crawler.errors import UsageError
 from crawler.store.models import Json
@@ -53,5 +54,5 @@ def _cells(step: Row) -> Row:
         "at": step["at"],
         "change": step["change"],
         "record": step["title"],
-        "values": summary(step),
+        "values": summary(step["change"], step["before"], step["after"]),
     }

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 
 import click
 
-from crawler.cli.options import Selection, format_option, select, selection_options
+from crawler.answers.selection import Selection, select
+from crawler.cli.options import format_option, selection_options
 from crawler.cli.output import Row, print_rows, wants_table
 from crawler.store.models import Harvest
 

@@ -6,13 +6,8 @@ import click
 from scrapy.settings import Settings
 
 from crawler.analysis.analyser import AnalysisConfig
-from crawler.cli.options import (
-    Selection,
-    database_name,
-    select,
-    selection_options,
-    store_location,
-)
+from crawler.answers.selection import Selection, database_name, select, store_location
+from crawler.cli.options import selection_options
 from crawler.configuration import check_settings, open_pool, own_settings
 from crawler.errors import Status, UsageError
 from crawler.extensions.ending import after_harvest

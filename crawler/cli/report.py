@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from crawler.cli.options import select, selection_options
+from crawler.answers.selection import select
+from crawler.cli.options import selection_options
 from crawler.errors import HarvestError
 from crawler.export.files import replacing
 from crawler.report.writing import write_report

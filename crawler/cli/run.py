@@ -1,11 +1,13 @@
 """`logicaldoc run`: the harvests of a sites file that are due."""
 
 import signal
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from crawler.cli.options import store_option
+from crawler.cli.status import write_status
 from crawler.errors import UsageError
 from crawler.export.text import printable
 from crawler.redaction import redact
@@ -35,8 +37,9 @@ def command(
     start = "https://shop.example/kitchen/"
     every = "24h"    # or: cron = "30 2 * * *"
     """
+    from crawler.schedule.aftermath import drop_removed_sites, status_of
     from crawler.schedule.runner import Runner
-    from crawler.schedule.sites import Plan, read_plan
+    from crawler.schedule.sites import read_plan
 
     if force and (forever or join):
         raise UsageError("--force goes with neither --forever nor --join.")
@@ -44,7 +47,9 @@ def command(
     known = {site.name: site for site in plan.sites}
     if unknown := set(names) - known.keys():
         raise UsageError(f"{file} has no site {min(unknown)!r}; it has {', '.join(known)}.")
-    plan = Plan([site for site in plan.sites if site.name in (names or known)], plan.parallel)
+    if not dry_run:
+        drop_removed_sites(plan)
+    plan = replace(plan, sites=[site for site in plan.sites if site.name in (names or known)])
     states = {"joinable": True, "due": not join, "waiting": force}
     chosen = [state for state, wanted in states.items() if wanted and not dry_run]
     runner = Runner(plan, chosen, lambda line: click.echo(printable(redact(line))))
@@ -54,4 +59,8 @@ def command(
     if forever and not dry_run:
         runner.forever()
     else:
-        raise SystemExit(int(runner.once()))
+        worst = runner.once()
+        if not dry_run and (rows := status_of(plan)):
+            click.echo()
+            write_status(rows)
+        raise SystemExit(int(worst))

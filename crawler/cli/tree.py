@@ -5,7 +5,8 @@ from functools import partial
 
 import click
 
-from crawler.cli.options import Selection, select, selection_options
+from crawler.answers.selection import Selection, select
+from crawler.cli.options import selection_options
 from crawler.errors import UsageError
 from crawler.export.text import printable
 from crawler.fetching import load_page

@@ -3,9 +3,11 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
-from itertools import islice
+from datetime import datetime
+from decimal import Decimal
 from typing import Any
 
+from crawler.store.records import time_text
 from extraction.schemas import Schema
 
 Record = Mapping[str, Any]
@@ -29,8 +31,12 @@ SIGNED_NUMBER = re.compile(r"[+-][0-9]+(\.[0-9]+)?")
 def columns(records: Iterable[Record], terms: Iterable[str] = ()) -> list[str]:
     """The columns that these records fill, those of `terms` first and in that order."""
     present = dict.fromkeys(name for record in records for name in _own_values(record))
-    first = [name for term in terms if (name := _column(term)) in present]
-    return _with_reserved([*first, *islice(present, MOST_COLUMNS)])
+    return ordered_columns(list(present), terms)
+
+
+def ordered_columns(filled: list[str], terms: Iterable[str]) -> list[str]:
+    first = [name for term in terms if (name := _column(term)) in filled]
+    return _with_reserved([*first, *filled[:MOST_COLUMNS]])
 
 
 def declared_columns(schemas: Iterable[Schema]) -> list[str]:
@@ -41,12 +47,16 @@ def declared_columns(schemas: Iterable[Schema]) -> list[str]:
 def flat_row(record: Record) -> dict[str, Any]:
     """Each value as text, a number or a flag, by column. What is unknown is absent."""
     row = {name: record.get(name) for name in ("_id", *TRAILING)} | _own_values(record)
+    if "parent" in record:
+        options = record["fields"].get("options", ())
+        row["options"] = [f"{option['name']}: {option['value']}" for option in options]
+        row["parent"] = record["parent"]
     return {name: _flat(value) for name, value in row.items() if value not in (None, [])}
 
 
 def csv_row(record: Record) -> dict[str, str]:
     """The row as text that no spreadsheet takes for a formula. Column names are safe too."""
-    return {name: _csv_cell(value) for name, value in flat_row(record).items()}
+    return {name: csv_cell(value) for name, value in flat_row(record).items()}
 
 
 def _with_reserved(names: Iterable[str]) -> list[str]:
@@ -58,7 +68,7 @@ def _own_values(record: Record) -> dict[str, Any]:
         return {_column(term): value for term, value in record["fields"].items()}
     values: dict[str, Any] = {}
     for pair in record["attributes"]:
-        label = _inert(pair["name"]) or "value"
+        label = inert(pair["name"]) or "value"
         name, repeat = label, 1
         while name in values or name in RESERVED:
             repeat += 1
@@ -69,7 +79,7 @@ def _own_values(record: Record) -> dict[str, Any]:
 
 def _column(term: str) -> str:
     """A field named as one of the record's own keys is set apart, but for `url`, which is both."""
-    return f"fields.{term}" if term in RESERVED and term != "url" else _inert(term)
+    return f"fields.{term}" if term in RESERVED and term != "url" else inert(term)
 
 
 def _flat(value: Any) -> Any:
@@ -78,10 +88,16 @@ def _flat(value: Any) -> Any:
     return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value
 
 
-def _csv_cell(value: Any) -> str:
-    return _inert(value) if isinstance(value, str) else json.dumps(value)
+def csv_cell(value: Any) -> str:
+    if isinstance(value, datetime):
+        return time_text(value)
+    if isinstance(value, Decimal):
+        return f"{value:f}"
+    if value is None or isinstance(value, str):
+        return inert(value or "")
+    return json.dumps(value)
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     text = INNER_FORMULA.sub("'", text)
     return f"'{text}" if FORMULA.match(text) and not SIGNED_NUMBER.fullmatch(text) else text

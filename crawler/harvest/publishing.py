@@ -40,6 +40,8 @@ def publish(
     `is_withdrawn` asks the site whether a missing record's own page is gone too.
     """
     if _current(store, harvest).state == "running":
+        for schema in schemas:
+            store.describe(schema)
         shapes = [Shape.of(schema) for schema in schemas]
         harvest = replace(harvest, shapes=shapes)
         _stage_and_publish(store, harvest, map(_as_found, records), policy, is_withdrawn)

@@ -12,6 +12,7 @@ from datetime import datetime
 
 from crawler.errors import CrawlerError, Status
 from crawler.harvest.webhook import announce_breakdown
+from crawler.schedule.aftermath import export, left_no_trace, note_next_turn
 from crawler.schedule.sites import Plan, Site
 from crawler.schedule.standing import next_try, standing_of
 from crawler.store.models import now
@@ -24,6 +25,7 @@ OUTCOMES = {
     Status.FAILED: "failed",
     Status.USAGE: "refused its arguments or settings",
 }
+NO_TRACE = "The harvest could not begin; the log of `run` says why."
 LOOK_SECONDS = 5
 
 
@@ -81,10 +83,24 @@ class Runner:
         began = now()
         status = self._harvest(site)
         self._tell(site, f"{OUTCOMES[status]} (status {status:d})")
+        trouble = None
         if status in (Status.FAILED, Status.USAGE):
+            trouble = NO_TRACE if left_no_trace(site, began) else None
             # One that fails early leaves no trace in the store, and would be due again at once.
             self._not_before[site.name] = next_try(site, began, failed=True)
+        elif trouble := self._export(site):
+            status = Status.FAILED
+        note_next_turn(site, self._plan.file, trouble)
         return status
+
+    def _export(self, site: Site) -> str | None:
+        """Why it failed, if it did."""
+        try:
+            export(site)
+        except CrawlerError as error:
+            self._tell(site, f"stored, but not exported; {error}")
+            return f"The records are stored, but not exported. {error}"
+        return None
 
     def _harvest(self, site: Site) -> Status:
         options = [f"-a={name}={value}" for name, value in site.arguments.items()]

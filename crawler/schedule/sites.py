@@ -1,13 +1,14 @@
 """The sites file. All of it is checked before any harvest runs."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, tzinfo
 from pathlib import Path
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from scrapy.settings import Settings
 
+from crawler.answers.exporting import check_database
 from crawler.browser import require_browser
 from crawler.configuration import check_settings
 from crawler.harvest.policy import Policy
@@ -18,8 +19,8 @@ from crawler.spiders import arguments as spider_arguments
 from crawler.store.location import is_mongo, location_in, settings_for
 from crawler.store.models import Job
 
-FILE_KEYS = ("store", "parallel", "timezone", "settings", "sites")
-SITE_KEYS = ("start", "every", "cron", "schema", "arguments", "settings")
+FILE_KEYS = ("store", "export", "parallel", "timezone", "settings", "sites")
+SITE_KEYS = ("start", "every", "cron", "schema", "export", "arguments", "settings")
 ARGUMENTS = [name for name in spider_arguments.DEFAULTS if name not in SITE_KEYS]
 # Stands in for the start URL while another argument is checked by itself.
 ANY_START = "https://example.com/"
@@ -37,6 +38,8 @@ class Site:
     database: str
     # These may hold passwords.
     store: str = field(repr=False)
+    # The database that is brought up to date after each harvest.
+    export: str = field(default="", repr=False)
     arguments: dict[str, str] = field(repr=False)
     settings: dict[str, str] = field(repr=False)
 
@@ -45,6 +48,7 @@ class Site:
 class Plan:
     sites: list[Site]
     parallel: int
+    file: Path
 
 
 def read_plan(file: Path, store: str | None = None) -> Plan:
@@ -73,10 +77,11 @@ def read_plan(file: Path, store: str | None = None) -> Plan:
         table.allow_only(SITE_KEYS)
         settings = common | _read_settings(table.table("settings")) | overruling
         site = _read_site(name, table, settings, zone)
+        site = replace(site, export=_read_export(table if "export" in table.values else top))
         first = sites.setdefault((site.store, site.database, site.job.key), site)
         if first is not site:
             raise tables.error(name, f"it is the same harvest as sites.{first.name}{ANOTHER_SHOP}")
-    return Plan(list(sites.values()), parallel)
+    return Plan(list(sites.values()), parallel, file)
 
 
 def _read_site(name: str, table: Table, settings: dict[str, str], zone: tzinfo) -> Site:
@@ -122,6 +127,13 @@ def _read_schemas(table: Table) -> str:
     else:
         names = [table.get("schema", str, "product")]
     return ",".join(name if name.isidentifier() else _beside(table.file, name) for name in names)
+
+
+def _read_export(table: Table) -> str:
+    if url := table.get("export", str, ""):
+        with table.blaming("export"):
+            check_database(url)
+    return url
 
 
 def _read_timing(table: Table, zone: tzinfo) -> Interval | Cron:

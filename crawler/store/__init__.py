@@ -4,6 +4,7 @@ import warnings
 from pathlib import Path
 from typing import Self
 
+from crawler.store.appointments import Appointments
 from crawler.store.backends.base import Backend
 from crawler.store.backends.sqlite import SqliteBackend
 from crawler.store.changes import Changes
@@ -13,11 +14,13 @@ from crawler.store.lessons import Lessons
 from crawler.store.location import DEFAULT_DATABASE, DEFAULT_PATH, check_file_name, is_mongo
 from crawler.store.models import Job
 from crawler.store.pages import Pages
-from crawler.store.pruning import prune
+from crawler.store.pruning import forget, prune
 from crawler.store.publications import Publications
 from crawler.store.records import Records
 from crawler.store.sources import Sources
+from crawler.store.verdicts import Verdicts
 from crawler.store.workers import Workers
+from extraction.schemas import Schema
 
 __all__ = ["DEFAULT_DATABASE", "DEFAULT_PATH", "Store", "is_mongo", "open_store"]
 
@@ -40,10 +43,21 @@ class Store:
         self.changes = Changes(backend, self.workers)
         self.publications = Publications(backend, self.workers)
         self.lessons = Lessons(backend)
+        self.verdicts = Verdicts(backend)
+        self.appointments = Appointments(backend)
 
     def prune(self, job: Job, keep_pages: int, keep_harvests: int) -> None:
         """Keep so many of a job's newest harvests, 0 meaning all. Records and changes all stay."""
         prune(self._backend, self.harvests, job, keep_pages, keep_harvests)
+
+    def forget(self, site: str) -> None:
+        """Remove all that is known of a site, unless it is being harvested."""
+        with self.publications.exclusively(site), self.workers.holding("begin"):
+            forget(self._backend, self.harvests, self.workers, site)
+
+    def describe(self, schema: Schema) -> None:
+        """Let the store's own query language see this schema's records with their types."""
+        self._backend.describe(schema)
 
     def close(self) -> None:
         self.workers.leave()

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from crawler.store.backends.base import Backend, Row
-from crawler.store.layout import CHANGES
+from crawler.store.layout import CHANGES, COUNTERS
 from crawler.store.models import Cause, Json, now
 from crawler.store.records import time_text
 from crawler.store.workers import Workers
 
+FORGOTTEN = "last forgotten change"
 SHOWN = ("change", "cause", "before", "after", "site", "schema", "title", "url", "harvest")
 
 
@@ -38,6 +39,7 @@ class Changes:
         site: str | None = None,
         harvest: str | None = None,
         record: str | None = None,
+        records: Sequence[str] = (),
         cause: Cause | None = None,
         kinds: Sequence[str] = (),
     ) -> Iterator[Json]:
@@ -49,17 +51,26 @@ class Changes:
         if cause:
             # Format 1 has no causes, and may be open to a user who cannot migrate it.
             where["cause"] = cause if cause == "reading" else {"$ne": "reading"}
+        if records:
+            where["record"] = {"$in": list(records)}
         if kinds:
             where["change"] = {"$in": list(kinds)}
         if after:
             where["seq"] = {"$gt": after}
         return map(_change, self._backend.scan(CHANGES, where, ["seq"]))
 
+    def forget(self, site: str) -> None:
+        """Its numbers are not given again, or a reader who had them would miss some changes."""
+        with self._workers.holding("changes"):
+            self._backend.put(COUNTERS, [{"_id": FORGOTTEN, "value": self._last()}])
+            self._backend.delete(CHANGES, {"site": site})
+
     def _last(self) -> int:
         rows = self._backend.select(
             CHANGES, {}, columns=["seq"], order=["seq"], descending=True, limit=1
         )
-        return int(rows[0]["seq"]) if rows else 0
+        forgotten = self._backend.get(COUNTERS, [FORGOTTEN]).get(FORGOTTEN, {"value": 0})
+        return max(int(rows[0]["seq"]) if rows else 0, int(forgotten["value"]))
 
 
 def _row_id(change: Row) -> str:

@@ -174,6 +174,19 @@ WORKERS = _collection(
 )
 LOCKS = _collection("locks", holder="text")
 LESSONS = _collection("lessons", "site seq", site="text", seq="integer", at="time", content="text")
+VERDICTS = _collection(
+    "verdicts", "site other_site _id", site="text", other_site="text", same="flag", at="time"
+)
+APPOINTMENTS = _collection(
+    "appointments",
+    file="text",
+    name="text",
+    site="text",
+    key="text",
+    due="time",
+    trouble="text",
+    at="time",
+)
 COUNTERS = _collection("counters", value="integer")
 
 COLLECTIONS = (
@@ -188,5 +201,7 @@ COLLECTIONS = (
     WORKERS,
     LOCKS,
     LESSONS,
+    VERDICTS,
+    APPOINTMENTS,
     COUNTERS,
 )

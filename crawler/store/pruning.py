@@ -1,10 +1,23 @@
-"""Drops old pages and harvests, so that a store does not grow by a site a night."""
+"""Drops old pages and harvests, so that a store does not grow by a site a night; or a site."""
 
 from crawler.batching import batches
+from crawler.errors import AlreadyRunning
 from crawler.store.backends.base import Backend
+from crawler.store.changes import Changes
 from crawler.store.harvests import Harvests
-from crawler.store.layout import DOCUMENTS, FINDINGS, HARVESTS, PAGES, SHEETS, SOURCES
+from crawler.store.layout import (
+    CHANGES,
+    COLLECTIONS,
+    DOCUMENTS,
+    FINDINGS,
+    HARVESTS,
+    PAGES,
+    SHEETS,
+    SOURCES,
+    VERDICTS,
+)
 from crawler.store.models import UNFINISHED, Job
+from crawler.store.workers import Workers
 
 
 def prune(
@@ -38,6 +51,22 @@ def prune(
             harvests.save(harvest)
         if unlisted:
             backend.delete(HARVESTS, {"_id": harvest.id})
+
+
+def forget(backend: Backend, harvests: Harvests, workers: Workers, site: str) -> None:
+    """Its harvests go last, so that the site is still listed if this has to be done again."""
+    for harvest in harvests.unfinished():
+        if harvest.job.site == site and workers.live(harvest.id):
+            raise AlreadyRunning(f"The site {site} is being harvested, so nothing was removed.")
+    for harvest in harvests.find(site=site):
+        _drop_pages(backend, harvest.id)
+    with backend.atomically():
+        backend.delete(VERDICTS, {"other_site": site})
+        for collection in COLLECTIONS:
+            if "site" in collection.columns and collection not in (HARVESTS, CHANGES):
+                backend.delete(collection, {"site": site})
+        Changes(backend, workers).forget(site)
+        backend.delete(HARVESTS, {"site": site})
 
 
 def _drop_pages(backend: Backend, harvest: str) -> None:

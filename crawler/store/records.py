@@ -49,6 +49,16 @@ class Records:
             rows = self._backend.get(RECORDS, ids, STORED_SHAPE[1:])
             yield from (_record(rows[key]) for key in ids if key in rows)
 
+    def active(self, site: str, columns: Sequence[str]) -> Iterator[Row]:
+        """These columns of the site's active records."""
+        where = {"site": site, "status": "active"}
+        return self._backend.scan(RECORDS, where, ["url", "_id"], columns)
+
+    def count(self, site: str, having: str | None = None) -> int:
+        """The site's active records, or those of them that have a term."""
+        where: Row = {f"fields.{having}": {"$ne": None}} if having else {}
+        return self._backend.count(RECORDS, {"site": site, "status": "active", **where})
+
     def rows(self, ids: Iterable[str], columns: Sequence[str] = ()) -> dict[str, Row]:
         return self._backend.get(RECORDS, ids, columns)
 

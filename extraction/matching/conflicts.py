@@ -73,9 +73,10 @@ def _is_another_model(ours: Profile, theirs: Profile) -> bool:
         return ours.letters != theirs.letters
     # "KX200B" and "KX200W", in names that are otherwise the same.
     if len(only_ours) == len(only_theirs) == 1:
+        mine, other = *only_ours, *only_theirs
         for a in ours.codes:
             for b in theirs.codes:
-                if a.endswith(*only_ours) and b.endswith(*only_theirs) and len(a) == len(b):
+                if a.endswith(mine) and b.endswith(other) and len(a) == len(b):
                     return True
     return False
 

@@ -9,7 +9,9 @@ from operator import mul
 
 from extraction.matching.profiles import Profile
 
-CANDIDATES = 8
+CANDIDATES, LIKELY = 8, 2
+# Of those with the very same code, page or words, as the variants of one product have.
+MOST_EXACT = 50
 # How many entries of the index one product may visit.
 BUDGET = 3000
 # A small catalogue cannot show that a word is common, so it counts as one of this size.
@@ -49,10 +51,13 @@ class Index:
         self._profiles = profiles
         self._rarity = rarity
         self._places: dict[str, list[int]] = defaultdict(list)
+        self._variants: dict[str, list[int]] = defaultdict(list)
         self._lengths = []
         for place, profile in enumerate(profiles):
             for key in {*_keys(profile), *_exact_keys(profile)}:
                 self._places[key].append(place)
+            if profile.family != profile.id:
+                self._variants[profile.family].append(place)
             self._lengths.append(sqrt(sqrt(rarity.mass(set(profile.words)))) or 1.0)
 
     def candidates(self, profile: Profile) -> list[Profile]:
@@ -71,7 +76,10 @@ class Index:
         lengths = self._lengths
         best = nlargest(CANDIDATES, scores, key=lambda place: scores[place] / lengths[place])
         for key in _exact_keys(profile):
-            best += self._places.get(key, [])[:CANDIDATES]
+            best += self._places.get(key, [])[:MOST_EXACT]
+        # The right variant may be any of a likely product's.
+        families = dict.fromkeys(self._profiles[place].family for place in best[:LIKELY])
+        best += [one for key in families for one in self._variants.get(key, [])[:MOST_EXACT]]
         return [self._profiles[place] for place in dict.fromkeys(best)]
 
 
@@ -86,6 +94,8 @@ def _keys(profile: Profile) -> Iterator[str]:
 def _exact_keys(profile: Profile) -> Iterator[str]:
     if profile.gtin:
         yield f"#{profile.gtin}"
+    if profile.url:
+        yield f"#{profile.url.partition('//')[2].removeprefix('www.').rstrip('/')}"
     if profile.mpn:
         yield f"#{profile.mpn}"
     yield f"={hash(frozenset(profile.words))}"

@@ -8,6 +8,7 @@ from functools import cache
 from importlib.resources import files
 from math import exp, sqrt
 
+from extraction.html.urls import same_page
 from extraction.matching.conflicts import conflict
 from extraction.matching.index import FEWEST_PRODUCTS, Index, Rarity
 from extraction.matching.profiles import Product, Profile, profile_of, same_brand
@@ -77,6 +78,8 @@ def candidates(
         for b in index.candidates(a):
             if a.gtin and a.gtin == b.gtin:
                 yield a, b, Match(a.id, b.id, BY_GTIN, "same GTIN")
+            elif a.url and same_page(a.url, b.url) and (b.id == b.family or not conflict(a, b)):
+                yield a, b, Match(a.id, b.id, BY_PART_NUMBER, "same page")
             elif conflict(a, b):
                 continue
             elif _is_same_part(a, b):

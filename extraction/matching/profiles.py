@@ -10,6 +10,7 @@ from rapidfuzz import fuzz
 
 from extraction.matching.traits import Traits, kinds_in, plain, read_traits, words_of
 from extraction.values.codes import GTIN_LENGTHS, is_gtin
+from extraction.variants import OPTION_TERMS, without_remarks
 
 UNSPACED = "\u2e80-\ud7ff"
 # Letters and figures are words apart, so that `kx200`, `kx-200` and `kx 200` are the same two.
@@ -33,12 +34,16 @@ class Product(NamedTuple):
     id: str
     fields: Mapping[str, Any]
     family: str = ""
+    # The page that shows it, perhaps among others.
+    page: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Profile:
     id: str
     family: str
+    # Its own page.
+    url: str | None
     gtin: str | None
     brand: str
     mpn: str
@@ -64,6 +69,9 @@ def profile_of(product: Product) -> Profile:
         return plain(str(fields.get(term) or "")[:longest])
 
     name = " ".join(filter(None, map(text, NAMING_TERMS)))
+    for option in fields.get("options", ()):
+        if (chosen := without_remarks(option["value"])) not in map(fields.get, OPTION_TERMS):
+            name += f" {plain(chosen)}"
     brand, mpn, colour, size = text("brand"), text("mpn"), text("color"), text("size")
     traits, rest = read_traits(name)
     if colour or size:
@@ -77,6 +85,7 @@ def profile_of(product: Product) -> Profile:
     return Profile(
         id=product.id,
         family=product.family or product.id,
+        url=fields.get("url"),
         gtin=_gtin(str(fields.get("gtin") or "")),
         brand=intern(squeezed(brand)),
         mpn=squeezed(mpn),

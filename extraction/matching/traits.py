@@ -119,7 +119,7 @@ def _phrases(concept: str) -> Phrases:
 @cache
 def _units() -> dict[str, tuple[str, float]]:
     quantities: dict[str, Any] = topic("traits")["units"]
-    units = {}
+    units: dict[str, tuple[str, float]] = {}
     for quantity, by_worth in quantities.items():
         for worth, spellings in by_worth.items():
             units |= dict.fromkeys(spellings, (quantity, float(worth)))

@@ -6,13 +6,14 @@
         mongo.start()  # on the same port, with the same data
 
 A program is taken from the PATH, or else installed from conda-forge into a cache folder.
-`python -m tests.support.services` installs both, and prints where they are.
+`python -m tests.support.services` installs them all, and prints where they are.
 """
 
 import asyncio
 import fcntl
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -24,6 +25,7 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "logica
 PACKAGES = {
     "mongod": "mongodb",
     "valkey-server": "valkey-server",
+    "postgres": "postgresql",
     "docker-compose": "docker-compose",
 }
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
@@ -31,7 +33,9 @@ PATIENCE_SECONDS = 120
 
 
 def find_program(name):
-    if found := shutil.which(name):
+    # Debian keeps PostgreSQL's server off the PATH.
+    debian = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"))
+    if found := shutil.which(name) or (debian and str(debian[-1])):
         return found
     prefix = CACHE / PACKAGES[name]
     CACHE.mkdir(parents=True, exist_ok=True)
@@ -58,6 +62,8 @@ def free_port():
 class Service:
     """A server with a folder and a port of its own. As a context, it leaves nothing behind."""
 
+    user = None
+
     def __init__(self, *arguments):
         self.arguments = list(arguments)
         self.port = free_port()
@@ -72,6 +78,7 @@ class Service:
         with log.open("ab") as output:
             self.process = subprocess.Popen(
                 [str(word) for word in (*self.command(), *self.arguments)],
+                user=self.user,
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
@@ -128,6 +135,53 @@ class Valkey(Service):
         ]
 
 
+class Postgres(Service):
+    """It refuses to run as root, so then it runs as nobody."""
+
+    @property
+    def url(self):
+        return f"postgresql://tester@127.0.0.1:{self.port}/postgres"
+
+    def command(self):
+        programs, data = Path(find_program("postgres")).resolve().parent, self.folder / "data"
+        if not data.exists():
+            if self.user:
+                shutil.chown(self.folder, self.user)
+                programs = self._within_reach(programs)
+            options = ("--auth=trust", "--username=tester", "--encoding=UTF8", "--no-locale", "-N")
+            command = [programs / "initdb", *options, data]
+            subprocess.run(
+                command, user=self.user, cwd=self.folder, check=True, capture_output=True
+            )
+            self._programs = programs
+        return [
+            *(self._programs / "postgres", "-D", data, "-F", "-k", ""),
+            *("-h", "127.0.0.1", "-p", self.port),
+        ]
+
+    @property
+    def user(self):
+        return "nobody" if os.geteuid() == 0 else None
+
+    def stop(self, kill=False):
+        """Its workers would outlive a kill."""
+        if self.process:
+            self.process.send_signal(signal.SIGQUIT if kill else signal.SIGINT)
+            self.process.wait(PATIENCE_SECONDS)
+
+    def _listens(self):
+        command = [self._programs / "pg_isready", "-q", "-h", "127.0.0.1", "-p", str(self.port)]
+        return subprocess.run(command).returncode == 0
+
+    def _within_reach(self, programs):
+        """Root's cache folder is closed to other users."""
+        if not programs.is_relative_to(CACHE):
+            return programs
+        ignored = shutil.ignore_patterns("include", "conda-meta", "*.a")
+        shutil.copytree(programs.parent, self.folder / "programs", symlinks=True, ignore=ignored)
+        return self.folder / "programs" / "bin"
+
+
 async def _install(package, prefix):
     import rattler
 
@@ -140,5 +194,5 @@ if __name__ == "__main__":
     if sys.argv[1:]:
         asyncio.run(_install(*sys.argv[1:]))
         os._exit(0)
-    for program in ("mongod", "valkey-server"):
+    for program in ("mongod", "valkey-server", "postgres"):
         print(find_program(program))

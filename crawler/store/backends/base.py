@@ -8,9 +8,11 @@ from typing import Any
 from crawler.batching import BATCH, batches
 from crawler.errors import StoreError
 from crawler.store.layout import FORMAT, Collection
+from extraction.schemas import Schema
 
 Row = dict[str, Any]
-# By column: a value, or tests as MongoDB writes them, of "$in", "$ne", "$lt", "$gt" and "$gte".
+# By column, or `column.key` of a json one:
+# a value, or tests as MongoDB writes them, of "$in", "$ne", "$lt", "$gt" and "$gte".
 Where = Mapping[str, Any]
 
 
@@ -74,6 +76,9 @@ class Backend(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+    def describe(self, schema: Schema) -> None:  # noqa: B027
+        """Make a typed view of a schema's records, where values are not stored typed."""
 
     def atomically(self) -> AbstractContextManager[None]:
         """Readers see all of the block's writes or none, where the backend has transactions."""

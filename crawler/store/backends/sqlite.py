@@ -15,6 +15,8 @@ from crawler.errors import NoStore, StoreError
 from crawler.store.backends.base import Backend, Row, Where, check_format
 from crawler.store.layout import COLLECTIONS, FORMAT, SEQUENCE, Collection, Kind
 from crawler.store.migration import migrate
+from crawler.store.views import view_of
+from extraction.schemas import Schema, load_schema
 
 APPLICATION_ID = int.from_bytes(b"ldoc")
 TYPES = {"integer": "INTEGER", "flag": "INTEGER", "real": "REAL", "bytes": "BLOB"}
@@ -100,6 +102,8 @@ class SqliteBackend(Backend):
             for index in table.indexes:
                 name = "_".join((table.name, "by", *index))
                 execute(f"CREATE INDEX IF NOT EXISTS {name} ON {table.name} ({_names(index)})")
+        if found < FORMAT:
+            self.describe(load_schema("product"))
         if 0 < found < FORMAT:
             migrate(self)
 
@@ -172,6 +176,12 @@ class SqliteBackend(Backend):
     def delete(self, collection: Collection, where: Where) -> None:
         test, values = _test(collection, where)
         self._write(f"DELETE FROM {collection.name} WHERE {test}", [values])
+
+    def describe(self, schema: Schema) -> None:
+        name, query = view_of(schema)
+        with self.atomically():
+            self._connection.execute(f"DROP VIEW IF EXISTS {name}")
+            self._connection.execute(f"CREATE VIEW {name} AS {query}")
 
     def advance(self) -> int:
         with self.atomically():
@@ -278,12 +288,14 @@ def _written(collection: Collection, names: Sequence[str], rows: Sequence[Row]) 
 def _test(collection: Collection, where: Where) -> tuple[str, list[Any]]:
     tests, values = [], []
     for name, wanted in where.items():
-        write = WRITERS.get(collection.columns[name], lambda value: value)
+        column, _, key = name.partition(".")
+        write = WRITERS.get("text" if key else collection.columns[name], lambda value: value)
+        tested = f"json_extract({column}, '$.{key}')" if key else f'"{name}"'
         for operator, value in wanted.items() if isinstance(wanted, dict) else [("", wanted)]:
             if operator == "$in":
-                tests.append(f'"{name}" IN ({_marks(value)})')
+                tests.append(f"{tested} IN ({_marks(value)})")
                 values += value
             else:
-                tests.append(f'"{name}" {OPERATORS[operator] if operator else "IS"} ?')
+                tests.append(f"{tested} {OPERATORS[operator] if operator else 'IS'} ?")
                 values.append(None if value is None else write(value))
     return " AND ".join(tests) or "1", values

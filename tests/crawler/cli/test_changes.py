@@ -1,6 +1,5 @@
 """`logicaldoc changes`, `history` and `harvests`, and the example consumer."""
 
-import json
 import os
 import sqlite3
 import sys
@@ -10,18 +9,9 @@ from click.testing import CliRunner
 
 from crawler.cli import COMMANDS, main
 from crawler.store import open_store
+from tests.support.asking import lines, run
 from tests.support.commands import ROOT, TOOLS, Running
 from tests.support.harvesting import LOST, Walk, begin, by_name, goods, night, product
-
-
-def run(location, *words):
-    return CliRunner().invoke(main, [*words, "--store", location])
-
-
-def lines(location, *words):
-    result = run(location, *words)
-    assert result.exit_code == 0, result.output
-    return [json.loads(line) for line in result.stdout.splitlines()]
 
 
 def kinds(location, *words):

@@ -3,6 +3,8 @@
 import csv
 import io
 import json
+import sqlite3
+from contextlib import closing
 
 import openpyxl
 import pytest
@@ -11,6 +13,7 @@ from click.testing import CliRunner
 from crawler.cli import main
 from crawler.export import rows, sheets
 from crawler.store import open_store
+from tests.support.asking import lines, sizes
 from tests.support.commands import TOOLS, Running
 from tests.support.harvesting import goods, night, product
 
@@ -126,3 +129,51 @@ def test_a_reader_that_stops_early_causes_no_error(tmp_path):
     with Running(command, cwd=tmp_path) as running:
         result = running.wait()
     assert (len(result.lines), result.stderr) == (1, "")
+
+
+def test_a_workbook_opens_ready_to_use_and_a_csv_file_is_marked_for_excel(shop, tmp_path):
+    export(shop, "-o", tmp_path / "out.xlsx")
+    sheet = openpyxl.load_workbook(tmp_path / "out.xlsx").active
+    cells = {head.value: cell for head, cell in zip(sheet[1], sheet[2], strict=True)}
+    assert list(cells)[:5] == ["site", "name", "sku", "price", "currency"]
+    assert all(any(cell.value is not None for cell in column[1:]) for column in sheet.columns)
+    assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", sheet.dimensions)
+    assert sheet.column_dimensions["B"].width > sheet.column_dimensions["C"].width
+    assert cells["last_seen"].is_date
+    assert cells["url"].hyperlink.target == "https://shop.example/p/odd"
+    export(shop, "-o", tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_bytes().startswith(b"\xef\xbb\xbf_id,")
+
+
+def test_columns_are_terms_keys_or_attributes(shop):
+    text = export(shop, "--columns", "sku, Size,site,brand", "--format", "csv").stdout
+    assert text.splitlines()[:2] == ["sku,Size,site,brand", "007,L,shop,"]
+    first = export(shop, "--columns", "price,size").stdout.splitlines()[0]
+    assert json.loads(first) == {"price": "7.250", "size": "L"}
+    assert "did you mean 'price'?" in export(shop, "--columns", "prise").stderr
+
+
+def test_a_variant_keeps_its_id_when_its_price_and_place_change(store, location):
+    def exported(variants):
+        tee = product("tee", gtin="4006381333931", regular_price="30.00", variants=variants)
+        night(store, {"all": [product("mug"), tee]})
+        return lines(location, "export", "--variants")
+
+    mug, small, large = exported(sizes(S="10.00", L="20.00"))
+    assert [one["_id"] for one in exported(sizes(L="24.00", S="10.00"))] == [
+        one["_id"] for one in (mug, large, small)
+    ]
+    assert ("parent" in mug, small["parent"]) == (False, large["parent"])
+    assert (large["fields"]["name"], large["fields"]["size"]) == ("Tee", "L")
+    assert (small["fields"]["regular_price"], large["fields"].get("regular_price")) == (
+        "30.00",
+        None,
+    )
+    assert "gtin" not in small["fields"]
+    assert ",Size: L (£24.00)," in export(location, "--variants", "--format", "csv").stdout
+
+
+def test_sqlite_has_a_view_in_which_prices_are_numbers(shop):
+    with closing(sqlite3.connect(shop)) as database:
+        found = database.execute("SELECT sku, price FROM products WHERE price < 9").fetchall()
+    assert found == [("007", 7.25)]
