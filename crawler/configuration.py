@@ -15,13 +15,13 @@ from crawler.errors import UsageError
 from crawler.harvest.policy import Policy
 from crawler.limits import LIMITS
 from crawler.middlewares.addresses import read_networks
-from crawler.store import DEFAULT_DATABASE, DEFAULT_PATH, is_mongo
+from crawler.store import DEFAULT_PATH, is_mongo
 from crawler.store.location import check_file_name, location_in
 
 # A value must be of its default's type. Times are in seconds unless the name says otherwise.
 DEFAULTS: dict[str, object] = {
     "MONGO_URI": "",
-    "MONGO_DATABASE": DEFAULT_DATABASE,
+    "MONGO_DATABASE": "",
     "SQLITE_PATH": DEFAULT_PATH,
     "REDIS_URL": "",
     "STORE_PATIENCE": Policy.patience,

@@ -10,12 +10,14 @@ SPIDER_MODULES = ["crawler.spiders"]
 COMMANDS_MODULE = "crawler.commands"
 # The spider adds these beside any that a user sets.
 ITEM_PIPELINES = PIPELINES
-ADDONS = {"crawler.middlewares.NetworkAddon": 0}
+ADDONS = {"crawler.middlewares.NetworkAddon": 10_000}
 
 AUTOTHROTTLE_ENABLED = True
 AUTOTHROTTLE_START_DELAY = 0.5
 AUTOTHROTTLE_TARGET_CONCURRENCY = 2.0
 DOWNLOAD_TIMEOUT = 60
+# The default one knows no IPv6.
+TWISTED_DNS_RESOLVER = "scrapy.resolver.CachingHostnameResolver"
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 

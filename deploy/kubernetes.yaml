@@ -19,12 +19,13 @@ spec:
       podReplacementPolicy: Failed
       podFailurePolicy:
         rules:
-          # Wrong usage, and a harvest that has ended but is not whole: trying again mends neither.
-          - action: FailJob
-            onExitCodes: { containerName: harvest, operator: In, values: [2, 3] }
+          # The first rule that matches is taken, and a pod on a drained node exits with 3.
           - action: Ignore
             onPodConditions:
               - { type: DisruptionTarget, status: "True" }
+          # Wrong usage, and a harvest that has ended but is not whole: trying again mends neither.
+          - action: FailJob
+            onExitCodes: { containerName: harvest, operator: In, values: [2, 3] }
       template:
         spec:
           restartPolicy: Never

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 
 from crawler.errors import UsageError
-from crawler.store import DEFAULT_DATABASE, Store, open_store
+from crawler.store import Store, open_store
 from crawler.store.location import location_in
 from crawler.store.models import Harvest, now
 
@@ -67,7 +67,7 @@ def store_location(given: str | os.PathLike[str] | None) -> str:
 
 
 def database_name() -> str:
-    return os.environ.get("MONGO_DATABASE") or DEFAULT_DATABASE
+    return os.environ.get("MONGO_DATABASE", "")
 
 
 def check_site(store: Store, site: str) -> None:

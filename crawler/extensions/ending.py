@@ -10,7 +10,8 @@ from crawler.errors import CrawlerError, Status
 from crawler.export.text import printable
 from crawler.harvest.outcome import tally
 from crawler.redaction import redact
-from crawler.store import DEFAULT_DATABASE, DEFAULT_PATH, is_mongo
+from crawler.store import DEFAULT_PATH, is_mongo
+from crawler.store.location import database_of
 from crawler.store.models import Harvest
 
 LOSSES_SHOWN = 10
@@ -91,8 +92,8 @@ def _whereabouts(harvest: Harvest, location: str, database: str) -> Iterator[str
     if location != DEFAULT_PATH:
         command += f" --store {shlex.quote(redact(location))}"
     if is_mongo(location):
-        place = f"the database {database} at {location}"
-        if database != DEFAULT_DATABASE:
+        place = f"the database {database_of(location, database)} at {location}"
+        if database and database != database_of(location):
             command = f"MONGO_DATABASE={shlex.quote(database)} {command}"
     yield f"The records are in {place}. To see them:"
     yield f"  {command} --site {shlex.quote(harvest.job.site)}"

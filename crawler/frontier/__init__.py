@@ -2,7 +2,7 @@
 
 from crawler.frontier.frontier import Frontier, Visit
 from crawler.frontier.index import SiteIndex
-from crawler.frontier.sitemaps import Sitemap, SitemapError, read_sitemap, sitemaps_of
+from crawler.frontier.sitemaps import Sitemap, SitemapError, read_sitemap, sitemaps_in
 
 __all__ = [
     "Frontier",
@@ -11,5 +11,5 @@ __all__ = [
     "SitemapError",
     "Visit",
     "read_sitemap",
-    "sitemaps_of",
+    "sitemaps_in",
 ]

@@ -1,9 +1,10 @@
 """What to call a page that was not read: lost, a dead link, or left by choice."""
 
+import re
 from http import HTTPStatus
 
 from crawler.frontier.request import GONE, REDIRECTS, PageRequest
-from crawler.middlewares.errors import PageRefused, describe_failure
+from crawler.middlewares.errors import NotAPage, PageRefused, describe_failure
 from crawler.store.models import PageState, QueuedLink, StoredPage
 from extraction.blocks.obstacles import Obstacle
 from extraction.discovery.addresses import acts
@@ -14,6 +15,8 @@ LINKS_TO_CONTENT = (LinkKind.DOWN, LinkKind.NEXT)
 # The server finds fault with the address itself.
 BAD_ADDRESS = frozenset({HTTPStatus.BAD_REQUEST, HTTPStatus.REQUEST_URI_TOO_LONG})
 PERMANENT_REDIRECTS = (HTTPStatus.MOVED_PERMANENTLY, HTTPStatus.PERMANENT_REDIRECT)
+# A footer links to the page on which consent is given.
+ABOUT_CONSENT = re.compile(r"cookie|consent|privacy|gdpr", re.IGNORECASE)
 EXCUSABLE_OBSTACLES: dict[str, PageState] = {"login": "left", "not_found": "dead"}
 
 
@@ -33,9 +36,14 @@ def unread(
 
 
 def after_error(asked: PageRequest, error: BaseException) -> StoredPage:
-    if isinstance(error, PageRefused):
-        return unread(asked, "lost" if error.lost else "left", error.cause)
-    return unread(asked, "lost", describe_failure(error))
+    if not isinstance(error, PageRefused):
+        return unread(asked, "lost", describe_failure(error))
+    is_lost = error.lost or asked.was_content
+    if isinstance(error, NotAPage):
+        # A card's link may well give data for a script, but a menu's or a pager's does not.
+        kind = asked.link.kind
+        is_lost |= kind == LinkKind.NEXT or (error.is_data and kind == LinkKind.MENU)
+    return unread(asked, "lost" if is_lost else "left", error.cause)
 
 
 def after_status(asked: PageRequest, status: int) -> StoredPage:
@@ -51,6 +59,9 @@ def after_status(asked: PageRequest, status: int) -> StoredPage:
 
 def after_obstacle(asked: PageRequest, obstacle: Obstacle, status: int) -> StoredPage:
     excuse = None if _content_expected(asked) else EXCUSABLE_OBSTACLES.get(obstacle.kind)
+    is_asked_for = len(asked.trail) == 1 and not _content_expected(asked)
+    if obstacle.kind == "gate" and is_asked_for and ABOUT_CONSENT.search(asked.url):
+        excuse = "left"
     page = unread(asked, excuse or "lost", obstacle.reason, status)
     page.notes["obstacle"] = obstacle.kind
     return page

@@ -1,5 +1,7 @@
 """The settings that put this package's components to work."""
 
+from http import HTTPStatus
+
 from scrapy.settings import BaseSettings
 
 SCRAPY_SETTINGS = {
@@ -10,33 +12,45 @@ SCRAPY_SETTINGS = {
     "RETRY_GIVE_UP_LOG_LEVEL": "DEBUG",
 }
 MIDDLEWARES = {
-    "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
+    "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": None,
+    "scrapy.downloadermiddlewares.defaultheaders.DefaultHeadersMiddleware": None,
     "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": None,
-    "crawler.middlewares.credentials.CredentialsMiddleware": 410,
+    "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
+    "crawler.middlewares.headers.HeadersMiddleware": 400,
+    "crawler.middlewares.secrets.SecretsMiddleware": 410,
     "crawler.middlewares.bodies.DecompressionMiddleware": 590,
     "crawler.middlewares.bodies.BodyMiddleware": 595,
+    "crawler.middlewares.cookies.CookiesMiddleware": 700,
     # After the proxy is chosen, and before a host is asked for its robots.txt.
     "crawler.middlewares.guard.AddressGuardMiddleware": 760,
     "crawler.middlewares.robots.RobotsMiddleware": 770,
 }
-HANDLERS = {
-    "http": "crawler.middlewares.pacing.PacedDownloadHandler",
-    "https": "crawler.middlewares.pacing.PacedDownloadHandler",
-    "file": None,
-    "ftp": None,
-    "s3": None,
+PACED_HANDLERS = {
+    "http": "crawler.middlewares.handler.PacedDownloadHandler",
+    "https": "crawler.middlewares.handler.PacedHttpsDownloadHandler",
 }
+NEVER_FETCHED = ("file", "ftp", "s3")
 
 
 class NetworkAddon:
-    """Robots rules, pacing, the address guard and size limits. The user's settings win."""
+    """Robots rules, pacing, the address guard and size limits. The user's settings win.
+
+    It must come after any add-on that installs a download handler, which it then wraps.
+    """
 
     def update_settings(self, settings: BaseSettings) -> None:
         settings.setdict(SCRAPY_SETTINGS, "addon")
         settings.set("DOWNLOAD_MAXSIZE", settings.getint("LIMIT_PAGE_BYTES"), "addon")
-        for name, components in (
-            ("DOWNLOADER_MIDDLEWARES", MIDDLEWARES),
-            ("DOWNLOAD_HANDLERS", HANDLERS),
-        ):
-            for key, value in components.items():
-                settings[name].set(key, value, "addon")
+        settings["DOWNLOADER_MIDDLEWARES"].update(MIDDLEWARES, "addon")
+        _wrap_handlers(settings)
+        # "Not modified" means something only to the store that asked.
+        uncached = [*settings.getlist("HTTPCACHE_IGNORE_HTTP_CODES"), int(HTTPStatus.NOT_MODIFIED)]
+        settings.set("HTTPCACHE_IGNORE_HTTP_CODES", uncached, "cmdline")
+
+
+def _wrap_handlers(settings: BaseSettings) -> None:
+    named = settings.getwithbase("DOWNLOAD_HANDLERS")
+    wrapped = {scheme: named[scheme] for scheme in PACED_HANDLERS if named.get(scheme)}
+    settings.set("WRAPPED_DOWNLOAD_HANDLERS", wrapped, "cmdline")
+    settings["DOWNLOAD_HANDLERS"].update({one: PACED_HANDLERS[one] for one in wrapped}, "cmdline")
+    settings["DOWNLOAD_HANDLERS"].update(dict.fromkeys(NEVER_FETCHED), "addon")

@@ -3,6 +3,7 @@
 from scrapy import exceptions
 from scrapy.exceptions import IgnoreRequest
 
+ONE_LINE_BYTES = 200
 CAUSES: dict[type[Exception], str] = {
     exceptions.CannotResolveHostError: "the host name was not found",
     exceptions.DownloadConnectionRefusedError: "the connection was refused",
@@ -18,6 +19,16 @@ class PageRefused(IgnoreRequest):
         super().__init__(cause)
         self.cause = cause
         self.lost = lost
+
+
+class NotAPage(PageRefused):
+    """The answer is another kind of file."""
+
+    def __init__(self, media_type: str, size: int) -> None:
+        # One line of plain text is a proxy's error, such as "no healthy upstream".
+        is_error = media_type == "text/plain" and 0 < size <= ONE_LINE_BYTES
+        super().__init__(f"it is {media_type}, not HTML", lost=is_error)
+        self.is_data = media_type.endswith("json")
 
 
 class Interrupted(IgnoreRequest):

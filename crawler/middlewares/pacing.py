@@ -1,14 +1,11 @@
-"""Crawl-delay, Retry-After and back-off.
-
-This is a download handler, not a middleware: requests that have passed the middlewares still wait
-in Scrapy's slots, and would be sent in the middle of a pause.
-"""
+"""Crawl-delay, Retry-After and back-off."""
 
 from __future__ import annotations
 
 import asyncio
 import logging
 import math
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from http import HTTPStatus
@@ -16,7 +13,6 @@ from time import monotonic, time
 from typing import TYPE_CHECKING
 
 from scrapy import Request
-from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadConnectionRefusedError, DownloadTimeoutError
 from scrapy.http import Response
@@ -43,18 +39,23 @@ class _Server:
     back_off: BackOff
     last_sent: float = -math.inf
     paused_until: float = -math.inf
+    # Why it is asked for nothing more in this harvest.
+    left_because: str | None = None
     queue: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
-class PacedDownloadHandler(HTTP11DownloadHandler):
-    """Scrapy's HTTP handler, which waits for the server's turn before it sends."""
+class Pacer:
+    """Waits for a server's turn before a request is sent."""
 
     def __init__(self, crawler: Crawler) -> None:
-        super().__init__(crawler)
+        self._crawler = crawler
         self._settings = crawler.settings
+        self._longest_delay = crawler.settings.getfloat("CRAWL_DELAY_MAX")
         self._servers: dict[str, _Server] = {}
 
-    async def download_request(self, request: Request) -> Response:
+    async def send(
+        self, request: Request, download: Callable[[Request], Awaitable[Response]]
+    ) -> Response:
         server = self._server(urlparse_cached(request).netloc)
         # By the wall clock, since another worker may be given the retry.
         while (wait := request.meta.get("retry_at", 0) - time()) > 0:
@@ -62,7 +63,7 @@ class PacedDownloadHandler(HTTP11DownloadHandler):
         await self._take_turn(server, request.meta.get("crawl_delay", 0))
         sent = monotonic()
         try:
-            response = await super().download_request(request)
+            response = await download(request)
         except DownloadTimeoutError:
             server.back_off.timed_out()
             raise
@@ -83,7 +84,6 @@ class PacedDownloadHandler(HTTP11DownloadHandler):
     async def close(self) -> None:
         if self._servers and self._shared:
             await self._shared.close()
-        await super().close()
 
     @cached_property
     def _shared(self) -> SharedTurns | None:
@@ -118,7 +118,10 @@ class PacedDownloadHandler(HTTP11DownloadHandler):
         wait = max(server.paused_until, server.last_sent + gap) - monotonic()
         if wait > 0:
             return wait
-        return await self._shared.take(server.name, gap) if self._shared else 0
+        wait = await self._shared.take(server.name, gap) if self._shared else 0
+        if wait > max(gap, server.back_off.longest_pause, self._longest_delay):
+            _leave(server, wait)
+        return wait
 
     async def _sleep(self, server: _Server, seconds: float) -> None:
         if not self._crawler.crawling:
@@ -137,10 +140,13 @@ class PacedDownloadHandler(HTTP11DownloadHandler):
         back_off, now = server.back_off, monotonic()
         retries = request.meta.get("retry_times", 0)
         pause = back_off.refused(status, sent=sent, now=now, first_try=not retries)
-        pause = min(max(pause, asked), back_off.longest_pause)
+        pause = max(pause, asked)
+        if asked > back_off.longest_pause:
+            _leave(server, asked)
         self._plan_retry(request, back_off, asked)
         if pause > 0 and now + pause > server.paused_until:
-            logger.info("%s is busy or away; pausing for %g s", server.name, pause)
+            if not server.left_because:
+                logger.info("%s is busy or away; pausing for %g s", server.name, pause)
             server.paused_until = now + pause
             if self._shared:
                 await self._shared.pause(server.name, pause)
@@ -149,12 +155,20 @@ class PacedDownloadHandler(HTTP11DownloadHandler):
         """Tell Scrapy's retry middleware how often to try, and ourselves when."""
         meta = request.meta
         if usual := self._settings.getint("RETRY_TIMES"):
-            beyond_ceiling = asked > back_off.longest_pause
-            meta.setdefault("max_retry_times", 1 if beyond_ceiling else usual + EXTRA_RETRIES)
+            meta.setdefault("max_retry_times", usual + EXTRA_RETRIES)
         if not asked:
             meta["retry_at"] = time() + back_off.pause_before_retry(meta.get("retry_times", 0))
 
 
+def _leave(server: _Server, seconds: float) -> None:
+    server.left_because = (
+        f"{server.name} asks to be left alone for {seconds:.0f} s, and the limit is "
+        f"{server.back_off.longest_pause:g} s (RETRY_AFTER_MAX)"
+    )
+
+
 def _refuse_if_given_up(server: _Server) -> None:
+    if server.left_because:
+        raise PageRefused(server.left_because)
     if server.back_off.given_up:
         raise PageRefused(f"{server.name} keeps answering 429, 503 or not at all (BACKOFF_GIVE_UP)")

@@ -1,7 +1,7 @@
 """robots.txt as RFC 9309 has it. Scrapy's own middleware crawls on when the file is unreachable."""
 
 import asyncio
-import math
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from http import HTTPStatus
@@ -23,6 +23,8 @@ from crawler.middlewares.errors import Interrupted, PageRefused, describe_failur
 PARSED_BYTES = 2**20
 FRESH_SECONDS = 24 * 60 * 60
 UNREACHABLE_SECONDS = 60
+# A crawler that passes for a browser gives its own name after "compatible".
+PRODUCT_TOKEN = re.compile(r"(?:.*compatible; *)?([\w-]*)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +43,9 @@ class RobotsMiddleware(Component):
         settings = crawler.settings
         if not settings.getbool("ROBOTSTXT_OBEY"):
             raise NotConfigured
-        self._agent = settings["ROBOTSTXT_USER_AGENT"] or settings["USER_AGENT"]
+        self._agent = settings["ROBOTSTXT_USER_AGENT"] or _product_token(
+            settings["USER_AGENT"] or ""
+        )
         self._longest_delay = settings.getfloat("CRAWL_DELAY_MAX")
         self._answers: dict[str, _Answer] = {}
         self._locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -53,12 +57,17 @@ class RobotsMiddleware(Component):
         rules = await self._rules(f"{url.scheme}://{url.netloc.rpartition('@')[2]}")
         if isinstance(rules, PageRefused):
             raise PageRefused(rules.cause)
-        if not rules.allowed(request.url, self._agent):
+        # The login page is the user's own way in, and most shops keep crawlers from it.
+        if "signing_in" not in request.meta and not rules.allowed(request.url, self._agent):
             self.crawler.stats.inc_value("robotstxt/forbidden")
             raise PageRefused("robots.txt forbids it", lost=False)
         delay = rules.crawl_delay(self._agent) or 0
-        usable = math.isfinite(delay) and delay > 0
-        request.meta["crawl_delay"] = min(delay, self._longest_delay) if usable else 0
+        if delay > self._longest_delay:
+            raise PageRefused(
+                f"robots.txt asks for {delay:g} s between requests, and the limit is "
+                f"{self._longest_delay:g} s (CRAWL_DELAY_MAX)"
+            )
+        request.meta["crawl_delay"] = delay if delay > 0 else 0
 
     async def _rules(self, origin: str) -> RobotParser | PageRefused:
         async with self._locks[origin]:
@@ -85,6 +94,7 @@ class RobotsMiddleware(Component):
         meta = {
             "dont_obey_robotstxt": True,
             "allow_offsite": True,
+            "purpose": "robots",
             "max_retry_times": self.crawler.settings.getint("RETRY_TIMES"),
         }
         request = Request(f"{origin}/robots.txt", callback=NO_CALLBACK, meta=meta)
@@ -102,3 +112,8 @@ class RobotsMiddleware(Component):
         if is_outage(status):
             raise PageRefused(f"robots.txt answered {status}, which forbids all fetching")
         return response.body if status < HTTPStatus.MULTIPLE_CHOICES else b""
+
+
+def _product_token(user_agent: str) -> str:
+    found = PRODUCT_TOKEN.match(user_agent)
+    return found[1] if found else user_agent

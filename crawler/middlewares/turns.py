@@ -11,6 +11,7 @@ from redis.exceptions import RedisError
 logger = logging.getLogger(__name__)
 
 TIMEOUT_SECONDS = 5
+LONGEST_PAUSE_SECONDS = 24 * 60 * 60
 # Both take milliseconds. The keys expire by themselves, so a dead worker leaves nothing behind.
 TAKE = """
 local left = redis.call('PTTL', KEYS[1])
@@ -52,7 +53,9 @@ class SharedTurns:
     async def _run(self, script: str, server: str, seconds: float) -> float:
         key = f"{self._namespace}:pace:{server}"
         try:
-            left = await self._redis.eval(script, 1, key, math.ceil(seconds * 1000))
+            left = await self._redis.eval(
+                script, 1, key, math.ceil(min(seconds, LONGEST_PAUSE_SECONDS) * 1000)
+            )
         except RedisError as error:
             logger.debug("Pacing alone, as Redis does not answer: %s", error)
             return 0

@@ -12,6 +12,7 @@ from w3lib.url import safe_url_string
 from crawler.analysis.analyser import AnalysisConfig
 from crawler.errors import UsageError
 from crawler.frontier.request import without_credentials
+from crawler.redaction import redact
 from crawler.store.models import Job
 from extraction.discovery.scope import compile_patterns
 from extraction.errors import ExtractionError
@@ -57,7 +58,7 @@ def read_arguments(given: Mapping[str, object], limits: Limits) -> Arguments:
     _refuse_slips(given)
     values = {name: str(given.get(name, "")).strip() or usual for name, usual in DEFAULTS.items()}
     given_url = _read_start(values["start"])
-    start = without_credentials(given_url)
+    start = redact(without_credentials(given_url))
     max_pages = _read_budget(values["max_pages"])
     for name, choices in CHOICES.items():
         if values[name] not in choices:

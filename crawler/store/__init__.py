@@ -11,7 +11,7 @@ from crawler.store.changes import Changes
 from crawler.store.findings import Findings
 from crawler.store.harvests import Harvests
 from crawler.store.lessons import Lessons
-from crawler.store.location import DEFAULT_DATABASE, DEFAULT_PATH, check_file_name, is_mongo
+from crawler.store.location import DEFAULT_PATH, check_file_name, is_mongo
 from crawler.store.models import Job
 from crawler.store.pages import Pages
 from crawler.store.pruning import forget, prune
@@ -22,7 +22,7 @@ from crawler.store.verdicts import Verdicts
 from crawler.store.workers import Workers
 from extraction.schemas import Schema
 
-__all__ = ["DEFAULT_DATABASE", "DEFAULT_PATH", "Store", "is_mongo", "open_store"]
+__all__ = ["DEFAULT_PATH", "Store", "is_mongo", "open_store"]
 
 # Seconds to wait for a MongoDB that has gone away, or for an SQLite file that is busy.
 PATIENCE = 60.0
@@ -72,7 +72,7 @@ class Store:
 
 def open_store(
     location: str | Path,
-    database: str = DEFAULT_DATABASE,
+    database: str | None = None,
     *,
     create: bool = True,
     patience: float = PATIENCE,

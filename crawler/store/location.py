@@ -4,17 +4,27 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from crawler.errors import UsageError
 from crawler.redaction import redact
 
 DEFAULT_PATH = "logicaldoc.db"
 DEFAULT_DATABASE = "logicaldoc"
+# In a URI, these only say where the user is known.
+NOT_FOR_DATA = ("", "admin", "$external")
 SERVER = re.compile(r"(?:[^/]*@)?(?P<address>(?:[\w.-]+|\[[\da-f:]+\]):\d+)(?=[/?,]|$)")
 
 
 def is_mongo(location: str) -> bool:
     return location.startswith(("mongodb://", "mongodb+srv://"))
+
+
+def database_of(location: str, named: str | None = None) -> str:
+    """The database that `MONGO_DATABASE` names, or else the URI."""
+    path = location.rpartition("@")[2].removeprefix("mongodb://").removeprefix("mongodb+srv://")
+    in_uri = unquote(path.partition("?")[0].partition("/")[2]) if is_mongo(location) else ""
+    return named or (in_uri if in_uri not in NOT_FOR_DATA else DEFAULT_DATABASE)
 
 
 def check_file_name(location: str) -> None:

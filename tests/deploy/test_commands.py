@@ -99,6 +99,12 @@ def test_the_cronjobs_container(stack):
     assert found(logicaldoc("export", env=env).lines) == expected(shop)
 
 
+def test_a_drained_node_does_not_fail_the_job():
+    job = yaml.safe_load((DEPLOY / "kubernetes.yaml").read_text())["spec"]["jobTemplate"]
+    actions = [rule["action"] for rule in job["spec"]["podFailurePolicy"]["rules"]]
+    assert actions.index("Ignore") < actions.index("FailJob")
+
+
 def test_the_crontab_line(tmp_path):
     command = (DEPLOY / "crontab").read_text().splitlines()[-1].split(maxsplit=6)[6]
     command = re.sub(r"/(etc|var/lib)/logicaldoc", str(tmp_path), command)

@@ -9,6 +9,7 @@ import sys
 from ipaddress import ip_address
 
 from scrapy import Request, Spider
+from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.resolver import CachingThreadedResolver
 from twisted.internet import defer
@@ -21,7 +22,7 @@ from tests.support.commands import Running
 
 SETTINGS = {
     **DEFAULTS,
-    "ADDONS": {"crawler.middlewares.NetworkAddon": 0},
+    "ADDONS": {"crawler.middlewares.NetworkAddon": 10_000},
     "TWISTED_DNS_RESOLVER": "tests.support.probe.TableResolver",
     "USER_AGENT": "logicaldoc/1.0",
     "LOG_LEVEL": "ERROR",
@@ -75,6 +76,14 @@ class TableResolver(CachingThreadedResolver):
         address = addresses.pop(0) if len(addresses) > 1 else addresses[0]
         assert ip_address(address).is_loopback
         return defer.succeed(address)
+
+
+class PluginHandler(HTTP11DownloadHandler):
+    """As a proxy's plug-in installs one."""
+
+    async def download_request(self, request):
+        request.headers["Via"] = "plug-in"
+        return await super().download_request(request)
 
 
 class Probe(Spider):

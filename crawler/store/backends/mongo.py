@@ -14,6 +14,7 @@ from crawler.redaction import redact
 from crawler.store.backends.base import Backend, Row, Where, check_format
 from crawler.store.backends.documents import CODECS, PARTS, Documents
 from crawler.store.layout import COLLECTIONS, COUNTERS, FORMAT, SEQUENCE, Collection
+from crawler.store.location import DEFAULT_DATABASE, database_of
 from crawler.store.migration import migrate
 
 logger = logging.getLogger(__name__)
@@ -29,13 +30,16 @@ PASSING_CODES = frozenset({6, 7, 43, 89, 91, 189, 262, 9001, 10107, 11600, 11602
 
 
 class MongoBackend(Backend):
-    def __init__(self, uri: str, database: str, *, create: bool, patience: float) -> None:
+    def __init__(self, uri: str, named: str | None, *, create: bool, patience: float) -> None:
+        database = database_of(uri, named)
         self.location = f"{redact(uri.replace(' ', '%20'))} (database {database})"
         # A server that was never there is reported at once; only one that goes away is waited for.
         self._patience = 0.0
         self._given_up: StoreError | None = None
         self._client = self._connect(uri)
         try:
+            if not named and database != DEFAULT_DATABASE:
+                self._try(lambda: self._check_not_mislaid(database))
             self._open(database, create)
         except BaseException:
             self._client.close()
@@ -55,7 +59,28 @@ class MongoBackend(Backend):
         except (errors.PyMongoError, OSError) as error:
             raise self._failure(error) from None
 
+    def _check_not_mislaid(self, name: str) -> None:
+        """Format 1 was written to the default database, whichever one the URI named."""
+        try:
+            if self._client.get_database(name)[META].find_one(MARKER):
+                return
+            marker = self._client[DEFAULT_DATABASE][META].find_one(MARKER)
+        except errors.InvalidName:
+            return
+        except errors.OperationFailure as error:
+            if _code(error) != UNAUTHORIZED:
+                raise
+            return
+        if marker and marker.get("first_format", 1) == 1:
+            raise StoreError(
+                f"{self.location} is empty, and an earlier release kept its store in the database "
+                f"{DEFAULT_DATABASE}: set MONGO_DATABASE={DEFAULT_DATABASE} to open that, or "
+                f"MONGO_DATABASE={name} to begin a new one."
+            )
+
     def _open(self, name: str, create: bool) -> None:
+        if not self._client.write_concern.acknowledged:
+            raise UsageError("A harvest must know that its writes arrive: take w=0 out of the URI.")
         # Journalled, because a write lost in a restart would leave a hole behind later ones.
         concern = WriteConcern(**{"j": True, **self._client.write_concern.document})
         try:
@@ -100,7 +125,8 @@ class MongoBackend(Backend):
         return FORMAT
 
     def _create(self) -> None:
-        self._database[META].update_one(MARKER, {"$setOnInsert": {"format": FORMAT}}, upsert=True)
+        new = {"format": FORMAT, "first_format": FORMAT}
+        self._database[META].update_one(MARKER, {"$setOnInsert": new}, upsert=True)
         for collection in COLLECTIONS:
             if indexes := [IndexModel(list(columns)) for columns in collection.indexes]:
                 self._database[collection.name].create_indexes(indexes)

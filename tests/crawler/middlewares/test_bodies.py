@@ -43,6 +43,24 @@ def test_a_body_past_the_limit_costs_that_page_alone():
     ]
 
 
+def test_a_stream_that_breaks_off_is_asked_for_again_and_then_lost():
+    page = "".join(f"<p>£{number}.99</p>" for number in range(900)).encode() + b"</html>"
+    packed = {"gzip": gzip.compress, "deflate": zlib.compress, "br": brotli.compress}
+    replies = {
+        f"/{name}": Reply(pack(page)[:-40], headers={"Content-Encoding": name})
+        for name, pack in packed.items()
+    }
+    gzipped = {"Content-Encoding": "gzip"}
+    pages = replies | {
+        "/once": Reply(gzip.compress(page) + b"<!-- cached -->", headers=gzipped),
+        "/no-checksum": Reply(gzip.compress(page)[:-8], headers=gzipped),
+    }
+    with serve(pages) as server:
+        server.answer("/once", replies["/gzip"], times=1)
+        found = probe(*map(server.url_of, pages))
+    assert found == [*["lost: the answer broke off"] * 3, 200, 200]
+
+
 def test_a_refusal_keeps_none_of_what_was_unpacked():
     crawler = Crawler(Spider, {"DOWNLOAD_MAXSIZE": 2**23})
     crawler.stats = StatsCollector(crawler)

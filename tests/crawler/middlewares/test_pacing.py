@@ -30,10 +30,18 @@ def test_crawl_delay_spaces_requests_that_are_made_at_once():
         assert all(page.time - robots.time >= 0.4 * place for place, page in enumerate(pages))
 
 
-def test_crawl_delay_has_a_ceiling():
+def test_a_host_whose_crawl_delay_is_past_the_ceiling_is_left():
     with site(f"User-agent: *\nCrawl-delay: {AGES}") as server:
-        assert probe(urls(server, 3), CRAWL_DELAY_MAX=0.3) == [200] * 3
-        assert server.requests[-1].time - server.requests[0].time >= 0.6
+        assert all("(CRAWL_DELAY_MAX)" in answer for answer in probe(urls(server, 2)))
+        assert server.page_requests == []
+
+
+def test_the_pace_holds_under_another_download_handler():
+    handlers = {"http": "tests.support.probe.PluginHandler"}
+    with site("User-agent: *\nCrawl-delay: 0.4") as server:
+        assert probe(urls(server, 3), DOWNLOAD_HANDLERS=handlers) == [200] * 3
+        assert server.requests[-1].time - server.requests[0].time >= 0.8
+        assert {request.headers["Via"] for request in server.requests} == {"plug-in"}
 
 
 def test_retry_after_holds_back_the_requests_that_were_already_queued():
@@ -47,11 +55,13 @@ def test_retry_after_holds_back_the_requests_that_were_already_queued():
         assert all(request.time - refused.time >= 1 for request in later)
 
 
-def test_retry_after_past_the_ceiling_gets_one_more_try():
+def test_a_host_whose_retry_after_is_past_the_ceiling_is_left_by_all_workers(redis_url):
+    options = {"REDIS_URL": redis_url, "spider": {"redis_namespace": "leave"}}
     with site() as server:
         server.answer("/0", busy(seconds=AGES))
-        assert probe(*urls(server, 2), RETRY_AFTER_MAX=0.2) == [429, 200]
-        assert server.targets.count("/0") == 2
+        found = probe(*urls(server, 2), **options) + probe(server.url, **options)
+        assert all("(RETRY_AFTER_MAX)" in answer for answer in found)
+        assert server.targets == ["/robots.txt", "/0"]
 
 
 def test_the_pauses_double_when_the_server_names_no_time():

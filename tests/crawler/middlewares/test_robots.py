@@ -1,5 +1,6 @@
 import pytest
 
+from crawler.settings import USER_AGENT
 from tests.support.probe import probe
 from tests.support.server import Reply, redirect, serve
 
@@ -19,6 +20,12 @@ def test_our_own_group_applies_and_the_longest_rule_wins():
         paths = ["/", "/private/a", "/private/open", "/a.php", "/a.php?b"]
         assert probe(list(map(server.url_of, paths))) == [200, FORBIDDEN, 200, FORBIDDEN, 200]
         assert sorted(server.targets) == ["/", "/a.php?b", "/private/open", "/robots.txt"]
+
+
+def test_groups_for_other_words_of_our_user_agent_are_not_ours():
+    others = "".join(f"User-agent: {one}\nAllow: /\n\n" for one in ("Scrapy", "crawler", "Robot"))
+    with site(others + "User-agent: *\nDisallow: /") as server:
+        assert probe(server.url, USER_AGENT=USER_AGENT) == [FORBIDDEN]
 
 
 @pytest.mark.parametrize(

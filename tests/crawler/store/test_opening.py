@@ -134,6 +134,10 @@ def test_another_kind_of_uri_is_wrong_usage():
             "mongodb://h/?tlsCertificateKeyFilePassword=x&w=1",
             "mongodb://h/?tlsCertificateKeyFilePassword=***&w=1",
         ),
+        (
+            "http://h/?api_key=k&key=tea&access_token=t",
+            "http://h/?api_key=***&key=tea&access_token=***",
+        ),
         ("http://host:8080/team/@ann", "http://host:8080/team/@ann"),
         ("write to ann@host: soon", "write to ann@host: soon"),
     ],
@@ -149,3 +153,27 @@ def test_a_servers_address_without_its_scheme_makes_no_file(address, tmp_path, m
         open_store(address)
     assert "secret" not in str(refusal.value)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_uri_names_its_database_unless_the_setting_does(mongo_uri):
+    server = mongo_uri.rstrip("/")
+    for path, named in (("admin", None), ("staging", None), ("live?w=1", None), ("live", "other")):
+        open_store(f"{server}/{path}", named).close()
+    with MongoClient(mongo_uri) as client:
+        assert {"logicaldoc", "staging", "live", "other"} <= set(client.list_database_names())
+
+
+def test_a_store_of_format_1_is_not_passed_over_for_the_uris_database(mongo_uri):
+    uri = f"{mongo_uri.rstrip('/')}/live"
+    with MongoClient(mongo_uri) as client:
+        client.logicaldoc.meta.insert_one({"_id": "logicaldoc", "format": 1})
+    open_store(uri, "logicaldoc").close()
+    with pytest.raises(StoreError, match="set MONGO_DATABASE=logicaldoc to open that"):
+        open_store(uri)
+    open_store(uri, "live").close()
+    open_store(uri).close()
+
+
+def test_writes_that_nobody_acknowledges_are_refused(mongo_uri):
+    with pytest.raises(UsageError, match="take w=0 out"):
+        open_store(f"{mongo_uri.rstrip('/')}/?w=0")

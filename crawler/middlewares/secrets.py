@@ -1,0 +1,68 @@
+"""The start URL's tokens and the login's session exist only on the wire.
+
+A shop repeats them in its links. They are masked in each answer before anything reads or stores
+it, and the download handler puts a token back into a request to the site.
+"""
+
+import re
+from urllib.parse import quote, unquote, unquote_plus
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from crawler.middlewares.component import Component, is_same_server
+from crawler.redaction import MASK, secret_parameters
+
+# Text that is shorter may stand in a page by chance, as 1234 does in a price.
+UNMISTAKABLE_LENGTH = 16
+
+
+class SecretsMiddleware(Component):
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._tokens = secret_parameters(getattr(crawler.spider, "given_url", ""))
+        # What to put in the place of each pattern.
+        self._masks: dict[re.Pattern[bytes], bytes] = {}
+        for name, value in self._tokens.items():
+            assignment = rf"({re.escape(name)}(?:=|%3[Dd])){_any_spelling(value)}(?![\w-])"
+            self._masks[re.compile(assignment.encode())] = rb"\1" + MASK.encode()
+            self.hide(unquote(value), MASK)
+
+    def hide(self, secret: str, stand_in: str = "") -> None:
+        """From now on, take this text out of answers."""
+        if len(secret) >= UNMISTAKABLE_LENGTH:
+            self._masks[re.compile(_any_spelling(secret).encode())] = stand_in.encode()
+
+    def hide_in_fields(self, secret: str) -> None:
+        """From now on, empty a form's field that is filled in with this text."""
+        field = rb"""(?<=value=["'])%s(?=["'])""" % re.escape(secret.encode())
+        self._masks[re.compile(field)] = b""
+
+    def masked(self, data: bytes) -> bytes:
+        for pattern, mask in self._masks.items():
+            data = pattern.sub(mask, data)
+        return data
+
+    def unmasked(self, url: str) -> str:
+        """The address as the site must get it."""
+        if self._tokens and is_same_server(self.start_url, url):
+            for name, value in self._tokens.items():
+                for mark in "?&;":
+                    url = url.replace(f"{mark}{name}={MASK}", f"{mark}{name}={value}")
+        return url
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        # What a script or the login asks for is stored nowhere, and must work as it was sent.
+        if not self._masks or request.meta.get("purpose") == "data" or "signing_in" in request.meta:
+            return response
+        if location := response.headers.get("Location"):
+            response.headers["Location"] = self.masked(location)
+        return response.replace(body=self.masked(response.body))
+
+
+def _any_spelling(text: str) -> str:
+    plain = {text, unquote(text), unquote_plus(text)}
+    escaped = {quote(one, safe=safe) for one in plain for safe in ("", "/")}
+    spellings = sorted(plain | escaped, key=len, reverse=True)
+    return f"(?:{'|'.join(map(re.escape, spellings))})"
