@@ -9,6 +9,7 @@ import click
 NAMES = (
     "extraction_speed",
     "scaling",
+    "cascade",
     "confidence",
     "second_harvest",
     "report",

@@ -14,6 +14,9 @@ class Limits:
     page_bytes: int = 32 * MIB
     elements: int = 500_000
     nesting: int = 2_000
+    attributes: int = 5_000
+    # How many style rules reach the average element.
+    rules_per_element: int = 1_000
     table_cells: int = 2_000_000
     stylesheets: int = 50
     stylesheet_bytes: int = 5 * MIB

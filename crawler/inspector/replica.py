@@ -39,7 +39,8 @@ def copy_styles(document: Document, stylesheets: Stylesheets) -> list[str]:
     """The page's sheets in order, each inside the layer that it was imported into."""
     return [
         f"@layer {layer} {{{_offline(sheet.css)}}}" if layer else _offline(sheet.css)
-        for sheet, layer in gather_sheets(document, stylesheets).sheets
+        for sheet, layer, roots in gather_sheets(document, stylesheets).sheets
+        if roots == {""}
     ]
 
 

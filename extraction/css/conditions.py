@@ -1,4 +1,4 @@
-"""`@media` and `@supports`, answered for a present-day desktop browser."""
+"""`@media`, `@container` and `@supports`, answered for a present-day desktop browser."""
 
 import operator
 from collections.abc import Callable
@@ -43,6 +43,15 @@ def media_applies(queries: str) -> bool:
     tokens = lex(queries.lower())
     parts = (list(part) for comma, part in groupby(tokens, lambda one: one == ",") if not comma)
     return not queries.strip() or any(_holds(part, _screen_has) for part in parts)
+
+
+def container_applies(query: str) -> bool:
+    """Boxes are not measured, so a container is taken to be as large as the screen."""
+    tokens = lex(query.lower().replace("inline-size", "width").replace("block-size", "height"))
+    if tokens and tokens[0].type == "ident" and tokens[0].value != "not":
+        tokens = tokens[1:]
+    asks_for_style = any(token.type == "function" for token in tokens)
+    return not asks_for_style and _holds(tokens, _screen_has)
 
 
 def is_supported(condition: str) -> bool:

@@ -7,9 +7,12 @@ from selectolax.lexbor import SelectolaxError
 from extraction.css.selectors import Selector, Step
 from extraction.html.document import Document, inside
 from extraction.html.element import Element
+from extraction.limits import enforce
 
 DOCTYPE = re.compile(r"<!doctype\s", re.I)
 DOCTYPE_WINDOW = 4096
+# The parser tries a selector on about this many elements in the time that one match costs us.
+TRIES_PER_MATCH = 10
 
 
 class Matcher:
@@ -21,12 +24,34 @@ class Matcher:
         self._ignores_case = not DOCTYPE.search(document.source, 0, DOCTYPE_WINDOW)
         self._by_name: dict[str, list[Element]] = {}
         self._by_steps: dict[tuple[Step, ...], list[Element]] = {}
+        self._by_text: dict[str, list[Element]] = {}
         self._index_names()
         self.names = {name.lower() for name in self._by_name}
 
+    def match_all(self, selectors: list[Selector]) -> list[list[Element]]:
+        """The elements of each selector. The work that they would make is held to a limit."""
+        size, limits = len(self._document.elements), self._document.limits
+        walks = {one.text for one in selectors if not one.is_plain and self.may_match(one)}
+        work = len(walks) * size // TRIES_PER_MATCH
+        found = []
+        for selector in selectors:
+            if work > limits.rules_per_element * size:
+                enforce(limits, "rules_per_element", -(-work // size))
+            found.append(elements := self.match(selector))
+            work += len(elements)
+        return found
+
+    def may_match(self, selector: Selector) -> bool:
+        return not selector.steps or bool(self._follow(selector.steps))
+
     def match(self, selector: Selector) -> list[Element]:
-        if selector.steps:
+        if selector.is_plain:
             return self._follow(selector.steps)
+        if selector.text not in self._by_text:
+            self._by_text[selector.text] = self._walk(selector) if self.may_match(selector) else []
+        return self._by_text[selector.text]
+
+    def _walk(self, selector: Selector) -> list[Element]:
         try:
             return self._document.select(selector.text)
         except (SelectolaxError, UnicodeEncodeError):
@@ -51,7 +76,10 @@ class Matcher:
         return name.lower() if self._ignores_case else name
 
     def _follow(self, steps: tuple[Step, ...]) -> list[Element]:
-        found: list[Element] = []
+        found = self._by_steps.get(steps)
+        if found is not None:
+            return found
+        found = []
         for count, step in enumerate(steps, 1):
             # Rules share their beginnings, as in `.card .price` and `.card .name`.
             known = self._by_steps.get(steps[:count])
@@ -63,6 +91,7 @@ class Matcher:
             found = known
             if not found:
                 break
+        self._by_steps[steps] = found
         return found
 
     def _compound(self, step: Step) -> list[Element]:

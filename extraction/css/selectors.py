@@ -1,10 +1,12 @@
 """What a selector needs of a page, and how specific it is."""
 
 import re
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
 from extraction.css.values import Token, lex
+from extraction.html.shadows import SHADOW_ROOT
 
 NAME = r"(?:[\w-]|\\[^0-9a-fA-F\n])++(?!\\)"
 CLASS_OR_ID = re.compile(rf"[.#]{NAME}")
@@ -16,6 +18,31 @@ GENERATED = re.compile(r"(?<!\\)::?(before|after)$", re.I)
 # Nobody points at, focuses or has visited anything; the matcher knows only `:hover` of these.
 TRANSIENT = re.compile(r"(?<!\\):(?:focus(?:-within|-visible)?|active|visited|target)\b", re.I)
 NEVER = re.compile(r"::|(?<!\\):hover\b", re.I)
+# What the matcher does not know, said in words that it does.
+PARAPHRASES = (
+    (re.compile(r"(?<!\\):host\(([^()]*)\)"), rf":is(\1):where(:has(>{SHADOW_ROOT}))"),
+    (re.compile(r"(?<!\\):host(?![\w-])"), rf":not(:hover):where(:has(>{SHADOW_ROOT}))"),
+    (re.compile(r"(?<!\\):defined\b"), ":not(:hover)"),
+    (re.compile(r"(?<!\\):lang\(([^(),]*)\)"), r":is([lang|=\1],[lang|=\1] *)"),
+    (re.compile(r"(?<!\\):dir\(rtl\)"), ":is([dir=rtl],[dir=rtl] *)"),
+    (re.compile(r"(?<!\\):dir\(ltr\)"), ":not([dir=rtl],[dir=rtl] *)"),
+)
+OF_HOST = re.compile(r":host(?:\([^()]*\))?")
+# A test of an attribute or a state, which narrows what the rest of its compound matches.
+QUALIFIER = re.compile(r"\[[^\]]*\]|:[\w-]+(?:\((?:[^()]|\([^()]*\))*\))?")
+BEFORE_SIBLING = re.compile(r"[^\s>+~]+\s*[+~]\s*")
+UNCHECKED = re.compile(r"""\\[0-9a-fA-F]{1,6}\s?|\\.|"[^"]*"|'[^']*'|\[[^\]]*\]""", re.S)
+FORGIVING = re.compile(r":(?:is|where)\((?:[^()]|\([^()]*\))*\)", re.I)
+# A browser drops the whole rule for one of these, and sheets use that to address one browser.
+INVALID = re.compile(
+    r"""
+      :-(?:ms|moz|o)- | (?<!:):-webkit-(?!any|autofill|full-|drag) | :(?:contains|matches|eq)\(
+    | :(?:first|last|even|odd|visible|hidden|selected|deep|global|input-placeholder)(?![\w-])
+    | (?<!:):placeholder(?![\w-]) | ::(?:v|ng)-deep | /deep/
+    | [.#]-?\d | [.#:](?![\w:\x80-\U0010ffff-]) | \*\w | [>+~]\s*[>+~,] | (?:^|,)\s*(?:,|$)
+    """,
+    re.I | re.X,
+)
 ID, CLASS, TAG = 1 << 20, 1 << 10, 1
 
 
@@ -31,8 +58,17 @@ class Selector(NamedTuple):
     text: str
     # "before" or "after" when it selects generated content.
     pseudo: str
-    # For a selector of tags, classes and ids alone; the rest go to the parser's own matcher.
+    # Its tags, classes and ids. Where they are not all of it, they match more than it does.
     steps: tuple[Step, ...]
+    is_plain: bool
+    specificity: int
+    # Whether it selects the host of the shadow root whose rule it is.
+    is_of_host: bool = False
+
+
+@lru_cache(maxsize=1024)
+def is_valid_list(selectors: str) -> bool:
+    return not INVALID.search(FORGIVING.sub("x", UNCHECKED.sub("x", selectors)))
 
 
 def needed_names(selector: str) -> list[str]:
@@ -51,23 +87,35 @@ def compile_selector(text: str) -> Selector | None:
         text, pseudo = text[: generated.start()], generated[1].lower()
         if not text or text[-1] in " >+~":
             text += "*"
-    if PLAIN.fullmatch(text) and text[0] != ">" and text[-1] != ">":
-        steps = (
-            Step(bool(child), tag.lower().strip("*"), tuple(_names(rest)))
-            for child, tag, rest in STEP.findall(text)
-        )
-        return Selector(text, pseudo, tuple(steps))
+    if steps := _steps(text):
+        names = [name for step in steps for name in step.names]
+        tags = sum(bool(step.tag) for step in steps)
+        specificity = TAG * tags + sum(ID if name[0] == "#" else CLASS for name in names)
+        return Selector(text, pseudo, steps, True, specificity)
+    is_of_host = bool(OF_HOST.fullmatch(text))
     text = TRANSIENT.sub(":hover", text)
-    return None if not text or NEVER.search(BRACKETED.sub("", text)) else Selector(text, pseudo, ())
+    if not text or NEVER.search(BRACKETED.sub("", text)):
+        return None
+    for pattern, paraphrase in PARAPHRASES:
+        text = pattern.sub(paraphrase, text)
+    return Selector(text, pseudo, _outline(text), False, _specificity_of(lex(text)), is_of_host)
 
 
-def specificity(selector: Selector) -> int:
-    if not selector.steps:
-        return _specificity_of(lex(selector.text))
-    return sum(
-        TAG * bool(step.tag) + sum(ID if name[0] == "#" else CLASS for name in step.names)
-        for step in selector.steps
+def _steps(text: str) -> tuple[Step, ...]:
+    if not PLAIN.fullmatch(text) or text[0] == ">" or text[-1] == ">":
+        return ()
+    return tuple(
+        Step(bool(child), tag.lower().strip("*"), tuple(_names(rest)))
+        for child, tag, rest in STEP.findall(text)
     )
+
+
+def _outline(text: str) -> tuple[Step, ...]:
+    """The steps of a selector less its qualifiers and siblings; none if it cannot be cut so."""
+    if "\\" in text:
+        return ()
+    bare = BEFORE_SIBLING.sub("", QUALIFIER.sub("\0", text))
+    return _steps(re.sub(r"(?<![^\s>])\0+(?![^\s>])", "*", bare).replace("\0", ""))
 
 
 def _names(text: str) -> list[str]:

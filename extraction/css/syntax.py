@@ -5,10 +5,10 @@ regular expressions, and tinycss2 sees only the values and selectors that turn o
 """
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 
-from extraction.css.conditions import is_supported, media_applies
+from extraction.css.conditions import container_applies, is_supported, media_applies
 
 STRING = r""" "(?:[^"\\\n]++|\\.)*+"? | '(?:[^'\\\n]++|\\.)*+'? """
 # Strings, escapes and brackets may hold the marks that otherwise end a piece.
@@ -26,6 +26,12 @@ IMPORT = re.compile(
     (layer(?:\(([^)]*)\))?)? \s* (?:supports(\((?:[^()]|\([^()]*\))*\)))? (.*)""",
     re.I | re.S | re.X,
 )
+SCOPE = re.compile(r"\((.+?)\)(?:\s*to\s*\((.+)\))?", re.S)
+CONDITIONS: dict[str, Callable[[str], bool]] = {
+    "media": media_applies,
+    "supports": is_supported,
+    "container": container_applies,
+}
 LIST_MARK = re.compile(rf"{STRING} | \\. | [(),]", re.S | re.X)
 # Nested selector lists multiply, so a few lines could otherwise fill the memory.
 LONGEST_SELECTOR = 4000
@@ -52,6 +58,9 @@ class _Block:
     applies: bool = True
     selectors: str = ""
     layer: str = ""
+    # Inside `@scope`: its roots, and what keeps a selector within its limits.
+    scope: str = ""
+    limit: str = ""
 
 
 def parse_rules(css: str) -> Parsed:
@@ -63,7 +72,7 @@ def parse_rules(css: str) -> Parsed:
         head = head.strip().removeprefix("<!--").removeprefix("-->").lstrip()
         if mark == "{":
             blocks.append(_enter(block, head, parsed))
-        elif flat_body and not block.selectors and head[:1] != "@":
+        elif flat_body and not (block.selectors or block.scope) and head[:1] != "@":
             if block.applies:
                 parsed.rules.append((head, flat_body, block.layer))
         elif flat_body:
@@ -109,18 +118,33 @@ def _enter(outer: _Block, head: str, parsed: Parsed) -> _Block:
     if not outer.applies:
         return outer
     if not at_rule:
+        if outer.scope and not outer.selectors:
+            head = ",".join(_scoped(one.strip(), outer) for one in split_selectors(head))
         selectors = _nested(outer.selectors, head)
-        return _Block(0 < len(selectors) <= LONGEST_SELECTOR, selectors, outer.layer)
+        return replace(outer, applies=0 < len(selectors) <= LONGEST_SELECTOR, selectors=selectors)
     keyword, rest = at_rule[1].lower(), at_rule[2]
     if keyword == "layer":
-        parsed.layers.append(sublayer(outer.layer, rest or f"unnamed-{len(parsed.layers)}"))
-        return _Block(
-            len(parsed.layers[-1]) <= LONGEST_SELECTOR, outer.selectors, parsed.layers[-1]
-        )
-    holds = (
-        media_applies(rest) if keyword == "media" else keyword == "supports" and is_supported(rest)
-    )
-    return outer if holds else _Block(applies=False)
+        layer = sublayer(outer.layer, rest or f"unnamed-{len(parsed.layers)}")
+        parsed.layers.append(layer)
+        return replace(outer, applies=len(layer) <= LONGEST_SELECTOR, layer=layer)
+    if keyword == "scope" and (scope := SCOPE.fullmatch(rest)):
+        roots = _nested(outer.selectors or outer.scope, scope[1])
+        ends = f":is({roots}) :is({scope[2]})"
+        limit = f":where(:not({ends},{ends} *))" if scope[2] else ""
+        return _Block(0 < len(roots) <= LONGEST_SELECTOR, "", outer.layer, roots, limit)
+    holds = CONDITIONS.get(keyword)
+    return outer if holds and holds(rest) else _Block(applies=False)
+
+
+def _scoped(selector: str, block: _Block) -> str:
+    """A selector inside `@scope`, as one that says the same outside it."""
+    root = f":where({block.scope})"
+    if ":scope" in selector or "&" in selector:
+        selector = selector.replace(":scope", f"{root}:not(:hover)").replace("&", root)
+    else:
+        selector = f"{root} {selector}"
+    subject, mark, pseudo = selector.partition("::")
+    return subject + block.limit + mark + pseudo
 
 
 def _nested(outer: str, inner: str) -> str:

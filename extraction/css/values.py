@@ -46,6 +46,10 @@ INNERMOST_VARIABLE = re.compile(
     r"var\(\s*(--[^\s,()]+)\s*(?:,((?:(?!var\()[^()]|\([^()]*\))*+))?\)", re.I
 )
 UNDEFINED = "\0"
+# In generated text, an attribute's name stands between two of these until its value is known.
+ATTRIBUTE_MARK = "\1"
+# Icon fonts draw their pictures with characters of the private use area.
+PRIVATE_USE = re.compile("[\ue000-\uf8ff]")
 
 
 def lex(value: str) -> list[Token]:
@@ -130,6 +134,21 @@ def color(value: str) -> str | None:
         return value
     except (ArithmeticError, ValueError):
         return None
+
+
+@lru_cache(maxsize=4096)
+def generated_text(content: str) -> str:
+    """The text that a `content` value shows."""
+    text = ""
+    for token in lex(content):
+        if token == "/":
+            break
+        if token.type == "string":
+            text += token.value
+        elif token.type == "function" and token.lower_name == "attr":
+            names = [one.lower_value for one in token.arguments if one.type == "ident"]
+            text += "".join(ATTRIBUTE_MARK + name + ATTRIBUTE_MARK for name in names[:1])
+    return "" if not text.strip() or PRIVATE_USE.search(text) else text
 
 
 def substitute(value: str, variables: Mapping[str, str]) -> str | None:

@@ -14,6 +14,7 @@ TAG = re.compile(
     r"<(?: !--.*?(?:-->|\Z) | (script|style)\b.*?(?:</\1|\Z) | (/?)([a-z][^\s/<>]*) )",
     re.I | re.S | re.X,
 )
+ATTRIBUTE = r"""[\s/]*+[^\s/<>=]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>]*+))?+"""
 NEVER_LEFT_OPEN = frozenset(
     {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source"}
     | {"track", "wbr", "p", "li", "dt", "dd", "tr", "td", "th", "option"}
@@ -24,6 +25,19 @@ FORMATTING = frozenset(
 )
 FORMATTING_TAG = re.compile(rf"<(?i:{'|'.join(sorted(FORMATTING))})[\s/][^<>]*")
 COPIES_ALIKE = 3
+
+
+def enforce_attributes(source: str, limits: Limits) -> None:
+    """Refuse a tag with too many attributes: the parser compares each with all before it."""
+    enforce(limits, "attributes", limits.attributes + _has_crowded_tag(source, limits.attributes))
+
+
+def _has_crowded_tag(source: str, most: int) -> bool:
+    crowded = re.compile(rf"<[a-zA-Z][^\s/<>]*+(?:{ATTRIBUTE}){{{most + 1}}}")
+    # What looks like a tag in a script or a comment is none, but that is dearer to tell.
+    if not crowded.search(source):
+        return False
+    return any(tag[3] and crowded.match(source, tag.start()) for tag in TAG.finditer(source))
 
 
 def checkpoints(source: str, limits: Limits) -> Iterator[int]:

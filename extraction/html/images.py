@@ -13,6 +13,8 @@ STAND_IN = re.compile(
     r"[\w.-]{0,12}\.(gif|png|svg|jpe?g|webp)($|\?)",
     re.IGNORECASE,
 )
+LAZY_BACKGROUND = re.compile(r"data-(?:bg|bgset|background)(?:-image|-src)?")
+BACKGROUND = re.compile(r"background(?:-image)?\s*:[^;]*?url\(([^)]+)\)", re.IGNORECASE)
 SECOND_PICTURES = ("hover", "alt", "error", "fallback", "placeholder", "sizes")
 # Themes leave the width for a script to fill in.
 WIDTH_SLOT, USUAL_WIDTH = "{width}", "600"
@@ -26,6 +28,17 @@ def image_address(document: Document, image: Element) -> str | None:
             address = document.resolve(written.replace(WIDTH_SLOT, _width(image)))
             if address:
                 return address
+    return None
+
+
+def background_address(document: Document, element: Element) -> str | None:
+    """The picture behind an element: by its own style, or as a lazy loader will set it."""
+    attrs = element.attrs
+    lazy = [value for name, value in attrs.items() if LAZY_BACKGROUND.fullmatch(name)]
+    for written in (*map(_first_of_set, lazy), *BACKGROUND.findall(attrs.get("style", ""))):
+        written = written.removeprefix("url(").strip("\"') ")
+        if "." in written and not STAND_IN.search(written) and (found := document.resolve(written)):
+            return found
     return None
 
 

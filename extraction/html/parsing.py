@@ -1,13 +1,18 @@
 """Building the tree that a browser would, within the limits."""
 
+import re
+
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from extraction.errors import ExtractionError
 from extraction.html.decoding import decode, encoding_of, is_encoding
 from extraction.html.document import Document
 from extraction.html.element import Element
-from extraction.html.forecast import checkpoints
+from extraction.html.forecast import checkpoints, enforce_attributes
+from extraction.html.shadows import attach_shadow_roots
 from extraction.limits import DEFAULT_LIMITS, Limits, enforce
+
+NO_SCRIPTS = re.compile(r"\bno-?js\b")
 
 
 def parse(
@@ -26,6 +31,7 @@ def parse(
     else:
         encoding = encoding_of(bytes(html), encoding)
         source = decode(bytes(html), encoding)
+    enforce_attributes(source, limits)
     for place in checkpoints(source, limits):
         _weigh(_lexbor_tree(source[:place]), limits)
     document = _build(source, url, limits)
@@ -33,9 +39,9 @@ def parse(
     return document
 
 
-def _lexbor_tree(source: str) -> LexborHTMLParser:
+def _lexbor_tree(source: str, *, scripting: bool = False, part: bool = False) -> LexborHTMLParser:
     try:
-        return LexborHTMLParser(source)
+        return LexborHTMLParser(source, is_fragment=part, scripting=scripting)
     except SelectolaxError:
         raise ExtractionError("the parser ran out of memory on the page") from None
 
@@ -51,9 +57,11 @@ def _weigh(parser: LexborHTMLParser, limits: Limits) -> None:
 
 
 def _build(source: str, url: str | None, limits: Limits) -> Document:
-    parser = _lexbor_tree(source)
+    parser = _lexbor_tree(source, scripting=True)
     top = parser.root
     assert top is not None  # The parser supplies `<html>` to any input.
+    attach_shadow_roots(parser)
+    _turn_scripts_on(parser)
     parent = Element("html", _attributes(top), None, 0)
     elements, by_tag, by_node_id = [parent], {"html": [parent]}, {top.mem_id: parent}
     resume: list[LexborNode | None] = []
@@ -81,8 +89,23 @@ def _build(source: str, url: str | None, limits: Limits) -> Document:
         if len(resume) > limits.nesting or element.index >= limits.elements:
             enforce(limits, "nesting", len(resume))
             enforce(limits, "elements", len(elements))
-        node, parent = node.first_child, element
+        node, parent = _unscripted(node) if tag == "noscript" else node.first_child, element
     return Document(url, source, elements, by_tag, limits, parser, by_node_id)
+
+
+def _turn_scripts_on(parser: LexborHTMLParser) -> None:
+    """The first thing that a page's scripts do is to change the class `no-js` to `js`."""
+    for node in filter(None, (parser.root, parser.body)):
+        if NO_SCRIPTS.search(classes := node.attrs.sget("class")):
+            node.attrs["class"] = NO_SCRIPTS.sub("js", classes)
+
+
+def _unscripted(noscript: LexborNode) -> LexborNode | None:
+    """To a browser `<noscript>` holds mere text, but its pictures and links are of use."""
+    inside = noscript.first_child
+    if inside is None or inside.next is not None or not inside.is_text_node:
+        return inside
+    return _lexbor_tree(inside.text_content or "", part=True).root
 
 
 def _attributes(node: LexborNode) -> dict[str, str]:

@@ -19,6 +19,8 @@ SHEETS = {
     "layers": "@layer x,y; @layer y{li{color:red}} @layer x{#m li{color:blue}} .b{color:tan}",
     "nesting": ".a{color:gray; & > ul{font-weight:600; li:last-child{font-size:larger}}}",
     "selectors": "[data-x] :is(b,s){color:red} li:not(.b){visibility:hidden} :has(a){font:9px x}",
+    "scope": "@scope (ul) to (a){*{font-weight:bold} :scope{color:red}} h1{all:unset}",
+    "invalid": "li,:-moz-any(a){color:red} p,::-webkit-x{font-style:italic} b{font:revert}",
     "recovery": "p{font-size:;color:nonsense;font-weight:bold} li{{x} } h1{color:hsl(120 50% 50%)",
 }
 LOOK = """xpath => {

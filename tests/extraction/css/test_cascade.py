@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from extraction import Limits
+from extraction import LimitError, Limits
 from extraction.css.cascade import compute_styles
 from extraction.css.matching import Matcher
 from extraction.css.selectors import compile_selector
-from extraction.css.sheets import missing_stylesheets
+from extraction.css.sheets import missing_stylesheets, moved
 from extraction.html.parsing import parse
 from extraction.visual.building import lay_out
 
@@ -57,6 +57,15 @@ def style_of(css="", body=BODY, head="", sheets=None):
         "/* p{color:blue} } */ p{content:'};'; background:url(a;b); color:red}",
         "@keyframes x{from{color:blue}} @font-face{font-weight:bold} <!-- p{color:red} -->",
         "p{color:red",
+        "p{color:red} _:-ms-fullscreen, #it{color:blue} ::-moz-selection, #it{color:blue}",
+        "p{color:red} #it, .1a{color:blue} #it,{color:blue} *html, #it{color:blue}",
+        "p, ::-webkit-scrollbar, :is(:-moz-any), [a='.1'], .\\31 a{color:red}",
+        "@container card (inline-size > 9px){p{color:red}} @container (width < 9px){p{color:blue}}",
+        "@scope (.box){p{color:red}} @scope (.other){#it{color:blue}}",
+        "p{color:red} @scope (body) to (.box){#it{color:blue}}",
+        "@scope (.note){:scope{color:red}}",
+        ".box{color:red} p{color:blue} #it{all:unset}",
+        "p:defined:dir(ltr){color:red} p:lang(fr){color:blue}",
     ],
 )
 def test_red_wins(css):
@@ -114,10 +123,104 @@ def test_a_strike_runs_through_descendants():
         (".box{max-height:0;overflow:hidden}", 1),
         ("p{display:none} @media print{p{display:block}}", 1),
         ("body{display:none}", 0),
+        (".box{height:0;overflow:hidden}", 1),
+        (".box{height:0;overflow:hidden;padding-bottom:56%}", 0),
+        (".box{height:0}", 0),
+        ("p{opacity:0}", 1),
+        ("p{opacity:0;visibility:hidden}", 1),
+        ("p{opacity:0;animation:appear 1s forwards}", 0),
+        ("p{transform:scale(0)}", 1),
+        (".box{position:fixed;transform:translateX(100%)}", 1),
+        ("p{display:none} #it{display:revert}", 0),
     ],
 )
 def test_hiding(css, hidden):
     assert style_of(css).hidden == hidden
+
+
+@pytest.mark.parametrize("css", ["opacity:0", "visibility:hidden"])
+def test_a_part_of_the_page_that_waits_to_be_faded_in_is_shown(css):
+    body = '<div class="box"><h2>Mug</h2><p id="it">£9</p></div>'
+    assert not style_of(f".box{{{css}}}", body).hidden
+    assert style_of(f".box{{{css};position:absolute}}", body).hidden
+
+
+@pytest.mark.parametrize(
+    ("css", "struck"),
+    [
+        ("display:inline-block", False),
+        ("float:left", False),
+        ("position:absolute", False),
+        ("display:inline-block;text-decoration:inherit", True),
+    ],
+)
+def test_a_strike_stops_at_a_box_that_stands_on_its_own(css, struck):
+    assert style_of(f".box{{text-decoration:line-through}} p{{{css}}}").struck is struck
+
+
+@pytest.mark.parametrize(
+    ("css", "text"),
+    [
+        ("p::before{content:'No. ' attr(data-on) attr(none) ':'}", "No. 1:"),
+        (":root{--sign:'€'} p::before{content:var(--sign) / 'euro'}", "€"),
+        ("p::before{content:'€'} #it::before{content:''}", ""),
+        ("p::before{content:'€'} .box ::before{display:none}", ""),
+        ("p::before{content:attr(data-on);position:absolute;opacity:0}", ""),
+    ],
+)
+def test_generated_text(css, text):
+    assert style_of(css).before == text
+
+
+def shown(html, sheets=None):
+    lines = lay_out(parse(f"<!doctype html>{html}", URL), sheets).lines
+    return [line.text for line in lines if not line.hidden]
+
+
+def test_scripts_are_on():
+    html = (
+        '<html class="no-js"><style>.no-js .a, .js .b{display:none}</style>'
+        "<noscript><link rel=stylesheet href=/plain.css><p>Turn scripts on</p></noscript>"
+        '<p class="a">with</p><p class="b">without</p>'
+    )
+    assert shown(html, {"https://shop.example/plain.css": ".a{display:none}"}) == ["with"]
+
+
+def test_a_sheet_that_a_script_loads_is_known_by_its_fallback():
+    html = "<script>load('/a.css')</script><noscript><link rel=stylesheet href=/a.css></noscript>"
+    assert missing_stylesheets(parse(html, URL), {}) == ["https://shop.example/a.css"]
+
+
+def test_a_shadow_root_shows_its_slots_and_keeps_its_styles_to_itself():
+    card = (
+        "<x-card><template shadowrootmode=open><style>:host{display:block} .b{display:none}</style>"
+        '<i class="a">Price</i> <slot name="sum">none</slot> <i class="b">inner</i> <slot></slot>'
+        '</template>each<b slot="sum" class="b">£9</b><b slot="other">unslotted</b></x-card>'
+    )
+    assert shown(f"<style>.a{{display:none}}</style>{card}{card}") == ["Price £9 each"] * 2
+
+
+def test_the_imports_of_a_redirected_sheet_start_from_where_it_was_found():
+    asked = "https://shop.example/a.css"
+    css = moved(b"@import 'b.css'; @import url(/c.css);", asked, "https://cdn.example/v2/a.css")
+    assert missing_stylesheets(parse("<link rel=stylesheet href=/a.css>", URL), {asked: css}) == [
+        "https://cdn.example/v2/b.css",
+        "https://cdn.example/c.css",
+    ]
+
+
+@pytest.mark.parametrize("rule", ["*{{top:{0}px}}", ":not(.a{0}){{top:0}}"])
+def test_a_flood_of_rules_is_refused(rule):
+    css = "".join(map(rule.format, range(1200)))
+    with pytest.raises(LimitError, match="LIMIT_RULES_PER_ELEMENT"):
+        style_of(css)
+
+
+def test_a_flood_of_attributes_is_refused_unless_it_is_a_script_s_text():
+    tag = f"<p {' '.join(f'a{number}=1' for number in range(6000))}>"
+    with pytest.raises(LimitError, match="LIMIT_ATTRIBUTES"):
+        parse(tag)
+    assert parse(f"<script>{tag}</script>").first("p") is None
 
 
 def test_imports_come_before_their_sheet_and_resolve_against_it():
@@ -154,15 +257,16 @@ def test_a_sheet_past_a_limit_is_skipped_with_a_warning(limits, setting):
     assert setting in document.warnings[0]
 
 
-COMPOUNDS = st.sampled_from(["div", "b", "*", ".a", ".b", "div.a", ".a.b", "#c", "b#c.a"])
+PLAIN = ["div", "b", "*", ".a", ".b", "div.a", ".a.b", "#c", "b#c.a"]
+COMPOUNDS = st.sampled_from([*PLAIN, "[id]", ".a:not(.b)", ":first-child.a", ":is(b, .a > *)"])
 TAGS = ["<div>", "<div class=a>", "<div class='a b'>", "<b class=a id=c>", "<b>", "</div>", "</b>"]
 
 
-@settings(derandomize=True, deadline=None, max_examples=300)
+@settings(derandomize=True, deadline=None, max_examples=600)
 @given(
     st.lists(st.sampled_from(TAGS), max_size=25),
     COMPOUNDS,
-    st.lists(st.tuples(st.sampled_from([" ", ">", " > "]), COMPOUNDS), max_size=3),
+    st.lists(st.tuples(st.sampled_from([" ", ">", " > ", "+", " ~ "]), COMPOUNDS), max_size=3),
 )
 def test_the_index_matches_what_the_parser_matches(tags, first, steps):
     document = parse("<!doctype html>" + "".join(tags))
