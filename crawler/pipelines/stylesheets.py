@@ -17,6 +17,7 @@ from crawler.middlewares.errors import Interrupted, describe_failure
 from crawler.store.models import StoredSheet, content_hash
 from crawler.store.writer import StoreWriter
 from extraction.blocks.obstacles import SNIFFED_BYTES
+from extraction.css.sheets import moved
 
 logger = logging.getLogger(__name__)
 
@@ -78,8 +79,9 @@ class Stylesheets:
             return self._make_do(url, known, f"the server answered {response.status}")
         if response.body[:SNIFFED_BYTES].lstrip().lower().startswith(PAGE_OPENINGS):
             return self._make_do(url, known, "it is a page")
-        digest = content_hash(response.body)
-        await self._writer.call(self._writer.store.sources.put, {digest: response.body})
+        css = moved(response.body, url, response.url)
+        digest = content_hash(css)
+        await self._writer.call(self._writer.store.sources.put, {digest: css})
         self._crawler.stats.inc_value("stylesheets/downloaded")
         return StoredSheet(url=url, content_hash=digest, etag=etag, last_modified=last_modified)
 

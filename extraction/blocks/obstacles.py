@@ -64,9 +64,10 @@ class _Page:
 
     @cached_property
     def prose(self) -> str:
-        """The text outside links."""
+        """The text outside links, with that for readers who run no scripts."""
         lines = (line for line in self.glance.lines if not all(run.link for run in line.runs))
-        return " ".join(line.folded for line in lines)
+        notes = (fold(note.own_text) for note in self.glance.document.all("noscript"))
+        return " ".join([*(line.folded for line in lines), *notes])
 
     def _stands_out(self, line: Line) -> bool:
         run = line.runs[0]
