@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from enum import Enum
 
 from extraction.errors import ExtractionError
 from extraction.values import locales
@@ -14,6 +15,22 @@ LANGUAGE_TAG = re.compile(r"([a-zA-Z]{2,3})(?:[-_][a-zA-Z]{4})?(?:[-_]([a-zA-Z]{
 # Two digits after a mark can only be decimals. Dates and versions have a second mark.
 CENTS = re.compile(r"([.,])(?<=\d.)\d\d(?![.,]?\d)(?<![.,]\d\d[.,]\d\d)")
 KANA = re.compile("[ぁ-ヿ]")
+
+
+class Basis(Enum):
+    """What a currency rests on, and how sure that makes it."""
+
+    GIVEN = "the user gave it", 1.0
+    OWN_SIGN = "its code, or a sign that no other has, is shown", 0.99
+    WORDS = "the page says so in words", 0.98
+    MARKUP = "the markup names it", 0.97
+    SCRIPT = "the page's scripts name it", 0.9
+    COUNTRY = "it is that of the page's country", 0.85
+    SHARED_SIGN = "it is the commonest that the sign may mean", 0.6
+
+    def __init__(self, reason: str, sureness: float) -> None:
+        self.reason = reason
+        self.sureness = sureness
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +60,7 @@ class Conventions:
     shown_mark: str | None = None
     # What a number without a sign is counted in; it also settles what `$` or `kr` means.
     currency: str | None = None
+    basis: Basis = Basis.OWN_SIGN
 
     @property
     def decimal_mark(self) -> str:
@@ -60,30 +78,27 @@ class Conventions:
         territory = self.territory or locales.likely_territory(self.language)
         return locales.territory_currency(territory)
 
-    def counted_in(self, currency: str | None) -> "Conventions":
+    def counted_in(self, currency: str | None, basis: Basis | None = None) -> "Conventions":
         """The same conventions, with bare numbers counted in this currency."""
-        return Conventions(self.language, self.territory, self.shown_mark, currency)
+        basis = basis or (self.basis if currency == self.currency else Basis.OWN_SIGN)
+        return Conventions(self.language, self.territory, self.shown_mark, currency, basis)
 
 
 def infer_conventions(
-    language: str | None,
-    url: str | None,
-    sample: str,
-    options: Options,
-    declared_currency: str | None = None,
+    language: str | None, url: str | None, sample: str, options: Options
 ) -> Conventions:
     """The conventions of a page, from its language tag, its address and some of its text."""
     currency = options.currency.upper() if options.currency else None
     if options.locale:
         language, territory = _split_tag(options.locale)
         mark = locales.decimal_mark(options.locale)
-        return Conventions(language, territory, mark, currency)
+        return Conventions(language, territory, mark, currency, Basis.GIVEN)
     language, territory = _split_tag(language)
     if language in (None, "en") and KANA.search(sample):
         language, territory = "ja", None
     # Templates ship with `en-US` left in, so the address is the better witness.
     territory = _territory_of(url or "") or territory
-    return Conventions(language, territory, _usual_mark(sample), currency or declared_currency)
+    return Conventions(language, territory, _usual_mark(sample), currency, Basis.GIVEN)
 
 
 def _split_tag(tag: str | None) -> tuple[str | None, str | None]:

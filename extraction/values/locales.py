@@ -40,6 +40,25 @@ def currency_codes() -> frozenset[str]:
     return frozenset(_table("all_currencies"))
 
 
+@cache
+def current_codes() -> frozenset[str]:
+    """The codes of the currencies that some country uses today."""
+    used = (one for listed in _table("territory_currencies").values() for one in listed)
+    return frozenset(code for code, _, until, is_tender in used if is_tender and not until)
+
+
+@lru_cache(maxsize=32)
+def currency_names(language: str) -> dict[str, str]:
+    """What a language calls each of today's currencies; empty for an unknown language."""
+    from babel import Locale, UnknownLocaleError
+
+    try:
+        names = Locale.parse(language).currencies
+    except (ValueError, UnknownLocaleError):
+        return {}
+    return {code: names[code] for code in sorted(current_codes()) if code in names}
+
+
 def cash_decimals(currency: str) -> int:
     """How many decimals a currency has in a shop: none for the rupiah, three for the dinar."""
     fractions = _table("currency_fractions")

@@ -6,10 +6,10 @@ from decimal import Decimal
 from functools import cache
 
 from extraction.values import locales
-from extraction.values.context import Conventions
+from extraction.values.context import Basis, Conventions
 from extraction.values.currencies import Sign, all_signs, sign_from, sign_until
 from extraction.values.numbers import NUMBER, lone_mark, plain, scaled, to_decimal
-from extraction.vocabulary import phrases, topic
+from extraction.vocabulary import fold, phrases, topic
 from extraction.vocabulary.matching import FIRST_UNSPACED
 
 # Readers of several runs put this between them where a space would join two numbers into one.
@@ -23,6 +23,7 @@ PREFIX_LENGTH = 4
 # Capitals on both sides of a number, as in `D2S/D2R`.
 MODEL_NAME = re.compile(r"[A-Z][0-9]+[A-Z]$")
 DINAR_DECIMALS = 3
+UNIT_REACH = 24
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +34,9 @@ class Money:
     currency: str | None
     start: int
     end: int
+    basis: Basis
+    # All that its sign may mean; nothing for a bare number.
+    possible: tuple[str, ...] = ()
 
 
 def format_amount(amount: Decimal) -> str:
@@ -65,7 +69,7 @@ def bare_sum(text: str, number: re.Match[str], conventions: Conventions) -> Mone
     """A match of `NUMBER` as a sum in the page's currency."""
     amount = _amount(number[0], conventions.currency, conventions)
     amount, end = scaled(amount, text, number.end())
-    return Money(amount, conventions.currency, number.start(), end)
+    return Money(amount, conventions.currency, number.start(), end, conventions.basis)
 
 
 def _read_sum(
@@ -95,9 +99,26 @@ def _read_sum(
     clearest = min(
         filter(None, (after, before)), key=lambda sign: len(sign.currencies), default=None
     )
-    currency = clearest.meaning(conventions) if clearest else conventions.currency
-    amount = _amount(digits, currency, conventions) if scale is None else scale
-    return Money(amount, currency, start, after_end)
+    currency, basis = conventions.currency, conventions.basis
+    if clearest:
+        currency, basis = clearest.meaning(conventions)
+    if scale is not None:
+        amount = scale
+    elif lone_mark(digits) and _is_by_measure(text, after_end, currency):
+        amount = to_decimal(digits, conventions.decimal_mark)
+    else:
+        likely = clearest.currencies[0] if clearest else None
+        amount = _amount(digits, currency or likely, conventions)
+    return Money(amount, currency, start, after_end, basis, clearest.currencies if clearest else ())
+
+
+def _is_by_measure(text: str, end: int, currency: str | None) -> bool:
+    """A litre or a kilowatt hour may cost tenths of a cent, in any country's money."""
+    rest = fold(text[end : end + UNIT_REACH])
+    per = phrases("prices", "per").starts(rest)
+    unit = rest[per.end() :].lstrip() if per else ""
+    has_cents = currency is not None and locales.cash_decimals(currency) > 0
+    return has_cents and phrases("prices", "measure").starts(unit) is not None
 
 
 def _is_own(
@@ -140,7 +161,7 @@ def _scale(text: str, number: re.Match[str]) -> tuple[Decimal | None, int]:
 
 @cache
 def _scale_words() -> dict[str, int]:
-    factors = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
+    factors = {"thousand": 10**3, "lakh": 10**5, "million": 10**6, "crore": 10**7, "billion": 10**9}
     return {
         word: factor for name, factor in factors.items() for word in phrases("prices", name).all
     }

@@ -49,8 +49,9 @@ def _small_change(text: str, conventions: Conventions) -> Money | None:
     coins = SMALL_CHANGE.fullmatch(text)
     if not coins or (coins[2] == "p" and conventions.local_currency != "GBP"):
         return None
-    currency = "GBP" if coins[2] == "p" else all_signs()["$"].meaning(conventions)
-    return Money(Decimal(coins[1]).scaleb(-2), currency, 0, len(text))
+    sign = all_signs()["£" if coins[2] == "p" else "$"]
+    currency, basis = sign.meaning(conventions)
+    return Money(Decimal(coins[1]).scaleb(-2), currency, 0, len(text), basis, sign.currencies)
 
 
 def _may_be_currency(word: str) -> bool:

@@ -1,23 +1,19 @@
 """Finding each sum on a page once, ranges and labelled bare numbers among them."""
 
 import re
-from collections import Counter
 
 from extraction.blocks.prices import wording
 from extraction.blocks.prices.bare import find_bare_sum, find_drawn_sums, with_struck_numbers
+from extraction.blocks.prices.currency import read_sums
 from extraction.blocks.prices.model import Price, Prices
 from extraction.blocks.prices.passages import Passage, find_passages
 from extraction.blocks.prices.reductions import mark_reductions, mark_unreduced
 from extraction.blocks.prices.roles import REACH, assign_roles
-from extraction.html.markup import read_markup
-from extraction.values.context import Conventions, Options, infer_conventions
-from extraction.values.locales import currency_codes
-from extraction.values.money import Money, bare_sum, find_money
+from extraction.values.context import Conventions, Options
+from extraction.values.money import Money, bare_sum
 from extraction.values.numbers import NUMBER
 from extraction.visual.layout import Layout
 
-# Short passages are prices and measures; long ones quote numbers in anyone's manner.
-MAX_SAMPLE_LENGTH = 40
 RANGE_START = re.compile(r"(?<![\w.,])(\d[\d.,]*(?: \d{3}[\d.,]*)*) ?[-–—~至] ?$")
 RANGE_END = re.compile(r" ?[-–~] ?(?=\d)")
 # The ends of a range are of one order: "2 - 49 €" is a count and a price.
@@ -26,11 +22,7 @@ MAX_RANGE_RATIO = 10
 
 def find_prices(layout: Layout, options: Options) -> Prices:
     passages = list(find_passages(layout))
-    conventions = _conventions(layout, passages, options)
-    signed = [find_money(passage.text, conventions) for passage in passages]
-    if not conventions.currency:
-        usual = Counter(money.currency for found in signed for money in found if money.currency)
-        conventions = conventions.counted_in(next(iter(usual)) if len(usual) == 1 else None)
+    conventions, signed = read_sums(layout, [passage.text for passage in passages], options)
     prices = []
     for passage, found in zip(passages, signed, strict=True):
         if sums := found or find_drawn_sums(layout, passage, conventions):
@@ -44,15 +36,6 @@ def find_prices(layout: Layout, options: Options) -> Prices:
     mark_reductions(found_prices)
     mark_unreduced(found_prices)
     return found_prices
-
-
-def _conventions(layout: Layout, passages: list[Passage], options: Options) -> Conventions:
-    document = layout.document
-    short = (passage.text for passage in passages if len(passage.text) <= MAX_SAMPLE_LENGTH)
-    sample = "\n".join([document.title, *short])
-    declared = read_markup(document).currency
-    declared = declared if declared and declared in currency_codes() else None
-    return infer_conventions(document.language, document.url, sample, options, declared)
 
 
 def _signed_prices(passage: Passage, found: list[Money], conventions: Conventions) -> list[Price]:
@@ -97,6 +80,7 @@ def _with_unsigned_end(text: str, money: Money, conventions: Conventions) -> tup
 def _price(passage: Passage, low: Money, high: Money, since: int, until: int) -> Price:
     runs, shown = passage.locate(low.start, high.end)
     price = Price(low.amount, low.currency, shown, runs)
+    price.basis, price.possible = low.basis, low.possible
     price.high = high.amount if high is not low else None
     price.before = passage.text[passage.after_link(since, low.start) : low.start].lstrip()
     # A dash that stands apart is no minus sign.

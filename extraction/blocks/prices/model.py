@@ -9,7 +9,7 @@ from enum import StrEnum
 from extraction.blocks.measures import element_of
 from extraction.html.element import Element
 from extraction.values.characters import has_digit, has_letter
-from extraction.values.context import Conventions
+from extraction.values.context import Basis, Conventions
 from extraction.visual.areas import Line, Run
 from extraction.visual.layout import Layout
 
@@ -53,6 +53,9 @@ class Price:
     high: Decimal | None = None
     unit: str | None = None
     tax_included: bool | None = None
+    # What its currency rests on, and all that its sign may mean.
+    basis: Basis = Basis.SHARED_SIGN
+    possible: tuple[str, ...] = ()
 
     @property
     def element(self) -> Element:

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from extraction import ExtractionError
 from extraction.values.context import Conventions, Options, infer_conventions
 from extraction.values.currencies import find_currency
+from extraction.values.locales import currency_codes
 from extraction.values.money import find_money, parse_money
 from extraction.values.numbers import parse_number
 
@@ -87,7 +88,18 @@ def test_money_as_the_world_writes_it(text, expected):
         ("de", None, "1,459 €", "1.459 EUR"),
         ("en", None, "1.299 €", "1299 EUR"),
         ("en", None, "$1,299", "1299 USD"),
-        ("es", None, "$1,299", "1299 USD"),
+        ("es", None, "$1,299", "1299 None"),
+        ("es-EC", None, "$12", "12 USD"),
+        ("nl-SR", None, "$5", "5 SRD"),
+        ("ar-QA", None, "120 ريال", "120 QAR"),
+        ("ar-IQ", None, "25,000 دينار", "25000 IQD"),
+        ("es-GT", None, "Q120.00", "120.00 GTQ"),
+        ("ja", None, "\\1,980", "1980 JPY"),
+        ("en", None, "C:\\1980", ""),
+        ("en", None, "€1.659 per litre", "1.659 EUR"),
+        ("de", None, "1.659 €/t", "1659 EUR"),
+        ("en-IN", None, "₹ 1.24 Lakh", "124000 INR"),
+        ("en-IN", None, "Rs. 2.5 Cr", "25000000 INR"),
         ("es-MX", None, "$1,299", "1299 MXN"),
         ("es-CL", None, "$12.990", "12990 CLP"),
         ("en-US", "https://shop.com.au/", "$5", "5 AUD"),
@@ -104,6 +116,12 @@ def test_money_as_the_world_writes_it(text, expected):
 )
 def test_the_page_and_its_address_settle_what_is_ambiguous(language, url, text, expected):
     assert sums(text, infer_conventions(language, url, "", Options())) == expected
+
+
+def test_every_code_of_iso_4217_is_known():
+    assert len(currency_codes()) > 250
+    for code in currency_codes():
+        assert sums(f"{code} 12.50") == f"12.50 {code}"
 
 
 def test_the_marks_that_a_page_shows_outrank_its_language():
