@@ -1,59 +1,104 @@
-"""A new harvest from the stored pages of an earlier one. It makes no request."""
+"""Reading a harvest's stored pages anew. Nothing here makes a request."""
 
 import asyncio
+import logging
+from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from crawler.analysis.analyser import PageSource, Unreadable, note_summary
+from scrapy.settings import BaseSettings
+
+from crawler.analysis.analyser import AnalysisConfig, PageSource, Unreadable, note_summary
 from crawler.analysis.pool import AnalysisPool
 from crawler.batching import batches
+from crawler.configuration import open_pool
+from crawler.frontier.checkpoint import StartError
 from crawler.harvest.policy import Policy
-from crawler.pipelines.join import join_and_publish
-from crawler.store import Store
+from crawler.harvest.publishing import publish
+from crawler.pipelines.site import read_records
+from crawler.store import Store, open_store
 from crawler.store.models import Harvest, StoredPage
+from extraction.records import Record
+
+logger = logging.getLogger(__name__)
 
 
-def reextract(store: Store, earlier: Harvest, pool: AnalysisPool, policy: Policy) -> Harvest:
-    """Analyse the pages again by the pool's config, and publish the records as any harvest's."""
-    config = pool.config
-    arguments = earlier.job.arguments | config.arguments() | {"pages_from": earlier.id}
-    schemas = tuple(schema.name for schema in config.schemas)
-    job = replace(earlier.job, schemas=schemas, arguments=arguments)
-    harvest = store.harvests.begin(job, resume_within=policy.resume_within)
-    if harvest.state == "running":
-        harvest.budget_spent = earlier.budget_spent
+class Rereader:
+    def __init__(self, store: Store, config: AnalysisConfig, settings: BaseSettings) -> None:
+        self._store = store
+        self._config = config
+        self._settings = settings
+
+    def reextract(self, earlier: Harvest, policy: Policy) -> Harvest:
+        """Publish the records of an earlier harvest's pages, as a harvest of its own."""
+        store, config = self._store, self._config
+        arguments = earlier.job.arguments | config.arguments() | {"pages_from": earlier.id}
+        schemas = tuple(schema.name for schema in config.schemas)
+        job = replace(earlier.job, schemas=schemas, arguments=arguments)
+        harvest = store.harvests.begin(job, resume_within=policy.resume_within)
+        if harvest.state != "running":
+            return publish(store, harvest, (), config.schemas, policy)
+        harvest.budget_spent, harvest.fetched = earlier.budget_spent, earlier.seen_at
         harvest.stats = {"schema_sources": config.sources}
-        asyncio.run(_copy_pages(store, earlier, harvest, pool))
-    return join_and_publish(store, harvest, config.schemas, policy)
+        asyncio.run(self._copy_pages(earlier, store, harvest))
+        store.sources.put_sheets(harvest, store.sources.sheets(earlier))
+        records = read_records(store, harvest, config.schemas)
+        return publish(store, harvest, records, config.schemas, policy, self.records)
+
+    def records(self, earlier: Harvest) -> Iterator[Record]:
+        """What its pages give now. They are joined in a store of their own, which is then gone."""
+        site = earlier.job.site
+        with TemporaryDirectory() as folder, open_store(Path(folder, "pages.db")) as scratch:
+            for lesson in self._store.lessons.of_site(site).values():
+                scratch.lessons.add(site, lesson)
+            harvest = scratch.harvests.begin(earlier.job)
+            asyncio.run(self._copy_pages(earlier, scratch, harvest))
+            try:
+                yield from read_records(scratch, harvest, self._config.schemas)
+            except StartError as error:
+                logger.warning("The harvest %s cannot be read anew. %s", earlier.id, error)
+
+    async def _copy_pages(self, earlier: Harvest, target: Store, harvest: Harvest) -> None:
+        """With the `seq` and time of their fetch, so that none passes for news."""
+        pool, key = open_pool(self._config, self._settings), self._config.key
+        places = asyncio.Semaphore(pool.capacity)
+        try:
+            for pages in batches(self._store.pages.scan(earlier)):
+                due = [one for one in pages if one.state == "read" and one.analysis_key != key]
+                newest = self._store.pages.previous(earlier, [one.url for one in due], ["summary"])
+                await asyncio.gather(
+                    *(self._renew(one, newest.get(one.url), pool, places) for one in due)
+                )
+                target.pages.put(harvest, pages)
+        finally:
+            pool.close()
+
+    async def _renew(
+        self,
+        page: StoredPage,
+        newest: StoredPage | None,
+        pool: AnalysisPool,
+        places: asyncio.Semaphore,
+    ) -> None:
+        sources = self._store.sources
+
+        async def sheet_at(url: str) -> bytes:
+            return sources.get(page.sheets.get(url, "")) or b""
+
+        if newest and newest.analysis_key == self._config.key and _is_same(page, newest):
+            note_summary(page, newest.summary, self._config)
+            return
+        async with places:
+            body = sources.get(page.content_hash or "") or b""
+            analysis = await pool.analyse(PageSource(page.url, body, page.encoding), sheet_at)
+        if isinstance(analysis, Unreadable):
+            page.state, page.cause, page.summary = "lost", analysis.cause, b""
+            page.analysis_key = None
+        else:
+            note_summary(page, analysis.summary, self._config)
 
 
-async def _copy_pages(store: Store, earlier: Harvest, harvest: Harvest, pool: AnalysisPool) -> None:
-    sheets: set[str] = set()
-    try:
-        for pages in batches(store.pages.scan(earlier)):
-            read = [page for page in pages if page.state == "read"]
-            places = asyncio.Semaphore(pool.capacity)
-            await asyncio.gather(*(_renew(store, page, pool, places) for page in read))
-            store.pages.put(harvest, pages)
-            sheets.update(url for page in read for url in page.sheets)
-    finally:
-        pool.close()
-    kept = (store.sources.sheet(earlier, url) for url in sheets)
-    store.sources.put_sheets(harvest, [sheet for sheet in kept if sheet])
-
-
-async def _renew(
-    store: Store, page: StoredPage, pool: AnalysisPool, places: asyncio.Semaphore
-) -> None:
-    async def sheet_at(url: str) -> bytes:
-        return store.sources.get(page.sheets.get(url, "")) or b""
-
-    if page.analysis_key == pool.config.key:
-        return
-    async with places:
-        body = store.sources.get(page.content_hash or "") or b""
-        analysis = await pool.analyse(PageSource(page.url, body, page.encoding), sheet_at)
-    if isinstance(analysis, Unreadable):
-        page.state, page.cause, page.summary = "lost", analysis.cause, b""
-        page.analysis_key = None
-    else:
-        note_summary(page, analysis.summary, pool.config)
+def _is_same(page: StoredPage, other: StoredPage) -> bool:
+    ours, theirs = ((one.content_hash, one.encoding, one.sheets) for one in (page, other))
+    return ours == theirs

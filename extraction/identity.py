@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from hashlib import blake2b
 from typing import Any, Self
+from zlib import crc32
 
 from extraction.html.urls import resolve
 from extraction.records import Record
@@ -16,6 +17,7 @@ ORIGIN = re.compile(r"[a-zA-Z]+://[^/?#]*")
 ID_BYTES = 10
 # What tells apart the rows of a trade list, which often share a name and have no code.
 PRODUCT_TRAITS = ("spec", "material", "origin", "vendor", "size", "color")
+LOOKS = ("image", "description")
 MOSTLY_FIGURES = re.compile(r"\D{0,4}[\d\W]*\d\D{0,4}")
 
 
@@ -68,6 +70,9 @@ class Marks:
     # Words that describe it, and figures that may change from day to day.
     traits: str
     figures: str
+    # Where on the page it stands; and digests of its picture and its description.
+    block: str
+    looks: dict[str, int]
 
 
 def address(url: str | None) -> str:
@@ -98,6 +103,8 @@ def marks_of(record: Mapping[str, Any], shape: Shape, own_page: bool = False) ->
         codes={term: _plain(fields[term]) for term in shape.codes if term in fields},
         traits=_joined(traits),
         figures=_joined(figures),
+        block=record["block"],
+        looks={term: _checksum(fields[term]) for term in LOOKS if term in fields},
     )
 
 
@@ -117,6 +124,11 @@ def first_id(site: str | None, schema: str, marks: Marks, twin: int = 0) -> str:
     return blake2b(text.encode(), digest_size=ID_BYTES).hexdigest()
 
 
+def thing_key(record: Mapping[str, Any], shape: Shape) -> str:
+    """The same for a record on each night that it stays in its place."""
+    return first_id(None, shape.name, marks_of(record, shape))
+
+
 def name_records(records: list[Record], site: str | None, schema: Schema) -> list[Record]:
     """Give one page's records their `site` and their `id`."""
     shape = Shape.of(schema)
@@ -132,6 +144,10 @@ def name_records(records: list[Record], site: str | None, schema: Schema) -> lis
 
 def _plain(value: object) -> str:
     return "" if value is None else " ".join(str(value).casefold().split())
+
+
+def _checksum(value: object) -> int:
+    return crc32(address(_plain(value)).encode(errors="replace"))
 
 
 def _joined(values: Iterable[object]) -> str:

@@ -1,4 +1,4 @@
-"""`logicaldoc harvests`: past and running harvests, and accepting one that drifted."""
+"""`logicaldoc harvests`: past and running harvests, and accepting one that was held."""
 
 import os
 
@@ -10,11 +10,12 @@ from crawler.cli.options import format_option, selection_options, store_option
 from crawler.cli.output import Row, print_rows, wants_table
 from crawler.export.text import printable
 from crawler.extensions.progress import Progress
-from crawler.harvest.outcome import describe, tally
+from crawler.harvest.outcome import describe, doubt_lines, tally
 from crawler.harvest.policy import Policy
 from crawler.store import Store
 from crawler.store.models import UNFINISHED, Harvest, Json
 from crawler.store.records import time_text
+from extraction.site import Doubt
 
 
 @click.group("harvests", invoke_without_command=True)
@@ -49,7 +50,7 @@ def command(
 @store_option
 @click.pass_obj
 def accept_command(outer_location: str | None, harvest: str, location: str | None) -> None:
-    """Publish a harvest that was held for drift."""
+    """Publish a harvest that was held."""
     from crawler.harvest.publishing import accept
 
     # This command is not told the harvest's own settings, so it must not prune by the defaults.
@@ -85,12 +86,15 @@ def _cells(row: Row) -> Row:
         "site": row["site"],
         "outcome": row["outcome"] or row["state"],
         **{name: row["counts"].get(name) for name in ("pages", "lost", "records")},
+        "doubts": len(row["doubts"]) or None,
         "changes": tally(row["counts"]) if row["state"] == "published" else "",
     }
 
 
 def _notes(row: Row, with_losses: bool) -> list[str]:
     notes = list(row["reasons"])
+    for doubt in msgspec.convert(row["doubts"], list[Doubt]):
+        notes += doubt_lines(doubt)
     if row["state"] == "interrupted":
         notes.append("It was interrupted; the same command resumes it.")
     for worker in row["workers"]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from crawler.analysis.analyser import our_fault
 from crawler.errors import CrawlerError, Status
 from crawler.export.text import printable
-from crawler.harvest.outcome import tally
+from crawler.harvest.outcome import doubt_lines, tally
 from crawler.redaction import redact
 from crawler.store import DEFAULT_PATH, is_mongo
 from crawler.store.location import database_of
@@ -59,6 +59,7 @@ def after_harvest(harvest: Harvest, location: str, database: str) -> Ending:
         *harvest.reasons,
         *_losses(harvest),
         *_remarks(harvest),
+        *(line for doubt in harvest.doubts for line in doubt_lines(doubt)),
         *_whereabouts(harvest, location, database),
     ]
     return Ending(harvest.status, lines)
@@ -78,12 +79,14 @@ def _losses(harvest: Harvest) -> Iterator[str]:
 def _remarks(harvest: Harvest) -> Iterator[str]:
     if kept := harvest.counts.get("kept"):
         yield f"Kept {_count(kept, 'record')} unchanged, for lack of sure news."
+    if stale := harvest.counts.get("stale"):
+        yield f"Old values stand, marked as stale, in {_count(stale, 'record')}."
     if dead := harvest.counts.get("dead"):
         yield f"Met {_count(dead, 'broken link')}."
     if traps := harvest.stats.get("traps"):
         kinds = ", ".join(f"{kind} ({_count(links, 'link')})" for kind, links in traps)
         yield f"Left these traps: {kinds}."
-    for warning, pages in harvest.stats.get("warnings", [])[:WARNINGS_SHOWN]:
+    for warning, pages in harvest.stats.get("new_warnings", [])[:WARNINGS_SHOWN]:
         yield f"Warning, on {_count(pages, 'page')}: {warning}"
 
 

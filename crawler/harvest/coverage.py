@@ -1,17 +1,20 @@
-"""Which pages a harvest read well, and so which absences it can vouch for."""
+"""Which pages a harvest read and when, and so which listings it can show to be whole."""
 
 import sqlite3
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import lru_cache
 from http import HTTPStatus
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from crawler.batching import batches
-from crawler.harvest.doubts import Doubts
 from crawler.store import Store
 from crawler.store.models import Harvest, StoredPage
 from extraction.identity import address
 
+# The kind of a queued link that no page has: it asks after a record that is missing.
+CHECK = "check"
 # Bounds on what a record remembers: listings that show it, and pages above each.
 MOST_LISTINGS = 20
 MOST_ANCESTORS = 12
@@ -19,17 +22,20 @@ MOST_ALIAS_HOPS = 5
 CACHED_PAGES = 1024
 
 TABLES = """
-CREATE TABLE pages (page PRIMARY KEY, state, listing, parent, continues, head) WITHOUT ROWID;
+CREATE TABLE pages (
+    page PRIMARY KEY, state, listing, parent, continues, head, seq, fetched, marks
+) WITHOUT ROWID;
 CREATE TABLE aliases (page PRIMARY KEY, target) WITHOUT ROWID;
-CREATE TABLE links (target, page, is_next);
+CREATE TABLE links (target, page, is_next, is_redirected DEFAULT 0);
+CREATE TABLE linked (page PRIMARY KEY) WITHOUT ROWID;
 """
 RESOLVE_ALIASES = """
-UPDATE links SET target = (SELECT target FROM aliases WHERE page = links.target)
+UPDATE links SET target = (SELECT target FROM aliases WHERE page = links.target), is_redirected = 1
 WHERE target IN (SELECT page FROM aliases)
 """
 DERIVE = """
 CREATE INDEX pages_by_parent ON pages (parent) WHERE continues;
-INSERT OR IGNORE INTO pages SELECT target, 'unread', 0, NULL, 0, target FROM links;
+INSERT OR IGNORE INTO pages SELECT target, 'unread', 0, NULL, 0, target, 0, NULL, '' FROM links;
 CREATE TABLE heads (page PRIMARY KEY, head) WITHOUT ROWID;
 WITH RECURSIVE chain (page, head) AS (
     SELECT page, page FROM pages WHERE NOT continues
@@ -38,15 +44,20 @@ WITH RECURSIVE chain (page, head) AS (
 ) INSERT OR IGNORE INTO heads SELECT * FROM chain WHERE page != head;
 UPDATE pages SET head = (SELECT head FROM heads WHERE page = pages.page)
 WHERE page IN (SELECT page FROM heads);
-CREATE TABLE torn (head PRIMARY KEY) WITHOUT ROWID;
-INSERT OR IGNORE INTO torn SELECT source.head FROM links
+"""
+# Of each listing: whether it goes on to a page that is unread, or to one that is no part of it.
+FLAWS = """
+SELECT source.head, max(target.state = 'unread'), max(
+    target.state != 'read' OR target.marks LIKE '%silent%' OR target.marks LIKE '%unplaced%'
+    OR (links.is_redirected AND NOT target.continues)
+) FROM links
 JOIN pages AS target ON target.page = links.target JOIN pages AS source ON source.page = links.page
-WHERE links.is_next AND target.state = 'unread';
+WHERE links.is_next GROUP BY source.head
 """
 
 
 @dataclass(slots=True, kw_only=True)
-class Source:
+class Sighting:
     """A page that showed a record. It is stored in the record's `shown_on`."""
 
     page: str
@@ -63,86 +74,119 @@ class Source:
 
 
 class Seen(NamedTuple):
+    """What became of an address, at the end of its redirects."""
+
+    page: str
     # read; unread (lost, blocked or never reached); dead; or left, as a trap is.
     state: str
     listing: bool
     parent: str | None
+    # The first page of its listing, or else itself.
     head: str
-    # The listing goes on to a page that was not read.
-    torn: bool
+    seq: int
+    fetched: datetime | None
+    # withdrawn: the site says that there is no such page; for_good: with 410. silent: it has just
+    # stopped showing records. unplaced: it is no part of the hierarchy. old: an earlier harvest's
+    # copy stands in for it. subject: it is about one thing.
+    marks: frozenset[str]
 
 
 class Coverage:
     """Pages go by their addresses without the host, so that a site may move."""
 
     def __init__(self, store: Store, harvest: Harvest, scratch: sqlite3.Connection) -> None:
-        self._job = harvest.job
         self._territory = harvest.job.territory
-        self._budget_spent = harvest.budget_spent
         self._scratch = scratch
         self._seen = lru_cache(CACHED_PAGES)(self._look_up)
-        self.doubts = Doubts()
+        # The numbers of the store's sequence under which its pages were fetched.
+        self.fetches: set[int] = set()
+        # When its first page was; and the origins of those that it read, by host.
+        self.began = harvest.seq
+        self.origins: dict[str, str] = {}
         scratch.executescript(TABLES)
         for pages in batches(store.pages.scan(harvest, heavy=["wants"])):
-            failed = [page.url for page in pages if page.state in ("dead", "lost")]
-            earlier = store.pages.previous(harvest, failed, heavy=())
             for page in pages:
-                self._note(page, earlier.get(page.url))
+                self._note(page)
         for _ in range(MOST_ALIAS_HOPS):
             if not scratch.execute(RESOLVE_ALIASES).rowcount:
                 break
         scratch.executescript(DERIVE)
-        query = "SELECT 1 FROM pages WHERE state = 'unread' AND listing"
-        self._lost_a_listing = scratch.execute(query).fetchone() is not None
+        flaws = scratch.execute(FLAWS).fetchall()
+        # By their first pages: listings with a part that is unread, and ones that may lack entries.
+        self.torn = {head for head, is_torn, _ in flaws if is_torn}
+        self.suspect = {head for head, _, is_suspect in flaws if is_suspect}
+        query = "SELECT 1 FROM pages WHERE (state = 'unread' AND listing) OR marks LIKE '%silent%'"
+        self.has_blind_spot = scratch.execute(query).fetchone() is not None
 
-    def _note(self, page: StoredPage, earlier: StoredPage | None) -> None:
+    def _note(self, page: StoredPage) -> None:
         here, execute = address(page.url), self._scratch.execute
-        state = _state(page, earlier)
-        was_listing = earlier is not None and earlier.listing
-        self.doubts.note(page, is_unread_listing=was_listing and state == "unread")
+        self.fetches.add(page.seq or 0)
+        if "carried" not in page.notes:
+            self.began = min(self.began, page.seq or 0)
+        if page.state == "read" and page.wants:
+            parts = urlsplit(page.url)
+            self.origins[parts.netloc] = f"{parts.scheme}://{parts.netloc}"
         if page.state == "alias":
             # A redirect to https or to www changes no address.
             if (target := address(page.alias_of)) != here:
                 execute("INSERT OR IGNORE INTO aliases VALUES (?, ?)", [here, target])
-                execute("INSERT INTO links VALUES (?, ?, 0)", [target, here])
+                execute("INSERT INTO links VALUES (?, ?, 0, 0)", [target, here])
             return
         parent = address(page.place.parent) if page.place and page.place.parent else None
         continues = page.place is not None and page.place.relation == "next"
-        row = [here, state, page.listing, parent, continues, here]
+        fetched = page.fetched and page.fetched.isoformat()
+        row = [here, _state(page), page.listing, parent, continues, here, page.seq or 0, fetched]
         on_conflict = "REPLACE" if page.state == "read" else "IGNORE"
-        execute(f"INSERT OR {on_conflict} INTO pages VALUES (?, ?, ?, ?, ?, ?)", row)
-        links = [(address(want.url), here, want.kind == "next") for want in page.wants]
-        self._scratch.executemany("INSERT INTO links VALUES (?, ?, ?)", links)
+        statement = f"INSERT OR {on_conflict} INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        execute(statement, [*row, _marks(page)])
+        wants = (want for want in page.wants if want.kind != CHECK)
+        links = [(address(want.url), here, want.kind == "next") for want in wants]
+        self._scratch.executemany("INSERT INTO links VALUES (?, ?, ?, 0)", links)
+        self._scratch.executemany("INSERT OR IGNORE INTO linked VALUES (?)", (x[:1] for x in links))
 
     def _look_up(self, page: str) -> Seen | None:
+        columns = "page, state, listing, parent, head, seq, fetched, marks"
         for _ in range(MOST_ALIAS_HOPS):
-            query = "SELECT state, listing, parent, head, head IN torn FROM pages WHERE page = ?"
+            query = f"SELECT {columns} FROM pages WHERE page = ?"
             if row := self._scratch.execute(query, [page]).fetchone():
-                return Seen(*row)
+                fetched = row[6] and datetime.fromisoformat(row[6])
+                return Seen._make([*row[:6], fetched, frozenset(row[7].split())])
             query = "SELECT target FROM aliases WHERE page = ?"
             if not (row := self._scratch.execute(query, [page]).fetchone()):
                 break
             page = row[0]
         return None
 
+    def seen(self, url: str | None) -> Seen | None:
+        """None if the harvest neither asked for the page nor came upon a link to it."""
+        return self._seen(address(url))
+
     def state_of(self, url: str | None) -> str | None:
-        """What became of a page; None if the harvest never came upon a link to it."""
-        seen = self._seen(address(url))
+        seen = self.seen(url)
         return seen.state if seen else None
+
+    def is_linked(self, url: str | None) -> bool:
+        query = "SELECT 1 FROM linked WHERE page = ?"
+        return self._scratch.execute(query, [address(url)]).fetchone() is not None
+
+    def count_checks(self) -> int:
+        """How many addresses were asked for though no page links to them."""
+        query = "SELECT count(*) FROM pages WHERE page NOT IN (SELECT target FROM links)"
+        return int(self._scratch.execute(query).fetchone()[0])
 
     def is_own_page(self, url: str | None) -> bool:
         """Whether a record's page is about it alone: it is read, and is no listing."""
-        seen = self._seen(address(url))
+        seen = self.seen(url)
         return seen is not None and seen.state == "read" and not seen.listing
 
-    def sources(self, url: str | None, pages: list[str], categories: list[str]) -> list[Source]:
+    def sightings(self, url: str | None, pages: list[str], categories: list[str]) -> list[Sighting]:
         """Of the pages that the record at `url` rests on, its listings; or else its own page."""
         own = address(url)
         listings = [page for page in sorted({*map(address, pages)}) if self._may_list(page, own)]
-        sources = []
+        sightings = []
         for page in listings[:MOST_LISTINGS] or [own]:
             head, *above = self._trail(page) or [page]
-            source = Source(
+            sighting = Sighting(
                 page=page,
                 listing=head if listings else None,
                 above=above,
@@ -150,8 +194,8 @@ class Coverage:
                 link=own,
                 categories=categories,
             )
-            sources.append(source)
-        return sources
+            sightings.append(sighting)
+        return sightings
 
     def _may_list(self, page: str, own: str) -> bool:
         """A page that was fetched with a session id is not found under its plain address."""
@@ -167,32 +211,20 @@ class Coverage:
             step = head.parent if (head := self._seen(seen.head)) else None
         return heads
 
-    def is_ours(self, source: Source) -> bool:
-        """Whether this job's own walk once led to the page."""
-        return source.territory == self._territory
 
-    def vouches_for(self, source: Source) -> bool:
-        """Whether the harvest would have found the record, were it still shown there."""
-        if self._budget_spent:
-            return False
-        if seen := self._seen(source.page):
-            return _is_whole(seen)
-        if source.listing and (seen := self._seen(source.listing)):
-            return _is_whole(seen) and (self.is_ours(source) or not self._job.deny)
-        # No link leads there any more. That shows something only if we walked the same way.
-        nearest = next(filter(None, map(self._seen, source.above)), None)
-        walked = self.is_ours(source) and not self._lost_a_listing
-        return walked and (nearest is None or _is_whole(nearest))
-
-
-def _is_whole(seen: Seen) -> bool:
-    return seen.state == "dead" or (seen.state == "read" and not seen.torn)
-
-
-def _state(page: StoredPage, earlier: StoredPage | None) -> str:
+def _state(page: StoredPage) -> str:
     blocked = page.state == "left" and "robots" in (page.cause or "")
-    # A listing that was there lately and now gives 404 may be an outage; 410 says that it is not.
-    doubtful = (
-        page.state == "dead" and page.status != HTTPStatus.GONE and earlier and earlier.listing
-    )
-    return "unread" if page.state == "lost" or blocked or doubtful else page.state
+    return "unread" if page.state == "lost" or blocked else page.state
+
+
+def _marks(page: StoredPage) -> str:
+    says_so = page.status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
+    marks = {
+        "withdrawn": says_so or page.notes.get("obstacle") == "not_found",
+        "for_good": page.status == HTTPStatus.GONE,
+        "silent": page.notes.get("fell_silent"),
+        "unplaced": page.place is None,
+        "old": page.notes.get("carried") == "budget",
+        "subject": page.kind == "detail",
+    }
+    return " ".join(name for name, holds in marks.items() if holds)

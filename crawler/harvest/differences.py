@@ -3,11 +3,14 @@
 from crawler.store.models import Json
 from crawler.store.values import ATTRIBUTES, typed, values_of
 from extraction.identity import Shape
+from extraction.values.ages import find_age
+from extraction.vocabulary import LANGUAGES
 
 Pair = tuple[str, str]
 
 # A shorter text may stand in a value by chance.
 SHORTEST_QUOTE = 4
+LONGEST_AGE = 30
 
 
 def differences(old: Json, new: Json, shape: Shape) -> tuple[Json, Json]:
@@ -46,9 +49,19 @@ def _says_more(record: Json, pairs: set[Pair], others: set[Pair]) -> bool:
     for label, value in pairs:
         if value in field_texts or (label and label.casefold() in field_labels):
             continue
+        if _is_an_age(value) and any(_is_an_age(text) for name, text in others if name == label):
+            continue
         if label in labels:
             return True
         quotes_a_field = any(len(text) >= SHORTEST_QUOTE and text in value for text in field_texts)
         if value not in values and not quotes_a_field:
             return True
     return False
+
+
+def _is_an_age(text: str) -> bool:
+    """Such as "3 days ago", which is another text each night though nothing has changed."""
+    if len(text) > LONGEST_AGE:
+        return False
+    ages = filter(None, (find_age(text, language) for language in LANGUAGES))
+    return any(2 * (age.end - age.start) > len(text) for age in ages)

@@ -1,6 +1,7 @@
 """Tells a harvest that is too unlike the published records to be trusted."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
 from decimal import Decimal
 
 from crawler.store.models import Json
@@ -12,68 +13,120 @@ FEWEST_RECORDS = 4
 COMMON_SHARE = 0.5
 # These leave all records at once when a sale ends.
 PASSING_TERMS = frozenset({"regular_price", "price_change"})
+# And these leave a few like products at once when they sell out or are restocked.
+LOCALLY_PASSING_TERMS = PASSING_TERMS | {"stock_quantity", "price_max", "price_tiers", "variants"}
 # A price jumps when it is multiplied or divided by this much.
 PRICE_JUMP = Decimal("1.5")
 MOST = 0.5
+GROUPS_NAMED = 3
+
+
+@dataclass(slots=True)
+class Tally:
+    """Of the records that a group has both before and after."""
+
+    example: str | None = None
+    records: int = 0
+    priced: int = 0
+    jumped: int = 0
+    had: Counter[str] = field(default_factory=Counter)
+    have: Counter[str] = field(default_factory=Counter)
 
 
 class Drift:
-    """Compares one schema's records in a job's territory, before and after publishing."""
+    """Compares one schema's records in a job's territory, before and after publishing.
+
+    A fault often strikes one template or one category, so each is judged as the site is.
+    """
 
     def __init__(self, shape: Shape) -> None:
         self._shape = shape
         self._price = next(iter(shape.prices), "")
-        self._before = self._after = self._priced = self._jumped = self._strangers = 0
-        self._had: Counter[str] = Counter()
-        self._have: Counter[str] = Counter()
+        self._before = self._after = self._corrected = self._strangers = 0
+        self._site = Tally()
+        self._categories: defaultdict[str, Tally] = defaultdict(Tally)
+        self._templates: defaultdict[str, Tally] = defaultdict(Tally)
 
-    def note(self, before: Json | None, after: Json | None) -> None:
-        """Count a record by its fields; None where it is not among the active ones."""
-        if before is not None:
-            self._before += 1
-            self._had.update(before.keys())
-            title = self._shape.title or ""
-            self._strangers += after is None or after.get(title) != before.get(title)
-        if after is not None:
-            self._after += 1
-            self._have.update(after.keys())
-        if before and after:
-            was, now = amount(before.get(self._price)), amount(after.get(self._price))
-            if was and now is not None:
-                self._priced += 1
-                same_currency = before.get("currency") == after.get("currency")
-                self._jumped += not (same_currency and 1 / PRICE_JUMP < now / was < PRICE_JUMP)
+    def note_new(self) -> None:
+        self._after += 1
+
+    def note_kept(self) -> None:
+        self._before += 1
+        self._after += 1
+
+    def note_gone(self, *, corrected: bool) -> None:
+        """A record that the user's own correction removes is no sign of a fault."""
+        self._corrected += corrected
+        self._before += not corrected
+        self._strangers += not corrected
+
+    def note_found(self, before: Json, record: Json) -> None:
+        """`before` is its fields as they were, but for what is only read differently now."""
+        self.note_kept()
+        after, title = record["fields"], self._shape.title or ""
+        self._strangers += after.get(title) != before.get(title)
+        categories = {*before.get("categories", ()), before.get("category")} - {None}
+        tallies = [self._site, *(self._categories[str(name)] for name in categories)]
+        if record["template"]:
+            tallies.append(self._templates[record["template"]])
+        jumped = self._jumped(before, after)
+        for tally in tallies:
+            tally.example = tally.example or record["url"]
+            tally.records += 1
+            tally.had.update(before.keys())
+            tally.have.update(after.keys())
+            tally.priced += jumped is not None
+            tally.jumped += bool(jumped)
 
     def signs(self, tolerance: float, moved_from: str | None) -> list[str]:
         """A phrase for each thing that drifted. `moved_from` is a server the site has left."""
-        if tolerance >= 1 or not self._before:
+        if tolerance >= 1 or not (self._before or self._corrected):
             return []
         if moved_from and self._strangers > MOST * self._before:
             return [
                 f"{self._strangers} of the {self._before} records from {moved_from} are not at "
                 "this address (another shop needs its own -a site=NAME)"
             ]
-        return [*self._fewer_records(tolerance), *self._rarer_fields(tolerance), *self._jumps()]
+        signs = self._fewer_records(tolerance) + self._changed(self._site, tolerance, PASSING_TERMS)
+        if signs:
+            return signs
+        groups = [(f"in the category {name}", one) for name, one in self._categories.items()]
+        groups += [(f"on pages like {one.example}", one) for one in self._templates.values()]
+        for where, tally in groups:
+            changed = self._changed(tally, tolerance, LOCALLY_PASSING_TERMS)
+            signs += [f"{where}, {sign}" for sign in changed]
+        return signs[:GROUPS_NAMED]
 
     def _fewer_records(self, tolerance: float) -> list[str]:
         fall = self._before - self._after
-        if fall > tolerance * self._before and (fall >= FEWEST_RECORDS or not self._after):
-            return [f"the {self._shape.name} records fell from {self._before} to {self._after}"]
+        if not self._after or (fall > tolerance * self._before and fall >= FEWEST_RECORDS):
+            before = self._before + self._corrected
+            return [f"the {self._shape.name} records fell from {before} to {self._after}"]
         return []
 
-    def _rarer_fields(self, tolerance: float) -> list[str]:
-        if not self._after:
-            return []
+    def _changed(self, tally: Tally, tolerance: float, passing: frozenset[str]) -> list[str]:
         signs = []
         for term in self._shape.terms:
-            was, now = self._had[term] / self._before, self._have[term] / self._after
-            lacking = self._had[term] - self._have[term]
-            common = was >= COMMON_SHARE and term not in PASSING_TERMS
-            if common and now < was * (1 - tolerance) and lacking >= FEWEST_RECORDS:
+            had, have = tally.had[term], tally.have[term]
+            is_common = had >= COMMON_SHARE * tally.records and term not in passing
+            if is_common and have < had * (1 - tolerance) and had - have >= FEWEST_RECORDS:
+                was, now = had / tally.records, have / tally.records
                 signs.append(f"the share of records with {term} fell from {was:.0%} to {now:.0%}")
+        if tally.jumped >= FEWEST_RECORDS and tally.jumped > MOST * tally.priced:
+            signs.append(f"{tally.jumped} of {tally.priced} prices jumped at once")
         return signs
 
-    def _jumps(self) -> list[str]:
-        if self._jumped >= FEWEST_RECORDS and self._jumped > MOST * self._priced:
-            return [f"{self._jumped} of {self._priced} prices jumped at once"]
-        return []
+    def _jumped(self, before: Json, after: Json) -> bool | None:
+        """None unless it has a price on both nights. A sale that shows the old one is no jump."""
+        was, now = amount(before.get(self._price)), amount(after.get(self._price))
+        if not was or now is None:
+            return None
+        if not now or before.get("currency") != after.get("currency"):
+            return True
+        formerly, regular = amount(before.get("regular_price")), amount(after.get("regular_price"))
+        is_sale = regular is not None and regular > now and _is_near(was, regular)
+        return not (is_sale or _is_near(was, now) or _is_near(formerly or was, regular or now))
+
+
+def _is_near(was: Decimal, now: Decimal) -> bool:
+    return 1 / PRICE_JUMP < now / was < PRICE_JUMP

@@ -36,7 +36,17 @@ def _names_are_similar(old: Marks, new: Marks) -> bool:
 
 
 def _page_is_not_reused(old: Marks, new: Marks) -> bool:
-    return new.own_page and (_codes_agree(old, new) or _names_are_similar(old, new))
+    """A shop may give an old product's address to a new one, so more than that must be the same."""
+    if not new.own_page or old.name == new.name:
+        return new.own_page
+    if shared := old.codes.keys() & new.codes.keys():
+        return any(old.codes[term] == new.codes[term] for term in shared)
+    same = [new.looks[term] == look for term, look in old.looks.items() if term in new.looks]
+    if old.figures and new.figures:
+        same.append(old.figures == new.figures)
+    if _names_are_similar(old, new):
+        return any(same) or len(same) < 2
+    return 2 * sum(same) > len(same)
 
 
 def _only_reworded(old: Marks, new: Marks) -> bool:
@@ -74,7 +84,7 @@ RULES = (
     # A new URL and a new name.
     Rule(lambda m: [(code,) for code in m.codes.items()], moved=True, exclusive=True),
     Rule(lambda m: [(code,) for code in m.codes.items()], _names_are_similar, moved=True),
-    # A page of its own, whatever it now says.
+    # A page of its own, reworded.
     Rule(lambda m: [(m.page,)], _page_is_not_reused),
     # With no code to go by: a new URL, or a row on another page or with another column.
     Rule(lambda m: [(m.name, m.traits, m.figures)], _codes_agree, twins=True, moved=True),
@@ -82,6 +92,12 @@ RULES = (
     Rule(lambda m: [(m.name,)] if m.name else [], _only_redescribed, moved=True),
     # A row with no code and a new name.
     Rule(lambda m: [(m.page, m.traits, m.figures)] if m.figures else [], _only_reworded),
+)
+# For two readings of the very same pages, in which nothing can have come, gone or moved.
+SAME_PAGE_RULES = (
+    *RULES,
+    Rule(lambda m: [(m.page, m.block)]),
+    Rule(lambda m: [(m.page,)], lambda old, new: old.own_page or new.own_page),
 )
 
 TABLES = """
@@ -99,6 +115,8 @@ class Matching:
     def __init__(self, site: str, scratch: sqlite3.Connection) -> None:
         self._site = site
         self._scratch = scratch
+        self._impostors: set[str] = set()
+        self.found_count = 0
         scratch.executescript(TABLES)
 
     def add_stored(self, record: str, schema: str, marks: Marks, missed: bool) -> None:
@@ -109,14 +127,26 @@ class Matching:
     def add_found(self, position: int, schema: str, marks: Marks) -> None:
         row = [position, schema, msgspec.json.encode(marks)]
         self._scratch.execute("INSERT INTO new VALUES (?, ?, ?)", row)
+        self.found_count += 1
 
     def settle(self) -> None:
         """Give each found record the id of its stored one, or else a new id."""
-        for rule in RULES:
+        self.pair(RULES)
+        self._name_the_rest()
+
+    def pair(self, rules: Iterable[Rule]) -> None:
+        for rule in rules:
             if self._count("pairs") in (self._count("old"), self._count("new")):
                 break
             self._apply(rule)
-        self._name_the_rest()
+
+    def pairs(self) -> Iterator[tuple[int, str]]:
+        """The position and the id of each found record that has one."""
+        return iter(self._scratch.execute("SELECT position, id FROM pairs"))
+
+    def is_impostor(self, record: str) -> bool:
+        """Whether a new record only repeats a known one, at the address of one that is missing."""
+        return record in self._impostors
 
     def ids(self) -> Iterator[str]:
         """The ids of the found records, in their order."""
@@ -153,6 +183,7 @@ class Matching:
     def _name_the_rest(self) -> None:
         execute = self._scratch.execute
         taken = "SELECT 1 FROM old WHERE id = :id UNION ALL SELECT 1 FROM pairs WHERE id = :id"
+        impostors = self._find_impostors()
         for position, schema, packed in execute(
             "SELECT * FROM new WHERE position NOT IN (SELECT position FROM pairs) ORDER BY position"
         ):
@@ -161,6 +192,24 @@ class Matching:
             keys = (first_id(self._site, schema, marks, n) for n in chain([0], count(position + 1)))
             key = next(key for key in keys if not execute(taken, {"id": key}).fetchone())
             execute("INSERT INTO pairs VALUES (?, ?)", [position, key])
+            if position in impostors:
+                self._impostors.add(key)
+
+    def _find_impostors(self) -> set[int]:
+        def marks(query: str) -> Iterator[tuple[int, Marks]]:
+            return ((who, MARKS.decode(packed)) for who, packed in self._scratch.execute(query))
+
+        missing = marks("SELECT 0, marks FROM old WHERE id NOT IN (SELECT id FROM pairs)")
+        vacated = {one.page for _, one in missing if one.own_page}
+        paired = "SELECT position, marks FROM new WHERE position {} IN (SELECT position FROM pairs)"
+        suspects: dict[str, set[int]] = {}
+        for position, one in marks(paired.format("NOT")) if vacated else ():
+            if one.page in vacated:
+                suspects.setdefault(repr((one.name, one.codes, one.traits)), set()).add(position)
+        impostors: set[int] = set()
+        for _, one in marks(paired.format("")) if suspects else ():
+            impostors |= suspects.get(repr((one.name, one.codes, one.traits)), set())
+        return impostors
 
 
 def _pairs(

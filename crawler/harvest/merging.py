@@ -1,7 +1,10 @@
-"""Keeps in a record what the harvest had no chance to read again, so that no error thins it."""
+"""What was not read is not news: a record keeps, as `stale`, what came from pages that were not."""
 
-from crawler.harvest.coverage import Coverage, Source
+from crawler.harvest.coverage import Coverage, Sighting
+from crawler.harvest.lineage import Lineage
+from crawler.harvest.proof import own_page, rests_on
 from crawler.store.models import Json
+from crawler.store.records import time_text
 from extraction.identity import Shape, address, amount
 
 # These are read from one place, with the prices.
@@ -9,45 +12,75 @@ WITH_PRICES = ("currency", "unit", "tax_included")
 PLACE = ("document", "path")
 
 
-def keep_unread(old: Json, new: Json, shape: Shape, coverage: Coverage, elsewhere: bool) -> None:
+def all_stale(old: Json) -> Json:
+    """Each of the stored record's terms, with the time that it was last read."""
+    return dict.fromkeys(old["fields"], time_text(old["last_seen"])) | (old["stale"] or {})
+
+
+def fell_silent(old: Json, new: Json, coverage: Coverage) -> bool:
+    """Whether the record's own page answered, but says nothing of it any more."""
+    url = own_page(old)
+    answered = url is not None and coverage.state_of(new["url"]) == "read"
+    return answered and rests_on(old, url) and not rests_on(new, new["url"])
+
+
+def keep_unread(
+    old: Json, new: Json, shape: Shape, coverage: Coverage, unseen: list[Sighting]
+) -> None:
     """Put back into `new` what `old` had from pages that were not read this time.
 
-    `new` has the `pages` that it rests on, and those of them that are `unread`. `elsewhere` says
-    that listings outside this harvest's sight show the record too.
+    `new` has the `pages` that it rests on, and those of them that are `unread`. `unseen` are the
+    listings that may still show it.
     """
-    read = {*map(address, new["pages"])} - {*map(address, new["unread"])}
+    unread = {*map(address, new["unread"]), *(sighting.page for sighting in unseen)}
+    read = {*map(address, new["pages"])} - unread
     own_page_read = new["url"] not in new["unread"]
 
-    def was_read(proof: Json) -> bool:
-        page = proof.get("page")
-        if address(page) in read or (state := coverage.state_of(page)) == "read":
-            return True
-        if page == old["url"]:
-            # The record has moved, and its new page speaks for it.
+    def was_read(page: str | None) -> bool:
+        if page == old["url"] and own_page(old):
+            # If the record has moved, its new page speaks for it.
             return own_page_read
+        if address(page) in read or address(page) in unread:
+            return address(page) in read
         # A page that nothing links to any more is gone, if nothing that might was missed.
-        return state is None and not (elsewhere or new["unread"])
+        state = coverage.state_of(page)
+        return state == "read" or (state is None and not unread)
 
-    fresh = _fresh_terms(old, new, shape)
+    fresh, times = _fresh_terms(old, new, shape), all_stale(old)
     for term, proof in old["evidence"].items():
-        if term in fresh or term not in old["fields"] or term not in shape.terms or was_read(proof):
+        if term in fresh or term not in old["fields"] or term not in shape.terms:
             continue
         # What the record's own page says now outweighs what any other said before.
-        if not (own_page_read and new["evidence"].get(term, {}).get("page") == new["url"]):
-            new["fields"][term], new["evidence"][term] = old["fields"][term], proof
+        is_outweighed = own_page_read and new["evidence"].get(term, {}).get("page") == new["url"]
+        if is_outweighed or was_read(proof.get("page")):
+            continue
+        if new["fields"].get(term) != old["fields"][term]:
+            new["stale"][term] = times[term]
+        new["fields"][term], new["evidence"][term] = old["fields"][term], proof
     if new["unread"]:
         _keep_attributes(old, new, prefer_old=not own_page_read)
     if not own_page_read and new["url"] == old["url"]:
-        new |= {name: old[name] for name in (*PLACE, "block", "confidence")}
+        new |= {name: old[name] for name in (*PLACE, "block", "confidence", "template")}
+
+
+def mark_old_pages(new: Json, coverage: Coverage) -> None:
+    """When the budget is spent an earlier copy stands in for a page, and its values are stale."""
+    for term, proof in new["evidence"].items():
+        seen = coverage.seen(proof.get("page"))
+        if seen and seen.fetched and "old" in seen.marks:
+            new["stale"][term] = time_text(seen.fetched)
 
 
 def _fresh_terms(old: Json, new: Json, shape: Shape) -> set[str]:
-    """A listing's word on a price that has changed is worth more than yesterday's detail page."""
+    """A listing's word on stock, or on a price that has changed, outweighs yesterday's page."""
+    was, now = old["fields"], new["fields"]
+    fresh = set()
+    if now.get("availability") not in (None, was.get("availability")):
+        fresh |= {"availability", "stock_quantity"}
     price = next(iter(shape.prices), "")
-    now = amount(new["fields"].get(price))
-    if now is None or now == amount(old["fields"].get(price)):
-        return set()
-    return {*shape.prices, *(term for term in WITH_PRICES if term in new["fields"])}
+    if amount(now.get(price)) not in (None, amount(was.get(price))):
+        fresh |= {*shape.prices, *(term for term in WITH_PRICES if term in now)}
+    return fresh
 
 
 def _keep_attributes(old: Json, new: Json, prefer_old: bool) -> None:
@@ -57,9 +90,9 @@ def _keep_attributes(old: Json, new: Json, prefer_old: bool) -> None:
     new["attributes"] = [*first["attributes"], *others]
 
 
-def keep_place(old: Json, new: Json, unseen: list[Source]) -> None:
+def keep_place(old: Json, new: Json, unseen: list[Sighting]) -> None:
     """Keep the categories of listings that this harvest did not see, and the place among them."""
-    categories = {name for source in unseen for name in source.categories}
+    categories = {name for sighting in unseen for name in sighting.categories}
     if categories:
         new["fields"]["categories"] = sorted(categories.union(new["fields"].get("categories", ())))
         if "categories" in old["evidence"]:
@@ -71,14 +104,16 @@ def keep_place(old: Json, new: Json, unseen: list[Source]) -> None:
         new |= {name: old[name] for name in PLACE}
 
 
-def keep_url(old: Json, new: Json, unseen: list[Source], coverage: Coverage) -> None:
+def keep_url(
+    old: Json, new: Json, unseen: list[Sighting], coverage: Coverage, lineage: Lineage
+) -> None:
     """A product with an address in each category has not moved when we see only some of them."""
     link = address(new["url"])
     if not unseen or link == address(old["url"]) or "url" not in old["fields"]:
         return
-    was_there = any(source["link"] == link for source in old["shown_on"])
+    was_there = any(sighting["link"] == link for sighting in old["shown_on"])
     out_of_sight = coverage.state_of(old["url"]) in (None, "unread")
-    if out_of_sight and (was_there or any(map(coverage.is_ours, unseen))):
+    if out_of_sight and (was_there or any(map(lineage.is_ours, unseen))):
         new["url"] = new["fields"]["url"] = old["url"]
         if "url" in old["evidence"]:
             new["evidence"]["url"] = old["evidence"]["url"]

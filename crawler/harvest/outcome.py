@@ -9,10 +9,12 @@ from crawler.harvest.policy import Policy
 from crawler.store import Store
 from crawler.store.models import CHANGE_KINDS, Harvest, Json, Loss
 from crawler.store.records import time_text
+from extraction.site import Doubt
 
 # How many lost pages the harvest itself names.
 NAMED_LOSSES = 100
 LONGEST_NAMED = 2000
+EXAMPLES_SHOWN = 2
 
 
 def judge_pages(store: Store, harvest: Harvest, policy: Policy) -> None:
@@ -34,35 +36,54 @@ def judge_pages(store: Store, harvest: Harvest, policy: Policy) -> None:
         **{state: states[state] for state in ("lost", "dead", "left")},
         "documents": sum(1 for _ in store.pages.documents(harvest)),
     }
-    harvest.reasons = _doubts(harvest, states, policy)
+    harvest.reasons = _shortfalls(harvest, states, policy)
     harvest.outcome = "partial" if harvest.reasons else "complete"
 
 
-def _doubts(harvest: Harvest, states: Counter[str], policy: Policy) -> list[str]:
-    doubts = []
+def _shortfalls(harvest: Harvest, states: Counter[str], policy: Policy) -> list[str]:
+    shortfalls = []
     if harvest.budget_spent:
-        doubts.append("The page budget (max_pages) was spent before the site was read whole.")
+        shortfalls.append("The page budget (max_pages) was spent before the site was read whole.")
     lost, tried = states["lost"], states["lost"] + states["read"]
     if listings := states["lost listings"]:
-        doubts.append(f"{listings} {'listing was' if listings == 1 else 'listings were'} lost.")
+        shortfalls.append(f"{listings} {'listing was' if listings == 1 else 'listings were'} lost.")
     elif lost > policy.lost_tolerance * tried:
-        doubts.append(
+        shortfalls.append(
             f"{lost} of {tried} pages could not be read, more than the tolerated "
             f"{100 * policy.lost_tolerance:g}%."
         )
-    return doubts
+    return shortfalls
 
 
-def drift_reason(harvest: Harvest, signs: list[str]) -> str:
-    return (
-        f"Drift: {'; '.join(signs)}. The old records are kept; if the site really changed so, run "
+def judge_records(harvest: Harvest, unread: int, policy: Policy) -> None:
+    """Pages may all seem read and yet not give their records, as when a listing answers 404."""
+    records = harvest.counts["records"]
+    if not harvest.reasons and unread > policy.lost_tolerance * records:
+        reason = f"{unread:,} of {records:,} records could not be read, and keep their old values."
+        harvest.reasons, harvest.outcome = [reason], "partial"
+
+
+def held_reasons(harvest: Harvest, signs: list[str], doubts: list[Doubt]) -> list[str]:
+    causes = [f"Drift: {'; '.join(signs)}."] if signs else []
+    causes += [doubt.message for doubt in doubts]
+    causes[-1] += (
+        " The old records are kept; if the site really changed so, run "
         f"`logicaldoc harvests accept {harvest.id}`."
     )
+    return causes
 
 
 def tally(counts: Mapping[str, int]) -> str:
     """Such as "2 new, 9 changed"; empty when nothing changed."""
-    return ", ".join(f"{counts[kind]:,} {kind}" for kind in CHANGE_KINDS if counts.get(kind))
+    kinds = ", ".join(f"{counts[kind]:,} {kind}" for kind in CHANGE_KINDS if counts.get(kind))
+    reread = counts.get("reread")
+    return f"{kinds}; {reread:,} by a new reading of the same pages" if reread else kinds
+
+
+def doubt_lines(doubt: Doubt) -> list[str]:
+    examples = [f"  for example {url}" for url in doubt.examples[:EXAMPLES_SHOWN]]
+    advice = [f"  To settle it: {doubt.advice}"] if doubt.advice else []
+    return [f"Doubt: {doubt.message}", *examples, *advice]
 
 
 def describe(harvest: Harvest) -> Json:

@@ -12,6 +12,15 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Expectations:
+    """What the user knows of a site. A harvest that misses any of it is held."""
+
+    currency: str = ""
+    records: int = 0
+    terms: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
 class Policy:
     # The share of pages that may be lost in a complete harvest, if none is a listing.
     lost_tolerance: float = 0.01
@@ -23,6 +32,7 @@ class Policy:
     webhook_url: str = field(default="", repr=False)
     resume_within: timedelta = RESUME_WITHIN
     patience: float = PATIENCE
+    expected: Expectations = field(default_factory=Expectations)
 
     @classmethod
     def from_settings(cls, settings: "BaseSettings") -> Self:
@@ -34,4 +44,9 @@ class Policy:
             webhook_url=settings["WEBHOOK_URL"],
             resume_within=timedelta(hours=settings.getfloat("RESUME_HOURS")),
             patience=settings.getfloat("STORE_PATIENCE"),
+            expected=Expectations(
+                currency=settings["EXPECT_CURRENCY"].strip().upper(),
+                records=settings.getint("EXPECT_RECORDS"),
+                terms=tuple(term.strip() for term in settings.getlist("EXPECT_TERMS") if term),
+            ),
         )

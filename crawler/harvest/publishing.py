@@ -1,22 +1,22 @@
-"""Ends a harvest: its records are staged, judged, and only then published.
-
-Saving the state "publishing" is the point of no return. Before it the published records are
-untouched; after it, whoever next holds the site's lock completes the work from what is staged.
-"""
+"""Ends a harvest: its records are planned, judged, staged, and only then published."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import groupby
+from operator import attrgetter
 
 from crawler.errors import StoreError, UsageError
-from crawler.harvest.doubts import IsWithdrawn, without_asking
-from crawler.harvest.outcome import drift_reason, judge_pages
+from crawler.harvest.causes import reading_of
+from crawler.harvest.holding import lapsed_corrections, missed_expectations, unstyled_pages
+from crawler.harvest.outcome import held_reasons, judge_pages, judge_records
 from crawler.harvest.planning import Plan
 from crawler.harvest.policy import Policy
 from crawler.harvest.webhook import announce
 from crawler.redaction import redact
 from crawler.store import Store
+from crawler.store.findings import Finding
 from crawler.store.models import Harvest, Json, now
 from crawler.store.scratch import scratch_database
 from extraction.identity import Shape
@@ -26,37 +26,67 @@ from extraction.schemas import Schema
 logger = logging.getLogger(__name__)
 
 
+# Reads an earlier harvest's stored pages as the present harvest reads its own.
+Reread = Callable[[Harvest], Iterable[Record]]
+
+
 def publish(
     store: Store,
     harvest: Harvest,
     records: Iterable[Record],
     schemas: Sequence[Schema],
     policy: Policy,
-    is_withdrawn: IsWithdrawn = without_asking,
+    reread: Reread | None = None,
+    dropped: Collection[str] = (),
 ) -> Harvest:
     """End a harvest whose pages are stored and arranged, and give it with its outcome.
 
-    If it had already begun to publish, that is completed and `records` is not read.
-    `is_withdrawn` asks the site whether a missing record's own page is gone too.
+    If it had already begun to publish, that is completed and `records` is not read. Without
+    `reread`, each change is put down to the site. `dropped` has the `thing_key` of each record
+    that was read, but that the user does not want.
     """
-    if _current(store, harvest).state == "running":
-        for schema in schemas:
-            store.describe(schema)
-        shapes = [Shape.of(schema) for schema in schemas]
-        harvest = replace(harvest, shapes=shapes)
-        _stage_and_publish(store, harvest, map(_as_found, records), policy, is_withdrawn)
-    else:
+    if _current(store, harvest).state != "running":
         store.publications.complete(harvest.job.site)
+        return _conclude(store, _current(store, harvest), policy)
+    for schema in schemas:
+        store.describe(schema)
+    harvest.shapes = [Shape.of(schema) for schema in schemas]
+    harvest.reading = reading_of(store, harvest)
+    with scratch_database() as scratch:
+        plan = Plan(store, harvest, scratch)
+        plan.take(map(_as_found, records), dropped)
+        if reread:
+            for earlier in plan.read_otherwise():
+                logger.info("Reading harvest %s anew, to compare like with like", earlier.id)
+                plan.take_rereading(earlier, map(_as_found, reread(earlier)))
+        judge_pages(store, harvest, policy)
+        with store.publications.exclusively(harvest.job.site):
+            if _current(store, harvest).state == "running":
+                plan.make()
+                judged = _counted(harvest, plan, policy)
+                _commit(store, judged, plan, _objections(store, judged, plan, policy))
     return _conclude(store, _current(store, harvest), policy)
 
 
 def accept(store: Store, harvest: Harvest, policy: Policy) -> Harvest:
-    """Publish a harvest that was held for drift."""
+    """Publish a harvest that was held. Records of which there is later news stay as they are."""
     if harvest.state == "publishing":
         return publish(store, harvest, (), (), policy)
     _check_acceptable(store, harvest)
-    trusting = replace(policy, drift_tolerance=1)
-    _stage_and_publish(store, replace(harvest), _as_held(store, harvest), trusting, None)
+    harvest = replace(harvest)
+    with scratch_database() as scratch:
+        plan = Plan(store, harvest, scratch)
+        plan.take(_as_held(finding) for finding in _staged(store, harvest) if finding.found)
+        for key, findings in groupby(_staged(store, harvest), attrgetter("reread_from")):
+            if key and (earlier := store.harvests.get(key)):
+                plan.take_rereading(earlier, (finding.record for finding in findings))
+        judge_pages(store, harvest, policy)
+        with store.publications.exclusively(harvest.job.site):
+            _check_acceptable(store, _current(store, harvest))
+            plan.make(
+                {one.record["_id"] for one in _staged(store, harvest) if one.change == "gone"}
+            )
+            _commit(store, _counted(harvest, plan, policy), plan, [])
     return _conclude(store, _current(store, harvest), policy)
 
 
@@ -74,48 +104,48 @@ def fail(store: Store, harvest: Harvest, cause: str, policy: Policy) -> Harvest:
 
 
 def _as_found(record: Record) -> Json:
-    return record.to_dict() | {"pages": record.pages or [record.url or ""], "unread": record.unread}
+    pages = record.pages or [record.url or ""]
+    return record.to_dict() | {"pages": pages, "unread": record.unread, "template": record.template}
 
 
-def _as_held(store: Store, harvest: Harvest) -> Iterator[Json]:
-    for _, _, finding in store.findings.staged(harvest):
-        if finding and finding.found:
-            yield finding.record | {"pages": [s["page"] for s in finding.shown_on], "unread": []}
+def _staged(store: Store, harvest: Harvest) -> Iterator[Finding]:
+    return (finding for _, _, finding in store.findings.held(harvest) if finding)
 
 
-def _stage_and_publish(
-    store: Store,
-    harvest: Harvest,
-    records: Iterable[Json],
-    policy: Policy,
-    is_withdrawn: IsWithdrawn | None,
-) -> None:
-    """Without `is_withdrawn` nothing is doubted: the user has vouched for the harvest."""
-    judge_pages(store, harvest, policy)
-    with scratch_database() as scratch:
-        plan = Plan(store, harvest, scratch)
-        plan.take(records)
-        with store.publications.exclusively(harvest.job.site):
-            if harvest.state == "held":
-                _check_acceptable(store, _current(store, harvest))
-            elif _current(store, harvest).state != "running":
-                return
-            plan.make()
-            signs = plan.drift(policy.drift_tolerance, store.harvests.moved_from(harvest))
-            if is_withdrawn and not signs:
-                plan.put_off_doubts(is_withdrawn)
-            store.findings.stage(
-                harvest, plan.findings(), held=bool(signs) or harvest.state == "held"
-            )
-            _commit(store, harvest, plan, signs)
+def _as_held(finding: Finding) -> Json:
+    """Format 1 kept no more of a held record than the pages that showed it."""
+    pages = [sighting["page"] for sighting in finding.shown_on]
+    return {"pages": pages, "unread": [], "template": ""} | finding.record
 
 
-def _commit(store: Store, harvest: Harvest, plan: Plan, signs: list[str]) -> None:
-    harvest.counts |= plan.counts()
-    if signs:
+def _counted(harvest: Harvest, plan: Plan, policy: Policy) -> Harvest:
+    counted = replace(harvest, counts=harvest.counts | plan.counts)
+    judge_records(counted, plan.unread, policy)
+    return counted
+
+
+def _objections(store: Store, harvest: Harvest, plan: Plan, policy: Policy) -> list[str]:
+    """The reasons to hold the harvest. The doubts among them become its own."""
+    last = store.harvests.last(harvest.job, ["published"], rereadings=True)
+    records = (one.record for one in plan.findings() if one.found or one.kept)
+    missed = list(missed_expectations(policy.expected, records))
+    unstyled, unstyled_holds = unstyled_pages(store, harvest, last)
+    holding = [*lapsed_corrections(harvest, last), *missed, *(unstyled if unstyled_holds else ())]
+    harvest.doubts = [*harvest.doubts, *missed, *unstyled]
+    known = {warning for warning, _ in last.stats.get("warnings", ())} if last else set()
+    warnings = harvest.stats.get("warnings", ())
+    harvest.stats["new_warnings"] = [one for one in warnings if one[0] not in known]
+    signs = plan.drift(policy.drift_tolerance, store.harvests.moved_from(harvest))
+    return held_reasons(harvest, signs, holding) if signs or holding else []
+
+
+def _commit(store: Store, harvest: Harvest, plan: Plan, objections: list[str]) -> None:
+    if objections:
+        store.findings.hold(harvest, plan.held_findings())
         harvest.state, harvest.outcome, harvest.finished = "held", "drift", now()
-        harvest.reasons.insert(0, drift_reason(harvest, signs))
+        harvest.reasons = [*objections, *harvest.reasons]
     else:
+        store.findings.stage(harvest, plan.findings())
         harvest.state = "publishing"
     store.publications.commit(harvest)
 
@@ -132,12 +162,12 @@ def _conclude(store: Store, harvest: Harvest, policy: Policy) -> Harvest:
 
 def _check_acceptable(store: Store, harvest: Harvest) -> None:
     if harvest.state != "held":
-        raise UsageError(f"The harvest {harvest.id} is {harvest.state}, not held for drift.")
-    for later in store.harvests.find(key=harvest.job.key):
-        if later.seq > harvest.seq and later.state == "published":
-            raise UsageError(
-                f"The harvest {harvest.id} is out of date: {later.id} has been published since."
-            )
+        raise UsageError(f"The harvest {harvest.id} is {harvest.state}, not held.")
+    later = store.harvests.last(harvest.job, ["published"])
+    if later and later.seq > harvest.seq:
+        raise UsageError(
+            f"The harvest {harvest.id} is out of date: {later.id} has been published since."
+        )
 
 
 def _current(store: Store, harvest: Harvest) -> Harvest:

@@ -2,8 +2,10 @@
 
 import json
 import logging
+import threading
 import time
 from base64 import b64encode
+from concurrent.futures import Future, wait
 from dataclasses import replace
 from http import HTTPStatus
 from http.client import HTTPException
@@ -47,9 +49,7 @@ def notify(url: str, outcome: Json) -> None:
     for pause in PAUSES_SECONDS:
         time.sleep(pause)
         try:
-            request.build_opener(NoRedirects).open(
-                _post(url, outcome), None, TIMEOUT_SECONDS
-            ).close()
+            _send(_post(url, outcome))
             return
         except HTTPError as error:
             cause = f"it answered {error.code}"
@@ -61,6 +61,23 @@ def notify(url: str, outcome: Json) -> None:
             cause = "its URL or its answer is malformed"
             break
     logger.warning("The webhook was not told of this harvest: %s.", cause)
+
+
+def _send(post: request.Request) -> None:
+    """A socket's timeout begins anew with each byte, so the whole is timed from another thread."""
+    sent: Future[None] = Future()
+
+    def send() -> None:
+        try:
+            request.build_opener(NoRedirects).open(post, None, TIMEOUT_SECONDS).close()
+            sent.set_result(None)
+        except Exception as error:
+            sent.set_exception(error)
+
+    threading.Thread(target=send, name="webhook", daemon=True).start()
+    if not wait([sent], TIMEOUT_SECONDS).done:
+        raise TimeoutError(f"it did not answer in {TIMEOUT_SECONDS} seconds")
+    sent.result()
 
 
 def _post(url: str, outcome: Json) -> request.Request:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from crawler.analysis.analyser import AnalysisConfig
 from crawler.frontier.scheduler import Scheduler
 from crawler.harvest.policy import Policy
+from crawler.harvest.publishing import Reread
 from crawler.middlewares.component import Component
 from crawler.pipelines.reading import Reader
 from crawler.store.writer import StoreWriter
@@ -15,6 +16,7 @@ class Context:
     config: AnalysisConfig
     policy: Policy
     reader: Reader
+    reread: Reread
     scheduler: Scheduler
     writer: StoreWriter
 

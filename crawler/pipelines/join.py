@@ -1,20 +1,16 @@
 """The second step: each page's tree waits in the store, and when all are there they are joined."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from itertools import islice
 
 from crawler.frontier import losses
 from crawler.frontier.policy import LinkPolicy
 from crawler.frontier.request import PageRequest
-from crawler.harvest.policy import Policy
-from crawler.harvest.publishing import publish
 from crawler.pipelines.context import Pipeline
 from crawler.pipelines.items import Kept, PageItem, ThingItem
 from crawler.pipelines.reading import Read
-from crawler.pipelines.site import StoredSite, read_records
-from crawler.store import Store
-from crawler.store.models import Harvest, StoredPage
-from extraction.schemas import Schema
+from crawler.pipelines.site import StoredSite
+from crawler.store.models import StoredPage
 
 THINGS_AT_A_TIME = 16
 
@@ -51,14 +47,6 @@ class JoinPipeline(Pipeline):
             for page in pages:
                 await scheduler.claim(page.url)
         scheduler.settle(asked, pages, read.source)
-
-
-def join_and_publish(
-    store: Store, harvest: Harvest, schemas: Sequence[Schema], policy: Policy
-) -> Harvest:
-    """End a harvest whose pages are all stored, with no spider and so with no user's pipeline."""
-    records = read_records(store, harvest, schemas) if harvest.state == "running" else ()
-    return publish(store, harvest, records, schemas, policy)
 
 
 def _pages_of(asked: PageRequest, read: Read) -> list[StoredPage]:

@@ -19,6 +19,7 @@ class ItemProcessor(ItemPipelineManager):
         super().__init__(*pipelines, crawler=crawler)
         self._stats = crawler.stats
         store = [isinstance(pipeline, StorePipeline) for pipeline in pipelines].index(True)
+        self._store: StorePipeline = pipelines[store]
         self._after_store = ItemPipelineManager(*pipelines[store + 1 :], crawler=crawler)
 
     async def process_item_async(self, item: Any) -> Any:
@@ -30,6 +31,8 @@ class ItemProcessor(ItemPipelineManager):
         except Kept:
             item.passage.set_result(None)
         except DropItem:
+            if isinstance(item, ThingItem) and item.record:
+                self._store.note_dropped(item.record)
             item.passage.set_result(None)
             raise
         except Exception as error:

@@ -15,6 +15,7 @@ from crawler.harvest.publishing import publish
 from crawler.pipelines.context import Pipeline
 from crawler.pipelines.items import Kept
 from crawler.pipelines.records import passing
+from extraction.identity import Shape, thing_key
 from extraction.records import Attribute, Record
 
 
@@ -31,6 +32,7 @@ class StorePipeline(Pipeline):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._count = 0
+        self._dropped: set[str] = set()
         with _on_disk():
             self._gathered = TemporaryFile()  # noqa: SIM115
 
@@ -41,10 +43,21 @@ class StorePipeline(Pipeline):
         self._count += 1
         raise Kept("it waits for the other records")
 
+    def note_dropped(self, record: Record) -> None:
+        """A record that a user's pipeline refuses is gone, though the site still has it."""
+        [schema] = (one for one in self.context.config.schemas if one.name == record.schema)
+        self._dropped.add(thing_key(record.to_dict(), Shape.of(schema)))
+
     async def publish(self) -> None:
         """End the harvest. If a killed process had begun that, no record needs to be gathered."""
         context, writer = self.context, self.context.writer
-        arguments = (self._records(), context.config.schemas, context.policy)
+        arguments = (
+            self._records(),
+            context.config.schemas,
+            context.policy,
+            context.reread,
+            self._dropped,
+        )
         writer.harvest = await writer.call(publish, writer.store, writer.harvest, *arguments)
 
     def close_spider(self) -> None:

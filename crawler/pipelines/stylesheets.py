@@ -90,7 +90,7 @@ class Stylesheets:
         self._crawler.stats.inc_value("stylesheets/failed")
         action = "Using the last copy of" if known else "Skipped"
         logger.warning("%s the stylesheet %s: %s", action, url, cause)
-        return known or StoredSheet(url=url)
+        return known or StoredSheet(url=url, cause=cause)
 
     async def _download(self, page: str, url: str, known: StoredSheet | None) -> Response:
         trail = [page]

@@ -20,12 +20,14 @@ from crawler.frontier.scheduler import Scheduler
 from crawler.frontier.shared.sharing import Sharing
 from crawler.harvest import publishing
 from crawler.harvest.policy import Policy
+from crawler.harvest.screening import screen_pages
 from crawler.pipelines.context import Context
 from crawler.pipelines.items import ThingItem
 from crawler.pipelines.join import JoinPipeline
 from crawler.pipelines.reading import Reader
 from crawler.pipelines.site import StoredSite
 from crawler.pipelines.store import StorePipeline
+from crawler.reextraction import Rereader
 from crawler.spiders.arguments import Arguments
 from crawler.spiders.effort import effort_of
 from crawler.spiders.rounds import Rounds
@@ -71,6 +73,7 @@ class Harvesting:
             config=arguments.config,
             policy=policy,
             reader=Reader(crawler, writer, self._pool, renderer),
+            reread=Rereader(writer.store, arguments.config, crawler.settings).records,
             scheduler=scheduler,
             writer=writer,
         )
@@ -170,6 +173,7 @@ class Harvesting:
         store, harvest, config = self._writer.store, self.harvest, self._arguments.config
         harvest.budget_spent = self._queue.waiting > 0
         harvest.stats = effort_of(store, harvest) | {"schema_sources": config.sources}
+        screen_pages(store, harvest)
         return StoredSite(store, harvest, config.schemas)
 
     def _measure(self) -> Progress:

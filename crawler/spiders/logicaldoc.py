@@ -152,6 +152,9 @@ class LogicalDocSpider(Spider):
     async def _finish(self) -> AsyncIterator[object]:
         async for thing in self._harvesting.finish():
             yield thing
+        if self._harvesting.harvest.state == "held":
+            # The feeds stay as the last harvest that was trusted left them.
+            return
         if wants_columns(self.settings):
             self.columns = await self._harvesting.columns()
         async for record in self._harvesting.records():

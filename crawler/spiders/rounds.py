@@ -4,7 +4,11 @@ import logging
 
 from crawler.frontier.checkpoint import pages_spent
 from crawler.frontier.queue import Entry
+from crawler.frontier.request import URGENT
 from crawler.frontier.scheduler import Scheduler
+from crawler.harvest.checks import pages_to_check
+from crawler.harvest.coverage import CHECK
+from crawler.store.models import QueuedLink
 from crawler.store.writer import StoreWriter
 
 logger = logging.getLogger(__name__)
@@ -18,6 +22,7 @@ class Rounds:
         self._writer = writer
         self._budget = budget
         self._shared = shared
+        self._has_checked = False
 
     async def open_next(self) -> list[Entry] | None:
         """The entries to add to the queue for another round; None when the walk is over."""
@@ -32,7 +37,12 @@ class Rounds:
         if missing or (queue.waiting and left > 0):
             await queue.open_round(max(left, 0), seen)
             return missing
-        return None
+        urls = await writer.call(pages_to_check, writer.store, writer.harvest)
+        if not urls or self._has_checked:
+            return None
+        self._has_checked, start = True, writer.harvest.job.start
+        await queue.open_round(len(urls), seen)
+        return [Entry(QueuedLink(url, URGENT, start, CHECK), forced=True) for url in urls]
 
     async def _missing(self) -> tuple[list[Entry], list[str]]:
         """What the store wants and the queue has forgotten; and the keys that are not new."""

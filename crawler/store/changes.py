@@ -65,6 +65,11 @@ class Changes:
             self._backend.put(COUNTERS, [{"_id": FORGOTTEN, "value": self._last()}])
             self._backend.delete(CHANGES, {"site": site})
 
+    def last_of(self, record: str) -> Json | None:
+        where = {"record": record}
+        rows = self._backend.select(CHANGES, where, order=["seq"], descending=True, limit=1)
+        return _change(rows[0]) if rows else None
+
     def _last(self) -> int:
         rows = self._backend.select(
             CHANGES, {}, columns=["seq"], order=["seq"], descending=True, limit=1

@@ -6,12 +6,13 @@ once, ends the same.
 
 from crawler.batching import batches
 from crawler.store.backends.base import Backend
+from crawler.store.findings import END
 from crawler.store.layout import CHANGES, COUNTERS, FINDINGS, HARVESTS, PAGES, RECORDS, SEQUENCE
 
 
 def migrate(backend: Backend) -> None:
     """Format 1 ordered all things by the ids of harvests. Give them numbers in that order."""
-    harvests = list(backend.scan(HARVESTS, {}, columns=["job", "started", "seq"]))
+    harvests = list(backend.scan(HARVESTS, {}, columns=["job", "started", "seq", "state"]))
     backend.add(COUNTERS, [{"_id": SEQUENCE, "value": len(harvests)}])
     # By harvest: when its pages were fetched, which for a rereading was in another harvest.
     fetches: dict[str, tuple[int, object]] = {}
@@ -23,6 +24,8 @@ def migrate(backend: Backend) -> None:
         unnumbered = {"harvest": key, "seq": None}
         backend.update(PAGES, unnumbered, {"seq": seq, "fetched": fetched, "summary": None})
         backend.update(FINDINGS, unnumbered, {"seq": seq})
+        if harvest["state"] == "held":
+            _set_apart(backend, key)
         backend.update(RECORDS, unnumbered | {"status": "active"}, {"seq": seq})
         gone = backend.scan(CHANGES, {"harvest": key, "change": "gone"}, ["seq"], ["record"])
         for batch in batches(change["record"] for change in gone):
@@ -31,3 +34,12 @@ def migrate(backend: Backend) -> None:
             backend.update(CHANGES, {"harvest": key, "cause": None}, {"cause": "reading"})
         backend.patch(HARVESTS, [{"_id": key, "seq": number, "fetched": fetched}])
     backend.update(CHANGES, {"cause": None}, {"cause": "site"})
+
+
+def _set_apart(backend: Backend, harvest: str) -> None:
+    """Move a held harvest's findings to the positions that held ones now have."""
+    where = {"harvest": harvest, "position": {"$gte": 0}}
+    for batch in batches(backend.scan(FINDINGS, where, ["position"])):
+        moved = [row | {"position": row["position"] - END} for row in batch]
+        backend.put(FINDINGS, [row | {"_id": f"{harvest}:{row['position']}"} for row in moved])
+    backend.delete(FINDINGS, where)

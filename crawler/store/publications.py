@@ -86,7 +86,8 @@ class Publications:
             self._workers.confirm(_lock(harvest.job.site))
             known = [key for key, _, finding in batch if finding and finding.change != "new"]
             times = self._backend.get(RECORDS, known, TIMES)
-            written, touched, changes = [], [], []
+            written, touched = [], []
+            changes: list[Json] = []
             for key, seq, finding in batch:
                 if finding:
                     shape = shapes.get(finding.record["schema"]) or Shape(name="")

@@ -14,6 +14,8 @@ SHAPE = (
     *("_id", "site", "schema", "url", "document", "path", "block"),
     *("fields", "attributes", "evidence", "confidence"),
 )
+# What publishing writes of a record, besides its status and its times.
+WRITTEN = (*SHAPE, "stale", "template")
 STORED_SHAPE = (*SHAPE, "stale", "status", "first_seen", "last_seen")
 
 
@@ -41,7 +43,7 @@ class Records:
         They come as they are stored now, but those of a held harvest as it found them.
         """
         if harvest.state == "held":
-            for _, _, finding in self._findings.staged(harvest):
+            for _, _, finding in self._findings.held(harvest):
                 if finding and (finding.found if found else finding.change == "gone"):
                     yield {name: finding.record[name] for name in SHAPE}
             return
@@ -60,7 +62,11 @@ class Records:
         return self._backend.count(RECORDS, {"site": site, "status": "active", **where})
 
     def rows(self, ids: Iterable[str], columns: Sequence[str] = ()) -> dict[str, Row]:
-        return self._backend.get(RECORDS, ids, columns)
+        rows = self._backend.get(RECORDS, ids, columns)
+        for row in rows.values():
+            # A process of the last release, still at work during the migration, gave it none.
+            row["seq"] = row.get("seq") or 0
+        return rows
 
     def scan(self, site: str, schema: str, columns: Sequence[str]) -> Iterator[Row]:
         """These columns of all the site's records of a schema, the gone ones too."""

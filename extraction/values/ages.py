@@ -4,6 +4,7 @@ A page does not say when it was written, so the day itself is unknown.
 """
 
 import re
+from dataclasses import dataclass
 from datetime import timedelta
 from functools import cache
 from typing import Literal
@@ -23,6 +24,21 @@ UNITS: dict[Unit, tuple[timedelta, str]] = {
 # Between them, these counts take every plural form of our languages.
 PLURAL_COUNTS = (1, 2, 5)
 NAMED_DAYS = {"today": "-P0D", "yesterday": "-P1D"}
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    count: int
+    unit: timedelta
+
+
+def span_of(value: object) -> Span | None:
+    """How long an age is, if the value is one."""
+    if isinstance(value, str) and (count := re.fullmatch(r"-PT?(\d{1,3})[A-Z]", value)):
+        for unit, duration in UNITS.values():
+            if duration.format(count[1]) == value:
+                return Span(int(count[1]), unit)
+    return None
 
 
 def find_age(text: str, language: str | None) -> Found | None:

@@ -6,6 +6,7 @@ night(store, {"kitchen": [product("kettle", price="55.00")], "garden": LOST})
 from dataclasses import replace
 from itertools import islice
 
+from crawler.harvest.checks import pages_to_check
 from crawler.harvest.policy import Policy
 from crawler.harvest.publishing import publish
 from crawler.store.models import Job, Place, QueuedLink, StoredPage, content_hash
@@ -38,6 +39,10 @@ class Walk:
     def __init__(self, categories, *, host=HOST, only=None, broken=None, per_page=50):
         self.host, self.broken = host, broken or {}
         self.pages, self.places, self._records = {}, {}, {}
+        # A product lives on while any category has it, and behind a broken one.
+        shelves = [one for one in categories.values() if one not in (LOST, DEAD)]
+        self._for_sale = {f"/p/{one['slug']}" for shelf in shelves for one in shelf}
+        self._is_blind = len(shelves) < len(categories)
         self.start = f"{host}/{only}/" if only else f"{host}/"
         if not only:
             self._page(
@@ -49,6 +54,14 @@ class Walk:
     @property
     def records(self):
         return list(self._records.values())
+
+    def checked(self, url):
+        """What an address answers when nothing links to it."""
+        path = url.removeprefix(self.host)
+        lives = path in self._for_sale or self._is_blind
+        if self.broken.get(path) == DEAD or not lives:
+            return StoredPage(url=url, state="dead", status=404)
+        return StoredPage(url=url, status=200, kind="detail")
 
     def _category(self, name, products, parent, per_page):
         if products in (LOST, DEAD):
@@ -118,6 +131,7 @@ def begin(store, walk, site=SITE):
     store.sources.put({page.content_hash: source for page, source in pages if source})
     store.pages.put(harvest, [page for page, _ in pages])
     store.pages.arrange(harvest, walk.places.items())
+    store.pages.put(harvest, [walk.checked(url) for url in pages_to_check(store, harvest)])
     return harvest
 
 
@@ -127,11 +141,7 @@ def night(store, categories, *, site=SITE, policy=None, budget_spent=False, **wa
     harvest = begin(store, walk, site)
     schemas = [load_schema("product")]
     harvest.budget_spent = budget_spent
-
-    def is_withdrawn(url):
-        return walk.broken.get(url.removeprefix(walk.host)) == DEAD
-
-    return publish(store, harvest, walk.records, schemas, policy or Policy(), is_withdrawn)
+    return publish(store, harvest, walk.records, schemas, policy or Policy())
 
 
 def by_name(store, status="active", site=SITE):

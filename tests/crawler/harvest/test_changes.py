@@ -2,7 +2,6 @@
 
 import pytest
 
-from crawler.harvest.policy import Policy
 from tests.support.harvesting import DEAD, LOST, by_name, changes_of, goods, night, product
 
 KETTLE = product("kettle", {"Capacity": "1.5 l"}, name="Kettle Pro", brand="Boil")
@@ -10,7 +9,7 @@ SHOP = {"kitchen": [KETTLE, *goods(5, "pan")], "garden": goods(6, "pot")}
 
 
 def without_times(records):
-    return {name: {**record, "last_seen": None} for name, record in records.items()}
+    return {name: {**record, "last_seen": None, "stale": None} for name, record in records.items()}
 
 
 def test_an_unchanged_site_gives_no_changes_and_is_seen_again(store):
@@ -80,7 +79,9 @@ def test_an_error_neither_removes_nor_thins_a_record(store, broken):
     for _ in range(2):
         assert changes_of(store, night(store, SHOP, per_page=2, broken=broken)) == []
         assert without_times(by_name(store)) == without_times(before)
+        assert any("stale" in record for record in by_name(store).values())
     assert changes_of(store, night(store, SHOP, per_page=2)) == []
+    assert not any("stale" in record for record in by_name(store).values())
 
 
 def test_a_record_that_slid_onto_a_lost_page_stays(store):
@@ -108,13 +109,6 @@ def test_a_product_that_moves_into_a_lost_category_is_not_gone(store, trouble):
     assert changes_of(store, third) == [("changed", "Pot-0")]
 
 
-def test_a_listing_that_stays_lost_does_not_keep_the_others_products_for_ever(store):
-    night(store, SHOP)
-    shop = {"kitchen": LOST, "garden": SHOP["garden"][1:]}
-    nights = [changes_of(store, night(store, shop, policy=Policy(keep_pages=0))) for _ in range(3)]
-    assert nights == [[], [], [("gone", "Pot-0")]]
-
-
 def test_the_listing_gives_a_new_price_while_the_detail_page_is_lost(store):
     night(store, SHOP)
     dearer = {**KETTLE, "fields": {**KETTLE["fields"], "price": "11.00"}}
@@ -125,7 +119,7 @@ def test_the_listing_gives_a_new_price_while_the_detail_page_is_lost(store):
 
 def test_a_spent_budget_removes_nothing(store):
     night(store, SHOP)
-    second = night(store, {"kitchen": [KETTLE]}, budget_spent=True)
+    second = night(store, {**SHOP, "garden": LOST}, budget_spent=True)
     assert (second.outcome, changes_of(store, second)) == ("partial", [])
     assert "budget" in second.reasons[0]
 
@@ -141,10 +135,11 @@ def test_a_category_that_the_site_no_longer_links_to_is_gone(store):
     assert changes_of(store, night(store, SHOP)) == [("gone", "Candle")]
 
 
-def test_a_listing_that_stays_dead_is_gone_in_the_end(store):
+def test_the_products_of_a_dead_listing_go_only_with_their_own_pages(store):
     night(store, {**SHOP, "gifts": [product("candle")]})
-    nights = [changes_of(store, night(store, {**SHOP, "gifts": DEAD})) for _ in range(3)]
-    assert nights == [[], [], [("gone", "Candle")]]
+    assert [changes_of(store, night(store, {**SHOP, "gifts": DEAD})) for _ in range(3)] == [[]] * 3
+    last = night(store, {**SHOP, "gifts": DEAD}, broken={"/p/candle": DEAD})
+    assert changes_of(store, last) == [("gone", "Candle")]
 
 
 def test_a_product_of_two_categories_harvested_apart(store):

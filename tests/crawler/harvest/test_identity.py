@@ -24,6 +24,7 @@ from tests.support.harvesting import (
 
 OTHERS = goods(4)
 KETTLE = {"name": "Kettle Pro", "sku": "K-1"}
+LOOKS = {"sku": None, "image": f"{HOST}/k.jpg", "description": "It boils."}
 
 
 def ids(store):
@@ -39,7 +40,7 @@ def ids(store):
         (product("k", **KETTLE), product("k", name="Kettle Pro", sku=None)),
         (product("k", **KETTLE), product("moved", **KETTLE)),
         (product("k", **KETTLE), product("moved", name="Water boiler", sku="K-1", price="9.00")),
-        (product("k", sku=None), product("k", sku=None, name="Water boiler", price="9.00")),
+        (product("k", **LOOKS), product("k", **LOOKS, name="Water boiler", price="9.00")),
         (product("k", sku=None), product("moved", sku=None, name="K", price="9.00")),
         (product("k", gtin="4006381333931"), product("moved", gtin="4006381333931")),
     ],
@@ -93,10 +94,22 @@ def test_a_code_in_another_category_is_another_product(store):
     assert changes_of(store, night(store, shop, only="tools")) == [("new", "Spade")]
 
 
-def test_a_url_given_to_another_product_is_another_record(store):
-    night(store, {"all": [product("offer", name="Kettle", sku="K-1"), *OTHERS]})
-    second = night(store, {"all": [product("offer", name="Garden spade", sku="S-9"), *OTHERS]})
-    assert changes_of(store, second) == [("gone", "Kettle"), ("new", "Garden spade")]
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ({"sku": "K-1"}, {"name": "Garden spade", "sku": "S-9"}),
+        ({"sku": "K-1"}, {"name": "Kettle Pro II", "sku": "K-2"}),
+        ({"sku": None}, {"name": "Garden spade", "sku": None, "price": "12.00"}),
+        (
+            LOOKS,
+            {"name": "Spade", "sku": None, "image": f"{HOST}/s.jpg", "description": "It digs."},
+        ),
+    ],
+)
+def test_a_url_given_to_another_product_is_another_record(store, before, after):
+    night(store, {"all": [product("offer", name="Kettle Pro", **before), *OTHERS]})
+    second = night(store, {"all": [product("offer", **after), *OTHERS]})
+    assert changes_of(store, second) == [("gone", "Kettle Pro"), ("new", after["name"])]
 
 
 def test_an_id_is_never_given_twice(store):

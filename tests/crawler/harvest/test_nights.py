@@ -137,7 +137,7 @@ def test_an_emptied_shop_is_held_until_it_is_accepted(nights):
 
 
 @on_sqlite
-def test_a_notice_in_unknown_words_is_believed_only_the_second_time(nights):
+def test_a_notice_in_unknown_words_is_no_news(nights):
     shop, server, ids = nights.shop, nights.server, nights.ids()
     notice = "<title>Whoops</title><h1>Whoops</h1><p>Our catalogue is having a nap."
     name, category = next(iter(CATEGORIES.items()))
@@ -149,7 +149,9 @@ def test_a_notice_in_unknown_words_is_believed_only_the_second_time(nights):
     server.answer(shop.products[-1].path, redirect("/", 302))
     server.answer(shop.products[-2].path, redirect("/p/whoops", 302))
     server.answer("/p/whoops", notice)
-    assert "for lack of sure news" in nights.harvest().stderr
+    assert "marked as stale" in nights.harvest().stderr
     assert list(nights.changes()) == [ids[withdrawn.sku]]
     nights.harvest()
-    assert "sku" in nights.changes()[ids[silenced.sku]]["before"]
+    stale = {one["_id"]: one.get("stale", {}) for one in nights.read("export")}
+    assert "sku" in stale[ids[silenced.sku]]
+    assert nights.read("harvests")[-1]["counts"]["changed"] == 0

@@ -1,0 +1,130 @@
+"""An upgrade is not news: tells what the site changed from what is only read differently.
+
+Where a stored record was read by another release, schema, lesson or argument, the pages that gave
+it are read anew. That gives its baseline: what it would have been, had it been read as we read
+now. The site changed what differs from the baseline, and the reading changed the rest.
+"""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import msgspec
+
+from crawler.harvest.differences import differences
+from crawler.harvest.matching import SAME_PAGE_RULES, Matching
+from crawler.store import Store
+from crawler.store.models import Harvest, Json, digest
+from crawler.store.scratch import scratch_database
+from crawler.store.values import values_of
+from extraction.identity import Marks, Shape, marks_of
+
+# These say which pages are fetched, and not how one is read.
+NOT_OF_READING = ("max_pages", "pages_from", "refresh")
+TABLES = """
+CREATE TABLE rereadings (position INTEGER PRIMARY KEY, harvest, record, page, name, id);
+CREATE INDEX rereadings_by_id ON rereadings (id);
+CREATE INDEX rereadings_by_page ON rereadings (page, name);
+"""
+
+
+def reading_of(store: Store, harvest: Harvest) -> str:
+    """A name for all that decides what the harvest makes of a page."""
+    given = harvest.job.arguments
+    arguments = {name: value for name, value in given.items() if name not in NOT_OF_READING}
+    return digest(arguments, list(store.lessons.of_site(harvest.job.site).values()))
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """The values that differ, before and after. One that came or went is on one side only."""
+
+    before: Json
+    after: Json
+
+    def __bool__(self) -> bool:
+        return bool(self.before or self.after)
+
+    def applied_to(self, values: Json) -> Json:
+        return {name: one for name, one in values.items() if name not in self.before} | self.after
+
+
+def split(old: Json, new: Json, as_read: Json, baseline: Json, shape: Shape) -> tuple[Step, Step]:
+    """What the reading changed in a record, and then what the site did.
+
+    `as_read` is `new` before anything was kept in it from `old`, and so is like the baseline.
+    """
+    before, after = differences(old, new, shape)
+    by_site = set().union(*differences(baseline, as_read, shape))
+    # A value that the earlier harvest had not read says nothing of how it would have read it.
+    misread = set().union(*differences(old, baseline, shape)) - set(old["stale"] or ())
+    reading, site, between = Step({}, {}), Step({}, {}), values_of(baseline)
+    for name in before | after:
+        if name not in by_site:
+            _note(reading, name, before, after)
+        elif name in misread and name in between:
+            _note(reading, name, before, between)
+            _note(site, name, between, after)
+        else:
+            _note(site, name, before, after)
+    return reading, site
+
+
+def _note(step: Step, name: str, before: Json, after: Json) -> None:
+    if before.get(name) != after.get(name):
+        for side, values in ((step.before, before), (step.after, after)):
+            if name in values:
+                side[name] = values[name]
+
+
+class Baselines:
+    """The records that earlier harvests' pages give now, paired with those that they gave then."""
+
+    def __init__(self, site: str, shapes: dict[str, Shape], scratch: sqlite3.Connection) -> None:
+        self._site = site
+        self._shapes = shapes
+        self._scratch = scratch
+        self.harvests: set[str] = set()
+        scratch.executescript(TABLES)
+
+    def take(self, harvest: str, records: Iterable[Json]) -> None:
+        self.harvests.add(harvest)
+        for record in records:
+            marks = marks_of(record, self._shapes[record["schema"]])
+            row = [harvest, msgspec.json.encode(record), marks.page, marks.name]
+            self._scratch.execute("INSERT INTO rereadings VALUES (NULL, ?, ?, ?, ?, NULL)", row)
+
+    def all(self) -> Iterator[tuple[str, Json]]:
+        for harvest, record in self._scratch.execute("SELECT harvest, record FROM rereadings"):
+            yield harvest, msgspec.json.decode(record)
+
+    def pair(self, harvest: str, stored: Iterable[tuple[Json, Shape]]) -> None:
+        """`stored` are the records that this harvest was the last to find."""
+        with scratch_database() as scratch:
+            matching = Matching(self._site, scratch)
+            for old, shape in stored:
+                matching.add_stored(old["_id"], shape.name, marks_of(old, shape), missed=True)
+            query = "SELECT position, record FROM rereadings WHERE harvest = ?"
+            for position, encoded in self._scratch.execute(query, [harvest]):
+                record = msgspec.json.decode(encoded)
+                shape = self._shapes[record["schema"]]
+                matching.add_found(position, shape.name, marks_of(record, shape))
+            matching.pair(SAME_PAGE_RULES)
+            statement = "UPDATE rereadings SET id = ?2 WHERE position = ?1"
+            self._scratch.executemany(statement, matching.pairs())
+
+    def of(self, old: Json) -> Json | None:
+        if old["harvest"] not in self.harvests:
+            return None
+        query = "SELECT record FROM rereadings WHERE id = ?"
+        row = self._scratch.execute(query, [old["_id"]]).fetchone()
+        return msgspec.json.decode(row[0]) if row else None
+
+    def was_misread(self, old: Json) -> bool:
+        """Whether the pages that gave the stored record no longer give it."""
+        return old["harvest"] in self.harvests and self.of(old) is None
+
+    def was_overlooked(self, marks: Marks) -> bool:
+        """Whether earlier pages showed this thing, though no record was made of it."""
+        query = "SELECT 1 FROM rereadings WHERE page = ? AND name = ? AND id IS NULL"
+        return self._scratch.execute(query, [marks.page, marks.name]).fetchone() is not None
