@@ -21,8 +21,8 @@ Fields = dict[str, Any]
 CODES = ("sku", "gtin", "mpn")
 NOTHING = re.compile(r"[\W_]*|#?n/?a|nan|null|none", re.IGNORECASE)
 SCIENTIFIC = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
-# What a program's arithmetic leaves, as in 12.300000000000001.
-LONG_FRACTION = re.compile(r"\d+[.,]\d{7,}")
+# What a program's arithmetic leaves, as in 12.300000000000001 or 1.2345E+03.
+LONG_FRACTION = re.compile(r"\d{1,18}[.,]\d{7,}|\d[.,]\d+E[+-]0?\d", re.IGNORECASE)
 # Beside a sum: a sign or a unit, in a few characters. Not a formula, an error, a minus or a share.
 BEFORE_A_SUM = re.compile(r"[^\d=#(\-−–]{0,12}")
 AFTER_A_SUM = re.compile(r"(?:[.,:]-+)?[^\d%\-−–)]{0,24}|.{0,5}(?:/|per |[-–~] ?\D{0,3}\d).*")
@@ -57,8 +57,8 @@ def read_cell(term: str, cell: Cell, label: str, conventions: Conventions) -> Fi
         return _code(term, cell.text)
     if term == "availability" and (state := _stated_stock(cell.text)):
         return {term: state}
-    if term == "currency" and cell.text.upper() in locales.currency_codes():
-        return {term: cell.text.upper()}
+    if term == "currency":
+        return {term: _currency(plain(cell.text), conventions)}
     text = cell.text if term == "description" else " ".join(cell.text.split())
     return type_term(
         term, text.removesuffix(".0") if "quantity" in term else text, label, conventions
@@ -97,6 +97,14 @@ def _money(term: str, cell: Cell, label: str, conventions: Conventions) -> Field
                 "say how numbers are written, as in --locale de or --locale en"
             )
     return fields
+
+
+def _currency(text: str, conventions: Conventions) -> str:
+    if (code := text.upper().rstrip(".")) in locales.currency_codes():
+        return code
+    if found := find_currency(text, conventions):
+        return found
+    raise Unreadable("is unknown: give its ISO 4217 code, like EUR")
 
 
 def _code(term: str, text: str) -> Fields:
