@@ -13,6 +13,7 @@ NAMES = (
     "confidence",
     "second_harvest",
     "report",
+    "database",
     "sizing",
     "harvest_speed",
     "workers",

@@ -7,7 +7,10 @@ from pathlib import Path
 import pytest
 
 import extraction
+import logicaldoc
 from crawler.cli import COMMANDS
+from tests.support.server import serve
+from tests.support.shop import Shop
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -23,11 +26,19 @@ def name_of(page):
     return page.name
 
 
+@pytest.fixture
+def shop():
+    with serve(Shop(3, trade=False)) as server:
+        yield server
+
+
 @pytest.mark.parametrize("page", [page for page in PAGES if sessions(page)], ids=name_of)
-def test_the_examples_give_what_they_show(page, tmp_path, monkeypatch):
+def test_the_examples_give_what_they_show(page, tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "examples").symlink_to(ROOT / "examples")
-    examples = doctest.DocTestParser().get_doctest(sessions(page), {}, page.name, str(page), 0)
+    server = request.getfixturevalue("shop") if "(shop" in sessions(page) else None
+    given = {"shop": server.url} if server else {}
+    examples = doctest.DocTestParser().get_doctest(sessions(page), given, page.name, str(page), 0)
     flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
     assert doctest.DocTestRunner(optionflags=flags).run(examples).failed == 0
 
@@ -54,5 +65,7 @@ def test_the_public_surface_is_documented():
     library = (ROOT / "docs" / "library.md").read_text("utf-8")
     manual = "".join(page.read_text("utf-8") for page in PAGES)
     assert [name for name in extraction.__all__ if f"`{name}" not in library] == []
+    programs = (ROOT / "docs" / "programs.md").read_text("utf-8")
+    assert [name for name in logicaldoc.__all__ if f"`{name}" not in programs] == []
     assert all(hasattr(extraction, name) for name in extraction.__all__)
     assert [name for name in COMMANDS if f"logicaldoc {name}" not in manual] == []

@@ -1,9 +1,7 @@
 """Running the harvests that are due, each in its own process so that none can stop another."""
 
-import json
 import signal
 import subprocess
-import sys
 import threading
 from collections.abc import Callable, Collection
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -13,6 +11,7 @@ from datetime import datetime
 from crawler.errors import CrawlerError, Status
 from crawler.harvest.webhook import announce_breakdown
 from crawler.schedule.aftermath import export, left_no_trace, note_next_turn
+from crawler.schedule.harvesting import CHILD, child_options
 from crawler.schedule.sites import Plan, Site
 from crawler.schedule.standing import next_try, standing_of
 from crawler.store.models import now
@@ -103,16 +102,12 @@ class Runner:
         return None
 
     def _harvest(self, site: Site) -> Status:
-        options = [f"-a={name}={value}" for name, value in site.arguments.items()]
-        settings = {"STATS_DUMP": "0", **site.settings}
-        options += [f"--set={name}={value}" for name, value in settings.items()]
-        command = [sys.executable, "-P", "-m", "crawler.schedule.child"]
         # In a session of its own, Ctrl-C reaches it once, through `stop`; twice would force it.
-        with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as child:
+        with subprocess.Popen(CHILD, stdin=subprocess.PIPE, start_new_session=True) as child:
             self._children.add(child)
             if self._stopping.is_set():
                 child.terminate()
-            child.communicate(json.dumps(options).encode())
+            child.communicate(child_options(site.arguments, site.settings))
             self._children.discard(child)
         with suppress(ValueError):
             return Status(child.returncode)

@@ -1,6 +1,5 @@
 """The sites file. All of it is checked before any harvest runs."""
 
-import json
 from dataclasses import dataclass, field, replace
 from datetime import UTC, tzinfo
 from pathlib import Path
@@ -13,6 +12,7 @@ from crawler.browser import require_browser
 from crawler.configuration import check_settings
 from crawler.harvest.policy import Policy
 from crawler.limits import limits_of
+from crawler.schedule.harvesting import setting_text
 from crawler.schedule.tables import Table
 from crawler.schedule.timing import Cron, Interval, read_cron, read_interval
 from crawler.spiders import arguments as spider_arguments
@@ -158,12 +158,7 @@ def _read_settings(table: Table) -> dict[str, str]:
     for name, value in table.filled().items():
         if not name.isupper():
             raise table.error(name, f"settings are written in capitals, as {name.upper()}")
-        if isinstance(value, list):
-            settings[name] = ",".join(map(str, value))
-        else:
-            settings[name] = (
-                json.dumps(value, default=str) if isinstance(value, dict) else str(value)
-            )
+        settings[name] = setting_text(name, value)
         with table.blaming(name):
             check_settings(_effective({name: settings[name]}))
     return settings

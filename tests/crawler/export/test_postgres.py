@@ -5,7 +5,9 @@ from decimal import Decimal
 import pytest
 
 from tests.support.asking import run, sizes
+from tests.support.commands import logicaldoc
 from tests.support.harvesting import goods, night, product
+from tests.support.server import serve
 
 psycopg = pytest.importorskip("psycopg")
 
@@ -70,3 +72,25 @@ def test_anothers_table_is_left_alone_and_no_password_is_shown(store, location, 
     for uri in (postgres_uri.replace("tester", "who:secret"), f"{postgres_uri}?password=secret&x"):
         result = run(location, "export", "--to", uri)
         assert (result.exit_code > 0, "secret" in result.output) == (True, False)
+
+
+def test_a_sites_file_exports_after_each_harvest_and_ends_with_the_status(postgres_uri, tmp_path):
+    page = "<h1>Kettle Pro</h1><p>Price: £55.00</p><button>Add to basket</button>"
+    with serve({"/": page}) as server:
+        sites = f"""
+            store = "store.db"
+            export = "{postgres_uri}"
+            settings.AUTOTHROTTLE_ENABLED = false
+            sites.good = {{ start = "{server.url}", every = "1d", arguments.site = "good" }}
+            [sites.unsent]
+            start = "{server.url}"
+            every = "1d"
+            arguments.site = "unsent"
+            export = "{postgres_uri}_none"
+        """
+        (tmp_path / "sites.toml").write_text(sites)
+        result = logicaldoc("run", tmp_path / "sites.toml")
+    assert ask(postgres_uri, "SELECT site, price FROM products") == [("good", 55)]
+    table = result.stdout.partition("attention")[2]
+    assert result.status == 1
+    assert table.index("unsent") < table.index("stored, but not exported") < table.index("good")
