@@ -10,8 +10,8 @@ from pathlib import Path
 import click
 from playwright.sync_api import expect, sync_playwright
 
-from crawler.report.writing import write_report
 from crawler.store import open_store
+from crawler.web.report.writing import write_report
 from tests.support.harvesting import night, product
 
 ATTRIBUTES = {"Capacity": "1.5 l", "Colour": "Slate", "Material": "Steel", "Guarantee": "2 years"}

@@ -11,9 +11,9 @@ from crawler.cli.options import selection_options
 from crawler.errors import UsageError
 from crawler.export.files import replacing
 from crawler.fetching import load_page
-from crawler.inspector.sights import Sight
-from crawler.inspector.stored import rivals_of, sights_of
-from crawler.inspector.writing import inspector_html
+from crawler.web.inspector.sights import Sight
+from crawler.web.inspector.stored import rivals_of, sights_of
+from crawler.web.inspector.writing import inspector_html
 from extraction.schemas import BUILT_IN, load_schema
 from extraction.values.context import Options
 

@@ -8,7 +8,7 @@ from crawler.answers.selection import select
 from crawler.cli.options import selection_options
 from crawler.errors import HarvestError
 from crawler.export.files import replacing
-from crawler.report.writing import write_report
+from crawler.web.report.writing import write_report
 
 
 @click.command("report")

@@ -2,8 +2,8 @@
 
 from crawler.errors import StoreError
 from crawler.fetching.stored import load_stored
-from crawler.inspector.sights import Json, Sight
 from crawler.store import Store
+from crawler.web.inspector.sights import Json, Sight
 from extraction.records import Rival
 from extraction.schemas import Schema
 from extraction.values.context import Options

@@ -4,8 +4,8 @@ import pytest
 from click.testing import CliRunner
 
 from crawler.cli import main
-from crawler.report import contents
 from crawler.store import open_store
+from crawler.web.report import contents
 from tests.support.harvesting import LOST, goods, night, product
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -127,7 +127,7 @@ def test_of_50000_records_only_a_page_is_laid_out(show, shop, monkeypatch):
         copies = ({**record, "id": str(n), "fields": {"name": f"Pot {n}"}} for n in range(50_000))
         return lists | {"records": copies}
 
-    monkeypatch.setattr("crawler.report.writing.contents", multiplied)
+    monkeypatch.setattr("crawler.web.report.writing.contents", multiplied)
     page = show(shop)
     expect(page.locator("#records footer span")).to_have_text("1–15 of 50,000")
     page.fill("#records input", "pot 49999")

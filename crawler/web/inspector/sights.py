@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from crawler.fetching import Fetched
-from crawler.inspector.replica import copy_elements, copy_styles
+from crawler.web.inspector.replica import copy_elements, copy_styles
 from extraction.blocks.model import View
 from extraction.blocks.view import view_page
 from extraction.discovery.navigation import read_navigation

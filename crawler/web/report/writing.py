@@ -9,13 +9,13 @@ from jinja2 import Environment, PackageLoader
 from markupsafe import Markup
 
 from crawler.batching import batches
-from crawler.report.contents import contents
 from crawler.store import Store
 from crawler.store.models import Harvest
+from crawler.web.report.contents import contents
 
 
 def write_report(store: Store, harvest: Harvest, file: IO[bytes]) -> None:
-    templates = Environment(loader=PackageLoader("crawler.report", "page"), autoescape=True)
+    templates = Environment(loader=PackageLoader("crawler.web.report", "page"), autoescape=True)
     lists = {name: _script_data(items) for name, items in contents(store, harvest).items()}
     page = templates.get_template("report.html").generate(
         site=harvest.job.site, lists=lists, nonce=secrets.token_urlsafe()

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from jinja2 import Environment, PackageLoader
 
 from crawler.export.text import cell_text
-from crawler.inspector.sights import Json, Sight
+from crawler.web.inspector.sights import Json, Sight
 from extraction.records import Rival
 
 # A record in its documented shape, and the candidates that lost, each with its page.
@@ -19,7 +19,7 @@ def inspector_html(title: str, sights: Sequence[Sight], records: Sequence[Explai
         "pages": [sight.to_json() for sight in sights],
         "records": [_record(sights, *explained) for explained in records],
     }
-    templates = Environment(loader=PackageLoader("crawler.inspector", "."), autoescape=True)
+    templates = Environment(loader=PackageLoader("crawler.web.inspector", "."), autoescape=True)
     template = templates.get_template("inspector.html")
     return template.render(title=title, data=data, nonce=secrets.token_urlsafe())
 

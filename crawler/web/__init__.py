@@ -1,0 +1,1 @@
+"""What is seen in a browser: the inspector, the report and the server."""
