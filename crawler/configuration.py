@@ -34,6 +34,8 @@ DEFAULTS: dict[str, object] = {
     "EXPECT_RECORDS": 0,
     "EXPECT_TERMS": "",
     "WEBHOOK_URL": "",
+    "LOGIN_USER": "",
+    "LOGIN_PASSWORD": "",
     "OFFSITE_STYLESHEETS": True,
     "ALLOWED_NETWORKS": "",
     "CRAWL_DELAY_MAX": 60.0,

@@ -27,6 +27,8 @@ class Request:
     time: float = field(default_factory=time.monotonic)
     status: int | None = None
     size: int = 0
+    # What was posted.
+    body: bytes | None = None
 
     @property
     def path(self) -> str:
@@ -99,7 +101,13 @@ class _Handler(BaseHTTPRequestHandler):
     server: Server
 
     def do_GET(self) -> None:
-        request = Request(self.path, self.headers)
+        self._answer(Request(self.path, self.headers))
+
+    def do_POST(self) -> None:
+        body = self.rfile.read(int(self.headers["Content-Length"] or 0))
+        self._answer(Request(self.path, self.headers, body=body))
+
+    def _answer(self, request: Request) -> None:
         self.server.requests.append(request)
         reply = self.server.site(request)
         if self.server.closing.wait(self.server.delay + reply.delay) or reply.hang_up:

@@ -5,6 +5,7 @@ Letting the browser fetch for itself would not do: Playwright does not show it t
 
 import asyncio
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from http import HTTPStatus
 from urllib.parse import urlsplit
@@ -16,10 +17,13 @@ from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 from scrapy.utils.datatypes import LocalCache
 
+from crawler.browser.cookies import CookieMirror
 from crawler.browser.failure import Failure
 from crawler.frontier.policy import may_fetch_sheet
 from crawler.middlewares.answers import is_outage
+from crawler.middlewares.component import is_same_site
 from crawler.middlewares.errors import Interrupted, describe_failure
+from crawler.middlewares.login.signs import DENIALS
 
 # Images, fonts, media, frames and beacons add nothing to a page's text.
 ASSETS = ("script", "stylesheet")
@@ -28,7 +32,7 @@ ASSETS_KEPT = 128
 KEPT_BYTES = 4 * 2**20
 # Headers that belong to a connection or to an identity, which are Scrapy's and not the page's.
 NOT_SENT = re.compile(r"host|cookie|user-agent|accept-encoding|content-length|if-.*|sec-.*|:.*")
-NOT_RETURNED = ("content-length", "content-encoding", "transfer-encoding", "location")
+NOT_RETURNED = ("content-length", "content-encoding", "transfer-encoding", "location", "set-cookie")
 REFUSALS = (HTTPStatus.FORBIDDEN, HTTPStatus.REQUEST_TIMEOUT)
 
 
@@ -37,7 +41,13 @@ class Downloads:
 
     def __init__(self, crawler: Crawler, timeout: float) -> None:
         self._crawler = crawler
-        self._meta = {"download_timeout": timeout, "max_retry_times": 1, "allow_offsite": True}
+        self.cookies = CookieMirror(crawler)
+        self._meta = {
+            "purpose": "data",
+            "download_timeout": timeout,
+            "max_retry_times": 1,
+            "allow_offsite": True,
+        }
         self._assets: LocalCache[str, asyncio.Task[Response]] = LocalCache(ASSETS_KEPT)
 
     def is_needed(self, asked: playwright.Request, page_url: str) -> bool:
@@ -45,10 +55,11 @@ class Downloads:
             return may_fetch_sheet(self._crawler.settings, page_url, asked.url)
         return asked.resource_type in ASSETS + DATA
 
-    async def get(self, asked: playwright.Request) -> Response:
+    async def get(self, asked: playwright.Request, meta: dict[str, bool]) -> Response:
         if asked.resource_type not in ASSETS:
-            return await self._download(asked)
-        task = self._assets.get(asked.url) or asyncio.create_task(self._download(asked))
+            await self.cookies.collect(asked.frame.page.context)
+            return await self._download(asked, meta)
+        task = self._assets.get(asked.url) or asyncio.create_task(self._download(asked, meta))
         self._assets[asked.url] = task
         keep = False
         try:
@@ -59,18 +70,8 @@ class Downloads:
             if not keep:
                 self._assets.pop(asked.url, None)
 
-    async def _download(self, asked: playwright.Request) -> Response:
-        headers = {
-            name: text for name, text in asked.headers.items() if not NOT_SENT.fullmatch(name)
-        }
-        request = Request(
-            asked.url,
-            callback=NO_CALLBACK,
-            method=asked.method,
-            headers=headers,
-            body=asked.post_data_buffer,
-            meta=self._meta,
-        )
+    async def _download(self, asked: playwright.Request, meta: dict[str, bool]) -> Response:
+        request = _request_of(asked).replace(meta=self._meta | meta)
         self._crawler.stats.inc_value("browser/requests")
         return await self._crawler.engine.download_async(request)
 
@@ -79,6 +80,9 @@ class Relay:
     """Answers one page's requests. The page itself is already downloaded, and is never left."""
 
     def __init__(self, downloads: Downloads, page: Response, html: str) -> None:
+        is_login = page.request is not None and "signing_in" in page.request.meta
+        self._meta = {"signing_in": True, "dont_cache": True} if is_login else {}
+        self._may_go_to: Callable[[str], bool] | None = None
         self._downloads = downloads
         self._page = page
         self._html: str | None = html
@@ -88,7 +92,16 @@ class Relay:
         self.failures: list[Failure] = []
         # Where a script tried to go.
         self.destination: str | None = None
+        # The same as a request, which for a form has its fields.
+        self.departure: Request | None = None
         self.interrupted = False
+        # Whether any data has come from the page's own host, and whether some was denied.
+        self.has_data = self.was_denied = False
+
+    def keep_to(self, may_go_to: Callable[[str], bool]) -> None:
+        """Once a password is typed in, each request goes to the site alone, and is sent once."""
+        self._may_go_to = may_go_to
+        self._meta |= {"dont_redirect": True, "dont_retry": True}
 
     def expect_repeats(self) -> None:
         """After a click or a scroll, the page may rightly ask again for what it has had."""
@@ -100,6 +113,8 @@ class Relay:
         with suppress(playwright.Error):
             if asked.is_navigation_request() and asked.frame.parent_frame is None:
                 await self._navigate(route)
+            elif self._may_go_to and not self._may_go_to(asked.url):
+                await route.abort()
             elif self._downloads.is_needed(asked, self._page.url):
                 await self._start_download(route)
             else:
@@ -107,7 +122,7 @@ class Relay:
 
     async def _navigate(self, route: playwright.Route) -> None:
         if self._html is None:
-            self.destination = route.request.url
+            self.destination, self.departure = route.request.url, _request_of(route.request)
             await route.fulfill(status=HTTPStatus.NO_CONTENT)
             return
         html, self._html = self._html, None
@@ -126,20 +141,30 @@ class Relay:
     async def _download(self, route: playwright.Route) -> None:
         asked = route.request
         try:
-            response = await self._downloads.get(asked)
+            response = await self._downloads.get(asked, self._meta)
         except Exception as error:
             self.interrupted |= isinstance(error, Interrupted)
             self._note_failure(asked, describe_failure(error))
             await route.abort()
             return
+        if asked.resource_type in DATA and is_same_site(self._page.url, asked.url):
+            self.has_data = True
+            self.was_denied |= response.status in DENIALS
         if _is_fault(response.status):
             self._note_failure(asked, f"it answered {response.status}")
+        if "Set-Cookie" in response.headers:
+            await self._downloads.cookies.show(asked.frame.page.context, asked.url)
         await route.fulfill(status=response.status, headers=_headers(response), body=response.body)
 
     def _note_failure(self, asked: playwright.Request, cause: str) -> None:
         if asked.resource_type != "stylesheet":
             is_own = urlsplit(asked.url).hostname == urlsplit(self._page.url).hostname
             self.failures.append(Failure(f"it could not load {asked.url}: {cause}", is_own))
+
+
+def _request_of(asked: playwright.Request) -> Request:
+    headers = {name: text for name, text in asked.headers.items() if not NOT_SENT.fullmatch(name)}
+    return Request(asked.url, NO_CALLBACK, asked.method, headers, asked.post_data_buffer)
 
 
 def _is_fault(status: int) -> bool:
@@ -150,7 +175,6 @@ def _headers(response: Response) -> dict[str, str]:
     headers = {}
     for raw_name, values in response.headers.items():
         name = raw_name.decode("latin-1").lower()
-        separator = b"\n" if name == "set-cookie" else b", "
         if name not in NOT_RETURNED:
-            headers[name] = separator.join(values).decode("latin-1")
+            headers[name] = b", ".join(values).decode("latin-1")
     return headers

@@ -11,6 +11,7 @@ from crawler.browser.choice import RenderChoice, adds_content
 from crawler.browser.failure import Failure
 from crawler.browser.launching import require_browser
 from crawler.middlewares.errors import PageRefused
+from crawler.middlewares.login import Credentials, Submitted
 from extraction.blocks.obstacles import Obstacle
 from extraction.summary import PageSummary
 
@@ -57,6 +58,10 @@ class Renderer:
         if self._choice:
             self._choice.learn(plain, summary)
         return Outcome(shown.response, summary, rendered=True, cut=shown.cut)
+
+    async def fill_in(self, response: Response, credentials: Credentials) -> Submitted:
+        """Type the credentials into the login page's form, and press its button."""
+        return await self._chromium.fill_in(response, credentials)
 
     def _wants(self, plain: PageSummary) -> bool:
         if self._choice:

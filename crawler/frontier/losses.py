@@ -7,7 +7,7 @@ from crawler.frontier.request import GONE, REDIRECTS, PageRequest
 from crawler.middlewares.errors import NotAPage, PageRefused, describe_failure
 from crawler.store.models import PageState, QueuedLink, StoredPage
 from extraction.blocks.obstacles import Obstacle
-from extraction.discovery.addresses import acts
+from extraction.discovery.addresses import acts, signs_in
 from extraction.discovery.model import LinkKind
 
 # A site's own account page sits in its menu; what these links lead to should be content.
@@ -52,8 +52,9 @@ def after_status(asked: PageRequest, status: int) -> StoredPage:
         return unread(asked, "dead", cause, status)
     if status in BAD_ADDRESS or status in REDIRECTS:
         return unless_it_was_content(asked, "dead", cause, status)
-    if status == HTTPStatus.UNAUTHORIZED and not _content_expected(asked):
-        return unread(asked, "left", cause, status)
+    if status == HTTPStatus.UNAUTHORIZED:
+        advice = "sign in with -a login=URL, or with user:password@ in the start URL"
+        return after_obstacle(asked, Obstacle("login", f"{cause}; {advice}"), status)
     return unread(asked, "lost", cause, status)
 
 
@@ -82,7 +83,10 @@ def is_detour(asked: PageRequest, status: int) -> bool:
 
 
 def after_stray_redirect(asked: PageRequest, target: str, status: int) -> StoredPage:
-    """A redirect that is not followed. One to the likes of /login hides what was asked for."""
+    """A redirect that is not followed. One to a login or an action hides what was asked for."""
+    if signs_in(target):
+        cause = f"it redirects to {target}; sign in with -a login=URL"
+        return after_obstacle(asked, Obstacle("login", cause), status)
     cause = f"it redirects out of the scope, to {target}"
     if acts(target) and _content_expected(asked):
         return unread(asked, "lost", cause, status)

@@ -99,7 +99,7 @@ class DecompressionMiddleware(Component):
 
 
 def _unwanted_type(request: Request, headers: Headers) -> str | None:
-    if request.meta.get("purpose") not in PAGE_PURPOSES:
+    if request.meta.get("purpose") not in PAGE_PURPOSES or "signing_in" in request.meta:
         return None
     declared = header(headers, "Content-Type")
     media_type = declared.partition(";")[0].partition(",")[0].strip().lower()

@@ -14,8 +14,8 @@ from scrapy.http import Response
 from crawler.middlewares.component import Component, is_same_server
 from crawler.redaction import MASK, secret_parameters
 
-# Text that is shorter may stand in a page by chance, as 1234 does in a price.
-UNMISTAKABLE_LENGTH = 16
+# Other text may stand in a page by chance, as 1234 does in a price, or a customer's name.
+UNMISTAKABLE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w%+/=.|:-]{12,}|[A-Za-z]{20,}")
 
 
 class SecretsMiddleware(Component):
@@ -27,17 +27,18 @@ class SecretsMiddleware(Component):
         for name, value in self._tokens.items():
             assignment = rf"({re.escape(name)}(?:=|%3[Dd])){_any_spelling(value)}(?![\w-])"
             self._masks[re.compile(assignment.encode())] = rb"\1" + MASK.encode()
-            self.hide(unquote(value), MASK)
+            self._hide(value, MASK)
 
-    def hide(self, secret: str, stand_in: str = "") -> None:
-        """From now on, take this text out of answers."""
-        if len(secret) >= UNMISTAKABLE_LENGTH:
-            self._masks[re.compile(_any_spelling(secret).encode())] = stand_in.encode()
-
-    def hide_in_fields(self, secret: str) -> None:
-        """From now on, empty a form's field that is filled in with this text."""
-        field = rb"""(?<=value=["'])%s(?=["'])""" % re.escape(secret.encode())
+    def hide_session(self, secrets: list[str], password: str) -> None:
+        """From now on, take a session's values out of answers, and the password out of fields."""
+        field = rb"""(?<=value=["'])%s(?=["'])""" % re.escape(password.encode())
         self._masks[re.compile(field)] = b""
+        for secret in secrets:
+            self._hide(secret, "")
+
+    def _hide(self, secret: str, stand_in: str) -> None:
+        if UNMISTAKABLE.fullmatch(secret):
+            self._masks[re.compile(_any_spelling(secret).encode())] = stand_in.encode()
 
     def masked(self, data: bytes) -> bytes:
         for pattern, mask in self._masks.items():

@@ -27,8 +27,6 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-MORE_BY_SCRIPT = "a script may add more entries to the listing; -a render=auto reads those"
-
 
 @dataclass(slots=True)
 class Read:
@@ -65,10 +63,8 @@ class Reader:
         read = await self._read(asked, response)
         page, summary = read.page, read.summary
         page.notes["records"] = sum(len(one.records) for one in summary.readings.values())
-        if page.listing and summary.awaits_script and not self._renderer:
-            kinds = {asked.link.kind, *(link.kind for link in summary.navigation.links)}
-            if LinkKind.NEXT not in kinds:
-                page.notes["warnings"] = [*summary.warnings, MORE_BY_SCRIPT]
+        if not self._renderer:
+            _note_need_of_scripts(asked, read)
         return read
 
     async def _read(self, asked: PageRequest, response: Response) -> Read:
@@ -132,3 +128,14 @@ def _note_source(page: StoredPage, response: Response) -> bytes:
     page.content_hash = content_hash(response.body)
     page.encoding = declared_encoding(response.headers)
     return response.body
+
+
+def _note_need_of_scripts(asked: PageRequest, read: Read) -> None:
+    summary = read.summary
+    if asked.is_start and summary.obstacle and summary.obstacle.kind == "shell":
+        # Its menu may still lead to pages that can be read.
+        read.cut, summary.obstacle = summary.obstacle.reason, None
+    elif summary.awaits_script:
+        kinds = {asked.link.kind, *(link.kind for link in summary.navigation.links)}
+        if LinkKind.NEXT not in kinds:
+            read.page.notes["awaits_script"] = True

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 
 from crawler.frontier import Frontier
 from crawler.frontier.losses import LINKS_TO_CONTENT
+from crawler.pipelines.walls import Walls
 from crawler.store import Store
 from crawler.store.models import Harvest, StoredPage
 from extraction.discovery.model import LinkKind, Role
+from extraction.site.doubts import Doubt
 from extraction.summary import decode
 
 WARNINGS_KEPT = 20
@@ -19,17 +21,21 @@ class Review:
 
     traps: Counter[str] = field(default_factory=Counter)
     warnings: Counter[str] = field(default_factory=Counter)
+    doubts: list[Doubt] = field(default_factory=list)
 
 
 def review(store: Store, harvest: Harvest, frontier: Frontier) -> Review:
     """Complete the account of what was lost, and sum up the pages' notes."""
-    found = Review()
+    found, walls = Review(), Walls(frontier.key)
     unread: list[StoredPage] = []
     for page in store.pages.scan(harvest, heavy=()):
+        walls.note(page)
         found.traps.update(dict(page.notes.get("traps", ())))
         found.warnings.update(page.notes.get("warnings", ()))
         if page.state == "lost" or "obstacle" in page.notes:
             unread.append(page)
+    walls.check_not_behind_login(harvest.job)
+    found.doubts = walls.doubts()
     lost = [page for page in unread if page.state == "lost"]
     if unread:
         lost += _redirected_into(unread, store, harvest, frontier)

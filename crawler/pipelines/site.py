@@ -23,6 +23,7 @@ class StoredSite:
         assert start is not None
         scope = scope_of(harvest.job, decode(start.summary))
         found = review(store, harvest, Frontier(scope))
+        self._doubts = found.doubts
         harvest.stats["traps"] = found.traps.most_common()
         harvest.stats["warnings"] = found.warnings.most_common(WARNINGS_KEPT)
         self._index = index = SiteIndex(
@@ -47,7 +48,8 @@ class StoredSite:
 
     def note_doubts(self) -> None:
         """Call it when all things are read."""
-        self._harvest.doubts = [doubt for reader in self._readers for doubt in reader.doubts()]
+        of_readers = [doubt for reader in self._readers for doubt in reader.doubts()]
+        self._harvest.doubts = [*self._doubts, *of_readers]
 
     def records(self) -> Iterator[Record]:
         for thing in self.things():

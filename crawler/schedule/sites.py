@@ -12,6 +12,7 @@ from crawler.browser import require_browser
 from crawler.configuration import check_settings
 from crawler.harvest.policy import Policy
 from crawler.limits import limits_of
+from crawler.middlewares.login import read_credentials
 from crawler.schedule.harvesting import setting_text
 from crawler.schedule.tables import Table
 from crawler.schedule.timing import Cron, Interval, read_cron, read_interval
@@ -91,6 +92,9 @@ def _read_site(name: str, table: Table, settings: dict[str, str], zone: tzinfo) 
     if arguments.get("render", "never") != "never":
         with table.blaming("arguments.render"):
             require_browser(effective)
+    if checked.login_url:
+        with table.blaming("arguments.login"):
+            read_credentials(checked.login_url, checked.job.start, effective)
     shared = bool(checked.harvest_name and effective["REDIS_URL"])
     if shared and not effective["MONGO_URI"]:
         raise table.error("arguments.harvest", "workers that share REDIS_URL need a MongoDB store")

@@ -16,11 +16,13 @@ from crawler.redaction import redact
 from crawler.store.models import Job
 from extraction.discovery.scope import compile_patterns
 from extraction.errors import ExtractionError
+from extraction.html.urls import resolve
 from extraction.limits import Limits
 from extraction.values.context import Options
 
 DEFAULTS = {
     "start": "",
+    "login": "",
     "schema": "product",
     "scope": "document",
     "max_pages": "50000",
@@ -51,6 +53,7 @@ class Arguments:
     # The start URL with any password that it had.
     given_url: str
     harvest_name: str | None
+    login_url: str | None
 
 
 def read_arguments(given: Mapping[str, object], limits: Limits) -> Arguments:
@@ -59,6 +62,7 @@ def read_arguments(given: Mapping[str, object], limits: Limits) -> Arguments:
     values = {name: str(given.get(name, "")).strip() or usual for name, usual in DEFAULTS.items()}
     given_url = _read_start(values["start"])
     start = redact(without_credentials(given_url))
+    login_url = _read_login(values["login"], start) if values["login"] else None
     max_pages = _read_budget(values["max_pages"])
     for name, choices in CHOICES.items():
         if values[name] not in choices:
@@ -79,7 +83,8 @@ def read_arguments(given: Mapping[str, object], limits: Limits) -> Arguments:
         scope=values["scope"],
         follow=follow,
         deny=deny,
-        arguments={"max_pages": max_pages, **config.arguments()},
+        arguments={"max_pages": max_pages, **config.arguments()}
+        | ({"login": login_url} if login_url else {}),
     )
     return Arguments(
         job=job,
@@ -87,6 +92,7 @@ def read_arguments(given: Mapping[str, object], limits: Limits) -> Arguments:
         max_pages=max_pages,
         given_url=given_url,
         harvest_name=values["harvest"] or None,
+        login_url=login_url,
     )
 
 
@@ -106,6 +112,17 @@ def _read_budget(text: str) -> int:
     if not (text.isdecimal() and 0 < float(text) < 2**53):
         raise UsageError(f"max_pages must be a whole number from 1 up, not {text!r}.")
     return int(text)
+
+
+def _read_login(text: str, start: str) -> str:
+    is_whole = text.startswith("/") or SCHEME.match(text)
+    url = resolve(start, text if is_whole else f"https://{text}")
+    if url is None or url != without_credentials(url):
+        raise UsageError(
+            "login must be the address of the page with the form; the user and the password are "
+            "LOGIN_USER and LOGIN_PASSWORD."
+        )
+    return url
 
 
 def _read_start(text: str) -> str:

@@ -27,6 +27,7 @@ from crawler.pipelines.join import JoinPipeline
 from crawler.pipelines.reading import Reader
 from crawler.pipelines.site import StoredSite
 from crawler.pipelines.store import StorePipeline
+from crawler.pipelines.walls import BehindLogin
 from crawler.reextraction import Rereader
 from crawler.spiders.arguments import Arguments
 from crawler.spiders.effort import effort_of
@@ -107,8 +108,8 @@ class Harvesting:
         )
 
     def note_failure(self, error: Exception) -> None:
-        """Only a start page that cannot be read ends the harvest for good."""
-        if isinstance(error, StartError):
+        """Only a site that cannot be entered ends the harvest for good."""
+        if isinstance(error, StartError | BehindLogin):
             store = self._writer.store
             self._writer.harvest = publishing.fail(store, self.harvest, str(error), self._policy)
 

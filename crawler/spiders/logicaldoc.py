@@ -24,6 +24,7 @@ from crawler.frontier.shared.sharing import Sharing
 from crawler.harvest.policy import Policy
 from crawler.harvest.webhook import announce_breakdown
 from crawler.limits import limits_of
+from crawler.middlewares.login import read_credentials
 from crawler.pipelines import PIPELINES
 from crawler.pipelines.context import Context
 from crawler.spiders.arguments import read_arguments
@@ -119,6 +120,8 @@ class LogicalDocSpider(Spider):
         check_feeds(settings.getdict("FEEDS"), location_in(settings))
         self.start_url = self._arguments.job.start
         self.given_url = self._arguments.given_url
+        if login_url := self._arguments.login_url:
+            self.credentials = read_credentials(login_url, self.start_url, settings)
         if (mode := self._arguments.config.render) != "never":
             from crawler.browser import Renderer
 

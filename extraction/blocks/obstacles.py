@@ -22,7 +22,7 @@ NOTICES: dict[ObstacleKind, str] = {
     "challenge": "it is a challenge or block page",
     "not_found": "it says that the page was not found",
     "maintenance": "it is a maintenance or error page",
-    "login": "it is a login page",
+    "login": "it is a login page; sign in with -a login=URL",
 }
 SHELL = "it is an empty shell that scripts fill in; use -a render=auto or --render"
 GATE = "it asks for the visitor's age or consent; give the cookie that your own answer gets"

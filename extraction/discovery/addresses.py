@@ -32,6 +32,9 @@ SIGN_OUT = re.compile(
       | [/=](?:abmelden|ausloggen|deconnexion|cerrar-sesion|uitloggen|wyloguj|odhlasit)(?![\w-])""",
     re.VERBOSE,
 )
+SIGN_IN = re.compile(
+    r"[/=](?:wp-|customer_?)?(?:log[-_]?(?:in|on)|sign[-_]?in|anmeld(?:en|ung))(?![\w-])"
+)
 SETTING = "(?:lang|language|locale|currency|country|region|location|city|market|store|view)"
 # Each is a whole step of the path or part of the query: a tea set may be called "Country Rose".
 REQUEST = re.compile(
@@ -92,6 +95,11 @@ def acts(url: str) -> bool:
     """Whether the address changes something, or opens a form that would."""
     target = _target(url)
     return not is_static(url) and any(one.search(target) for one in (ACTION, REQUEST, SIGN_OUT))
+
+
+def signs_in(url: str) -> bool:
+    """Whether the address is that of a login page."""
+    return SIGN_IN.search(_target(url)) is not None
 
 
 def signs_out(url: str) -> bool:

@@ -16,7 +16,7 @@ def test_without_rendering_a_shell_is_reported_with_the_flag(tmp_path):
     with serve(with_button()) as server:
         result = crawl(server.url, tmp_path)
         single = logicaldoc("extract", server.url)
-    assert result.status == 1
+    assert result.status == 3
     assert "render=auto" in result.output
     assert "--render" in single.stderr
 
@@ -120,3 +120,14 @@ def test_a_listing_that_goes_on_by_scrolling_is_warned_of_and_then_rendered(tmp_
         rendered = crawl(server.url, tmp_path, render="auto")
     assert (len(plain.records), "-a render=auto" in plain.stderr) == (4, True)
     assert prices(rendered.records).items() >= PRICES.items()
+
+
+def test_the_cookies_of_scripts_the_shop_and_the_user_are_all_sent_and_seen(tmp_path):
+    script = "document.cookie = 'seen=' + document.cookie.length; load()"
+    pages = listing(script)
+    pages["/"] = Reply(pages["/"], headers={"Set-Cookie": "visit=1"})
+    given = {"DEFAULT_REQUEST_HEADERS": '{"Cookie": "money=GBP"}'}
+    with serve(pages) as server:
+        crawl(server.url, tmp_path, render="auto", settings=given)
+    [sent] = [request.headers["Cookie"] for request in server.requests if request.path == "/api"]
+    assert sorted(sent.split("; ")) == ["money=GBP", "seen=18", "visit=1"]

@@ -151,3 +151,13 @@ def test_the_start_urls_secrets_reach_the_site_and_nothing_else(tmp_path):
     shown = logicaldoc("harvests", "--store", result.store, "--format", "jsonl").output
     written = b"".join(file.read_bytes() for file in tmp_path.iterdir())
     assert TOKEN not in f"{result.output}{shown}{pages}{sources}{written}"
+
+
+def test_a_listing_that_a_script_goes_on_with_is_doubted(harvest):
+    pages = shop()
+    with serve(pages) as server:
+        assert harvest(server.url)[2].doubts == []
+        more = "<button>Load more</button><script src=/more.js></script>"
+        pages["/all"] = page("Kettles", goods(*PRODUCTS) + more)
+        [doubt] = harvest(server.url)[2].doubts
+    assert (doubt.examples, doubt.advice) == ([server.url_of("/all")], "-a render=auto")

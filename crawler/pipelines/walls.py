@@ -1,0 +1,65 @@
+"""What keeps a site from being read, and that an argument would get past: a login, or scripts."""
+
+from collections.abc import Callable
+
+from crawler.errors import HarvestError
+from crawler.store.models import Job, StoredPage
+from extraction.site.doubts import Doubt
+
+# A site with no records is behind a login if this share of its pages is; fewer are a members' area.
+SHARE_BEHIND_LOGIN = 0.25
+EXAMPLES = 3
+
+
+class BehindLogin(HarvestError):
+    """Nothing could be read without signing in, so the harvest has failed for good."""
+
+
+class Walls:
+    """Takes note of each of a harvest's pages."""
+
+    def __init__(self, key: Callable[[str], str]) -> None:
+        self._key = key
+        self._pages = self._records = 0
+        self._logins: set[str] = set()
+        self._redirects: dict[str, str] = {}
+        # The pages that a script would add to: those that have records, and the others.
+        self._unfinished: list[str] = []
+        self._unfilled: list[str] = []
+
+    def note(self, page: StoredPage) -> None:
+        self._pages += 1
+        self._records += page.notes.get("records", 0)
+        if page.notes.get("obstacle") == "login":
+            self._logins.add(self._key(page.url))
+        elif page.alias_of:
+            self._redirects[page.url] = self._key(page.alias_of)
+        elif page.notes.get("awaits_script"):
+            (self._unfinished if page.notes.get("records") else self._unfilled).append(page.url)
+
+    def check_not_behind_login(self, job: Job) -> None:
+        led_there = sum(target in self._logins for target in self._redirects.values())
+        walled = max(len(self._logins), led_there)
+        if self._records or walled < SHARE_BEHIND_LOGIN * self._pages or not walled:
+            return
+        if "login" in job.arguments:
+            raise BehindLogin(f"{job.start} still asks for a login, though -a login signed in.")
+        raise BehindLogin(
+            f"{job.start} is behind a login: sign in with -a login=URL, LOGIN_USER and "
+            "LOGIN_PASSWORD."
+        )
+
+    def doubts(self) -> list[Doubt]:
+        # Many a shop's page has an empty box for a script; it matters if nothing else was found.
+        pages = self._unfinished if self._records else self._unfilled
+        if not pages:
+            return []
+        shown = "1 page" if len(pages) == 1 else f"{len(pages):,} pages"
+        doubt = Doubt(
+            kind="scripts",
+            message=f"On {shown}, a script may add entries or prices that were not read.",
+            count=len(pages),
+            examples=sorted(pages)[:EXAMPLES],
+            advice="-a render=auto",
+        )
+        return [doubt]
