@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import msgspec
 
+from extraction.blocks.gates import hides_prices
 from extraction.blocks.model import View
 from extraction.blocks.obstacles import Obstacle, find_obstacle
 from extraction.blocks.shells import awaits_script
@@ -32,6 +33,8 @@ class PageSummary:
     obstacle: Obstacle | None = None
     # Whether a browser would show prices or entries that the page lacks.
     awaits_script: bool = False
+    # Whether it asks the visitor to sign in for its prices.
+    hides_prices: bool = False
     warnings: list[str] = field(default_factory=list)
 
 
@@ -59,6 +62,7 @@ def _summary_of(view: View, schemas: Sequence[Schema]) -> PageSummary:
         readings=readings,
         obstacle=find_obstacle(view),
         awaits_script=awaits_script(view),
+        hides_prices=hides_prices(view),
         warnings=[*document.warnings, *of_schemas],
     )
 

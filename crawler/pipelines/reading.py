@@ -63,6 +63,8 @@ class Reader:
         read = await self._read(asked, response)
         page, summary = read.page, read.summary
         page.notes["records"] = sum(len(one.records) for one in summary.readings.values())
+        if summary.hides_prices:
+            page.notes["hides_prices"] = True
         if not self._renderer:
             _note_need_of_scripts(asked, read)
         return read
@@ -137,5 +139,4 @@ def _note_need_of_scripts(asked: PageRequest, read: Read) -> None:
         read.cut, summary.obstacle = summary.obstacle.reason, None
     elif summary.awaits_script:
         kinds = {asked.link.kind, *(link.kind for link in summary.navigation.links)}
-        if LinkKind.NEXT not in kinds:
-            read.page.notes["awaits_script"] = True
+        read.page.notes["awaits_script"] = "paged" if LinkKind.NEXT in kinds else "alone"

@@ -26,14 +26,20 @@ class Walls:
         # The pages that a script would add to: those that have records, and the others.
         self._unfinished: list[str] = []
         self._unfilled: list[str] = []
+        self._pages_by_links = False
+        self._priceless: list[str] = []
 
     def note(self, page: StoredPage) -> None:
         self._pages += 1
         self._records += page.notes.get("records", 0)
+        if page.notes.get("hides_prices"):
+            self._priceless.append(page.url)
         if page.notes.get("obstacle") == "login":
             self._logins.add(self._key(page.url))
         elif page.alias_of:
             self._redirects[page.url] = self._key(page.alias_of)
+        elif page.notes.get("awaits_script") == "paged":
+            self._pages_by_links = True
         elif page.notes.get("awaits_script"):
             (self._unfinished if page.notes.get("records") else self._unfilled).append(page.url)
 
@@ -50,16 +56,22 @@ class Walls:
         )
 
     def doubts(self) -> list[Doubt]:
+        # Where listings with the same signs have a pager too, one without it is merely short.
+        unfinished = [] if self._pages_by_links else self._unfinished
         # Many a shop's page has an empty box for a script; it matters if nothing else was found.
-        pages = self._unfinished if self._records else self._unfilled
-        if not pages:
-            return []
-        shown = "1 page" if len(pages) == 1 else f"{len(pages):,} pages"
-        doubt = Doubt(
-            kind="scripts",
-            message=f"On {shown}, a script may add entries or prices that were not read.",
-            count=len(pages),
-            examples=sorted(pages)[:EXAMPLES],
-            advice="-a render=auto",
+        scripted = unfinished if self._records else self._unfilled
+        found = (
+            ("scripts", scripted, "a script may add entries or prices", "-a render=auto"),
+            ("login", self._priceless, "prices are shown only after a login", "-a login=URL"),
         )
-        return [doubt]
+        return [
+            Doubt(
+                kind=kind,
+                message=f"On {len(pages):,} {'pages' if pages[1:] else 'page'}, {trouble}.",
+                count=len(pages),
+                examples=sorted(pages)[:EXAMPLES],
+                advice=advice,
+            )
+            for kind, pages, trouble, advice in found
+            if pages
+        ]

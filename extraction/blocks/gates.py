@@ -1,6 +1,7 @@
-"""Pages that show nothing until the visitor has agreed to cookies, or said their age."""
+"""Pages that hold something back until the visitor has consented, said their age or signed in."""
 
 from extraction.blocks.glance import Glance, shows_price
+from extraction.blocks.model import View
 from extraction.html.element import Element
 from extraction.vocabulary import fold, phrases
 
@@ -30,6 +31,21 @@ def is_gate(glance: Glance) -> bool:
         return False
     has_menu = sum(link not in box for link in document.all("a")) > MAX_OTHER_LINKS
     return not has_menu or _stands_for_content(glance, box)
+
+
+def hides_prices(view: View) -> bool:
+    """Whether "Log in to see prices" stands in the page's content, and no price does."""
+    if shows_price(view):
+        return False
+    price, login = phrases("obstacles", "price_word"), phrases("obstacles", "sign_in_word")
+    return any(
+        len(line.folded) <= MAX_OTHER_TEXT
+        and login.search(line.folded)
+        and price.search(line.folded)
+        and view.regions.is_content(line.runs[0].element)
+        for line in view.layout.lines
+        if line.runs and not line.hidden
+    )
 
 
 def _find_question(glance: Glance) -> Element | None:

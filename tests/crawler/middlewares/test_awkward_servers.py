@@ -161,3 +161,10 @@ def test_a_listing_that_a_script_goes_on_with_is_doubted(harvest):
         pages["/all"] = page("Kettles", goods(*PRODUCTS) + more)
         [doubt] = harvest(server.url)[2].doubts
     assert (doubt.examples, doubt.advice) == ([server.url_of("/all")], "-a render=auto")
+
+
+def test_prices_that_only_a_login_shows_are_doubted(harvest):
+    hidden = product("/p/a").replace("£12.50", "Please log in to see our prices")
+    with serve({"/p/a": hidden}) as server:
+        doubts = harvest(server.url_of("/p/a"))[2].doubts
+    assert "-a login=URL" in [doubt.advice for doubt in doubts]
