@@ -18,6 +18,7 @@ NAMES = (
     "harvest_speed",
     "workers",
     "kills",
+    "nights",
 )
 
 

@@ -10,7 +10,7 @@ from crawler.cli.options import format_option, selection_options, store_option
 from crawler.cli.output import Row, print_rows, wants_table
 from crawler.export.text import printable
 from crawler.extensions.progress import Progress
-from crawler.harvest.outcome import describe, doubt_lines, tally
+from crawler.harvest.outcome import account_of, describe, tally
 from crawler.harvest.policy import Policy
 from crawler.store import Store
 from crawler.store.models import UNFINISHED, Harvest, Json
@@ -92,9 +92,7 @@ def _cells(row: Row) -> Row:
 
 
 def _notes(row: Row, with_losses: bool) -> list[str]:
-    notes = list(row["reasons"])
-    for doubt in msgspec.convert(row["doubts"], list[Doubt]):
-        notes += doubt_lines(doubt)
+    notes = account_of(row["reasons"], msgspec.convert(row["doubts"], list[Doubt]))
     if row["state"] == "interrupted":
         notes.append("It was interrupted; the same command resumes it.")
     for worker in row["workers"]:

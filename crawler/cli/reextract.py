@@ -16,6 +16,7 @@ from crawler.limits import limits_of
 from crawler.reextraction import Rereader
 from crawler.store import open_store
 from crawler.store.models import Harvest
+from extraction.errors import ExtractionError
 from extraction.values.context import Options
 
 
@@ -47,13 +48,14 @@ def command(
     The last harvest of each start page is read again, and the result is published as a harvest
     of its own, with the same exit statuses.
     """
+    try:
+        options = Options(locale, currency)
+    except ExtractionError as error:
+        raise UsageError(str(error)) from error
     settings = _settings(pairs)
     policy = Policy.from_settings(settings)
     with select(location, site, harvest) as selection:
-        plans = [
-            (one, _config(one, schemas, Options(locale, currency), settings))
-            for one in _with_pages(selection)
-        ]
+        plans = [(one, _config(one, schemas, options, settings)) for one in _with_pages(selection)]
     if not plans:
         raise UsageError("The store has no pages of a finished harvest to extract from.")
     location, statuses = store_location(location), [Status.COMPLETE]

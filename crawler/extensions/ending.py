@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from crawler.analysis.analyser import our_fault
 from crawler.errors import CrawlerError, Status
 from crawler.export.text import printable
-from crawler.harvest.outcome import doubt_lines, tally
+from crawler.harvest.outcome import account_of, tally
 from crawler.redaction import redact
 from crawler.store import DEFAULT_PATH, is_mongo
 from crawler.store.location import database_of
@@ -56,10 +56,9 @@ def after_harvest(harvest: Harvest, location: str, database: str) -> Ending:
     published = "none published" if harvest.outcome == "drift" else tally(counts) or "no changes"
     lines = [
         f"{headline}: {', '.join(totals)} ({published}).",
-        *harvest.reasons,
+        *account_of(harvest.reasons, harvest.doubts),
         *_losses(harvest),
         *_remarks(harvest),
-        *(line for doubt in harvest.doubts for line in doubt_lines(doubt)),
         *_whereabouts(harvest, location, database),
     ]
     return Ending(harvest.status, lines)

@@ -29,11 +29,7 @@ def pages_to_check(store: Store, harvest: Harvest) -> list[str]:
         judge = Judge(coverage, lineage)
         wanted: dict[str, tuple[bool, int]] = {}
         for record in _active_records(store, harvest, lineage):
-            pages = [page for page in _pages_of(record) if not coverage.seen(page)]
-            # It may have an address in each category, and one of them will do.
-            is_linked = any(coverage.is_linked(one["link"]) for one in record["shown_on"])
-            if is_linked and own_page(record):
-                continue
+            pages = [page for page in _pages_of(record, coverage) if not coverage.seen(page)]
             if pages and judge.is_in_sight(record) and not judge.is_denied(record):
                 urgency = (bool(judge.unseen(record)), record["seq"] or 0)
                 for page in pages:
@@ -50,11 +46,15 @@ def _active_records(store: Store, harvest: Harvest, lineage: Lineage) -> Iterato
             yield from (record for record in records if record["status"] == "active")
 
 
-def _pages_of(record: Json) -> list[str]:
-    """Its own page; or for a row, the pages that showed it."""
-    if url := own_page(record):
-        return [urldefrag(url).url]
-    return [sighting.page for sighting in sightings_of(record)]
+def _pages_of(record: Json, coverage: Coverage) -> list[str]:
+    """Its own page, and its pages of listings that may only have lost their pager."""
+    sightings, url = sightings_of(record), own_page(record)
+    if url is None:
+        return [sighting.page for sighting in sightings]
+    pages = [one.page for one in sightings if one.listing and coverage.is_whole(one.listing)]
+    # It may have an address in each category, and one of them will do.
+    is_linked = any(coverage.is_linked(one.link) for one in sightings)
+    return pages if is_linked else [urldefrag(url).url, *pages]
 
 
 def _on_this_site(page: str, record: Json, coverage: Coverage, harvest: Harvest) -> str:

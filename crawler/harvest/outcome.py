@@ -64,13 +64,12 @@ def judge_records(harvest: Harvest, unread: int, policy: Policy) -> None:
 
 
 def held_reasons(harvest: Harvest, signs: list[str], doubts: list[Doubt]) -> list[str]:
-    causes = [f"Drift: {'; '.join(signs)}."] if signs else []
-    causes += [doubt.message for doubt in doubts]
-    causes[-1] += (
-        " The old records are kept; if the site really changed so, run "
+    way_out = (
+        "The old records are kept; if the site really changed so, run "
         f"`logicaldoc harvests accept {harvest.id}`."
     )
-    return causes
+    messages = [doubt.message for doubt in doubts]
+    return [f"Drift: {'; '.join(signs)}. {way_out}", *messages] if signs else [*messages, way_out]
 
 
 def tally(counts: Mapping[str, int]) -> str:
@@ -80,10 +79,16 @@ def tally(counts: Mapping[str, int]) -> str:
     return f"{kinds}; {reread:,} by a new reading of the same pages" if reread else kinds
 
 
-def doubt_lines(doubt: Doubt) -> list[str]:
-    examples = [f"  for example {url}" for url in doubt.examples[:EXAMPLES_SHOWN]]
-    advice = [f"  To settle it: {doubt.advice}"] if doubt.advice else []
-    return [f"Doubt: {doubt.message}", *examples, *advice]
+def account_of(reasons: list[str], doubts: list[Doubt]) -> list[str]:
+    """Lines that tell a harvest's doubts, and why it is not complete."""
+    lines = []
+    for doubt in doubts:
+        lines.append(f"Doubt: {doubt.message}")
+        lines += [f"  for example {url}" for url in doubt.examples[:EXAMPLES_SHOWN]]
+        if doubt.advice:
+            lines.append(f"  to settle it: {doubt.advice}")
+    told = {doubt.message for doubt in doubts}
+    return lines + [reason for reason in reasons if reason not in told]
 
 
 def describe(harvest: Harvest) -> Json:

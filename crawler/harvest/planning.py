@@ -179,6 +179,10 @@ class Plan:
             if has_aliases and names.setdefault(thing, old["schema"]) != old["schema"]:
                 doubles.add(old["_id"])
                 continue
+            now_at = self._coverage.seen(old["url"])
+            if marks.own_page and now_at and not now_at.listing:
+                # Its address may redirect to a new one.
+                marks = replace(marks, page=now_at.page)
             pages = [old["url"], *(one["page"] for one in old["shown_on"])]
             asked = any(self._coverage.state_of(page) in ("read", "dead") for page in pages)
             missed = asked or not self._judge.unseen(old)

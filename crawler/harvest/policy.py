@@ -1,11 +1,17 @@
 """The settings that say when to trust a harvest, what to keep, and whom to tell."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
+from difflib import get_close_matches
 from typing import TYPE_CHECKING, Self
 
+from babel.numbers import is_currency
+
+from crawler.errors import UsageError
 from crawler.store import PATIENCE
 from crawler.store.harvests import RESUME_WITHIN
+from extraction.schemas import Schema
 
 if TYPE_CHECKING:
     from scrapy.settings import BaseSettings
@@ -18,6 +24,17 @@ class Expectations:
     currency: str = ""
     records: int = 0
     terms: tuple[str, ...] = ()
+
+    def check(self, schemas: Sequence[Schema]) -> None:
+        """Refuse what no harvest could meet."""
+        if self.currency and not is_currency(self.currency):
+            raise UsageError(f"The expected currency {self.currency!r} is no code such as EUR.")
+        known = [term for schema in schemas for term in schema.terms]
+        for term in self.terms:
+            if term not in known:
+                near = get_close_matches(term.lower(), known, 1)
+                hint = f"; did you mean {near[0]!r}?" if near else "."
+                raise UsageError(f"The expected term {term!r} is not in the schema{hint}")
 
 
 @dataclass(frozen=True, kw_only=True)

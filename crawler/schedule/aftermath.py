@@ -7,20 +7,20 @@ from pathlib import Path
 from crawler.answers.exporting import export_to
 from crawler.answers.status import SiteStatus, status
 from crawler.errors import CrawlerError
-from crawler.schedule.sites import Plan, Site
+from crawler.schedule.sites import Plan, ScheduledSite
 from crawler.store import open_store
 from crawler.store.appointments import Appointment
 from crawler.store.models import now
 
 
-def export(site: Site) -> None:
+def export(site: ScheduledSite) -> None:
     """Raises `CrawlerError`."""
     if site.export:
         with open_store(site.store, site.database, create=False) as store:
             export_to(site.export, store, site=site.job.site)
 
 
-def left_no_trace(site: Site, began: datetime) -> bool:
+def left_no_trace(site: ScheduledSite, began: datetime) -> bool:
     """Whether the store has no harvest that tells how this turn went."""
     with suppress(CrawlerError), open_store(site.store, site.database, create=False) as store:
         last = store.harvests.last(site.job)
@@ -28,7 +28,7 @@ def left_no_trace(site: Site, began: datetime) -> bool:
     return True
 
 
-def note_next_turn(site: Site, file: Path, trouble: str | None = None) -> None:
+def note_next_turn(site: ScheduledSite, file: Path, trouble: str | None = None) -> None:
     """So that `status` can tell a site that is overdue, or that failed and left no harvest."""
     # A store that cannot be had has been reported by the harvest.
     with suppress(CrawlerError), open_store(site.store, site.database) as store:

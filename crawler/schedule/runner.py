@@ -7,13 +7,14 @@ from collections.abc import Callable, Collection
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from datetime import datetime
+from time import monotonic
 
 from crawler.errors import CrawlerError, Status
 from crawler.harvest.webhook import announce_breakdown
 from crawler.schedule.aftermath import export, left_no_trace, note_next_turn
 from crawler.schedule.harvesting import CHILD, child_options
-from crawler.schedule.sites import Plan, Site
-from crawler.schedule.standing import next_try, standing_of
+from crawler.schedule.sites import Plan, ScheduledSite
+from crawler.schedule.standing import RETRY_FAILED, next_try, standing_of
 from crawler.store.models import now
 
 # A result that cannot be trusted as whole is better than none.
@@ -38,8 +39,8 @@ class Runner:
         self._stopping = threading.Event()
         self._children: set[subprocess.Popen[bytes]] = set()
         self._said: dict[str, str] = {}
-        # When the store is next worth asking.
-        self._not_before: dict[str, datetime] = {}
+        # When the store is next worth asking, by a clock that nobody sets.
+        self._not_before: dict[str, float] = {}
 
     def once(self) -> Status:
         """The worst of the sites' statuses."""
@@ -54,7 +55,10 @@ class Runner:
                 for site in self._plan.sites:
                     if (visit := visits.get(site.name)) and visit.done():
                         visits.pop(site.name).result()
-                    if site.name not in visits and self._not_before.get(site.name, now()) <= now():
+                    if (
+                        site.name not in visits
+                        and self._not_before.get(site.name, 0) <= monotonic()
+                    ):
                         visits[site.name] = pool.submit(self._visit, site)
                 self._stopping.wait(LOOK_SECONDS)
 
@@ -64,7 +68,7 @@ class Runner:
         for child in list(self._children):
             child.send_signal(signal.SIGTERM)
 
-    def _visit(self, site: Site) -> Status:
+    def _visit(self, site: ScheduledSite) -> Status:
         if self._stopping.is_set():
             return Status.FAILED
         try:
@@ -76,7 +80,7 @@ class Runner:
             self._tell(site, f"not run; {standing.reason}")
             # Another machine may begin a shared harvest at any time.
             if standing.due and not site.shared:
-                self._not_before[site.name] = standing.due
+                self._rest(site, standing.due)
             return Status.COMPLETE
         self._tell(site, f"harvesting {site.job.start}; {standing.reason}")
         began = now()
@@ -86,13 +90,17 @@ class Runner:
         if status in (Status.FAILED, Status.USAGE):
             trouble = NO_TRACE if left_no_trace(site, began) else None
             # One that fails early leaves no trace in the store, and would be due again at once.
-            self._not_before[site.name] = next_try(site, began, failed=True)
+            self._rest(site, next_try(site, began, failed=True))
         elif trouble := self._export(site):
             status = Status.FAILED
         note_next_turn(site, self._plan.file, trouble)
         return status
 
-    def _export(self, site: Site) -> str | None:
+    def _rest(self, site: ScheduledSite, until: datetime) -> None:
+        """For an hour at most, as the wall clock may be wrong now and put right meanwhile."""
+        self._not_before[site.name] = monotonic() + min(until - now(), RETRY_FAILED).total_seconds()
+
+    def _export(self, site: ScheduledSite) -> str | None:
         """Why it failed, if it did."""
         try:
             export(site)
@@ -101,7 +109,7 @@ class Runner:
             return f"The records are stored, but not exported. {error}"
         return None
 
-    def _harvest(self, site: Site) -> Status:
+    def _harvest(self, site: ScheduledSite) -> Status:
         # In a session of its own, Ctrl-C reaches it once, through `stop`; twice would force it.
         with subprocess.Popen(CHILD, stdin=subprocess.PIPE, start_new_session=True) as child:
             self._children.add(child)
@@ -118,11 +126,11 @@ class Runner:
             self._break_down(site, f"The harvest's process ended by {how}; it will be resumed.")
         return Status.FAILED
 
-    def _break_down(self, site: Site, cause: str) -> None:
+    def _break_down(self, site: ScheduledSite, cause: str) -> None:
         if self._tell(site, cause) and "due" in self._states:
             announce_breakdown(site.job, None, cause, site.policy)
 
-    def _tell(self, site: Site, news: str) -> bool:
+    def _tell(self, site: ScheduledSite, news: str) -> bool:
         """False if that was the last thing said of the site."""
         if self._said.get(site.name) == news:
             return False

@@ -21,7 +21,7 @@ from crawler.store.location import is_mongo, location_in, settings_for
 from crawler.store.models import Job
 
 FILE_KEYS = ("store", "export", "parallel", "timezone", "settings", "sites")
-SITE_KEYS = ("start", "every", "cron", "schema", "export", "arguments", "settings")
+SITE_KEYS = ("start", "every", "cron", "schema", "expect", "export", "arguments", "settings")
 ARGUMENTS = [name for name in spider_arguments.DEFAULTS if name not in SITE_KEYS]
 # Stands in for the start URL while another argument is checked by itself.
 ANY_START = "https://example.com/"
@@ -29,7 +29,7 @@ ANOTHER_SHOP = "; another shop on the same host needs its own `arguments.site`"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Site:
+class ScheduledSite:
     name: str
     timing: Interval | Cron
     job: Job
@@ -47,7 +47,7 @@ class Site:
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    sites: list[Site]
+    sites: list[ScheduledSite]
     parallel: int
     file: Path
 
@@ -72,11 +72,12 @@ def read_plan(file: Path, store: str | None = None) -> Plan:
     if not tables.values:
         raise top.error("sites", "there are none; add a table such as [sites.shop]")
     zone = _read_zone(top)
-    sites: dict[tuple[str, str, str], Site] = {}
+    sites: dict[tuple[str, str, str], ScheduledSite] = {}
     for name in tables.values:
         table = tables.table(name)
         table.allow_only(SITE_KEYS)
         settings = common | _read_settings(table.table("settings")) | overruling
+        settings |= _read_expectations(table.table("expect"))
         site = _read_site(name, table, settings, zone)
         site = replace(site, export=_read_export(table if "export" in table.values else top))
         first = sites.setdefault((site.store, site.database, site.job.key), site)
@@ -85,7 +86,7 @@ def read_plan(file: Path, store: str | None = None) -> Plan:
     return Plan(list(sites.values()), parallel, file)
 
 
-def _read_site(name: str, table: Table, settings: dict[str, str], zone: tzinfo) -> Site:
+def _read_site(name: str, table: Table, settings: dict[str, str], zone: tzinfo) -> ScheduledSite:
     effective = _effective(settings)
     arguments = _read_arguments(table, effective)
     checked = spider_arguments.read_arguments(arguments, limits_of(effective))
@@ -98,11 +99,15 @@ def _read_site(name: str, table: Table, settings: dict[str, str], zone: tzinfo) 
     shared = bool(checked.harvest_name and effective["REDIS_URL"])
     if shared and not effective["MONGO_URI"]:
         raise table.error("arguments.harvest", "workers that share REDIS_URL need a MongoDB store")
-    return Site(
+    with table.blaming("expect"):
+        check_settings(effective)
+        policy = Policy.from_settings(effective)
+        policy.expected.check(checked.config.schemas)
+    return ScheduledSite(
         name=name,
         timing=_read_timing(table, zone),
         job=checked.job,
-        policy=Policy.from_settings(effective),
+        policy=policy,
         shared=shared,
         database=effective["MONGO_DATABASE"],
         store=location_in(effective),
@@ -118,7 +123,8 @@ def _read_arguments(table: Table, settings: Settings) -> dict[str, str]:
     extra.allow_only(ARGUMENTS)
     arguments = {"start": start, "schema": _read_schemas(table)}
     for name, value in extra.filled().items():
-        arguments[name] = " ".join(map(str, value)) if isinstance(value, list) else str(value)
+        is_list = isinstance(value, list)
+        arguments[name] = spider_arguments.join_patterns(value) if is_list else str(value)
     for name, value in arguments.items():
         with (table if name in SITE_KEYS else extra).blaming(name):
             spider_arguments.read_arguments({"start": ANY_START, name: value}, limits_of(settings))
@@ -131,6 +137,17 @@ def _read_schemas(table: Table) -> str:
     else:
         names = [table.get("schema", str, "product")]
     return ",".join(name if name.isidentifier() else _beside(table.file, name) for name in names)
+
+
+def _read_expectations(table: Table) -> dict[str, str]:
+    """The settings that hold a harvest which misses them."""
+    table.allow_only(("currency", "records", "terms"))
+    given = {
+        "EXPECT_CURRENCY": table.get("currency", str, ""),
+        "EXPECT_RECORDS": table.get("records", int, 0),
+        "EXPECT_TERMS": ",".join(map(str, table.get("terms", list, []))),
+    }
+    return {name: str(value) for name, value in given.items() if value}
 
 
 def _read_export(table: Table) -> str:

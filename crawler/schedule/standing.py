@@ -5,12 +5,14 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from crawler.errors import NoStore
-from crawler.schedule.sites import Site
+from crawler.schedule.sites import ScheduledSite
 from crawler.store import open_store
 from crawler.store.models import UNFINISHED
 
 # A harvest that failed is tried again after this long, if it is not due sooner.
 RETRY_FAILED = timedelta(hours=1)
+# How far the clocks of two machines may differ.
+CLOCK_SKEW = timedelta(minutes=10)
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +24,7 @@ class Standing:
     due: datetime | None = None
 
 
-def standing_of(site: Site, now: datetime) -> Standing:
+def standing_of(site: ScheduledSite, now: datetime) -> Standing:
     """Raises `CrawlerError` when the store cannot be read."""
     never = Standing("due", "it is due, as it was never harvested")
     try:
@@ -30,20 +32,23 @@ def standing_of(site: Site, now: datetime) -> Standing:
     except NoStore:
         return never
     with store:
-        last = next(store.harvests.find(key=site.job.key), None)
-        if last is None:
-            return never
-        if last.state in UNFINISHED:
-            if not store.workers.live(last.id):
-                return Standing("due", "it is due, as its last harvest was interrupted")
-            joinable = site.shared and last.state == "running"
-            return Standing("joinable" if joinable else "running", "it is being harvested")
+        last = store.harvests.last(site.job)
+        for harvest in store.harvests.unfinished():
+            if harvest.job.key == site.job.key and store.workers.live(harvest.id):
+                joinable = site.shared and harvest.state == "running" and not harvest.is_rereading
+                return Standing("joinable" if joinable else "running", "it is being harvested")
+    if last is None:
+        return never
+    if last.state in UNFINISHED:
+        return Standing("due", "it is due, as its last harvest was interrupted")
+    if last.started > now + CLOCK_SKEW:
+        return Standing("due", "it is due, as its last harvest began by a clock that was ahead")
     due = next_try(site, last.started, failed=last.outcome == "failed")
     if due <= now:
         return Standing("due", f"it has been due since {due:%Y-%m-%d %H:%M} UTC")
     return Standing("waiting", f"it is next due at {due:%Y-%m-%d %H:%M} UTC", due)
 
 
-def next_try(site: Site, last: datetime, *, failed: bool) -> datetime:
+def next_try(site: ScheduledSite, last: datetime, *, failed: bool) -> datetime:
     due = site.timing.next_after(last)
     return min(due, last + RETRY_FAILED) if failed else due

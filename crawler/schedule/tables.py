@@ -28,11 +28,14 @@ class Table:
     @classmethod
     def read(cls, file: Path) -> Self:
         try:
-            return cls(file, "", tomllib.loads(file.read_text("utf-8-sig")))
+            text = file.read_text("utf-8-sig")
+            return cls(file, "", tomllib.loads(text))
         except OSError as error:
             raise UsageError(f"Cannot read {file}: {error.strerror}.") from error
-        except (UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
-            raise UsageError(f"{file} is not valid TOML: {error}.") from error
+        except UnicodeDecodeError as error:
+            raise UsageError(f"{file} is not valid TOML: save it as UTF-8.") from error
+        except tomllib.TOMLDecodeError as error:
+            raise UsageError(f"{file} is not valid TOML: {error}{_slip(text, error)}.") from error
 
     def error(self, key: str, cause: str) -> UsageError:
         name = f"{self.prefix}{key}".rstrip(".")
@@ -82,3 +85,12 @@ class Table:
         if isinstance(value, list):
             return [self._fill(key, inner) for inner in value]
         return VARIABLE.sub(variable, value) if isinstance(value, str) else value
+
+
+def _slip(text: str, error: Exception) -> str:
+    """A character that a word processor or a web page puts in, and that the eye does not catch."""
+    place = re.search(r"at line (\d+)", str(error))
+    line = text.split("\n")[int(place[1]) - 1] if place else ""
+    if odd := re.search(r"[^\S \t]|[\u200b-\u200d\u2060\ufeff]", line):
+        return f"; the line has a non-breaking or invisible space (U+{ord(odd[0]):04X})"
+    return "; the line has curly quotes, not straight ones" if re.search("[“”„‘’]", line) else ""

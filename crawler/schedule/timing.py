@@ -28,8 +28,16 @@ class Cron:
     zone: tzinfo
 
     def next_after(self, last: datetime) -> datetime:
-        moment: datetime = croniter(self.expression, last.astimezone(self.zone)).get_next(datetime)
-        return moment.astimezone(UTC)
+        """As cron has it: a job with fixed hours runs once, even when its hour comes twice."""
+        local, fields = last.astimezone(self.zone), self.expression.split()
+        if fields == ["@hourly"] or (len(fields) > 1 and fields[1].startswith("*")):
+            moment: datetime = croniter(self.expression, local).get_next(datetime)
+            return moment.astimezone(UTC)
+        on_the_wall = croniter(self.expression, local.replace(tzinfo=None))
+        while True:
+            moment = on_the_wall.get_next(datetime).replace(tzinfo=self.zone).astimezone(UTC)
+            if moment > last:
+                return moment
 
 
 def read_interval(text: str) -> Interval:

@@ -1,7 +1,7 @@
 """The spider's `-a` arguments, checked before any request is made."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
@@ -94,6 +94,12 @@ def read_arguments(given: Mapping[str, object], limits: Limits) -> Arguments:
         harvest_name=values["harvest"] or None,
         login_url=login_url,
     )
+
+
+def join_patterns(patterns: Iterable[object]) -> str:
+    """The argument that stands for these patterns, whatever commas and spaces they hold."""
+    parts = re.compile(rf"({PATTERN.pattern})|[\s,]")
+    return " ".join(parts.sub(lambda one: one[1] or "\\" + one[0], str(each)) for each in patterns)
 
 
 def _split_schemas(text: str) -> list[str]:

@@ -117,6 +117,7 @@ class LogicalDocSpider(Spider):
             logger.warning("%s", slip)
         self._arguments = read_arguments(self._given, limits_of(settings))
         self._policy = Policy.from_settings(settings)
+        self._policy.expected.check(self._arguments.config.schemas)
         check_feeds(settings.getdict("FEEDS"), location_in(settings))
         self.start_url = self._arguments.job.start
         self.given_url = self._arguments.given_url

@@ -3,50 +3,10 @@
 import json
 from decimal import Decimal
 
-import pytest
-from click.testing import CliRunner
-
-from crawler.cli import main
-from crawler.store import is_mongo
 from tests.support import traps
-from tests.support.commands import crawl
+from tests.support.nights import Nights, on_sqlite
 from tests.support.server import Reply, redirect, serve
 from tests.support.shop import CATEGORIES, Shop, expected, found, make_product
-
-on_sqlite = pytest.mark.parametrize("location", ["sqlite"], indirect=True)
-
-
-class Nights:
-    def __init__(self, server, location, folder):
-        self.shop, self.server = server.pages, server
-        self.location, self.folder = location, folder
-
-    def harvest(self, start=None, settings=(), **arguments):
-        store = {"MONGO_URI" if is_mongo(self.location) else "SQLITE_PATH": self.location}
-        settings = {**store, "RETRY_ENABLED": 0, **dict(settings)}
-        return crawl(
-            start or self.server.url, self.folder, settings=settings, site="shop", **arguments
-        )
-
-    def read(self, *words):
-        result = CliRunner().invoke(main, [*words, "--store", self.location])
-        return [json.loads(line) for line in result.stdout.splitlines()]
-
-    def ids(self):
-        return {one["fields"]["sku"]: one["_id"] for one in self.read("export")}
-
-    def changes(self):
-        return {one["_id"]: one for one in self.read("changes")}
-
-
-@pytest.fixture
-def nights(location, tmp_path):
-    """A shop that has been harvested once."""
-    with serve(Shop(16, per_page=2)) as server:
-        nights = Nights(server, location, tmp_path)
-        first = nights.harvest()
-        assert (first.status, found(first.records)) == (0, expected(nights.shop)), first.output
-        yield nights
 
 
 def test_ids_last_and_each_change_is_recorded(nights, hook):
@@ -130,8 +90,7 @@ def test_an_emptied_shop_is_held_until_it_is_accepted(nights):
     held = nights.harvest()
     assert (held.status, nights.read("export")) == (3, before)
     assert "records fell from" in held.output
-    key = nights.read("harvests")[-1]["_id"]
-    CliRunner().invoke(main, ["harvests", "--store", nights.location, "accept", key])
+    nights.accept()
     assert found(nights.read("export")) == expected(nights.shop)
     assert len(nights.read("export", "--gone")) == 14
 

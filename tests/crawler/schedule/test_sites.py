@@ -1,6 +1,9 @@
+import re
+
 import pytest
 
 from crawler.errors import UsageError
+from crawler.harvest.policy import Expectations
 from crawler.schedule.sites import read_plan
 
 START = "[sites.shop]\nstart = 'https://shop.example/'\n"
@@ -39,11 +42,29 @@ def test_a_whole_file(read, tmp_path, monkeypatch):
     assert read(text, store="other.db").sites[0].store == "other.db"
 
 
+def test_each_pattern_of_a_list_stays_one(read):
+    [site] = read(SITE + "arguments.deny = ['[?&]size=1,5', 'a{1,2} b']").sites
+    size, spaced = map(re.compile, site.job.deny)
+    assert [bool(size.search(f"/?size={one}")) for one in ("1,5", "1")] == [True, False]
+    assert spaced.fullmatch("aa b")
+
+
+def test_expectations_reach_the_harvest(read):
+    [site] = read(SITE + "expect = {currency = 'EUR', records = 9, terms = ['sku', 'price']}").sites
+    assert site.policy.expected == Expectations(currency="EUR", records=9, terms=("sku", "price"))
+    assert site.settings["EXPECT_TERMS"] == "sku,price"
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("", "sites: there are none"),
         ("[sites", "is not valid TOML"),
+        (START + "every\xa0= '1d'", "the line has a non-breaking or invisible space (U+00A0)"),
+        (START + "every = “1d”", "the line has curly quotes"),
+        (SITE + "expect.currency = 'euro'", "sites.shop.expect: The expected currency 'EURO'"),
+        (SITE + "expect.terms = ['prize']", "did you mean 'price'?"),
+        (SITE + "expect.count = 5", "sites.shop.expect.count: there is no such key"),
         ("[[sites]]", "sites: it must be a table"),
         ("[site.shop]", "site: there is no such key (did you mean 'sites')"),
         ("[sites.shop]\nevery = '1d'", "sites.shop.start: it is missing"),

@@ -32,6 +32,21 @@ def test_cron_keeps_to_local_time_when_the_clocks_change():
     )
 
 
+@pytest.mark.parametrize(
+    ("expression", "last", "due"),
+    [
+        ("30 2 * * *", "2026-10-25T00:30:02Z", "2026-10-26T01:30Z"),
+        ("30 2 * * *", "2026-10-25T01:10Z", "2026-10-26T01:30Z"),
+        ("30 2 * * *", "2026-10-24T00:30:02Z", "2026-10-25T00:30Z"),
+        ("30 2 * * *", "2026-03-28T01:30:02Z", "2026-03-29T01:30Z"),
+        ("30 * * * *", "2026-10-25T00:30:02Z", "2026-10-25T01:30Z"),
+    ],
+)
+def test_an_hour_that_comes_twice_or_never_gives_one_harvest(expression, last, due):
+    cron = read_cron(expression, ZoneInfo("Europe/Berlin"))
+    assert cron.next_after(datetime.fromisoformat(last)) == datetime.fromisoformat(due)
+
+
 @pytest.mark.parametrize("text", ["nightly", "* * * *", "61 * * * *", "0 0 30 2 *", "@never"])
 def test_wrong_cron_expressions(text):
     with pytest.raises(ValueError, match="is not a cron expression"):

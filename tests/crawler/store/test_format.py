@@ -5,31 +5,20 @@ They hold three nights: a kettle at 55.00 and a pan; the kettle alone at 49.00; 
 
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
-from bson import json_util
-from pymongo import MongoClient
 
 from crawler.harvest.policy import Policy
 from crawler.harvest.publishing import accept
-from crawler.store import is_mongo, open_store
+from crawler.store import open_store
 from crawler.store.layout import COLLECTIONS
 from tests.support.harvesting import HOST, by_name, changes_of, night, product
-
-SAVED = Path(__file__).parent / "format-1"
+from tests.support.released import SAVED, restore
 
 
 @pytest.fixture
 def saved(location):
-    if is_mongo(location):
-        with MongoClient(location) as client:
-            for line in (SAVED / "mongo.jsonl").read_text().splitlines():
-                collection, document = json_util.loads(line)
-                client.logicaldoc[collection].insert_one(document)
-    else:
-        with closing(sqlite3.connect(location)) as database:
-            database.executescript((SAVED / "sqlite.sql").read_text())
+    restore(location, "sqlite.sql", "mongo.jsonl")
     with open_store(location) as store:
         yield store
 

@@ -1,0 +1,132 @@
+"""What was not read is not news: old values stand as stale, and what looks wrong is held."""
+
+import gzip
+import re
+from dataclasses import replace
+from datetime import date, timedelta
+
+import pytest
+
+from tests.support.nights import Nights, clock_off_by, on_sqlite
+from tests.support.server import Reply, Request, serve
+from tests.support.shop import CATEGORIES, Shop, expected, found
+
+FORBIDDING = "User-agent: *\n" + "".join(
+    f"Disallow: /{one}/\n" for one in ("p", "kitchen", "garden")
+)
+
+
+def rewritten(shop, change, paths=None):
+    """The shop, with `change` made to the text of all its pages or of these."""
+
+    def answer(request):
+        reply = shop(request)
+        is_chosen = request.path in paths if paths else "<html" in reply.body
+        return replace(reply, body=change(reply.body)) if is_chosen else reply
+
+    return answer
+
+
+@on_sqlite
+@pytest.mark.parametrize("kind", ["application/json", "text/plain", "robots"])
+def test_listings_that_cannot_be_read_leave_the_feed_whole(nights, kind):
+    if kind == "robots":
+        nights.server.answer("/robots.txt", FORBIDDING)
+    for category in CATEGORIES.values() if kind != "robots" else ():
+        reply = Reply("no healthy upstream", headers={"Content-Type": kind})
+        nights.server.answer(category.path, reply)
+    second = nights.harvest()
+    assert (second.status, found(second.records)) == (3, expected(nights.shop))
+    assert nights.changes() == {}
+
+
+@on_sqlite
+def test_a_gzip_stream_that_ends_within_a_price_gives_no_price(nights):
+    product = nights.shop.products[-1]
+    page = nights.shop(Request(product.path)).body
+    part = page[: page.index(f"£{product.price}") + 2].encode()
+    headers = {"Content-Encoding": "gzip", "ETag": '"whole"'}
+    nights.server.answer(product.path, Reply(gzip.compress(part, 0)[:-8], headers=headers))
+    assert found(nights.harvest().records) == expected(nights.shop)
+    nights.server.answer(product.path, Reply(page, headers={"ETag": '"whole"'}))
+    assert found(nights.harvest().records) == expected(nights.shop)
+    assert "stale" not in nights.records()[product.sku]
+
+
+@on_sqlite
+def test_a_stylesheet_whose_new_address_fails_holds_the_harvest(nights):
+    def moved(page):
+        hidden = '<p class="amount large veiled">£1.00</p><p class="amount large">'
+        return page.replace("shop.css", "shop-2.css").replace('<p class="amount large">', hidden)
+
+    before, server = nights.read("export"), nights.server
+    server.pages = rewritten(nights.shop, moved)
+    server.answer("/static/shop-2.css", Reply(status=500))
+    for _ in range(3):
+        assert (nights.harvest().status, nights.read("export")) == (3, before)
+    assert [doubt["kind"] for doubt in nights.last()["doubts"]] == ["stylesheet"]
+    sheet = nights.shop(Request("/static/shop.css")).body
+    server.answer("/static/shop-2.css", sheet + ".veiled { display: none }")
+    last = nights.harvest()
+    assert (last.status, found(last.records)) == (0, expected(nights.shop))
+
+
+def test_the_values_of_a_dead_page_are_stale_until_it_is_read_again(nights):
+    product = nights.shop.products[-1]
+    read = nights.records()[product.sku]["last_seen"]
+    nights.server.answer(product.path, Reply(status=404))
+    for days in (1, 2):
+        with clock_off_by(timedelta(days)):
+            [fed] = (one for one in nights.harvest().records if "stale" in one)
+        assert fed == nights.records()[product.sku]
+        assert {fed["stale"][term] for term in ("sku", "description", "brand")} == {read}
+        assert "price" not in fed["stale"]
+        assert (nights.last()["status"], nights.last()["counts"]["stale"]) == (0, 1)
+    nights.server.recover()
+    assert not any("stale" in one for one in nights.harvest().records)
+
+
+@on_sqlite
+def test_a_category_that_loses_its_decimal_point_is_held(nights):
+    for product in nights.shop.listed_in("Planters"):
+        regular = product.regular_price and product.regular_price * 100
+        nights.shop.change(product, price=product.price * 100, regular_price=regular)
+    before, feed = nights.read("export"), nights.feed.read_bytes()
+    held = nights.harvest()
+    assert (held.status, nights.read("export"), nights.feed.read_bytes()) == (3, before, feed)
+    assert "in the category Planters, 4 of 4 prices jumped" in held.output
+
+
+@on_sqlite
+def test_a_sale_that_shows_its_former_prices_is_no_drift_nor_is_its_end(nights):
+    shop, usual = nights.shop, list(nights.shop.products)
+    for one in usual:
+        shop.change(one, price=round(one.price / 2, 2), regular_price=one.price)
+    sale = nights.harvest()
+    assert (sale.status, found(sale.records)) == (0, expected(shop))
+    for one in usual:
+        shop.change(one)
+    assert nights.harvest().status == 0
+
+
+@on_sqlite
+def test_an_age_is_a_date_that_does_not_change(location, tmp_path):
+    schema = tmp_path / "adverts.toml"
+    schema.write_text('extends = "product"\n[terms.posted]\ntype = "date"\nsynonyms = ["posted"]\n')
+    shop, days = Shop(2, trade=False), 0
+
+    def with_ages(page):
+        age = f"{3 + days} days ago" if shop.products[0].sku in page else "2 months ago"
+        lines = (f'<p class="line"><b>{label}:</b> {age}</p>' for label in ("Posted", "Checked"))
+        return re.sub('(?=<p class="line"><b>Brand)', "".join(lines), page)
+
+    with serve(rewritten(shop, with_ages)) as server:
+        nights = Nights(server, location, tmp_path)
+        nights.harvest(schema=schema)
+        first = nights.records()[shop.products[0].sku]
+        today = date.fromisoformat(first["last_seen"][:10])
+        assert first["fields"]["posted"] == str(today - timedelta(3))
+        for days in (1, 2):
+            with clock_off_by(timedelta(days)):
+                nights.harvest(schema=schema)
+            assert nights.changes() == {}
