@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
+from msgspec import structs
+
 from crawler.frontier.content import entries, is_detail, record_digest, records_digest
 from crawler.frontier.idle import IdleParameters
 from crawler.frontier.parameters import is_baggage
@@ -64,7 +66,7 @@ class Addresses:
         return replace(
             navigation,
             links=[
-                replace(link, url=self.plain(link.url), under=plain(link.under))
+                structs.replace(link, url=self.plain(link.url), under=plain(link.under))
                 for link in navigation.links
             ],
             breadcrumb=[replace(crumb, url=plain(crumb.url)) for crumb in navigation.breadcrumb],

@@ -71,6 +71,7 @@ def root(url: str) -> Address:
     return Address(address(url).host, "", frozenset())
 
 
+@lru_cache(maxsize=ADDRESSES_CACHED)
 def is_index(url: str) -> bool:
     """Whether the address is that of its directory's own page."""
     return address(url) == directory(url)

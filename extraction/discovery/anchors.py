@@ -30,16 +30,11 @@ class Anchor:
     label: str
     runs: list[Run]
     region: Region
-
-    @property
-    def has_fragment(self) -> bool:
-        return "#" in self.element.attrs["href"]
+    has_fragment: bool
 
     def leads_to_top(self, here: Address) -> bool:
         """Whether it only scrolls up. It may name the listing's first page, and not this one."""
-        if not self.has_fragment or self.address.path != here.path:
-            return False
-        if not self.address.parameters <= here.parameters:
+        if self.address.path != here.path or not self.address.parameters <= here.parameters:
             return False
         fragment = self.element.attrs["href"].partition("#")[2].lower()
         said = {fragment or "top", self.label, self.tooltip}
@@ -63,8 +58,11 @@ def read_anchors(view: View) -> list[Anchor]:
         runs = layout.runs[start : min(end, start + MAX_TEXT_RUNS)]
         text = (join_runs(runs) or unseen_text(document, element))[:MAX_TEXT_LENGTH]
         region = view.regions.of(element)
-        anchor = Anchor(element, url, address(url), text, label_of(text), runs, region)
-        if not anchor.leads_to_top(here):
+        has_fragment = "#" in element.attrs["href"]
+        anchor = Anchor(
+            element, url, address(url), text, label_of(text), runs, region, has_fragment
+        )
+        if not (has_fragment and anchor.leads_to_top(here)):
             anchors.append(anchor)
     return anchors
 
@@ -75,8 +73,7 @@ def target_of(document: Document, href: str | None) -> str | None:
         return None
     if href.startswith("#"):
         return (document.url or "").partition("#")[0]
-    url = document.resolve(href.partition("#")[0])
-    return None if url is None else url.partition("#")[0]
+    return document.resolve(href.partition("#")[0])
 
 
 @lru_cache(maxsize=8192)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+import msgspec
+
 
 class LinkKind(StrEnum):
     DOWN = "down"
@@ -63,8 +65,8 @@ class Role(StrEnum):
         return self in (Role.CATALOGUE, Role.DETAIL)
 
 
-@dataclass(slots=True)
-class Link:
+# A page has hundreds, and they are decoded many times: so no names are stored, and none is tracked.
+class Link(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
     """All of a page's links to one address, classed by the one that says most."""
 
     # Absolute, with no fragment.

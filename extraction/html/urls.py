@@ -39,6 +39,14 @@ def resolve(base: str | None, href: str, encoding: str = "utf-8") -> str | None:
 
     `encoding` is that of the page, in which a browser sends the query.
     """
+    # From the origin, so that the links that every page of a site repeats hit the cache.
+    if href.startswith(("/", "http://", "https://")) and base and (origin := ORIGIN.match(base)):
+        base = origin[0]
+    return _resolve(base, href, encoding)
+
+
+@lru_cache(maxsize=4096)
+def _resolve(base: str | None, href: str, encoding: str) -> str | None:
     href = href.strip()
     if not href.isprintable():
         href = href.translate(IGNORED)
@@ -52,9 +60,6 @@ def resolve(base: str | None, href: str, encoding: str = "utf-8") -> str | None:
     if base is None or not SCHEME.match(base):
         # The standard has no relative base, as a sheet beside a saved page has.
         return _join_relative(base or "", href) if href and _join(NO_BASE, href) else None
-    # From the origin, so that the links that every page of a site repeats hit the cache.
-    if href.startswith("/") and (origin := ORIGIN.match(base)):
-        return _join(origin[0], href)
     return _join(base, href)
 
 
@@ -147,7 +152,6 @@ def _with_query_in(encoding: str, href: str) -> str:
     return place + question_mark + BEYOND_ASCII.sub(escaped, query) + hash_mark + fragment
 
 
-@lru_cache(maxsize=4096)
 def _join(base: str, href: str) -> str | None:
     try:
         return ada_url.join_url(base, href)

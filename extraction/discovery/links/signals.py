@@ -106,8 +106,12 @@ def _action_in(label: str) -> Literal["act", "account"] | None:
 
 def asks_of_visitor(anchor: Anchor, page: Surroundings) -> bool:
     """Labels like "Write a review" open a form, unless another link shows that it is a page."""
-    says_so = phrases("navigation", "ask").starts(anchor.label)
-    return bool(says_so) and not _may_be_chapter(anchor, page)
+    return _opens_with("ask", anchor.label) and not _may_be_chapter(anchor, page)
+
+
+@lru_cache(maxsize=8192)
+def _opens_with(concept: str, label: str) -> bool:
+    return phrases("navigation", concept).starts(label) is not None
 
 
 def is_entry(anchor: Anchor, page: Surroundings) -> bool:
@@ -146,8 +150,8 @@ def is_filter(anchor: Anchor, page: Surroundings) -> bool:
 
 def leads_back(anchor: Anchor, page: Surroundings) -> bool:
     """It says "Back to", or leads to the index of this page's directory."""
-    says_so = phrases("navigation", "back").starts(anchor.label) and not anchor.has_fragment
-    return bool(says_so) or page.heads_own_directory(anchor)
+    says_so = _opens_with("back", anchor.label) and not anchor.has_fragment
+    return says_so or page.heads_own_directory(anchor)
 
 
 def is_sub_page(anchor: Anchor, page: Surroundings) -> bool:
@@ -278,6 +282,12 @@ SIGNALS: tuple[tuple[Signal, LinkKind, Callable[[Anchor, Surroundings], bool]], 
     (Signal.CONTENTS, LinkKind.DOWN, is_listed),
     (Signal.BENEATH, LinkKind.DOWN, is_named_after_page),
 )
+# These hold only for an address in `Surroundings.singled_out`, which most links are not.
+OF_FEW = frozenset(
+    {Signal.NEXT_PAGE, Signal.PAGE_NUMBER, Signal.UP_LINK, Signal.BREADCRUMB, Signal.SWITCHER}
+    | {Signal.ENTRY, Signal.FILTER, Signal.NEIGHBOUR}
+)
+COMMON_SIGNALS = tuple(row for row in SIGNALS if row[0] not in OF_FEW)
 PRECEDENCE = {signal: place for place, signal in enumerate(Signal)}
 
 
@@ -300,7 +310,7 @@ def class_links(page: Surroundings) -> list[Link]:
 
 def _classed(anchor: Anchor, page: Surroundings) -> Link:
     link = Link(anchor.url, anchor.text, LinkKind.RELATED, Signal.MENTION)
-    for signal, kind, holds in SIGNALS:
+    for signal, kind, holds in SIGNALS if anchor.url in page.singled_out else COMMON_SIGNALS:
         if holds(anchor, page):
             link.kind, link.reason = kind, signal
             break

@@ -75,6 +75,13 @@ class Surroundings:
         return find_switches(self.view.layout, self.anchors, self.here)
 
     @cached_property
+    def singled_out(self) -> set[str | None]:
+        """The addresses that have some part to play on this page."""
+        pager, turns = self.pager, self.turns
+        ways = {pager.next_url, turns.up, turns.preceding, turns.following}
+        return ways.union(pager.later, self.crumbs, self.switches, self.entries, self.refinements)
+
+    @cached_property
     def menus(self) -> set[int]:
         """The links of unmarked menus: lists that also lead home, back, or to this very page."""
         tops = {item.top for item in self.outline.own}

@@ -12,7 +12,7 @@ from extraction.discovery.addresses import opens_account
 from extraction.discovery.anchors import Anchor, label_of, names_of, target_of
 from extraction.html.document import Document
 from extraction.html.element import Element
-from extraction.html.urls import TOKEN, Address
+from extraction.html.urls import ADDRESSES_CACHED, TOKEN, Address
 from extraction.visual.layout import Layout
 from extraction.vocabulary import fold, phrases
 
@@ -41,6 +41,8 @@ def find_switches(layout: Layout, anchors: list[Anchor], here: Address) -> set[s
     page = _Page(layout, inner, here)
     found = {one.url for one in inner if len(one.label) <= MAX_LABEL_LENGTH and page.switches(one)}
     found.update(_choices_of_a_setting(inner))
+    if not found:
+        return found
     others = [one for one in inner if one.url not in found and not opens_account(one.url)]
     has_menu = any(one.region in (Region.MENU, Region.HEADER) for one in others)
     return found if has_menu or len({one.url for one in others}) >= MIN_OTHER_LINKS else set()
@@ -57,15 +59,19 @@ class _Page:
         self._layout, self._inner, self._here = layout, inner, here
         self._tag = (layout.document.language or "").replace("_", "-").lower()
         self._language = self._tag.partition("-")[0]
+        self._edition = edition_of(here)
         self._declared = _declared_editions(layout.document)
 
     def switches(self, anchor: Anchor) -> bool:
+        if anchor.region is Region.FOOTER and self._is_captioned(anchor, "ship_to"):
+            return True
+        if not (self._edition or anchor.url in self._declared or _has_code(anchor.address)):
+            return False
         return (
             self._changes_setting(anchor.address)
             or self._is_declared_another(anchor)
             or self._leaves_edition(anchor)
             or self._picks_by_code(anchor)
-            or (anchor.region is Region.FOOTER and self._is_captioned(anchor, "ship_to"))
         )
 
     def _changes_setting(self, place: Address) -> bool:
@@ -83,11 +89,11 @@ class _Page:
             return False
         if tag.partition("-")[0] != self._language:
             return True
-        return tag != self._tag and edition_of(anchor.address) != edition_of(self._here)
+        return tag != self._tag and edition_of(anchor.address) != self._edition
 
     def _leaves_edition(self, anchor: Anchor) -> bool:
         """A bookshop has a category called "Deutsch", but does not keep it in `/de/`."""
-        there, now = edition_of(anchor.address), edition_of(self._here)
+        there, now = edition_of(anchor.address), self._edition
         if there == now or (now is None and there == f"/{self._language}"):
             return False
         if anchor.label in phrases("navigation", "language").all:
@@ -161,12 +167,22 @@ def _boxes_round(anchor: Anchor) -> Iterator[Element]:
         box = box.parent
 
 
+@lru_cache(maxsize=ADDRESSES_CACHED)
+def _has_code(place: Address) -> bool:
+    """Whether any part of the address could name an edition, as none does in most."""
+    return bool(place.parameters or edition_of(place) or _is_code(place.path.rpartition("/")[2]))
+
+
+def _is_code(part: str) -> bool:
+    part = part.lower()
+    return bool(CODE.fullmatch(part)) or part in phrases("navigation", "currency_code").all
+
+
 def _codes_in(place: Address, here: Address) -> list[str]:
     parts = [value for _, value in place.parameters - here.parameters]
     if place.path != here.path and not here.lies_beneath(place):
         parts.append(place.path.rpartition("/")[2])
-    currencies = phrases("navigation", "currency_code").all
-    return [part for part in map(str.lower, parts) if CODE.fullmatch(part) or part in currencies]
+    return [part.lower() for part in parts if _is_code(part)]
 
 
 def _is_setting(name: str, value: str) -> bool:
@@ -180,7 +196,7 @@ def _choices_of_a_setting(anchors: list[Anchor]) -> Iterator[str]:
     """Links that differ in a setting alone. A value that other links carry too is the page's."""
     rivals: dict[tuple[Address, str], dict[str, str]] = defaultdict(dict)
     carried: Counter[tuple[str, str]] = Counter()
-    for url, place in {one.url: one.address for one in anchors}.items():
+    for url, place in {one.url: one.address for one in anchors if one.address.parameters}.items():
         for name, value in place.parameters:
             if name.lower() in phrases("navigation", "setting_parameter").all:
                 rest = place._replace(parameters=place.parameters - {(name, value)})
