@@ -12,6 +12,7 @@ NAMES = (
     "cascade",
     "confidence",
     "second_harvest",
+    "quiet_nights",
     "report",
     "database",
     "sizing",

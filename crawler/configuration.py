@@ -33,6 +33,7 @@ DEFAULTS: dict[str, object] = {
     "EXPECT_CURRENCY": "",
     "EXPECT_RECORDS": 0,
     "EXPECT_TERMS": "",
+    "REFRESH_DAYS": 7.0,
     "WEBHOOK_URL": "",
     "LOGIN_USER": "",
     "LOGIN_PASSWORD": "",
@@ -54,6 +55,7 @@ CEILINGS = {
     "LOST_TOLERANCE": 1,
     "DRIFT_TOLERANCE": 1,
     "RESUME_HOURS": 1_000_000,
+    "REFRESH_DAYS": 1_000_000,
     "STORE_PATIENCE": 1_000_000,
 }
 # Scrapy's defaults for these are whole numbers, though any number of seconds will do.

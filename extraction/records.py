@@ -54,6 +54,8 @@ class Record:
     attributes: list[Attribute] = field(default_factory=list)
     evidence: dict[str, Evidence] = field(default_factory=dict)
     confidence: float = 0.0
+    # The other cells of the row in the user's list of pages that led to it.
+    row: list[Attribute] = field(default_factory=list)
     # The pages that a joined record rests on, and those of them that could not be read.
     pages: list[str] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)
@@ -64,6 +66,7 @@ class Record:
 
     def to_dict(self) -> dict[str, Any]:
         """The record in the documented shape, ready for JSON."""
+        row = [{"name": one.name, "value": one.value} for one in self.row]
         return {
             "_id": self.id,
             "site": self.site,
@@ -76,4 +79,5 @@ class Record:
             "attributes": [{"name": one.name, "value": one.value} for one in self.attributes],
             "evidence": {name: proof.to_dict() for name, proof in self.evidence.items()},
             "confidence": round(self.confidence, 2),
+            **({"row": row} if row else {}),
         }

@@ -11,7 +11,8 @@ Words = tuple[str, ...]
 
 
 @click.command("crawl")
-@click.argument("url")
+@click.argument("url", required=False)
+@click.option("--urls", metavar="FILE", help="Instead of URL: a text, CSV or xlsx list of pages.")
 @store_option
 @click.option(
     "--schema",
@@ -25,7 +26,8 @@ Words = tuple[str, ...]
     "arguments",
     metavar="NAME=VALUE",
     multiple=True,
-    help="An argument: scope, max_pages, follow, deny, render, site, locale, currency, harvest.",
+    help="An argument: scope, max_pages, refresh, follow, deny, render, site, locale, currency "
+    "or harvest.",
 )
 @click.option("-s", "--set", "settings", metavar="NAME=VALUE", multiple=True, help="A setting.")
 @click.option(
@@ -37,7 +39,8 @@ Words = tuple[str, ...]
 )
 @click.option("-o", "appended", metavar="FILE", multiple=True, help="As -O, but append.")
 def command(
-    url: str,
+    url: str | None,
+    urls: str | None,
     location: str | None,
     schemas: Words,
     arguments: Words,
@@ -55,7 +58,7 @@ def command(
     chosen = [f"schema={','.join(schemas)}"] if schemas else []
     store = {} if location is None else settings_for(location)
     options = {
-        "-a": [f"start={url}", *chosen, *arguments],
+        "-a": [f"start={url or ''}", f"urls={urls or ''}", *chosen, *arguments],
         "--set": ["STATS_DUMP=0", *(f"{name}={one}" for name, one in store.items()), *settings],
         "--overwrite-output": overwritten,
         "--output": appended,

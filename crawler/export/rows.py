@@ -64,6 +64,11 @@ def _with_reserved(names: Iterable[str]) -> list[str]:
 
 
 def _own_values(record: Record) -> dict[str, Any]:
+    cells = {inert(f"row.{pair['name']}"): pair["value"] for pair in record.get("row") or ()}
+    return _read_values(record) | cells
+
+
+def _read_values(record: Record) -> dict[str, Any]:
     if record["fields"]:
         return {_column(term): value for term, value in record["fields"].items()}
     values: dict[str, Any] = {}

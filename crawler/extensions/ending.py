@@ -50,18 +50,22 @@ def after_interruption() -> Ending:
 def after_harvest(harvest: Harvest, location: str, database: str) -> Ending:
     if harvest.outcome not in HEADLINES:
         return Ending(harvest.status, [f"Error: {' '.join(harvest.reasons)}"])
+    lines = [*harvest_lines(harvest), *whereabouts(location, database, harvest.job.site)]
+    return Ending(harvest.status, lines)
+
+
+def harvest_lines(harvest: Harvest) -> list[str]:
+    """Of a harvest that has not failed."""
     counts = Counter(harvest.counts)
     totals = (_count(counts[f"{noun}s"], noun) for noun in ("page", "document", "record"))
-    headline = f"The harvest of {harvest.job.site} {HEADLINES[harvest.outcome]}"
+    headline = f"The harvest of {harvest.job.site} {HEADLINES[harvest.outcome or 'partial']}"
     published = "none published" if harvest.outcome == "drift" else tally(counts) or "no changes"
-    lines = [
+    return [
         f"{headline}: {', '.join(totals)} ({published}).",
         *account_of(harvest.reasons, harvest.doubts),
         *_losses(harvest),
         *_remarks(harvest),
-        *_whereabouts(harvest, location, database),
     ]
-    return Ending(harvest.status, lines)
 
 
 def _losses(harvest: Harvest) -> Iterator[str]:
@@ -89,7 +93,7 @@ def _remarks(harvest: Harvest) -> Iterator[str]:
         yield f"Warning, on {_count(pages, 'page')}: {warning}"
 
 
-def _whereabouts(harvest: Harvest, location: str, database: str) -> Iterator[str]:
+def whereabouts(location: str, database: str, site: str | None = None) -> Iterator[str]:
     place, command = location, "logicaldoc export"
     if location != DEFAULT_PATH:
         command += f" --store {shlex.quote(redact(location))}"
@@ -98,7 +102,7 @@ def _whereabouts(harvest: Harvest, location: str, database: str) -> Iterator[str
         if database and database != database_of(location):
             command = f"MONGO_DATABASE={shlex.quote(database)} {command}"
     yield f"The records are in {place}. To see them:"
-    yield f"  {command} --site {shlex.quote(harvest.job.site)}"
+    yield f"  {command} --site {shlex.quote(site)}" if site else f"  {command}"
 
 
 def _count(number: int, noun: str) -> str:

@@ -1,10 +1,12 @@
 """Where a harvest stands, from its store alone. Resuming and many workers both rest on this."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from crawler.errors import HarvestError
 from crawler.frontier import Frontier
-from crawler.frontier.request import START, URGENT
+from crawler.frontier.listed import ListScope
+from crawler.frontier.request import LISTED, START, URGENT
 from crawler.store import Store
 from crawler.store.models import Harvest, Job, QueuedLink, StoredPage
 from extraction.discovery.scope import Scope
@@ -30,21 +32,25 @@ class Checkpoint:
     keys: set[str] = field(default_factory=set)
 
 
-def read_checkpoint(store: Store, harvest: Harvest) -> Checkpoint:
-    start = start_page(store, harvest)
-    if start is None:
-        return Checkpoint(missing=[QueuedLink(harvest.job.start, URGENT, kind=START)])
-    summary = decode(start.summary)
-    scope = scope_of(harvest.job, summary)
-    frontier = Frontier(scope)
-    frontier.replay(start.url, summary)
-    urls = []
+def read_checkpoint(store: Store, harvest: Harvest, listed: Iterable[str]) -> Checkpoint:
+    """`listed` are the pages that the user's own list names."""
+    job, start = harvest.job, start_page(store, harvest)
+    scope = stored_scope(job, start)
+    if scope is None:
+        return Checkpoint(missing=[QueuedLink(job.start, URGENT, kind=START)])
+    frontier, urls = Frontier(scope), set()
+    if start:
+        frontier.replay(start.url, decode(start.summary))
     for page in store.pages.scan(harvest, heavy=["summary"]):
-        urls.append(page.url)
-        if page.state == "read" and page.url != start.url:
+        urls.add(page.url)
+        if page.state == "read" and not (start and page.url == start.url):
             frontier.replay(page.url, decode(page.summary))
     # Only now, as the keys change with what the frontier learns.
     found = Checkpoint(scope, frontier, keys=set(map(frontier.key, urls)))
+    for url in listed:
+        if url not in urls:
+            found.keys.add(frontier.key(url))
+            found.missing.append(QueuedLink(url, URGENT, kind=LISTED))
     for link in store.pages.missing(harvest):
         if (key := frontier.key(link.url)) not in found.keys:
             found.keys.add(key)
@@ -65,13 +71,22 @@ def retry_losses(store: Store, harvest: Harvest) -> None:
 
 
 def start_page(store: Store, harvest: Harvest) -> StoredPage | None:
-    """The page that the start URL led to, once it is stored."""
+    """The page that the start URL led to, once it is stored. A list of pages has none."""
+    if harvest.job.listed:
+        return None
     page = store.pages.get(harvest, harvest.job.start)
     if page is not None and page.alias_of:
         page = store.pages.get(harvest, page.alias_of)
     if page is not None and page.state != "read":
         raise StartError(page)
     return page
+
+
+def stored_scope(job: Job, start: StoredPage | None) -> Scope | None:
+    """None while the start page is yet to be read."""
+    if job.listed:
+        return ListScope(job.start, job.follow, job.deny)
+    return scope_of(job, decode(start.summary)) if start else None
 
 
 def scope_of(job: Job, start: PageSummary) -> Scope:
@@ -82,4 +97,4 @@ def scope_of(job: Job, start: PageSummary) -> Scope:
 
 def costs_a_page(page: StoredPage) -> bool:
     """The budget pays for what was asked of the server. The hops of a redirect go free."""
-    return page.status is not None or page.state == "lost"
+    return "carried" not in page.notes and (page.status is not None or page.state == "lost")

@@ -63,6 +63,9 @@ class SiteIndex:
         summary.url = url
         return summary
 
+    def navigation(self, url: str) -> Navigation:
+        return decode(self._cache.summary(url)).navigation
+
     def arrange(self, scope: Scope) -> Mapping[str, Placement]:
         """The place of each page in scope, by its stored address."""
         plain = self._addresses.plain

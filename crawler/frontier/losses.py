@@ -3,7 +3,7 @@
 import re
 from http import HTTPStatus
 
-from crawler.frontier.request import GONE, REDIRECTS, PageRequest
+from crawler.frontier.request import GONE, LISTED, REDIRECTS, PageRequest
 from crawler.middlewares.errors import NotAPage, PageRefused, describe_failure
 from crawler.store.models import PageState, QueuedLink, StoredPage
 from extraction.blocks.obstacles import Obstacle
@@ -11,7 +11,7 @@ from extraction.discovery.addresses import acts, signs_in
 from extraction.discovery.model import LinkKind
 
 # A site's own account page sits in its menu; what these links lead to should be content.
-LINKS_TO_CONTENT = (LinkKind.DOWN, LinkKind.NEXT)
+LINKS_TO_CONTENT = (LinkKind.DOWN, LinkKind.NEXT, LISTED)
 # The server finds fault with the address itself.
 BAD_ADDRESS = frozenset({HTTPStatus.BAD_REQUEST, HTTPStatus.REQUEST_URI_TOO_LONG})
 PERMANENT_REDIRECTS = (HTTPStatus.MOVED_PERMANENTLY, HTTPStatus.PERMANENT_REDIRECT)

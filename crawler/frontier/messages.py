@@ -58,6 +58,8 @@ def page_request(asked: PageRequest, headers: dict[str, str], callbacks: Callbac
         "redirect_urls": asked.trail[:-1],
         "depth": asked.link.depth,
     }
+    if asked.carried:
+        meta |= {"carried": True, "dont_cache": True}
     return Request(
         asked.url,
         callbacks.parse,

@@ -20,6 +20,8 @@ class Entry(msgspec.Struct, omit_defaults=True):
     key: str = ""
     # It is fetched even if it looks like a trap, or like a copy of another page.
     forced: bool = False
+    # It is fetched even if the last harvest's copy would do.
+    fresh: bool = False
     # It needs no request, and so none of the budget.
     free: bool = False
     # What spider middlewares changed in its request: url, headers, cookies, meta.

@@ -18,6 +18,7 @@ GONE = frozenset({HTTPStatus.NOT_FOUND, HTTPStatus.GONE})
 
 # The kinds of link that no page gave.
 START = "start"
+LISTED = "listed"
 # Above the priority of any link on a page.
 URGENT = 100
 
@@ -31,6 +32,8 @@ class PageRequest:
     previous: StoredPage | None = None
     # Whether an earlier harvest had content at any of them.
     was_content: bool = False
+    # Why that page stands in for a new download, if it does.
+    carried: str | None = None
 
     def __post_init__(self) -> None:
         self.trail = [self.link.url]

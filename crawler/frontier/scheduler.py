@@ -14,12 +14,13 @@ from scrapy.core.scheduler import BaseScheduler
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider
 
+from crawler.frontier.carrying import Carrying, Reason
 from crawler.frontier.checkpoint import Checkpoint, StartError, costs_a_page, read_checkpoint
 from crawler.frontier.losses import unread
 from crawler.frontier.messages import Callbacks, entry_of, link_request, local_request, page_request
 from crawler.frontier.policy import LinkPolicy
 from crawler.frontier.queue import Entry, LinkQueue, NextStep
-from crawler.frontier.request import PageRequest, conditions
+from crawler.frontier.request import START, URGENT, PageRequest, conditions
 from crawler.frontier.window import SPARE_REQUESTS, Window
 from crawler.store.models import PageState, QueuedLink, StoredPage
 from crawler.store.writer import StoreWriter
@@ -67,7 +68,9 @@ class Scheduler(BaseScheduler):
         queue: LinkQueue,
         callbacks: Callbacks,
         *,
+        listed: Iterable[str],
         backlog: int,
+        carrying: Carrying,
         comparable: Comparable | None,
         on_failure: Callable[[Exception], None],
     ) -> None:
@@ -75,6 +78,8 @@ class Scheduler(BaseScheduler):
         self.queue = queue
         self._writer = writer
         self._callbacks = callbacks
+        self._listed = listed
+        self._carrying = carrying
         self._comparable = comparable
         self._on_failure = on_failure
         # A killed harvest fetches these again, so they are just enough to keep the pool busy.
@@ -106,9 +111,12 @@ class Scheduler(BaseScheduler):
         if self._offered.pop(entry.link.url, None) is None:
             # A middleware has made this one.
             entry.link = replace(entry.link, referrer=self._writer.harvest.job.start)
-            entry.key = self._key(entry.link.url)
+            entry.key = self.key(entry.link.url)
             if not self._see(entry.key):
                 return False
+        entry.free = self._reason_to_carry(entry, entry.link.url) is not None
+        if self._carrying.is_urgent(entry.link.url):
+            entry.link = replace(entry.link, priority=URGENT)
         self._crawler.stats.inc_value("scheduler/enqueued")
         self.queue.add(entry)
         self._changed.set()
@@ -125,9 +133,13 @@ class Scheduler(BaseScheduler):
 
     # What the spider and its pipelines call.
 
+    def key(self, url: str) -> str:
+        """The same for addresses that are known to be one page."""
+        return self.policy.frontier.key(url) if self.policy else url
+
     def follow(self, links: Iterable[QueuedLink]) -> Iterator[Request]:
         """The requests for those of the links that are new."""
-        keyed = ((self._key(link.url), link) for link in links)
+        keyed = ((self.key(link.url), link) for link in links)
         return self.offer(Entry(link, key) for key, link in keyed if self._see(key))
 
     def offer(self, entries: Iterable[Entry]) -> Iterator[Request]:
@@ -142,13 +154,13 @@ class Scheduler(BaseScheduler):
 
     async def claim(self, url: str) -> bool:
         """Whether no worker has fetched or queued the page. From now on none will."""
-        key = self._key(url)
+        key = self.key(url)
         return self._see(key) and await self.queue.claim(key)
 
     async def restore(self) -> Checkpoint:
         """Learn what the store knows: after a kill, or when other workers have added to it."""
         writer = self._writer
-        found = await writer.call(read_checkpoint, writer.store, writer.harvest)
+        found = await writer.call(read_checkpoint, writer.store, writer.harvest, self._listed)
         self.policy = LinkPolicy.from_checkpoint(self._crawler, found)
         self._seen.update(map(hash, found.keys))
         return found
@@ -234,6 +246,8 @@ class Scheduler(BaseScheduler):
         if self._comparable:
             await self._recall(requests)
         for asked in requests:
+            has_copy = asked.previous is not None and asked.previous.state == "read"
+            asked.carried = self._reason_to_carry(asked.entry, asked.url) if has_copy else None
             headers = conditions(self._comparable(asked.previous)) if self._comparable else {}
             if self._sends_referrer and asked.link.referrer:
                 headers["Referer"] = asked.link.referrer
@@ -241,6 +255,9 @@ class Scheduler(BaseScheduler):
                 self._crawl(page_request(asked, headers, self._callbacks))
             except ValueError:
                 self.give_up(asked, unread(asked, "dead", MALFORMED))
+
+    def _reason_to_carry(self, entry: Entry, url: str) -> Reason | None:
+        return None if entry.fresh or entry.link.kind == START else self._carrying.reason(url)
 
     async def _recall(self, requests: Sequence[PageRequest]) -> None:
         """Give the requests what earlier harvests had at their addresses."""
@@ -300,9 +317,6 @@ class Scheduler(BaseScheduler):
     def _written(self, pages: Sequence[StoredPage]) -> None:
         self.queue.written(pages)
         self._changed.set()
-
-    def _key(self, url: str) -> str:
-        return self.policy.frontier.key(url) if self.policy else url
 
     def _see(self, key: str) -> bool:
         """Whether the key is new to this process."""

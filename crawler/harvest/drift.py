@@ -39,8 +39,10 @@ class Drift:
     A fault often strikes one template or one category, so each is judged as the site is.
     """
 
-    def __init__(self, shape: Shape) -> None:
+    def __init__(self, shape: Shape, *, may_empty: bool = False) -> None:
+        """`may_empty`: a list of pages often names just one of a host's."""
         self._shape = shape
+        self._may_empty = may_empty
         self._price = next(iter(shape.prices), "")
         self._before = self._after = self._corrected = self._strangers = 0
         self._site = Tally()
@@ -99,7 +101,8 @@ class Drift:
 
     def _fewer_records(self, tolerance: float) -> list[str]:
         fall = self._before - self._after
-        if not self._after or (fall > tolerance * self._before and fall >= FEWEST_RECORDS):
+        has_emptied = not (self._after or self._may_empty)
+        if has_emptied or (fall > tolerance * self._before and fall >= FEWEST_RECORDS):
             before = self._before + self._corrected
             return [f"the {self._shape.name} records fell from {before} to {self._after}"]
         return []

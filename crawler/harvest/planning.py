@@ -63,7 +63,10 @@ class Plan:
         self._judge = Judge(self._coverage, self._lineage)
         self._matching = Matching(self._site, scratch)
         self._baselines = Baselines(self._site, self._shapes, scratch)
-        self._drift = {name: Drift(shape) for name, shape in self._shapes.items()}
+        self._drift = {
+            name: Drift(shape, may_empty=bool(harvest.job.listed))
+            for name, shape in self._shapes.items()
+        }
         published = self._lineage.published
         # It reads a published harvest's pages anew, and so has no news of the site.
         self._is_correction = any(one.id == harvest.job.rereads for one in published)

@@ -48,9 +48,10 @@ class PageItem(Awaited):
 
     asked: PageRequest
     response: Response
-    # For the start page: the addresses in the site's sitemaps, and the sitemaps that were lost.
+    # For the start page: the sitemaps' addresses to follow, the lost sitemaps, and their dates.
     listed: list[str] = field(default_factory=list)
     lost_sitemaps: list[StoredPage] = field(default_factory=list)
+    lastmod: dict[str, str] = field(default_factory=dict)
     read: Read | None = None
 
 

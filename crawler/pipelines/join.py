@@ -42,6 +42,8 @@ class JoinPipeline(Pipeline):
         scheduler.policy.choose(read.page, read.summary, asked.link.depth)
         if item.listed:
             scheduler.policy.add_listed(read.page, item.listed)
+        if item.lastmod:
+            read.page.reasons["lastmod"] = list(item.lastmod.items())
         pages = [*_pages_of(asked, read), *item.lost_sitemaps]
         if asked.is_start:
             for page in pages:

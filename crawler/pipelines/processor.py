@@ -8,6 +8,7 @@ from scrapy.pipelines import ItemPipelineManager
 
 from crawler.errors import CrawlerError, HarvestError
 from crawler.pipelines.items import Awaited, Kept, ThingItem
+from crawler.pipelines.records import RecordsPipeline
 from crawler.pipelines.store import StorePipeline
 
 
@@ -18,7 +19,9 @@ class ItemProcessor(ItemPipelineManager):
     def __init__(self, *pipelines: Any, crawler: Crawler) -> None:
         super().__init__(*pipelines, crawler=crawler)
         self._stats = crawler.stats
-        store = [isinstance(pipeline, StorePipeline) for pipeline in pipelines].index(True)
+        kinds = [type(pipeline) for pipeline in pipelines]
+        records, store = kinds.index(RecordsPipeline), kinds.index(StorePipeline)
+        self.before_store = ItemPipelineManager(*pipelines[records + 1 : store], crawler=crawler)
         self._store: StorePipeline = pipelines[store]
         self._after_store = ItemPipelineManager(*pipelines[store + 1 :], crawler=crawler)
 

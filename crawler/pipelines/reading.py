@@ -2,7 +2,7 @@
 
 import logging
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from http import HTTPStatus
 from typing import TYPE_CHECKING
@@ -17,7 +17,7 @@ from crawler.frontier.request import PageRequest, validators
 from crawler.middlewares.answers import declared_encoding
 from crawler.middlewares.errors import PageRefused
 from crawler.pipelines.stylesheets import Stylesheets
-from crawler.store.models import StoredPage, content_hash
+from crawler.store.models import Json, StoredPage, content_hash
 from crawler.store.writer import StoreWriter
 from extraction.discovery.model import LinkKind
 from extraction.summary import PageSummary
@@ -60,8 +60,9 @@ class Reader:
         return previous
 
     async def read(self, asked: PageRequest, response: Response) -> Read:
-        read = await self._read(asked, response)
+        read = await (self._carry(asked) if asked.carried else self._read(asked, response))
         page, summary = read.page, read.summary
+        page.notes["link"] = asked.link.kind
         page.notes["records"] = sum(len(one.records) for one in summary.readings.values())
         if summary.hides_prices:
             page.notes["hides_prices"] = True
@@ -92,10 +93,29 @@ class Reader:
         if self._renderer and source is not None:
             return await self._render(self._renderer, page, response)
         if source is None:
-            source = await self._writer.call(self._writer.store.sources.get, page.content_hash)
-        if source is None:
-            raise PageRefused("the server says it is unchanged, but our copy has just been pruned")
+            source = await self._stored_source(page)
         return Read(page, await self._analyse(page, source), source)
+
+    async def _carry(self, asked: PageRequest) -> Read:
+        """The earlier page as it was, with the time at which it was fetched."""
+        known, link = asked.previous, asked.link
+        assert known is not None
+        self._stats.inc_value("pages/carried")
+        notes: Json = {"carried": asked.carried, "depth": link.depth}
+        page = replace(known, referrer=link.referrer, notes=notes, place=None)
+        if await self._digests(page, list(known.sheets)) != known.sheets:
+            # Its markup may not go with the new stylesheets.
+            notes["outdated"] = True
+        if known.summary and known.analysis_key == self._pool.config.key:
+            return Read(page, note_summary(page, known.summary, self._pool.config), None)
+        source = await self._stored_source(page)
+        return Read(page, await self._analyse(page, source), source)
+
+    async def _stored_source(self, page: StoredPage) -> bytes:
+        source = await self._writer.call(self._writer.store.sources.get, page.content_hash)
+        if source is None:
+            raise PageRefused("it is unchanged, but our copy has just been pruned")
+        return source
 
     async def _is_unchanged(self, page: StoredPage, known: StoredPage) -> bool:
         ours = (page.content_hash, page.encoding, self._pool.config.key)

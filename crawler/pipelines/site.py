@@ -1,17 +1,21 @@
 """A harvest's stored pages as one site. This is the one place that builds its readers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from crawler.frontier import Frontier, SiteIndex
-from crawler.frontier.checkpoint import scope_of, start_page
+from crawler.frontier.carrying import is_about_a_thing
+from crawler.frontier.checkpoint import start_page, stored_scope
+from crawler.frontier.listed import ListScope, add_cells, hang_parts
+from crawler.frontier.request import LISTED
+from crawler.harvest.coverage import CHECK
 from crawler.pipelines.review import WARNINGS_KEPT, review
 from crawler.store import Store
 from crawler.store.models import Harvest, Place
-from extraction.discovery.model import Placement
-from extraction.records import Record
+from extraction.discovery.model import Placement, Relation
+from extraction.discovery.scope import Scope
+from extraction.records import Attribute, Record
 from extraction.schemas import Schema
 from extraction.site import SiteReader, Subtree
-from extraction.summary import decode
 
 
 class StoredSite:
@@ -19,9 +23,8 @@ class StoredSite:
 
     def __init__(self, store: Store, harvest: Harvest, schemas: Sequence[Schema]) -> None:
         self._harvest = harvest
-        start = start_page(store, harvest)
-        assert start is not None
-        scope = scope_of(harvest.job, decode(start.summary))
+        scope = stored_scope(harvest.job, start_page(store, harvest))
+        assert scope is not None
         found = review(store, harvest, Frontier(scope))
         self._doubts = found.doubts
         harvest.stats["traps"] = found.traps.most_common()
@@ -31,7 +34,9 @@ class StoredSite:
             page=lambda url: store.pages.get(harvest, url, heavy=["summary"]),
             start=scope.start_url,
         )
-        placements = index.arrange(scope)
+        self._rows, checked = _asked_by_name(store, harvest, index)
+        placements = _placed(index, scope, self._rows, checked)
+        self._heads = {url: one.document for url, one in placements.items()} if self._rows else {}
         store.pages.arrange(harvest, ((url, _place(one)) for url, one in placements.items()))
         self._readers = [
             SiteReader(placements, index.load, index.resolve, schema) for schema in schemas
@@ -44,7 +49,14 @@ class StoredSite:
 
     def read(self, reader: SiteReader, subtree: Subtree) -> Record | None:
         record = reader.read(subtree)
-        return record and self._index.with_lasting_addresses(record)
+        if record is None:
+            return None
+        # The row of its own page, or else of the listing that shows it.
+        for url in [record.url or "", *record.pages] if self._rows else ():
+            if head := self._heads.get(self._index.resolve(url) or ""):
+                record.row = self._rows[head]
+                break
+        return self._index.with_lasting_addresses(record)
 
     def note_doubts(self) -> None:
         """Call it when all things are read."""
@@ -61,6 +73,39 @@ class StoredSite:
 def read_records(store: Store, harvest: Harvest, schemas: Sequence[Schema]) -> Iterator[Record]:
     """The pages are arranged at once, and the records are read one at a time."""
     return StoredSite(store, harvest, schemas).records()
+
+
+def _asked_by_name(
+    store: Store, harvest: Harvest, index: SiteIndex
+) -> tuple[dict[str, list[Attribute]], set[str]]:
+    """The pages that the user's list leads to, each with the other cells of its rows; and those
+    that were asked for to see if their records are gone."""
+    cells: dict[str, dict[str, str]] = {}
+    checked: set[str] = set()
+    for page in store.pages.scan(harvest, heavy=()):
+        if "row" in page.notes and (head := index.resolve(page.url)):
+            add_cells(cells.setdefault(head, {}), page.notes["row"])
+        elif page.notes.get("link") == CHECK and page.state == "read" and is_about_a_thing(page):
+            checked.add(index.resolve(page.url) or page.url)
+    rows = {url: [Attribute(*pair) for pair in row.items()] for url, row in cells.items()}
+    return rows, checked
+
+
+def _placed(
+    index: SiteIndex, scope: Scope, listed: Iterable[str], checked: Iterable[str]
+) -> Mapping[str, Placement]:
+    """A listed page heads a document. A checked one that nothing leads to hangs from the start."""
+    placed = {} if isinstance(scope, ListScope) else dict(index.arrange(scope))
+    start = next(iter(placed), None)
+    heads = sorted({*listed, *checked} - placed.keys())
+    for url in heads:
+        title = index.navigation(url).title
+        path = (*(placed[start].path if start else ()), *([title] if title else ()))
+        placed[url] = Placement(
+            start, start or url, path, Relation.DOWN, CHECK if start else LISTED
+        )
+    hang_parts(placed, heads, index.navigation, index.resolve, scope.is_forced)
+    return placed
 
 
 def _place(placement: Placement) -> Place:

@@ -21,7 +21,10 @@ from crawler.store.location import is_mongo, location_in, settings_for
 from crawler.store.models import Job
 
 FILE_KEYS = ("store", "export", "parallel", "timezone", "settings", "sites")
-SITE_KEYS = ("start", "every", "cron", "schema", "expect", "export", "arguments", "settings")
+SITE_KEYS = (
+    *("start", "urls", "every", "cron"),
+    *("schema", "expect", "export", "arguments", "settings"),
+)
 ARGUMENTS = [name for name in spider_arguments.DEFAULTS if name not in SITE_KEYS]
 # Stands in for the start URL while another argument is checked by itself.
 ANY_START = "https://example.com/"
@@ -117,17 +120,22 @@ def _read_site(name: str, table: Table, settings: dict[str, str], zone: tzinfo) 
 
 
 def _read_arguments(table: Table, settings: Settings) -> dict[str, str]:
-    if not (start := table.get("start", str, "")):
-        raise table.error("start", "it is missing; give the address of the index page")
+    start, urls = table.get("start", str, ""), table.get("urls", str, "")
+    if not (start or urls):
+        raise table.error("start", "it is missing; give the address of the index page, or `urls`")
     extra = table.table("arguments")
     extra.allow_only(ARGUMENTS)
-    arguments = {"start": start, "schema": _read_schemas(table)}
+    arguments = {"start": start} if start else {}
+    arguments |= {"urls": _beside(table.file, urls)} if urls else {}
+    arguments["schema"] = _read_schemas(table)
     for name, value in extra.filled().items():
         is_list = isinstance(value, list)
         arguments[name] = spider_arguments.join_patterns(value) if is_list else str(value)
     for name, value in arguments.items():
         with (table if name in SITE_KEYS else extra).blaming(name):
-            spider_arguments.read_arguments({"start": ANY_START, name: value}, limits_of(settings))
+            # A list of pages does not go with every other argument.
+            pages = {"urls": arguments["urls"]} if urls else {"start": ANY_START}
+            spider_arguments.read_arguments(pages | {name: value}, limits_of(settings))
     return arguments
 
 

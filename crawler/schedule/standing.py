@@ -6,8 +6,8 @@ from typing import Literal
 
 from crawler.errors import NoStore
 from crawler.schedule.sites import ScheduledSite
-from crawler.store import open_store
-from crawler.store.models import UNFINISHED
+from crawler.store import Store, open_store
+from crawler.store.models import UNFINISHED, Harvest, Job
 
 # A harvest that failed is tried again after this long, if it is not due sooner.
 RETRY_FAILED = timedelta(hours=1)
@@ -32,9 +32,9 @@ def standing_of(site: ScheduledSite, now: datetime) -> Standing:
     except NoStore:
         return never
     with store:
-        last = store.harvests.last(site.job)
+        last = _last_harvest(store, site.job)
         for harvest in store.harvests.unfinished():
-            if harvest.job.key == site.job.key and store.workers.live(harvest.id):
+            if _is_of(harvest, site.job) and store.workers.live(harvest.id):
                 joinable = site.shared and harvest.state == "running" and not harvest.is_rereading
                 return Standing("joinable" if joinable else "running", "it is being harvested")
     if last is None:
@@ -47,6 +47,20 @@ def standing_of(site: ScheduledSite, now: datetime) -> Standing:
     if due <= now:
         return Standing("due", f"it has been due since {due:%Y-%m-%d %H:%M} UTC")
     return Standing("waiting", f"it is next due at {due:%Y-%m-%d %H:%M} UTC", due)
+
+
+def _is_of(harvest: Harvest, job: Job) -> bool:
+    """A list of pages has a job for each host."""
+    if job.listed:
+        return (harvest.job.listed, harvest.job.schemas) == (job.listed, job.schemas)
+    return harvest.job.key == job.key
+
+
+def _last_harvest(store: Store, job: Job) -> Harvest | None:
+    if not job.listed:
+        return store.harvests.last(job)
+    of_hosts = (one for one in store.harvests.last_of_jobs() if _is_of(one, job))
+    return max(of_hosts, key=lambda one: (one.state in UNFINISHED, one.seq), default=None)
 
 
 def next_try(site: ScheduledSite, last: datetime, *, failed: bool) -> datetime:

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from pathlib import Path
+from typing import Self
 from urllib.parse import SplitResult, urlsplit
 
 from w3lib.url import safe_url_string
@@ -13,19 +14,22 @@ from crawler.analysis.analyser import AnalysisConfig
 from crawler.errors import UsageError
 from crawler.frontier.request import without_credentials
 from crawler.redaction import redact
-from crawler.store.models import Job
+from crawler.spiders.page_list import ListedPage, PageList, given_origin, read_page_list
+from crawler.store.models import Job, digest
 from extraction.discovery.scope import compile_patterns
 from extraction.errors import ExtractionError
-from extraction.html.urls import resolve
+from extraction.html.urls import address, resolve
 from extraction.limits import Limits
 from extraction.values.context import Options
 
 DEFAULTS = {
     "start": "",
     "login": "",
+    "urls": "",
     "schema": "product",
     "scope": "document",
     "max_pages": "50000",
+    "refresh": "all",
     "follow": "",
     "deny": "",
     "render": "never",
@@ -34,7 +38,11 @@ DEFAULTS = {
     "currency": "",
     "harvest": "",
 }
-CHOICES = {"scope": ("document", "site"), "render": ("never", "auto", "always")}
+CHOICES = {
+    "refresh": ("all", "changed"),
+    "scope": ("document", "site"),
+    "render": ("never", "auto", "always"),
+}
 # Scrapy's feeds may use any other argument, so only a near miss is taken for a slip.
 SLIP_LIKENESS = 0.8
 
@@ -50,17 +58,45 @@ class Arguments:
     job: Job
     config: AnalysisConfig
     max_pages: int
+    refresh: str
     # The start URL with any password that it had.
     given_url: str
     harvest_name: str | None
     login_url: str | None
+    # With `urls`: all of the file, for the crawler that runs the others; or one server's pages.
+    page_list: PageList | None = None
+    pages: Mapping[str, ListedPage] = field(default_factory=dict)
+    site: str = ""
+
+    def of_server(self, server: str) -> Self:
+        """The arguments for the harvest of one server of the list."""
+        assert self.page_list is not None
+        pages = self.page_list.servers[server]
+        given_url = given_origin(pages)
+        first = urlsplit(given_url)
+        is_alone = len(self.page_list.servers) == 1
+        login_url = self.login_url if is_alone or _is_on(self.login_url, server) else None
+        shared = {name: one for name, one in self.job.arguments.items() if login_url or name != "login"}
+        job = replace(
+            self.job,
+            site=self.site or first.hostname or "",
+            start=f"{first.scheme}://{server}/",
+            scope="list",
+            listed=str(self.page_list.path),
+            arguments=shared | {"urls": digest(sorted(pages))},
+        )
+        name = self.harvest_name and f"{self.harvest_name}/{server}"
+        return replace(
+            self, job=job, given_url=given_url, harvest_name=name, login_url=login_url, page_list=None, pages=pages
+        )
 
 
 def read_arguments(given: Mapping[str, object], limits: Limits) -> Arguments:
     """Raises `UsageError` for the first argument that is wrong."""
     _refuse_slips(given)
     values = {name: str(given.get(name, "")).strip() or usual for name, usual in DEFAULTS.items()}
-    given_url = _read_start(values["start"])
+    page_list = _read_list(values) if values["urls"] else None
+    given_url = page_list.first_url if page_list else _read_start(values["start"])
     start = redact(without_credentials(given_url))
     login_url = _read_login(values["login"], start) if values["login"] else None
     max_pages = _read_budget(values["max_pages"])
@@ -86,14 +122,37 @@ def read_arguments(given: Mapping[str, object], limits: Limits) -> Arguments:
         arguments={"max_pages": max_pages, **config.arguments()}
         | ({"login": login_url} if login_url else {}),
     )
-    return Arguments(
+    arguments = Arguments(
         job=job,
         config=config,
         max_pages=max_pages,
+        refresh=values["refresh"],
         given_url=given_url,
         harvest_name=values["harvest"] or None,
         login_url=login_url,
+        page_list=page_list,
+        site=values["site"],
     )
+    if page_list is None:
+        return arguments
+    # One host's job stands for all: that of the login, so that it is checked before any request.
+    hosts = map(arguments.of_server, page_list.servers)
+    if host := next((one for one in hosts if one.login_url == login_url), None):
+        return replace(arguments, job=host.job)
+    raise UsageError("login must be on one of the hosts in urls.")
+
+
+def _is_on(url: str | None, server: str) -> bool:
+    return url is not None and address(url).host == address(f"https://{server}/").host
+
+
+def _read_list(values: Mapping[str, str]) -> PageList:
+    if values["start"] or values["scope"] != DEFAULTS["scope"]:
+        raise UsageError("urls names all the pages to read, so it takes neither start nor scope.")
+    found = read_page_list(values["urls"], _read_start)
+    if values["site"] and len({urlsplit(f"//{one}").hostname for one in found.servers}) > 1:
+        raise UsageError("site names one host, and the pages in urls are of several.")
+    return found
 
 
 def join_patterns(patterns: Iterable[object]) -> str:
@@ -133,7 +192,9 @@ def _read_login(text: str, start: str) -> str:
 
 def _read_start(text: str) -> str:
     if not text:
-        raise UsageError("The start page is missing: give its address as -a start=URL.")
+        raise UsageError(
+            "The start page is missing: give -a start=URL, or a list of pages as -a urls=FILE."
+        )
     url = text if SCHEME.match(text) else "https://" + text.removeprefix("//")
     parts = _web_address(url)
     if parts is None:

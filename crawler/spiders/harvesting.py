@@ -4,15 +4,16 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable
 from dataclasses import asdict
+from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from scrapy.crawler import Crawler
 
 from crawler.batching import batches
 from crawler.configuration import open_pool
-from crawler.export import rows
 from crawler.extensions import ending
 from crawler.extensions.progress import Progress, is_live, show_progress
+from crawler.frontier.carrying import Carrying, Mode
 from crawler.frontier.checkpoint import StartError, retry_losses
 from crawler.frontier.messages import Callbacks
 from crawler.frontier.queue import LinkQueue, LocalQueue
@@ -31,9 +32,10 @@ from crawler.pipelines.walls import BehindLogin
 from crawler.reextraction import Rereader
 from crawler.spiders.arguments import Arguments
 from crawler.spiders.effort import effort_of
+from crawler.spiders.feeding import columns_of, records_of
 from crawler.spiders.rounds import Rounds
 from crawler.spiders.visitor import Visitor
-from crawler.store import open_store
+from crawler.store import Store, open_store
 from crawler.store.location import location_in
 from crawler.store.models import UNFINISHED, Harvest, Json
 from crawler.store.writer import StoreWriter
@@ -43,6 +45,8 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
+LIMITS_OF_A_RUN = ("CLOSESPIDER_TIMEOUT", "CLOSESPIDER_PAGECOUNT")
+LONGEST_HARVEST = timedelta(days=30)
 MOVED = "The site %s was last harvested at %s; another shop needs its own -a site=NAME"
 
 
@@ -68,7 +72,9 @@ class Harvesting:
         self._pool = open_pool(arguments.config, crawler.settings)
         self._queue: LinkQueue = sharing.queue(writer) if sharing else LocalQueue()
         self.scheduler = scheduler
-        self.rounds = Rounds(scheduler, writer, arguments.max_pages, shared=shared)
+        days = crawler.settings.getfloat("REFRESH_DAYS") if arguments.refresh == "changed" else None
+        self._carrying = Carrying(writer.store, writer.harvest, Mode(arguments.max_pages, days))
+        self.rounds = Rounds(scheduler, writer, self._carrying, shared=shared)
         self.visitor = Visitor(crawler, scheduler, arguments)
         self.context = Context(
             config=arguments.config,
@@ -79,7 +85,9 @@ class Harvesting:
             writer=writer,
         )
         self._joining = self._stopping = False
-        progress = show_progress(self._measure, live=is_live(crawler.settings))
+        # The hosts of a list run side by side, and a terminal has one live line.
+        live = is_live(crawler.settings) and not arguments.job.listed
+        progress = show_progress(self._measure, live=live)
         self._meter = asyncio.create_task(progress)
 
     @property
@@ -102,7 +110,9 @@ class Harvesting:
             self._writer,
             self._queue,
             callbacks,
+            listed=self._arguments.pages,
             backlog=self._pool.capacity,
+            carrying=self._carrying,
             comparable=self.context.reader.comparable if revisiting else None,
             on_failure=on_failure,
         )
@@ -132,15 +142,11 @@ class Harvesting:
 
     async def columns(self) -> list[str]:
         """The columns of a CSV feed."""
-        schemas, records = self._arguments.config.schemas, self._writer.store.records
-        found = await self._writer.call(rows.columns, records.of_harvest(self.harvest))
-        return list(dict.fromkeys([*rows.declared_columns(schemas), *found]))
+        store, schemas = self._writer.store, self._arguments.config.schemas
+        return await self._writer.call(columns_of, store, [self.harvest], schemas)
 
-    async def records(self) -> AsyncIterator[Json]:
-        unread = batches(self._writer.store.records.of_harvest(self.harvest))
-        while batch := await self._writer.call(lambda: next(unread, None)):
-            for record in batch:
-                yield record
+    def records(self) -> AsyncIterator[Json]:
+        return records_of(self._writer.store, [self.harvest], self._writer.call)
 
     async def close(self) -> ending.Ending:
         self._meter.cancel()
@@ -160,7 +166,7 @@ class Harvesting:
                 self._arguments.job,
                 name=self._arguments.harvest_name,
                 shared=shared,
-                resume_within=self._policy.resume_within,
+                resume_within=self._resume_within(store),
             )
             alone = not shared or len(store.workers.live(harvest.id)) == 1
             if harvest.state == "running" and alone:
@@ -170,11 +176,23 @@ class Harvesting:
             raise
         return StoreWriter(store, harvest)
 
+    def _resume_within(self, store: Store) -> timedelta:
+        """A harvest that is cut short on every run would never end if each began afresh."""
+        is_limited = any(map(self._crawler.settings.getfloat, LIMITS_OF_A_RUN))
+        last = store.harvests.last(self._arguments.job, ["published", "held", "abandoned"])
+        if is_limited or (last is not None and last.state == "abandoned"):
+            return max(LONGEST_HARVEST, self._policy.resume_within)
+        return self._policy.resume_within
+
     def _walked_site(self) -> StoredSite:
         store, harvest, config = self._writer.store, self.harvest, self._arguments.config
-        harvest.budget_spent = self._queue.waiting > 0
         harvest.stats = effort_of(store, harvest) | {"schema_sources": config.sources}
         screen_pages(store, harvest)
+        for urls in batches(self._arguments.pages):
+            pages = store.pages.get_many(harvest, urls)
+            for url, page in pages.items():
+                page.notes["row"] = list(self._arguments.pages[url].cells.items())
+            store.pages.put(harvest, list(pages.values()))
         return StoredSite(store, harvest, config.schemas)
 
     def _measure(self) -> Progress:

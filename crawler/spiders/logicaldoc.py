@@ -18,7 +18,7 @@ from crawler.export.csv_feed import wants_columns
 from crawler.extensions.ending import Ending, after_error, sentence_for
 from crawler.extensions.feeds import check_feeds
 from crawler.extensions.logs import guard_logs
-from crawler.frontier.messages import Callbacks
+from crawler.frontier.messages import Callbacks, local_request
 from crawler.frontier.request import PageRequest
 from crawler.frontier.shared.sharing import Sharing
 from crawler.harvest.policy import Policy
@@ -27,8 +27,9 @@ from crawler.limits import limits_of
 from crawler.middlewares.login import read_credentials
 from crawler.pipelines import PIPELINES
 from crawler.pipelines.context import Context
-from crawler.spiders.arguments import read_arguments
+from crawler.spiders.arguments import Arguments, read_arguments
 from crawler.spiders.harvesting import Harvesting
+from crawler.spiders.hosts import Hosts
 from crawler.store.location import location_in
 from crawler.store.models import UNFINISHED
 
@@ -39,6 +40,7 @@ logger = logging.getLogger(__name__)
 
 COMPONENTS: dict[str, dict[str, int | None]] = {
     "ITEM_PIPELINES_BASE": {**PIPELINES},
+    "DOWNLOADER_MIDDLEWARES_BASE": {"crawler.frontier.carrying.CarryMiddleware": 1},
     "EXTENSIONS_BASE": {
         "scrapy.extensions.feedexport.FeedExporter": None,
         "crawler.extensions.feeds.RecordFeeds": 0,
@@ -54,11 +56,15 @@ class LogicalDocSpider(Spider):
     context: Context
     _harvesting: Harvesting
 
-    def __init__(self, start: str = "", **arguments: Any) -> None:
+    def __init__(self, start: str = "", _host: Arguments | None = None, **arguments: Any) -> None:
         # Scrapy makes each argument an attribute, and `start` is the name of a method.
         super().__init__(**arguments)
         self._given = {"start": start, **arguments}
+        # Given by the crawler of a list of pages, to the crawler of one of its hosts.
+        self._host = _host
         self._has_begun = False
+        self._hosts: Hosts | None = None
+        self._sharing: Sharing | None = None
         self.renderer: Renderer | None = None
         self.ending: Ending | None = None
         self.failure: Exception | None = None
@@ -88,6 +94,9 @@ class LogicalDocSpider(Spider):
         return self._sharing.namespace if self._sharing else None
 
     async def start(self) -> AsyncIterator[Request]:
+        if self._arguments.page_list:
+            yield local_request(self._harvest_hosts)
+            return
         try:
             self._harvesting = Harvesting(
                 self.crawler, self._arguments, self._policy, self.renderer, self._sharing
@@ -110,12 +119,15 @@ class LogicalDocSpider(Spider):
         if self._has_begun:
             ending = await self._harvesting.close()
             self.ending = self.ending or ending
+        elif self._hosts:
+            ending = self._hosts.close()
+            self.ending = self.ending or ending
 
     def _configure(self, settings: BaseSettings) -> None:
         check_settings(settings)
-        for slip in slips(settings):
+        for slip in () if self._host else slips(settings):
             logger.warning("%s", slip)
-        self._arguments = read_arguments(self._given, limits_of(settings))
+        self._arguments = self._host or read_arguments(self._given, limits_of(settings))
         self._policy = Policy.from_settings(settings)
         self._policy.expected.check(self._arguments.config.schemas)
         check_feeds(settings.getdict("FEEDS"), location_in(settings))
@@ -123,6 +135,9 @@ class LogicalDocSpider(Spider):
         self.given_url = self._arguments.given_url
         if login_url := self._arguments.login_url:
             self.credentials = read_credentials(login_url, self.start_url, settings)
+        if self._arguments.page_list:
+            self._hosts_settings = self.crawler.settings.copy()
+            return
         if (mode := self._arguments.config.render) != "never":
             from crawler.browser import Renderer
 
@@ -156,12 +171,24 @@ class LogicalDocSpider(Spider):
     async def _finish(self) -> AsyncIterator[object]:
         async for thing in self._harvesting.finish():
             yield thing
-        if self._harvesting.harvest.state == "held":
-            # The feeds stay as the last harvest that was trusted left them.
-            return
+        # After a held harvest, the feeds stay as the last one that was trusted left them.
+        if not self._host and self._harvesting.harvest.state != "held":
+            async for record in self._records(self._harvesting):
+                yield record
+
+    async def _harvest_hosts(self, response: Response) -> AsyncIterator[object]:
+        try:
+            self._hosts = Hosts(self.crawler, self._arguments, self._hosts_settings)
+            if await self._hosts.harvest():
+                async for record in self._records(self._hosts):
+                    yield record
+        except Exception as error:
+            self._fail(error)
+
+    async def _records(self, source: Harvesting | Hosts) -> AsyncIterator[object]:
         if wants_columns(self.settings):
-            self.columns = await self._harvesting.columns()
-        async for record in self._harvesting.records():
+            self.columns = await source.columns()
+        async for record in source.records():
             yield record
         self.gave_all_records = True
 

@@ -1,10 +1,17 @@
-"""What to fetch when the queue has run dry. It is decided from the store, so any worker may."""
+"""What to fetch when the queue has run dry. It is decided from the store, so any worker may.
+
+The first round follows links, and carries what need not be fetched yet. Later ones ask after the
+records that no page links to any more, and then fetch the carried pages that are due.
+"""
 
 import logging
+from functools import cached_property
 
+from crawler.frontier.carrying import Carrying
 from crawler.frontier.checkpoint import pages_spent
 from crawler.frontier.queue import Entry
-from crawler.frontier.request import URGENT
+from crawler.frontier.refresh import Refresh
+from crawler.frontier.request import LISTED, URGENT
 from crawler.frontier.scheduler import Scheduler
 from crawler.harvest.checks import pages_to_check
 from crawler.harvest.coverage import CHECK
@@ -16,13 +23,13 @@ logger = logging.getLogger(__name__)
 
 class Rounds:
     def __init__(
-        self, scheduler: Scheduler, writer: StoreWriter, budget: int, *, shared: bool
+        self, scheduler: Scheduler, writer: StoreWriter, carrying: Carrying, *, shared: bool
     ) -> None:
         self._scheduler = scheduler
         self._writer = writer
-        self._budget = budget
+        self._carrying = carrying
         self._shared = shared
-        self._has_checked = False
+        self._checked: set[str] = set()
 
     async def open_next(self) -> list[Entry] | None:
         """The entries to add to the queue for another round; None when the walk is over."""
@@ -32,17 +39,22 @@ class Rounds:
             writer.harvest = latest or writer.harvest
         if writer.harvest.state != "running":
             return None
-        missing, seen = await self._missing()
-        left = self._budget - await writer.call(pages_spent, writer.store, writer.harvest)
-        if missing or (queue.waiting and left > 0):
-            await queue.open_round(max(left, 0), seen)
-            return missing
-        urls = await writer.call(pages_to_check, writer.store, writer.harvest)
-        if not urls or self._has_checked:
-            return None
-        self._has_checked, start = True, writer.harvest.job.start
-        await queue.open_round(len(urls), seen)
-        return [Entry(QueuedLink(url, URGENT, start, CHECK), forced=True) for url in urls]
+        entries, seen = await self._missing()
+        spent = await writer.call(pages_spent, writer.store, writer.harvest)
+        left = self._carrying.mode.budget - spent
+        unreserved = max(left - self._carrying.reserve, 0)
+        if entries or (queue.waiting and unreserved):
+            await queue.open_round(unreserved, seen)
+            return entries
+        checks = await writer.call(self._checks)
+        if left > 0:
+            links = await writer.call(self._further, checks, left, queue.waiting)
+            if links or queue.waiting:
+                await queue.open_round(left, seen)
+                return [Entry(link, forced=True, fresh=True) for link in links]
+        is_behind = await writer.call(self._refresh.give_up)
+        writer.harvest.budget_spent = is_behind or bool(checks or queue.waiting)
+        return None
 
     async def _missing(self) -> tuple[list[Entry], list[str]]:
         """What the store wants and the queue has forgotten; and the keys that are not new."""
@@ -54,4 +66,24 @@ class Rounds:
             return [], []
         if found.keys and found.missing:
             logger.info("Queueing the %d pages that the store still lacks", len(found.missing))
-        return [Entry(link) for link in found.missing], list(found.keys)
+        return [Entry(one, forced=one.kind == LISTED) for one in found.missing], list(found.keys)
+
+    def _checks(self) -> list[QueuedLink]:
+        store, harvest = self._writer.store, self._writer.harvest
+        urls = (url for url in pages_to_check(store, harvest) if url not in self._checked)
+        return [QueuedLink(url, URGENT, harvest.job.start, CHECK) for url in urls]
+
+    def _further(self, checks: list[QueuedLink], left: int, waiting: int) -> list[QueuedLink]:
+        """What goes before the `waiting` links, which were never read. No kind starves the next."""
+        backlog = self._refresh.backlog()
+        behind = waiting + len(backlog.changed) + len(backlog.due)
+        links = checks[: max(left - behind, (left + 1) // 2)]
+        self._checked.update(link.url for link in links)
+        links += backlog.changed[: left - len(links)]
+        room = left - len(links)
+        return links + backlog.due[: max(room - waiting, room // 2)]
+
+    @cached_property
+    def _refresh(self) -> Refresh:
+        writer = self._writer
+        return Refresh(writer.store, writer.harvest, self._carrying, self._scheduler.key)

@@ -12,13 +12,14 @@ from crawler.analysis.analyser import our_fault
 from crawler.errors import CrawlerError
 from crawler.frontier import losses
 from crawler.frontier.policy import LinkPolicy
-from crawler.frontier.request import PageRequest, redirect_target
+from crawler.frontier.request import LISTED, PageRequest, redirect_target
 from crawler.frontier.scheduler import Scheduler
 from crawler.middlewares.errors import Interrupted, PageRefused
 from crawler.pipelines.items import PageItem
 from crawler.spiders.arguments import Arguments
 from crawler.spiders.sitemaps import pages_in_sitemaps
 from extraction.blocks.obstacles import hollowness
+from extraction.html.urls import is_home
 
 logger = logging.getLogger(__name__)
 
@@ -71,11 +72,13 @@ class Visitor:
 
     async def _item(self, asked: PageRequest, response: Response) -> PageItem:
         item = PageItem(asked=asked, response=response)
-        if asked.is_start and self._arguments.job.scope == "site":
-            enough = self._arguments.max_pages
-            item.listed, item.lost_sitemaps = await pages_in_sitemaps(
-                self._crawler, asked.url, enough
-            )
+        arguments = self._arguments
+        is_whole_site = arguments.job.scope == "site"
+        if asked.is_start and (is_whole_site or arguments.refresh == "changed"):
+            dates, lost = await pages_in_sitemaps(self._crawler, asked.url, arguments.max_pages)
+            item.lastmod = {url: date for url, date in dates.items() if date}
+            if is_whole_site:
+                item.listed, item.lost_sitemaps = list(dates), lost
         return item
 
     async def _redirect(self, asked: PageRequest, target: str, status: int) -> None:
@@ -86,6 +89,9 @@ class Visitor:
             scheduler.give_up(asked, losses.unless_it_was_content(asked, "dead", cause, status))
         elif policy and not policy.scope.allows(target):
             scheduler.give_up(asked, losses.after_stray_redirect(asked, target, status))
+        elif asked.link.kind == LISTED and is_home(target) and not is_home(asked.link.url):
+            cause = "it redirects to the home page"
+            scheduler.give_up(asked, losses.unless_it_was_content(asked, "dead", cause, status))
         elif policy and await self._is_anothers(policy, asked, target):
             hops = asked.hops(target)
             hops[0].status = status

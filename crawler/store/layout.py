@@ -47,6 +47,7 @@ RECORDS = _collection(
     attributes="json",
     evidence="json",
     stale="json",
+    row="json",
     template="text",
     seq="integer",
 )

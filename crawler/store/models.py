@@ -52,6 +52,8 @@ class Job:
     scope: str = "document"
     follow: tuple[str, ...] = ()
     deny: tuple[str, ...] = ()
+    # For the scope "list": the path of the file that names its pages.
+    listed: str = ""
     # All else that a resumed harvest, or the workers of a shared one, must agree on.
     arguments: Json = field(default_factory=dict)
 
@@ -63,7 +65,8 @@ class Job:
     @property
     def territory(self) -> str:
         """The same for jobs that walk the same pages, on whichever domain the site now is."""
-        return digest(self.site, address(self.start), self.scope, self.follow, self.deny)
+        source = (self.listed, self.server) if self.listed else ()
+        return digest(self.site, address(self.start), self.scope, self.follow, self.deny, *source)
 
     @property
     def rereads(self) -> str | None:

@@ -113,6 +113,10 @@ class Pages:
         """Drop the pages in a state, so that they are missing again."""
         self._backend.delete(PAGES, {"harvest": harvest.id, "state": state})
 
+    def remove(self, harvest: Harvest, urls: Iterable[str]) -> None:
+        for ids in batches(row_id(harvest, url) for url in urls):
+            self._backend.delete(PAGES, {"_id": {"$in": ids}})
+
     def arrange(self, harvest: Harvest, places: Iterable[tuple[str, Place]]) -> None:
         """Give the pages in scope their places, and record the logical documents that they form."""
         self._backend.update(

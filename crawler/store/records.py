@@ -15,8 +15,8 @@ SHAPE = (
     *("fields", "attributes", "evidence", "confidence"),
 )
 # What publishing writes of a record, besides its status and its times.
-WRITTEN = (*SHAPE, "stale", "template")
-STORED_SHAPE = (*SHAPE, "stale", "status", "first_seen", "last_seen")
+WRITTEN = (*SHAPE, "row", "stale", "template")
+STORED_SHAPE = (*SHAPE, "row", "stale", "status", "first_seen", "last_seen")
 
 
 def time_text(moment: datetime) -> str:
@@ -75,8 +75,9 @@ class Records:
 
 def _record(row: Row) -> Json:
     record = {name: row[name] for name in STORED_SHAPE}
-    if not record["stale"]:
-        del record["stale"]
+    for name in ("row", "stale"):
+        if not record[name]:
+            del record[name]
     record["first_seen"] = time_text(row["first_seen"])
     record["last_seen"] = time_text(row["last_seen"])
     return record
