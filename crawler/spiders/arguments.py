@@ -76,7 +76,9 @@ class Arguments:
         first = urlsplit(given_url)
         is_alone = len(self.page_list.servers) == 1
         login_url = self.login_url if is_alone or _is_on(self.login_url, server) else None
-        shared = {name: one for name, one in self.job.arguments.items() if login_url or name != "login"}
+        shared = {
+            name: one for name, one in self.job.arguments.items() if login_url or name != "login"
+        }
         job = replace(
             self.job,
             site=self.site or first.hostname or "",
@@ -87,7 +89,13 @@ class Arguments:
         )
         name = self.harvest_name and f"{self.harvest_name}/{server}"
         return replace(
-            self, job=job, given_url=given_url, harvest_name=name, login_url=login_url, page_list=None, pages=pages
+            self,
+            job=job,
+            given_url=given_url,
+            harvest_name=name,
+            login_url=login_url,
+            page_list=None,
+            pages=pages,
         )
 
 

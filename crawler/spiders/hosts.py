@@ -128,7 +128,12 @@ class Hosts:
             if is_ours and job.server not in self._list.servers and last.counts.get("records"):
                 job = replace(job, arguments=self._arguments.job.arguments)
                 yield replace(
-                    self._arguments, job=job, given_url=job.start, harvest_name=None, login_url=None, page_list=None
+                    self._arguments,
+                    job=job,
+                    given_url=job.start,
+                    harvest_name=None,
+                    login_url=None,
+                    page_list=None,
                 )
 
     def _published(self) -> list[Harvest]:
