@@ -116,12 +116,15 @@ class Refresh:
                 news.priced.add(page)
             if hash((key, record_digest(entry))) not in self._last_entries:
                 news.changed.add(page)
+        # Carried pages may still link to one that has left the listings.
+        news.changed |= {aliases.get(key, key) for key in self._last_entries.values()} - news.listed
         return news
 
     @cached_property
-    def _last_entries(self) -> set[int]:
+    def _last_entries(self) -> dict[int, int]:
+        """By its digest, the page of each."""
         shown = self._entries(self._carrying.last) if self._carrying.last else ()
-        return {hash((key, record_digest(entry))) for key, entry in shown}
+        return {hash((key, record_digest(entry))): key for key, entry in shown}
 
     @cached_property
     def _last_dates(self) -> dict[int, str]:
