@@ -29,7 +29,7 @@ CODE = re.compile(r"(?=\S*\d)(?![\d.]+\W?[a-z]{1,4}\b)\S{5,}")
 UNCODED_SHARE = 0.3
 SHRINKAGE = 0.5
 # Labelled pairs are all alike in name, so they cannot show what likeness is worth. It is given.
-GIVEN = {"words_shared": 3.0}
+GIVEN = {"words_shared": 3.0, "one_name_within_the_other": 0.7}
 STEPS = 25
 
 Labels = dict[tuple[str, str], bool]

@@ -65,8 +65,8 @@ def _is_accessory_of(profile: Profile, other: Profile) -> bool:
 def _is_another_model(ours: Profile, theirs: Profile) -> bool:
     if _is_renumbered(ours, theirs):
         return True
-    only_ours = set(ours.words).difference(theirs.words)
-    only_theirs = set(theirs.words).difference(ours.words)
+    only_ours = set(ours.words).difference(theirs.words, theirs.stated)
+    only_theirs = set(theirs.words).difference(ours.words, ours.stated)
     # "Phone 15" and "Phone 15 Pro".
     differences = only_ours | only_theirs
     if differences and differences <= words_of("edition"):
@@ -96,6 +96,8 @@ def _numbers_after(profile: Profile, other: Profile) -> set[str]:
             continue
         if word in profile.traits.colours:
             continue
-        if number not in other.words and not (len(number) > 2 and number in other.letters):
+        if number not in (*other.words, *other.stated) and not (
+            len(number) > 2 and number in other.letters
+        ):
             words.add(word)
     return words

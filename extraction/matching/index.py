@@ -28,7 +28,7 @@ class Rarity:
         # Variants repeat their product's words.
         families = {profile.family: profile for profile in profiles}
         for profile in families.values():
-            counts.update({*profile.words, *profile.codes})
+            counts.update({*profile.words, *profile.stated, *profile.codes})
         total = max(len(families), FEWEST_PRODUCTS)
         # Among few products, even an everyday word is rare.
         self.trust = len(families) / total
@@ -85,6 +85,7 @@ class Index:
 
 def _keys(profile: Profile) -> Iterator[str]:
     yield from profile.words
+    yield from profile.stated
     for code in profile.codes:
         yield code
         if len(code) >= CODE_STEM:

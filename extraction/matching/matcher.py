@@ -10,7 +10,7 @@ from math import exp, sqrt
 
 from extraction.html.urls import same_page
 from extraction.matching.conflicts import conflict
-from extraction.matching.index import FEWEST_PRODUCTS, Index, Rarity
+from extraction.matching.index import Index, Rarity
 from extraction.matching.profiles import Product, Profile, profile_of, same_brand
 from extraction.matching.signals import Signals, shared_codes, signals_of
 
@@ -25,6 +25,8 @@ WIDEST_GAP = 6.0
 NO_RIVAL = -4.0
 # The weights were fitted on no shops that are more alike than this.
 MOST_OVERLAP = 0.7
+# A few products cannot show how alike two shops are, so these are counted with them.
+ASSUMED_MATCHED, ASSUMED_PRODUCTS = 10, 20
 ROUNDS = 3
 SHORTEST_PART_NUMBER = 3
 
@@ -44,6 +46,8 @@ class Pair:
     score: float
     # The match that codes alone make of it.
     proof: Match | None = None
+    # From 0 to 1. Without it, two leftover siblings would be each other's best match.
+    accord: float = 1.0
 
 
 def match(
@@ -91,7 +95,10 @@ def candidates(
 def scored(ours: Profile, theirs: Profile, evidence: Match | Signals, weights: Signals) -> Pair:
     if isinstance(evidence, Match):
         return Pair(ours, theirs, PROVEN, evidence)
-    return Pair(ours, theirs, _weighed(evidence, weights))
+    is_vague = min(len(ours.words), len(theirs.words)) < 2 or "brands_differ" in evidence
+    by_words = 0.0 if is_vague else 1 - evidence["rare_word_on_each_side"] ** 2
+    by_code = evidence["code_shared"] or evidence["code_with_another_ending"]
+    return Pair(ours, theirs, _weighed(evidence, weights), accord=max(by_words, by_code))
 
 
 def standings(pairs: Sequence[Pair]) -> Iterator[tuple[Pair, Signals]]:
@@ -119,7 +126,7 @@ def standings(pairs: Sequence[Pair]) -> Iterator[tuple[Pair, Signals]]:
             "score": pair.score,
             "lead": sum(sqrt(max(gap, 0.0)) for gap in gaps),
             "lag": -sum(min(gap, 0.0) for gap in gaps),
-            "best_among_alike_shops": overlap**2 * (min(gaps) > 0),
+            "best_among_alike_shops": overlap**2 * pair.accord * (min(gaps) > 0),
         }
         yield pair, standing
 
@@ -143,7 +150,8 @@ def _overlap(pairs: Sequence[Pair]) -> float:
     """The share of products with a good match. Where it is high, a best match is seldom chance."""
     products = {pair.ours.id for pair in pairs}, {pair.theirs.family for pair in pairs}
     matched = {pair.ours.id for pair in pairs if pair.score > 0}
-    return min(len(matched) / max(*map(len, products), FEWEST_PRODUCTS), MOST_OVERLAP)
+    share = (len(matched) + ASSUMED_MATCHED) / (max(map(len, products)) + ASSUMED_PRODUCTS)
+    return min(share, MOST_OVERLAP)
 
 
 def _weighed(signals: Signals, weights: Signals) -> float:

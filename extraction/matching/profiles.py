@@ -25,7 +25,7 @@ LONGEST_NAME = 300
 # A description names the product in its first sentences, and other things later.
 DESCRIPTION_OPENING = 300
 SIMILAR_BRANDS = 80
-NAMING_TERMS = ("name", "spec", "material")
+NAMING_TERMS = ("name", "spec")
 
 
 class Product(NamedTuple):
@@ -47,8 +47,9 @@ class Profile:
     gtin: str | None
     brand: str
     mpn: str
-    # Of its name, in order, and then of its brand.
+    # Of its name, in order. And of what else it states, which the other's name may or may not say.
     words: tuple[str, ...]
+    stated: tuple[str, ...]
     # Model and part numbers, less their punctuation.
     codes: tuple[str, ...]
     # Its name, brand and part number run together, to be searched; and with its description.
@@ -77,10 +78,12 @@ def profile_of(product: Product) -> Profile:
     if colour or size:
         traits = _with_stated(traits, colour, size)
     words = _words(rest)
-    words += [word for word in _words(f"{brand} {colour} {size}") if word not in words]
+    stated = [
+        one for one in _words(f"{brand} {colour} {size} {text('material')}") if one not in words
+    ]
     letters = squeezed(name)
-    for stated in map(squeezed, (brand, mpn, colour, size)):
-        letters += "" if stated in letters else stated
+    for said in map(squeezed, (brand, mpn, colour, size)):
+        letters += "" if said in letters else said
     description = squeezed(text("description", DESCRIPTION_OPENING))
     return Profile(
         id=product.id,
@@ -90,6 +93,7 @@ def profile_of(product: Product) -> Profile:
         brand=intern(squeezed(brand)),
         mpn=squeezed(mpn),
         words=tuple(map(intern, words)),
+        stated=tuple(map(intern, stated)),
         codes=_codes(rest, mpn),
         letters=letters,
         all_letters=letters + description if description else letters,

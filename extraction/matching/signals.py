@@ -64,7 +64,11 @@ def _names(ours: Profile, theirs: Profile, rarity: Rarity) -> Signals:
     names = [word for word in found if len(word) >= SHORTEST_MISSPELT and word.isalpha()]
     return {
         "words_shared": sqrt(max(covered[0] * covered[1], 0.0)),
-        "same_words": not either,
+        "same_words": not either and "brands_differ" not in _brands(ours, theirs),
+        "one_name_within_the_other": any(
+            len(profile.words) > 1 and not words
+            for profile, words in zip((ours, theirs), lacking, strict=True)
+        ),
         "words_only_on_one_side": min(max(map(len, lacking)), MANY_WORDS) / MANY_WORDS,
         "rare_word_shared": max(map(rarity, names), default=0.0) ** 4 * rarity.trust,
         "rare_word_on_each_side": min(rarest),
@@ -81,17 +85,23 @@ def _lacking(profile: Profile, other: Profile) -> list[str]:
     converted = [
         a.written for a in profile.traits.measures if any(map(a.equals, other.traits.measures))
     ]
-    for word in sorted(set(profile.words).difference(other.words, converted)):
+    for word in sorted(set(profile.words).difference(other.words, other.stated, converted)):
         is_telling = len(word) >= SHORTEST_INSIDE or word >= FIRST_UNSPACED
-        if is_telling and word.removesuffix("s") in other.all_letters:
+        # "Alder" does not stand in "Calder".
+        is_part = any(word in (one[1:], one[2:]) for one in other.words) and word < FIRST_UNSPACED
+        if is_telling and not is_part and word.removesuffix("s") in other.all_letters:
             continue
         if any(word in code and code in other.all_letters for code in profile.codes):
             continue
         may_be_misspelt = len(word) >= SHORTEST_MISSPELT and word.isalpha()
-        if may_be_misspelt and any(OSA.distance(word, w, score_cutoff=1) < 2 for w in other.words):
+        if may_be_misspelt and any(_is_misspelling(word, one) for one in other.words):
             continue
         lacking.append(word)
     return lacking
+
+
+def _is_misspelling(word: str, other: str) -> bool:
+    return word[0] == other[0] and OSA.distance(word, other, score_cutoff=1) <= 1
 
 
 def _codes(ours: Profile, theirs: Profile, rarity: Rarity) -> Signals:

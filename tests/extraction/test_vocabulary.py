@@ -51,7 +51,8 @@ def words_by_name():
     for file in files("extraction.vocabulary").iterdir():
         name, _, ending = file.name.partition(".")
         # A currency has names only in the languages of those who pay in it.
-        if ending == "toml" and name != "currencies":
+        # Traits and a catalogue's headers are listed by what they mean, not by language.
+        if ending == "toml" and name not in ("currencies", "traits", "catalogues"):
             found |= {f"{name}.{concept}": words for concept, words in topic(name).items()}
     for name in ("product", "person"):
         text = files("extraction.schemas").joinpath(f"{name}.toml").read_text("utf-8")

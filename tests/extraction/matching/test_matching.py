@@ -13,6 +13,10 @@ def matches(ours, *theirs, **options):
 
 
 SAME = [
+    ("Dalby Casserole", {"name": "Dalby Casserole", "brand": "Tern", "color": "Slate"}),
+    ("Tern Dalby cast iron casserole", {"name": "Dalby Casserole", "material": "Cast iron"}),
+    ("Dalby Casserole", "Tern Dalby Casserole 20 cm"),
+    ("Ridge trail shoe", "Ridge Trail Shoe, black"),
     ("Steel Kettle", "steel kettle"),
     ("Acme Steel Kettle 1.5 l", "Steel kettle, 1500 ml, by Acme"),
     ("Acme Wasserkocher 1,7 L weiß", "ACME Wasserkocher weiss 1.7l"),
@@ -93,6 +97,16 @@ def test_one_variant_of_a_family_is_matched():
     theirs = [Product("tee", {"name": "Acme Tee"}), *sizes]
     ours = [Product("medium", {"name": "Acme Tee, size M"}), Product("any", {"name": "Acme Tee"})]
     assert {one.ours: one.theirs for one in match(ours, theirs)} == {"medium": "M", "any": "tee"}
+
+
+def test_the_leftovers_of_two_alike_shops_are_not_matched():
+    kinds = ("Casserole", "Stock Pot", "Table Lamp", "Whistling Kettle", "Planter", "Frying Pan")
+    lines = ("Alder", "Bramley", "Calder", "Dalby", "Elmet", "Farndale", "Gala", "Hawes")
+    both = [f"{line} {kind}" for line in lines for kind in kinds]
+    ours = [*both, "Ilkley Stock Pot", "Oak Garden Bench", "Dalby Milk Jug"]
+    theirs = [*both, "Juniper Stock Pot", "Teak Garden Bench", "Dalby Water Jug"]
+    found = match(*([Product(name, {"name": name}) for name in side] for side in (ours, theirs)))
+    assert sorted((one.ours, one.theirs) for one in found) == sorted(zip(both, both, strict=True))
 
 
 def test_a_rejected_pair_is_not_matched():
