@@ -8,7 +8,8 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from http.client import HTTPConnection
 from itertools import accumulate
 from pathlib import Path
 
@@ -18,13 +19,19 @@ from crawler.harvest.policy import Policy
 from crawler.harvest.publishing import publish
 from crawler.store import open_store
 from crawler.store.models import Job
+from crawler.web.server.responses import PAGE_SIZE
 from extraction.records import Attribute, Evidence, Record
 from extraction.schemas import load_schema
-from tests.support.commands import TOOLS, environment
-from tests.support.services import Mongo, Postgres
+from tests.support.commands import TOOLS, environment, start_logicaldoc
+from tests.support.services import PATIENCE_SECONDS, Mongo, Postgres, free_port
 
 COLOURS = ("black", "white", "red", "blue", "green")
 MOVED_ONE_IN = 20
+LISTS = {
+    "serve, first list": "",
+    "serve, a search": "q=green+kg",
+    "serve, a late page": "sort=price&down=1&page=150",
+}
 # Starts a command, since a child of this large process would be charged with its memory.
 METER = """
 import resource, subprocess, sys
@@ -100,6 +107,21 @@ def timed(step: str, location: str, *words: object) -> list[dict]:
     return [json.loads(line) for line in done.stdout.splitlines() if line.startswith("{")]
 
 
+def browse(location: str) -> None:
+    with start_logicaldoc("serve", "--store", location, "--port", port := free_port()):
+        connection = HTTPConnection("127.0.0.1", port)
+        for _ in range(PATIENCE_SECONDS):
+            with suppress(ConnectionError):
+                connection.connect()
+                break
+            time.sleep(1)
+        for step, query in LISTS.items():
+            began = time.perf_counter()
+            connection.request("GET", f"/records?{query}")
+            assert connection.getresponse().read().count(b'href="/records/') == PAGE_SIZE
+            click.echo(f"{step:22}{time.perf_counter() - began:7.2f} s")
+
+
 @click.command()
 @click.option("--records", "count", default=100_000)
 @click.option("--mongo", is_flag=True, help="Use MongoDB as the store.")
@@ -112,6 +134,7 @@ def main(count: int, mongo: bool) -> None:
         [row] = timed("status", location, "status")
         assert row["priced"] == count
         assert len(timed("prices", location, "prices")) == count // MOVED_ONE_IN
+        browse(location)
         for suffix in ("jsonl", "csv", "xlsx"):
             timed(f"export to {suffix}", location, "export", "-o", folder / f"out.{suffix}")
         with Postgres() as postgres:

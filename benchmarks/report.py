@@ -31,7 +31,7 @@ def write(folder: Path, count: int) -> Path:
     with open_store(folder / "store.db") as store, path.open("wb") as file:
         harvest = night(store, {"kitchen": pots}, per_page=100)
         with timed("write"):
-            write_report(store, harvest, file)
+            write_report(store, [harvest], file)
     click.echo(f"size   {path.stat().st_size / 1e6:6.0f} MB")
     return path
 

@@ -48,6 +48,8 @@ class Comparison(Answer, kw_only=True):
     lowest: Decimal | None
     lowest_site: str | None
     rank: int | None
+    # How many prices that is among, ours included.
+    ranked: int
     note: str | None
     offers: list[Offer]
 
@@ -216,6 +218,7 @@ def _comparison(product: Product, offers: list[Offer]) -> Comparison:
         lowest=lowest,
         lowest_site=lowest_site,
         rank=1 + sum(price < shown["price"] for price, _ in ranked) if has_rank else None,
+        ranked=len(ranked) + 1 if has_rank else 0,
         note=". ".join(notes) or None,
         offers=offers,
     )

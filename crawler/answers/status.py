@@ -63,16 +63,26 @@ def _status(store: Store, site: str, appointments: list[Appointment]) -> SiteSta
     reasons += _lateness(store, latest, [one for one in appointments if one.key not in running])
     ended = [store.harvests.last(one.job, ENDED, rereadings=True) for one in latest]
     worst = max(filter(None, ended), key=_badness, default=None)
+    records = store.records.count(site)
     return SiteStatus(
         site=site,
         outcome=worst.outcome if worst else None,
         finished=worst.finished.replace(microsecond=0) if worst and worst.finished else None,
         harvest=worst.id if worst else None,
-        records=store.records.count(site),
-        priced=store.records.count(site, having="price"),
+        records=records,
+        priced=_priced(store, site, records),
         running=bool(running),
         attention=sorted(dict.fromkeys(reasons), key=_gravity),
     )
+
+
+def _priced(store: Store, site: str, records: int) -> int:
+    """To count them is to read every record, which is spared if one harvest found them all."""
+    published = store.harvests.last_of_jobs(site, ["published"], rereadings=True)
+    counts = published[0].counts if len(published) == 1 else {}
+    if "priced" in counts and counts["records"] == records and not counts.get("kept"):
+        return counts["priced"]
+    return store.records.count(site, having="price")
 
 
 def _jobs_in_use(store: Store, site: str, scheduled: set[str]) -> list[Harvest]:

@@ -110,4 +110,4 @@ def _cells(answer: Answer) -> Json:
 
 def _table(name: str, columns: str, rows: Iterable[Cells]) -> Table:
     names: Sequence[str] = columns.split()
-    return Table(name, ({one: row.get(one) for one in names} for row in rows), lambda _: names)
+    return Table(name, rows, lambda _: names)

@@ -52,6 +52,13 @@ class Catalogue:
         return lines + self.notes
 
 
+def column_choice(given: str) -> tuple[str, str]:
+    term, is_pair, column = given.partition("=")
+    if not is_pair:
+        raise UsageError(f'--column takes TERM=HEADER, as in price="Net price", not {given!r}.')
+    return term.strip().lower(), column.strip()
+
+
 def read_catalogue(sheets: Sequence[Sheet], choices: Choices) -> Catalogue:
     """Raises `UsageError` with the row and the cause for anything that could be misread."""
     header = find_header(sheets, load_schema("product"), choices.columns, choices.sheet)

@@ -61,11 +61,10 @@ def command(
 
 def _lines(row: Comparison) -> Iterator[Row]:
     """Our product, and under it each offer."""
-    ranked = sum(offer.price is not None and not offer.note for offer in row.offers)
     yield {
         "product": _words(row.name or row.sku, row.variant),
         "price": _words(row.price, row.currency),
-        "rank": f"{row.rank} of {ranked + 1}" if row.rank else None,
+        "rank": f"{row.rank} of {row.ranked}" if row.rank else None,
         "match": None if row.offers else "no offers",
         "_id": row.id,
     }

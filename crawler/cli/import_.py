@@ -7,10 +7,9 @@ import click
 from crawler.answers.selection import opened
 from crawler.catalogue.feeds import catalogue_sheets
 from crawler.catalogue.importing import import_catalogue
-from crawler.catalogue.reading import Choices, read_catalogue
+from crawler.catalogue.reading import Choices, column_choice, read_catalogue
 from crawler.cli.options import store_option
 from crawler.cli.output import print_records
-from crawler.errors import UsageError
 from crawler.export.text import printable
 from crawler.harvest.outcome import tally
 from crawler.spreadsheets import file_bytes
@@ -45,7 +44,7 @@ def command(
 ) -> None:
     """Store a CSV, xlsx or JSON catalogue as a site's records. A second import updates them."""
     choices = Choices(
-        columns=dict(map(_pair, columns)), sheet=sheet, locale=locale, currency=currency
+        columns=dict(map(column_choice, columns)), sheet=sheet, locale=locale, currency=currency
     )
     catalogue = read_catalogue(catalogue_sheets(file_bytes(file), str(file), encoding), choices)
     for line in catalogue.account():
@@ -57,10 +56,3 @@ def command(
         counts = import_catalogue(store, site, catalogue).counts
     products = f"{counts['records']:,} product{'s' * (counts['records'] != 1)}"
     click.echo(printable(f"Imported {products} as {site} ({tally(counts) or 'no changes'})."))
-
-
-def _pair(given: str) -> tuple[str, str]:
-    term, is_pair, column = given.partition("=")
-    if not is_pair:
-        raise UsageError(f'--column takes TERM=HEADER, as in price="Net price", not {given!r}.')
-    return term.strip().lower(), column.strip()

@@ -74,7 +74,7 @@ def write_answers(
 ) -> None:
     """`shown` has the columns for a terminal, which leaves out those that are empty."""
     if form == "table":
-        rows = ({name: row[name] for name in shown} for row in table_of(answers).rows)
+        rows = ({name: row.get(name) for name in shown} for row in table_of(answers).rows)
         _print_tables(rows, empty, only_filled=True)
     else:
         write_answer((one.to_dict() for one in answers), table_of(answers), form, output)

@@ -4,10 +4,12 @@ from pathlib import Path
 
 import click
 
+from crawler.answers.changes import ENDED
 from crawler.answers.selection import select
 from crawler.cli.options import selection_options
 from crawler.errors import HarvestError
 from crawler.export.files import replacing
+from crawler.export.text import printable
 from crawler.web.report.writing import write_report
 
 
@@ -22,12 +24,15 @@ from crawler.web.report.writing import write_report
     help="The page to write.",
 )
 def command(location: str | None, site: str | None, harvest: str | None, output: Path) -> None:
-    """Write one self-contained page that shows a harvest, by default the last."""
+    """Write one self-contained page that shows each job's last harvest."""
     with select(location, site, harvest) as selection:
-        ended = selection.latest(("published", "held", "failed"))
+        store, named = selection.store, selection.harvest
+        ended = [named] if named else store.harvests.last_of_jobs(site, ENDED, rereadings=True)
+        # The page opens at the last, and an imported catalogue has little to show.
+        ended.sort(key=lambda one: one.job.scope != "import")
         if not ended:
-            raise HarvestError(f"No harvest in {selection.store.location} has ended yet.")
-        last = max(ended, key=lambda one: one.id)
+            raise HarvestError(f"No harvest in {store.location} has ended yet.")
         with replacing(output) as file:
-            write_report(selection.store, last, file)
-    click.echo(f"Wrote the report of {last.job.site}, harvest {last.id}, to {output}.", err=True)
+            write_report(store, ended, file)
+    sites = ", ".join(dict.fromkeys(one.job.site for one in ended))
+    click.echo(f"Wrote the report of {printable(sites)} to {output}.", err=True)

@@ -1,7 +1,6 @@
 """`logicaldoc tree`: a page's logical structure, or the joined tree of a stored document."""
 
 from collections.abc import Iterator
-from functools import partial
 
 import click
 
@@ -10,12 +9,7 @@ from crawler.cli.options import selection_options
 from crawler.errors import UsageError
 from crawler.export.text import printable
 from crawler.fetching import load_page
-from crawler.fetching.stored import load_stored, stored_index
-from crawler.store import Store
-from crawler.store.models import Harvest
-from extraction.discovery.model import Placement, Relation
-from extraction.joining import join_trees
-from extraction.page import Page
+from crawler.fetching.documents import joined_trees
 from extraction.structure.drawing import draw
 
 
@@ -55,25 +49,5 @@ def _stored_lines(
 
 
 def _documents(selection: Selection, url: str | None) -> Iterator[Iterator[str]]:
-    store = selection.store
     for harvest in selection.latest():
-        placements = {
-            page.url: Placement(
-                place.parent, place.document, place.path, Relation(place.relation), place.reason
-            )
-            for page in store.pages.scan(harvest, heavy=())
-            if (place := page.place)
-        }
-        start = next((one for one, place in placements.items() if place.parent is None), None)
-        if start is None:
-            continue
-        site = stored_index(store, harvest, start)
-        documents = sorted({place.document for place in placements.values()} - {start})
-        for index in [site.resolve(url)] if url else [start, *documents]:
-            if index in placements:
-                analyse = partial(_stored_page, store, harvest)
-                yield draw(join_trees(index, placements, analyse, site.resolve))
-
-
-def _stored_page(store: Store, harvest: Harvest, url: str) -> Page:
-    return load_stored(store, harvest, url).analyze()
+        yield from map(draw, joined_trees(selection.store, harvest, url))

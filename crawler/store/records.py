@@ -32,6 +32,11 @@ class Records:
         row = self.rows([record]).get(record)
         return _record(row) if row else None
 
+    def get_many(self, ids: Sequence[str]) -> list[Json]:
+        """Those that exist, in this order."""
+        rows = self._backend.get(RECORDS, ids, STORED_SHAPE[1:])
+        return [_record(rows[key]) for key in ids if key in rows]
+
     def of_site(self, site: str, status: str = "active") -> Iterator[Json]:
         """A site's records in the order of their URLs."""
         where = {"site": site, "status": status}
@@ -48,8 +53,7 @@ class Records:
                     yield {name: finding.record[name] for name in SHAPE}
             return
         for ids in batches(self._findings.ids(harvest, found=found)):
-            rows = self._backend.get(RECORDS, ids, STORED_SHAPE[1:])
-            yield from (_record(rows[key]) for key in ids if key in rows)
+            yield from self.get_many(ids)
 
     def active(self, site: str, columns: Sequence[str]) -> Iterator[Row]:
         """These columns of the site's active records."""

@@ -1,6 +1,6 @@
 // The panels beside the page. Harvested text reaches the document only as text nodes.
 
-const { pages, records } = JSON.parse(document.getElementById("data").textContent);
+const { pages, records, reasons } = JSON.parse(document.getElementById("data").textContent);
 const byId = (id) => document.getElementById(id);
 const INDENT = 14;
 const DEEPEST_INDENT = 16;
@@ -28,10 +28,10 @@ function choice(className, content, choose) {
   return row;
 }
 
-function light(place, rivals = []) {
+function light(place, rivals = [], texts = []) {
   if (place) showPage(place.page);
   const here = rivals.filter((rival) => rival.place?.page === shown);
-  replica.light(place?.element, here.map((rival) => rival.place.element));
+  replica.light(replica.standIn(place?.element, texts), here.map((rival) => rival.place.element));
 }
 
 function explanation({ evidence = {}, rivals }) {
@@ -49,7 +49,7 @@ function fieldRow(field) {
   return choice("field", pair(field.name, field.value ?? make("i", "faint", "no value")), (row) => {
     document.querySelector(".why")?.remove();
     row.after(explanation(field));
-    light(field.place, field.rivals);
+    light(field.place, field.rivals, [field.evidence?.text, field.value]);
   });
 }
 
@@ -69,11 +69,15 @@ function treeRow(node) {
   return choice("node", [text, ...numbers], () => replica.light(node.element));
 }
 
+// Without a harvest to tell, a link is followed if it leads down or on.
+const fate = (link) => ((link.followed ?? ["down", "next"].includes(link.kind)) ? "followed" : "left");
+const why = (link) => reasons[link.reason] ?? link.reason.replaceAll("_", " ");
+
 function linkRow(link) {
-  const chip = make("span", "chip", link.kind);
+  const chip = make("span", "chip", fate(link));
   chip.style.background = LINK_COLOURS[link.kind];
-  const content = [chip, make("span", "text", link.text || link.url), make("span", "faint", link.reason)];
-  return Object.assign(choice("link", content, () => replica.light(link.elements[0])), { title: link.url });
+  const content = [chip, make("span", "text", link.text || link.url), make("span", "faint", why(link))];
+  return Object.assign(choice("link", content, () => replica.light(replica.mostVisible(link.elements))), { title: link.url });
 }
 
 function fill(id, rows, whenEmpty) {

@@ -57,7 +57,7 @@ class Replica {
     for (const link of page.links) {
       for (const node of link.elements.map((number) => this.mark(number, "link"))) {
         node?.style.setProperty("--link-class", LINK_COLOURS[link.kind]);
-        node?.setAttribute("title", `${link.kind}: ${link.reason}`);
+        node?.setAttribute("title", `${fate(link)}: ${why(link)}`);
       }
     }
   }
@@ -70,6 +70,26 @@ class Replica {
     const node = this.nodes[number];
     if (node) addMark(node, mark);
     return node;
+  }
+
+  // Of a product's links, the one on its picture may have no box of its own.
+  mostVisible(numbers) {
+    return numbers.find((number) => this.nodes[number]?.innerText.trim()) ?? numbers[0];
+  }
+
+  // Markup is not drawn. For it stands the innermost element that shows the value, or else the block.
+  standIn(number, texts) {
+    if (this.nodes[number]?.textContent.trim() || this.nodes[number]?.checkVisibility()) return number;
+    const digits = (text) => text.toLowerCase().replace(/[.,\s]/g, "");
+    const block = this.document.querySelector("[data-mark~=block]");
+    for (const wanted of texts.filter(Boolean).map(digits)) {
+      for (const root of [block, this.document.body].filter(Boolean)) {
+        const holders = [...root.querySelectorAll("*")].filter((node) => digits(node.textContent).includes(wanted) && node.checkVisibility());
+        const innermost = holders.find((node, place) => !node.contains(holders[place + 1] ?? null));
+        if (innermost) return this.nodes.indexOf(innermost);
+      }
+    }
+    return block && texts.length ? this.nodes.indexOf(block) : number;
   }
 
   light(number, rivals = []) {

@@ -1,6 +1,6 @@
 """What was seen on one page, as the data that the inspector draws."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -23,6 +23,8 @@ Json = dict[str, Any]
 class Sight:
     fetched: Fetched
     options: Options
+    # By a link's address, whether a harvest `followed` it, and its `reason`.
+    fates: dict[str, Json] = field(default_factory=dict)
 
     @cached_property
     def view(self) -> View:
@@ -56,6 +58,7 @@ class Sight:
                     "text": link.text,
                     "kind": link.kind,
                     "reason": link.reason,
+                    **self.fates.get(link.url, {}),
                     "elements": self._anchors.get(link.url) or [self.number_of(link.xpath)],
                 }
                 for link in read_navigation(self.view).links

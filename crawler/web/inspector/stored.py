@@ -3,6 +3,7 @@
 from crawler.errors import StoreError
 from crawler.fetching.stored import load_stored
 from crawler.store import Store
+from crawler.store.models import StoredPage
 from crawler.web.inspector.sights import Json, Sight
 from extraction.records import Rival
 from extraction.schemas import Schema
@@ -14,14 +15,20 @@ def sights_of(store: Store, record: Json) -> list[Sight]:
     cited = [proof["page"] for proof in record["evidence"].values() if "page" in proof]
     urls = sorted(dict.fromkeys(cited or [record["url"]]), key=lambda url: url != record["url"])
     for harvest in store.harvests.find(site=record["site"]):
-        pages = store.pages.get_many(harvest, urls, heavy=()).values()
-        if harvest.state == "published" and sum(bool(one.content_hash) for one in pages) == len(
-            urls
-        ):
+        pages = store.pages.get_many(harvest, urls, heavy=("reasons",))
+        held = sum(bool(one.content_hash) for one in pages.values())
+        if harvest.state == "published" and held == len(urls):
             arguments = harvest.job.arguments
             options = Options(arguments.get("locale"), arguments.get("currency"), explain=True)
-            return [Sight(load_stored(store, harvest, url), options) for url in urls]
+            return [
+                Sight(load_stored(store, harvest, url), options, _fates(pages[url])) for url in urls
+            ]
     raise StoreError(f"The store no longer holds the pages of {record['_id']}; harvest again.")
+
+
+def _fates(page: StoredPage) -> dict[str, Json]:
+    links = page.reasons.get("links", ())
+    return {url: {"followed": follow, "reason": reason} for url, _, follow, reason in links}
 
 
 def rivals_of(record: Json, sights: list[Sight], schema: Schema) -> list[tuple[Sight, Rival]]:

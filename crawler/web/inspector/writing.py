@@ -4,10 +4,10 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from jinja2 import Environment, PackageLoader
-
 from crawler.export.text import cell_text
 from crawler.web.inspector.sights import Json, Sight
+from crawler.web.links import REASONS
+from crawler.web.templates import TEMPLATES
 from extraction.records import Rival
 
 # A record in its documented shape, and the candidates that lost, each with its page.
@@ -17,10 +17,10 @@ Explained = tuple[Json, list[tuple[Sight, Rival]]]
 def inspector_html(title: str, sights: Sequence[Sight], records: Sequence[Explained]) -> str:
     data = {
         "pages": [sight.to_json() for sight in sights],
+        "reasons": REASONS,
         "records": [_record(sights, *explained) for explained in records],
     }
-    templates = Environment(loader=PackageLoader("crawler.web.inspector", "."), autoescape=True)
-    template = templates.get_template("inspector.html")
+    template = TEMPLATES.get_template("inspector/inspector.html")
     return template.render(title=title, data=data, nonce=secrets.token_urlsafe())
 
 

@@ -1,24 +1,27 @@
 """Puts the report together in one file: its data, its scripts and its look."""
 
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import IO
 
 import msgspec
-from jinja2 import Environment, PackageLoader
 from markupsafe import Markup
 
 from crawler.batching import batches
 from crawler.store import Store
 from crawler.store.models import Harvest
 from crawler.web.report.contents import contents
+from crawler.web.templates import TEMPLATES
 
 
-def write_report(store: Store, harvest: Harvest, file: IO[bytes]) -> None:
-    templates = Environment(loader=PackageLoader("crawler.web.report", "page"), autoescape=True)
-    lists = {name: _script_data(items) for name, items in contents(store, harvest).items()}
-    page = templates.get_template("report.html").generate(
-        site=harvest.job.site, lists=lists, nonce=secrets.token_urlsafe()
+def write_report(store: Store, harvests: Sequence[Harvest], file: IO[bytes]) -> None:
+    """The page opens at the last of the harvests, and links to the others."""
+    lists = {}
+    for harvest in harvests:
+        for name, items in contents(store, harvest).items():
+            lists[harvest.id, name] = _script_data(items)
+    page = TEMPLATES.get_template("report/page/report.html").generate(
+        harvests=harvests, lists=lists, nonce=secrets.token_urlsafe()
     )
     file.writelines(piece.encode() for piece in page)
 

@@ -4,11 +4,6 @@ const find = (selector) => document.querySelector(selector);
 const figure = (number) => number.toLocaleString("en");
 const moment = (time) => `${time.slice(0, 10)} ${time.slice(11, 16)} UTC`;
 
-function list(name) {
-  const pieces = document.querySelectorAll(`script[data-list="${name}"]`);
-  return [...pieces].flatMap((piece) => JSON.parse(piece.textContent));
-}
-
 /** An element from "tag.class.class". Absent children are skipped. */
 function make(description, ...children) {
   const [tag, ...classes] = description.split(".");
@@ -33,6 +28,13 @@ function asText(value) {
   if (typeof value !== "object") return String(value);
   if ("name" in value && "value" in value) return `${value.name}: ${asText(value.value)}`;
   return Object.values(value).map(asText).join(" · ");
+}
+
+/** Without case or Latin accents, so that "giay" finds "Giày". */
+function searchable(text) {
+  const struck = { đ: "d", ł: "l", ø: "o", ı: "i", ß: "ss" };
+  const bare = text.toLowerCase().normalize("NFKD").replace(/(?<=\p{Script=Latin})\p{Mn}+/gu, "");
+  return bare.normalize("NFC").replace(/[đłøıß]/g, (letter) => struck[letter]);
 }
 
 function meter(share) {

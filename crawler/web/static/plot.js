@@ -1,9 +1,10 @@
 // A price over time, drawn as steps: a price holds until the next one.
 
 const SPARK = { width: 132, height: 26, left: 4, right: 4, top: 4, bottom: 4 };
-const CHART = { width: 600, height: 150, left: 72, right: 12, top: 12, bottom: 28, labelled: true };
+const CHART = { width: 600, height: 170, left: 40, right: 12, top: 24, bottom: 32, labelled: true };
 // The first and the last price get at least this share of the time axis, so that they show.
 const END_SHARE = 0.12;
+const LABEL_WIDTH = 70;
 
 function shape(tag, attributes, ...children) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -25,21 +26,25 @@ function pricePlot(steps, since, size) {
     const evenly = place / (points.length - 1 || 1);
     const share = Number.isNaN(along) ? evenly : along * (1 - END_SHARE) + evenly * END_SHARE;
     point.x = size.left + width * (1 - END_SHARE) * share;
-    point.y = size.top + height * ((high.amount - point.amount) / (high.amount - low.amount || 1));
+    point.y = size.top + height * (low.amount < high.amount ? (high.amount - point.amount) / (high.amount - low.amount) : 0.5);
   });
   const line = points.map(({ x, y }, place) => (place ? `H${x}V${y}` : `M${x} ${y}`)).join("");
   const dots = (size.labelled ? points : [last]).map(({ x, y, at, price }) =>
     shape("circle", { cx: x, cy: y, r: 3 }, shape("title", {}, `${price}, ${moment(at)}`)),
   );
-  const label = (x, y, anchor, text) => shape("text", { x, y, "text-anchor": anchor }, text);
-  const axes = !size.labelled ? [] : [
-    ...[low, high].flatMap(({ y, price }) => [
-      shape("line", { x1: size.left, x2: size.left + width, y1: y, y2: y }),
-      label(size.left - 8, y + 4, "end", price),
-    ]),
-    label(first.x, size.height - 6, "start", first.at.slice(0, 10)),
-    label(last.x, size.height - 6, "middle", last.at.slice(0, 10)),
-  ];
+  const label = (x, y, text, anchor = "middle") => shape("text", { x, y, "text-anchor": anchor }, text);
+  // From the newest back, each point that has room gets its price and its date.
+  const axes = [];
+  let taken = Infinity;
+  for (const { x, y, at, price } of size.labelled ? [...points].reverse() : []) {
+    if (taken - x < LABEL_WIDTH) continue;
+    taken = x;
+    axes.push(
+      shape("line", { x1: x, x2: x, y1: y, y2: size.height - 20 }),
+      label(x + 5, y - 7, price, "start"),
+      label(x, size.height - 6, at.slice(0, 10)),
+    );
+  }
   const prices = points.map((point) => point.price).join(", ");
   return shape(
     "svg",

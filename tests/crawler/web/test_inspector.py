@@ -74,7 +74,7 @@ def test_the_tree_and_the_links_light_their_places_too(show):
     page.locator("#tree .node").first.click()
     expect(marked(page, "lit")).to_have_text("Kettle Pro")
     page.get_by_role("tab", name="Links").click()
-    page.locator("#links .link", has_text="action").click()
+    page.locator("#links .link", has_text="leftAdd to basketits address does something").click()
     expect(marked(page, "lit")).to_have_text("Add to basket")
     expect(marked(page, "lit")).to_have_css("text-decoration-color", "rgb(220, 38, 38)")
 
@@ -131,3 +131,17 @@ def test_an_unknown_record_is_wrong_usage(store, location, tmp_path):
     assert result.exit_code == 2
     assert "neither a file nor a stored record" in result.output
     assert not (tmp_path / "out.html").exists()
+
+
+def test_a_value_from_markup_lights_where_it_is_shown_and_the_keyboard_skips_the_page(show):
+    markup = '{"@type": "Product", "name": "Kettle Pro", "brand": "Boil", "mpn": "X-900"}'
+    links = "".join(f"<a href=/{n}>Link {n}</a>" for n in range(30))
+    extra = f"<footer>{links}<p>Made for <i>Boil</i></p></footer>"
+    page = show(html=f"<script type=application/ld+json>{markup}</script>{KETTLE}{extra}")
+    click_field(page, "brand")
+    expect(marked(page, "lit")).to_have_text("Boil")
+    click_field(page, "mpn")
+    expect(marked(page, "lit")).to_contain_text("Kettle Pro")
+    page.locator("#layers input").last.focus()
+    page.keyboard.press("Tab")
+    assert page.evaluate("document.activeElement.closest('#records') !== null")

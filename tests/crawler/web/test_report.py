@@ -6,6 +6,8 @@ from click.testing import CliRunner
 from crawler.cli import main
 from crawler.store import open_store
 from crawler.web.report import contents
+from extraction.site.doubts import Doubt
+from tests.support.asking import run, sizes
 from tests.support.harvesting import LOST, goods, night, product
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -88,6 +90,7 @@ def test_a_change_opens_its_record_with_the_price_history(show, shop):
         "aria-label", "Prices: 55.00, 59.00, 49.00"
     )
     expect(page.locator("dialog")).to_contain_text("1.5 l")
+    expect(page.locator("dialog .plot text:text-is('59.00')")).to_be_visible()
     page.click("dialog button")
     page.click("#kinds button:text('gone')")
     column(page, "#changes", 2).click()
@@ -133,3 +136,39 @@ def test_of_50000_records_only_a_page_is_laid_out(show, shop, monkeypatch):
     page.fill("#records input", "pot 49999")
     expect(column(page, "#records")).to_have_text(["Pot 49999"])
     assert page.locator("main *").count() < 1000
+
+
+def test_the_keyboard_opens_closes_and_turns_pages(show, shop):
+    page = show(shop)
+    page.locator("#records tbody tr").first.press("Enter")
+    expect(page.locator("dialog")).to_contain_text("“49.00” visual")
+    page.keyboard.press("Enter")
+    expect(page.locator("dialog")).to_be_hidden()
+    page.locator("#records button:text('Next')").press("Enter")
+    expect(page.locator("#records button:text('Next')")).to_be_focused()
+
+
+def test_every_site_is_there_with_its_doubts_left_links_and_variants(browser, tmp_path):
+    location, file = str(tmp_path / "store.db"), tmp_path / "report.html"
+    with open_store(location) as store:
+        shoe = product("shoe", name="Giày đỏ", variants=sizes(S="18.00", L="20.00"))
+        first = night(store, {"all": [shoe, *goods(2)]}, site="shoes")
+        first.doubts = [Doubt(kind="x", message="Few.", count=1, examples=[], advice="Look.")]
+        store.harvests.save(first)
+        start = store.pages.get(first, first.job.start)
+        start.reasons = {"links": [(f"{start.url}{n}", "menu", False, "menu") for n in range(3)]}
+        store.pages.put(first, [start])
+        night(store, {"all": goods(1)}, site="tools")
+    assert run(location, "report", "-o", file).exit_code == 0
+    with browser.new_page() as page:
+        page.goto(file.as_uri())
+        expect(page.locator("h1")).to_have_text("tools complete")
+        page.click("#harvests a:has-text('shoes')")
+        expect(page.locator("#reasons")).to_have_text("Few.Look.")
+        expect(page.locator("#counts .left dd")).to_have_text("3")
+        expect(column(page, "#left")).to_have_text("it is in a menu")
+        page.fill("#records input", "giay do")
+        column(page, "#records").click()
+        expect(page.locator("h3:text('Variants') + table td:last-child")).to_have_text(
+            ["18.00", "20.00"]
+        )

@@ -44,9 +44,9 @@ class Records {
   }
 
   matching(query) {
-    const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+    const words = searchable(query).split(/\s+/).filter(Boolean);
     return this.all.filter((record) => {
-      record.text ??= asText([record.id, ...record.values.values(), ...record.attributes.flat()]).toLowerCase();
+      record.text ??= searchable(asText([record.id, ...record.values.values(), ...record.attributes.flat()]));
       return words.every((word) => record.text.includes(word));
     });
   }
@@ -107,14 +107,17 @@ class Records {
     const pairs = (entries) =>
       make("dl", ...entries.flatMap(([name, value]) => [make("dt", name), make("dd", asText(value))]));
     const part = (title, content) => (content ? [make("h3", title), content] : []);
-    const fields = Object.entries(record.fields);
+    const variants = [record.fields.variants].flat().filter((variant) => variant?.options);
+    const fields = Object.entries(record.fields).filter(([term]) => term !== "variants" || !variants.length);
+    const sureness = record.confidence != null && `confidence ${record.confidence.toFixed(2)}`;
     dialog.replaceChildren(make(
       "article",
       make("h2", make("span", record.title), button("", "Close", () => dialog.close())),
-      make("p.faint", record.path.join(" › ")),
+      make("p.faint", [record.path.join(" › "), sureness].filter(Boolean).join(" · ")),
       make("p", link(record.url)),
       ...part("Price history", this.plot(record.id, CHART)),
-      ...part("Fields", fields.length && pairs(fields)),
+      ...part("Fields", fields.length && fieldsTable(fields, record.evidence)),
+      ...part("Variants", variants.length && variantsTable(variants)),
       ...part("Attributes", record.attributes.length && pairs(record.attributes)),
       make("footer", "To see where each value was read:", make("code", `logicaldoc inspect ${record.id} -o record.html`)),
     ));
@@ -129,6 +132,23 @@ const CONFIDENCE = {
   value: (record) => record.confidence,
   cell: ({ confidence }) => make("span.confidence", meter(confidence), confidence.toFixed(2)),
 };
+
+function smallTable(titles, rows) {
+  const line = (tag, cells) => make("tr", ...cells.map((cell) => make(tag, cell)));
+  return make("table", make("thead", line("th", titles)), make("tbody", ...rows.map((row) => line("td", row))));
+}
+
+function fieldsTable(fields, evidence = {}) {
+  return smallTable(["term", "value", "read as", "confidence"], fields.map(([term, value]) => {
+    const [text, method, confidence] = evidence[term] ?? [];
+    return [term, asText(value), method && make("span.faint", `“${text}” `, make("span.chip", method)), confidence?.toFixed(2)];
+  }));
+}
+
+function variantsTable(variants) {
+  const terms = ["options", "sku", "price", "availability"].filter((term) => variants.some((one) => one[term]));
+  return smallTable(terms, variants.map((variant) => terms.map((term) => asText(variant[term]))));
+}
 
 function goneRecord({ id, title, before }) {
   return { id, title, fields: before, path: [], attributes: [] };

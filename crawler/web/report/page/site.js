@@ -70,3 +70,12 @@ function showLosses() {
   ];
   new Table("#losses", columns, { pageSize: 10, empty: "Every page was read." }).show(list("losses"));
 }
+
+function showLeftLinks(left) {
+  const columns = [
+    { title: "why", value: ([reason]) => reason, wide: true },
+    { title: "addresses", value: ([, count]) => count, cell: ([, count]) => figure(count), numeric: true },
+    { title: "such as", value: ([, , url]) => url, cell: ([, , url]) => link(url), wide: true },
+  ];
+  new Table("#left", columns, { pageSize: 10, empty: "Every link was followed." }).show(left);
+}

@@ -13,6 +13,9 @@ class Table {
     });
     this.body = make("tbody");
     this.frame = make("div.frame", make("table", make("thead", make("tr", ...this.headers)), this.body));
+    this.range = make("span");
+    this.previous = button("", "Previous", () => this.turnTo(this.page - 1));
+    this.next = button("", "Next", () => this.turnTo(this.page + 1));
     this.footer = make("footer");
     find(section).append(this.frame, this.footer);
   }
@@ -23,6 +26,8 @@ class Table {
 
   show(rows) {
     this.rows = this.sorted ? this.ordered(rows) : rows;
+    const buttons = rows.length > this.pageSize ? [this.previous, this.next] : [];
+    this.footer.replaceChildren(this.range, ...buttons);
     this.turnTo(0);
   }
 
@@ -48,17 +53,16 @@ class Table {
 
   turnTo(page) {
     const first = page * this.pageSize;
+    if (page < 0 || (page > 0 && first >= this.rows.length)) return;
+    this.page = page;
     const shown = this.rows.slice(first, first + this.pageSize);
     this.body.replaceChildren(...shown.map((row) => this.line(row)));
     this.frame.hidden = !shown.length;
     const range = `${figure(first + 1)}–${figure(first + shown.length)} of ${figure(this.rows.length)}`;
-    this.footer.replaceChildren(make("span", shown.length ? range : this.empty));
-    if (this.rows.length <= this.pageSize) return;
-    const previous = button("", "Previous", () => this.turnTo(page - 1));
-    const next = button("", "Next", () => this.turnTo(page + 1));
-    previous.disabled = page === 0;
-    next.disabled = first + this.pageSize >= this.rows.length;
-    this.footer.append(previous, next);
+    this.range.textContent = shown.length ? range : this.empty;
+    // A disabled button would lose the focus.
+    this.previous.ariaDisabled = page === 0;
+    this.next.ariaDisabled = first + this.pageSize >= this.rows.length;
   }
 
   line(row) {
@@ -69,7 +73,12 @@ class Table {
     if (this.onclick) {
       line.tabIndex = 0;
       line.onclick = () => this.onclick(row);
-      line.onkeyup = (event) => event.key === "Enter" && this.onclick(row);
+      line.onkeydown = (event) => {
+        if (event.key !== "Enter") return;
+        // Or the same press would go on to the dialog's first button.
+        event.preventDefault();
+        this.onclick(row);
+      };
     }
     return line;
   }
