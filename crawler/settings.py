@@ -21,8 +21,8 @@ TWISTED_DNS_RESOLVER = "scrapy.resolver.CachingHostnameResolver"
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 
-# Any language is welcome: asking for English would change what a shop shows.
-DEFAULT_REQUEST_HEADERS = {"Accept-Language": None}
+# Our middleware supplies `Accept` and `Accept-Language`, also beside headers that a user sets.
+DEFAULT_REQUEST_HEADERS: dict[str, str] = {}
 # A page's `<meta>` refresh is one of its links.
 METAREFRESH_ENABLED = False
 # Scrapy starts this many tasks for each response, whether or not it gives items.

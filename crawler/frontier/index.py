@@ -11,6 +11,7 @@ from crawler.store.models import StoredPage
 from extraction.discovery.hierarchy import arrange
 from extraction.discovery.model import LinkKind, Navigation, Placement
 from extraction.discovery.scope import Scope
+from extraction.html.urls import resolve as resolve_url
 from extraction.records import Record
 from extraction.summary import PageSummary, decode
 
@@ -98,7 +99,9 @@ class SiteIndex:
         """The record under addresses that will be the same in the next harvest."""
         plain = self._addresses.plain
         if record.url:
-            record.url = plain(self._own_address(record.url))
+            own = plain(self._own_address(record.url))
+            # A page of format 1 is stored under its link as that was written.
+            record.url = resolve_url(None, own) or own
             if "url" in record.fields:
                 record.fields["url"] = record.url
         record.document = record.document and plain(record.document)

@@ -43,7 +43,7 @@ def sitemaps_in(robots: bytes, start_url: str) -> list[str]:
 def read_sitemap(body: bytes, url: str, max_bytes: int = MAX_SITEMAP_BYTES) -> Sitemap:
     """The addresses in a sitemap."""
     body, is_whole = _unpacked(body, max_bytes)
-    text = COMMENT.sub("", decode(body, "utf-8")).strip()
+    text = COMMENT.sub("", decode(body, "utf-8" if body.isascii() else None)).strip()
     if text.startswith(("http://", "https://")):
         lines = text.splitlines()
         return Sitemap(_absolute(lines if is_whole else lines[:-1], url), is_whole=is_whole)

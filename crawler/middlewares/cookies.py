@@ -27,9 +27,10 @@ from extraction.html.urls import address, is_home, resolve, same_page
 
 logger = logging.getLogger(__name__)
 
-SETTING_NAME = re.compile(r"curr|countr|lang|locale|region|market|ship_?to", re.IGNORECASE)
+SETTING_NAME = re.compile(r"curr(?!ent)|countr|lang|locale|region|market|ship_?to", re.IGNORECASE)
 # As a setting is written, and no session: `us`, `EUR`, `de_DE`, `list`.
 SETTING_VALUE = re.compile(r"[A-Za-z]{2,8}(?:[-_][A-Za-z]{2})?")
+LONGEST_SETTING = 16
 
 
 class PlainCookie(NamedTuple):
@@ -113,7 +114,7 @@ class CookiesMiddleware(Component):
         is_known = any(name == cookie.name for name, _ in self.pairs_for(request.url))
         if SETTING_VALUE.fullmatch(value) and value.lower() in _words_of(request.url):
             return True
-        if is_known and SETTING_NAME.search(cookie.name):
+        if is_known and SETTING_NAME.search(cookie.name) and len(value) <= LONGEST_SETTING:
             return True
         return self._leads_back(request, response)
 

@@ -20,6 +20,9 @@ class HeadersMiddleware(Component):
         super().__init__(crawler)
         given = crawler.settings.getdict("DEFAULT_REQUEST_HEADERS")
         self._headers = {name: str(one).encode() for name, one in given.items() if one is not None}
+        if "accept-language" not in map(str.lower, given):
+            # Any is welcome: asking for English would change what a shop shows.
+            self._headers["Accept-Language"] = b"*"
         start = urlsplit(getattr(crawler.spider, "given_url", ""))
         if start.username:
             user, password = unquote(start.username), unquote(start.password or "")

@@ -153,8 +153,6 @@ class Harvests:
 
 def _harvest(row: Row) -> Harvest:
     filled = {name: value for name, value in row.items() if value is not None}
-    # Format 1 kept the tokens of a start URL.
-    filled["job"] = {**filled["job"], "start": redact(filled["job"]["start"])}
     return msgspec.convert({**filled, "id": row["_id"]}, Harvest)
 
 

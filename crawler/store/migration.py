@@ -8,6 +8,7 @@ from crawler.batching import batches
 from crawler.store.backends.base import Backend
 from crawler.store.findings import END
 from crawler.store.layout import CHANGES, COUNTERS, FINDINGS, HARVESTS, PAGES, RECORDS, SEQUENCE
+from crawler.store.respelling import respell
 
 
 def migrate(backend: Backend) -> None:
@@ -34,6 +35,7 @@ def migrate(backend: Backend) -> None:
             backend.update(CHANGES, {"harvest": key, "cause": None}, {"cause": "reading"})
         backend.patch(HARVESTS, [{"_id": key, "seq": number, "fetched": fetched}])
     backend.update(CHANGES, {"cause": None}, {"cause": "site"})
+    respell(backend)
 
 
 def _set_apart(backend: Backend, harvest: str) -> None:

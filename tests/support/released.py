@@ -2,6 +2,7 @@
 
 import gzip
 import sqlite3
+import time
 from contextlib import closing
 
 from bson import json_util
@@ -9,8 +10,11 @@ from pymongo import MongoClient
 
 from crawler.store import is_mongo
 from tests.support.commands import ROOT
+from tests.support.server import serve
 
 SAVED = ROOT / "tests/crawler/store/format-1"
+# The stored addresses have it.
+PORT = 20741
 
 
 def restore(location, sqlite_dump, mongo_dump):
@@ -26,3 +30,13 @@ def restore(location, sqlite_dump, mongo_dump):
     else:
         with closing(sqlite3.connect(location)) as database:
             database.executescript(text)
+
+
+def on_the_port():
+    """A test in another process may have it just now."""
+    for _ in range(600):
+        try:
+            return serve({}, port=PORT)
+        except OSError:
+            time.sleep(0.2)
+    return serve({}, port=PORT)

@@ -4,18 +4,13 @@ As the site "shop" it has two whole nights, in which a price rose and a product 
 kettles alone, one of them dearer. As "own" it has the kettles, read by a file `mine.toml`.
 """
 
-import time
-
 import pytest
 
 from crawler.store import open_store
 from crawler.store.layout import RECORDS
 from tests.support.nights import Nights, on_sqlite
-from tests.support.released import restore
-from tests.support.server import serve
+from tests.support.released import on_the_port, restore
 
-# The stored addresses have it.
-PORT = 20741
 KETTLES = "/kitchen/kettles/"
 MINE = (
     'name = "product"\nextends = "product"\n[overrides."127.0.0.1"]\ndescription.css = ".story"\n'
@@ -28,16 +23,6 @@ def newest_pages(store, origin):
         for page in (*store.pages.scan(harvest), *store.sources.sheets(harvest)):
             pages[page.url.removeprefix(origin)] = store.sources.get(page.content_hash)
     return pages
-
-
-def on_the_port():
-    """A test in another process may have it just now."""
-    for _ in range(600):
-        try:
-            return serve({}, port=PORT)
-        except OSError:
-            time.sleep(0.2)
-    return serve({}, port=PORT)
 
 
 @pytest.fixture
