@@ -12,6 +12,7 @@ from crawler.cli.options import output_options, selection_options
 from crawler.cli.output import chosen_format, print_records, write_answer
 from crawler.errors import UsageError
 from crawler.export.records import check_columns, pick, records_table
+from crawler.export.rows import flat_row
 from crawler.store.models import Json
 
 
@@ -53,5 +54,9 @@ def command(
     if form == "table" and not chosen:
         print_records(found(), form)
         return
-    lines = (pick(one, chosen, one | one["fields"]) for one in found()) if chosen else found()
+    lines = (
+        (pick(one, chosen, flat_row(one) | one | one["fields"]) for one in found())
+        if chosen
+        else found()
+    )
     write_answer(lines, records_table(found(), shapes, chosen, typed=form == "xlsx"), form, output)

@@ -22,6 +22,7 @@ import time
 from pathlib import Path
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "logicaldoc", "services")
+OPEN_CACHE = Path("/var/cache/logicaldoc-tests")
 PACKAGES = {
     "mongod": "mongodb",
     "valkey-server": "valkey-server",
@@ -37,7 +38,9 @@ def find_program(name):
     debian = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"))
     if found := shutil.which(name) or (debian and str(debian[-1])):
         return found
-    prefix = CACHE / PACKAGES[name]
+    # Root runs PostgreSQL as another user, who cannot look into root's own cache.
+    is_lent = name == "postgres" and os.geteuid() == 0
+    prefix = (OPEN_CACHE if is_lent else CACHE) / PACKAGES[name]
     CACHE.mkdir(parents=True, exist_ok=True)
     with (CACHE / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
@@ -147,7 +150,6 @@ class Postgres(Service):
         if not data.exists():
             if self.user:
                 shutil.chown(self.folder, self.user)
-                programs = self._within_reach(programs)
             options = ("--auth=trust", "--username=tester", "--encoding=UTF8", "--no-locale", "-N")
             command = [programs / "initdb", *options, data]
             subprocess.run(
@@ -172,14 +174,6 @@ class Postgres(Service):
     def _listens(self):
         command = [self._programs / "pg_isready", "-q", "-h", "127.0.0.1", "-p", str(self.port)]
         return subprocess.run(command).returncode == 0
-
-    def _within_reach(self, programs):
-        """Root's cache folder is closed to other users."""
-        if not programs.is_relative_to(CACHE):
-            return programs
-        ignored = shutil.ignore_patterns("include", "conda-meta", "*.a")
-        shutil.copytree(programs.parent, self.folder / "programs", symlinks=True, ignore=ignored)
-        return self.folder / "programs" / "bin"
 
 
 async def _install(package, prefix):
