@@ -140,4 +140,5 @@ def _is_alive(worker: Worker) -> bool:
         born = processes.birth(worker.pid)
         if born != "":
             return born == worker.born
-    return now() - worker.beat < LEASE
+    # A beat from the future was timed by a wrong clock, and must not hold a lock until then.
+    return abs(now() - worker.beat) < LEASE
