@@ -9,7 +9,7 @@ from crawler.frontier.copies import Copies
 from crawler.frontier.summaries import CachedPage, SummaryCache
 from crawler.store.models import StoredPage
 from extraction.discovery.hierarchy import arrange
-from extraction.discovery.model import LinkKind, Navigation, Placement
+from extraction.discovery.model import Link, LinkKind, Navigation, Placement, Signal
 from extraction.discovery.scope import Scope
 from extraction.html.urls import resolve as resolve_url
 from extraction.records import Record
@@ -33,6 +33,7 @@ class SiteIndex:
             self._addresses.observe(url, summary)
         self._addresses.forget_pages()
         self._copies = Copies(self._addresses.key, start)
+        self._unlinked: dict[str | None, list[Link]] = {}
         self._redirects: dict[str, str] = {}
         self._called: dict[str, tuple[bool, str]] = {}
         for stored in self._cache:
@@ -67,6 +68,11 @@ class SiteIndex:
     def navigation(self, url: str) -> Navigation:
         return decode(self._cache.summary(url)).navigation
 
+    def continue_listing(self, first: str, later: str) -> None:
+        """Have a listing go on at a page that its pager no longer leads to."""
+        link = Link(later, "", LinkKind.NEXT, Signal.PAGE_NUMBER)
+        self._unlinked.setdefault(self.resolve(first), []).append(link)
+
     def arrange(self, scope: Scope) -> Mapping[str, Placement]:
         """The place of each page in scope, by its stored address."""
         plain = self._addresses.plain
@@ -77,6 +83,7 @@ class SiteIndex:
                 if self.resolve(url) == url:
                     if plain(url) != url:
                         stored_as[plain(url)] = url
+                    summary.navigation.links += self._unlinked.get(url, ())
                     yield plain(url), self._addresses.plain_navigation(summary.navigation)
 
         def resolve(url: str) -> str | None:

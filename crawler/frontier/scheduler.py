@@ -22,7 +22,7 @@ from crawler.frontier.policy import LinkPolicy
 from crawler.frontier.queue import Entry, LinkQueue, NextStep
 from crawler.frontier.request import START, URGENT, PageRequest, conditions
 from crawler.frontier.window import SPARE_REQUESTS, Window
-from crawler.store.models import PageState, QueuedLink, StoredPage
+from crawler.store.models import CHECKS, PageState, QueuedLink, StoredPage
 from crawler.store.writer import StoreWriter
 
 logger = logging.getLogger(__name__)
@@ -265,7 +265,8 @@ class Scheduler(BaseScheduler):
         known = await writer.call(writer.store.pages.previous, writer.harvest, urls, ["summary"])
         for asked in requests:
             asked.previous = known.get(asked.url)
-            asked.was_content |= asked.previous is not None
+            # What is only asked after may well have gone.
+            asked.was_content |= asked.previous is not None and asked.link.kind not in CHECKS
 
     def _crawl(self, request: Request) -> None:
         """The request comes back through `enqueue_request`; this way the engine is woken too."""

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from heapq import nsmallest
-from urllib.parse import urldefrag, urljoin, urlsplit
+from urllib.parse import urldefrag, urlsplit
 
 from crawler.harvest.coverage import Coverage
 from crawler.harvest.lineage import Lineage
 from crawler.harvest.proof import Judge, own_page, sightings_of
 from crawler.store import Store
-from crawler.store.models import Harvest, Json
+from crawler.store.models import CHECK, CHECK_NEXT, Harvest, Json, QueuedLink
 from crawler.store.scratch import scratch_database
 from extraction.identity import Shape, address
 
@@ -16,8 +16,8 @@ MOST_CHECKS = 1000
 COLUMNS = ("url", "shown_on", "evidence", "status", "seq")
 
 
-def pages_to_check(store: Store, harvest: Harvest) -> list[str]:
-    """The pages of the job's active records that the harvest has neither stored nor a link to.
+def pages_to_check(store: Store, harvest: Harvest) -> list[QueuedLink]:
+    """The pages of the job's active records that the harvest would not come to by itself.
 
     Those of records that whole listings lack come first, and then those that have waited longest.
     """
@@ -25,17 +25,21 @@ def pages_to_check(store: Store, harvest: Harvest) -> list[str]:
     if not lineage.published or harvest.job.scope == "list":
         return []
     with scratch_database() as scratch:
-        coverage = Coverage(store, harvest, scratch)
+        coverage = Coverage(store, harvest, scratch, is_arranged=False)
         judge = Judge(coverage, lineage)
-        wanted: dict[str, tuple[bool, int]] = {}
+        wanted: dict[str, tuple[tuple[bool, int, str], QueuedLink]] = {}
         for record in _active_records(store, harvest, lineage):
-            pages = [page for page in _pages_of(record, coverage) if not coverage.seen(page)]
-            if pages and judge.is_in_sight(record) and not judge.is_denied(record):
-                urgency = (bool(judge.unseen(record)), record["seq"] or 0)
-                for page in pages:
-                    wanted.setdefault(_on_this_site(page, record, coverage, harvest), urgency)
-        room = MOST_CHECKS - coverage.count_checks()
-    return nsmallest(max(room, 0), wanted, key=lambda url: (wanted[url], url))
+            pages = list(_pages_of(record, coverage, judge))
+            if not pages or not judge.is_in_sight(record) or judge.is_denied(record):
+                continue
+            origin = _origin_of(record, coverage, harvest)
+            for page, head in pages:
+                url, referrer = origin + page, origin + head if head else harvest.job.start
+                link = QueuedLink(url, referrer=referrer, kind=CHECK_NEXT if head else CHECK)
+                urgency = (bool(judge.unseen(record)), record["seq"] or 0, url)
+                wanted.setdefault(url, (urgency, link))
+        room = max(MOST_CHECKS - coverage.count_checks(), 0)
+    return [link for _, link in nsmallest(room, wanted.values())]
 
 
 def _active_records(store: Store, harvest: Harvest, lineage: Lineage) -> Iterator[Json]:
@@ -46,20 +50,29 @@ def _active_records(store: Store, harvest: Harvest, lineage: Lineage) -> Iterato
             yield from (record for record in records if record["status"] == "active")
 
 
-def _pages_of(record: Json, coverage: Coverage) -> list[str]:
-    """Its own page, and its pages of listings that may only have lost their pager."""
+def _pages_of(record: Json, coverage: Coverage, judge: Judge) -> Iterator[tuple[str, str | None]]:
+    """Its own page, and its listings' pages; each with the first page that it continues, if any."""
     sightings, url = sightings_of(record), own_page(record)
-    if url is None:
-        return [sighting.page for sighting in sightings]
-    pages = [one.page for one in sightings if one.listing and coverage.is_whole(one.listing)]
     # It may have an address in each category, and one of them will do.
-    is_linked = any(coverage.is_linked(one.link) for one in sightings)
-    return pages if is_linked else [urldefrag(url).url, *pages]
+    if url and not any(coverage.is_listed(one.link) for one in sightings):
+        page = address(urldefrag(url).url)
+        # One that waits for its turn in the budget is urgent once its listings lack it.
+        is_waiting = not coverage.was_asked(page) and sightings[0].listing
+        if not coverage.seen(page) or (is_waiting and not judge.unseen(record)):
+            yield page, None
+    for one in sightings:
+        if coverage.seen(one.page):
+            continue
+        if one.listing and coverage.is_whole(one.listing):
+            # The listing may have shrunk, or only have lost its pager.
+            yield one.page, one.listing
+        elif url is None:
+            yield one.page, None
 
 
-def _on_this_site(page: str, record: Json, coverage: Coverage, harvest: Harvest) -> str:
+def _origin_of(record: Json, coverage: Coverage, harvest: Harvest) -> str:
     """The site may have moved to another host since the record was stored."""
     parts = urlsplit(record["url"] or "")
-    if parts.netloc in coverage.origins:
-        return f"{parts.scheme}://{parts.netloc}{address(page)}"
-    return urljoin(next(iter(coverage.origins.values()), harvest.job.start), address(page))
+    if parts.netloc not in coverage.origins:
+        parts = urlsplit(next(iter(coverage.origins.values()), harvest.job.start))
+    return f"{parts.scheme}://{parts.netloc}"

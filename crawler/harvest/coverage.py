@@ -13,8 +13,6 @@ from crawler.store import Store
 from crawler.store.models import Harvest, StoredPage
 from extraction.identity import address
 
-# The kind of a queued link that no page has: it asks after a record that is missing.
-CHECK = "check"
 # Bounds on what a record remembers: listings that show it, and pages above each.
 MOST_LISTINGS = 20
 MOST_ANCESTORS = 12
@@ -27,7 +25,11 @@ CREATE TABLE pages (
 ) WITHOUT ROWID;
 CREATE TABLE aliases (page PRIMARY KEY, target) WITHOUT ROWID;
 CREATE TABLE links (target, page, is_next, is_redirected DEFAULT 0);
-CREATE TABLE linked (page PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE linked (page PRIMARY KEY, is_listed) WITHOUT ROWID;
+"""
+LINKED = """
+INSERT INTO linked VALUES (?, ?)
+ON CONFLICT DO UPDATE SET is_listed = is_listed OR excluded.is_listed
 """
 RESOLVE_ALIASES = """
 UPDATE links SET target = (SELECT target FROM aliases WHERE page = links.target), is_redirected = 1
@@ -85,16 +87,24 @@ class Seen(NamedTuple):
     head: str
     seq: int
     fetched: datetime | None
-    # withdrawn: the site says that there is no such page; for_good: with 410. silent: it has just
-    # stopped showing records. unplaced: it is no part of the hierarchy. old: an earlier harvest's
-    # copy stands in for it. subject: it is about one thing.
+    # withdrawn: the site says that there is no such page; for_good: with 410. sent_away: it
+    # redirects out of the scope. silent: it has just stopped showing records. unplaced: it is no
+    # part of the hierarchy. old: an earlier copy stands in for it. subject: it is about one thing.
     marks: frozenset[str]
 
 
 class Coverage:
     """Pages go by their addresses without the host, so that a site may move."""
 
-    def __init__(self, store: Store, harvest: Harvest, scratch: sqlite3.Connection) -> None:
+    def __init__(
+        self,
+        store: Store,
+        harvest: Harvest,
+        scratch: sqlite3.Connection,
+        *,
+        is_arranged: bool = True,
+    ) -> None:
+        self._is_arranged = is_arranged
         self._territory = harvest.job.territory
         self._scratch = scratch
         self._seen = lru_cache(CACHED_PAGES)(self._look_up)
@@ -138,11 +148,12 @@ class Coverage:
         row = [here, _state(page), page.listing, parent, continues, here, page.seq or 0, fetched]
         on_conflict = "REPLACE" if page.state == "read" else "IGNORE"
         statement = f"INSERT OR {on_conflict} INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
-        execute(statement, [*row, _marks(page)])
-        wants = (want for want in page.wants if want.kind != CHECK)
-        links = [(address(want.url), here, want.kind == "next") for want in wants]
+        execute(statement, [*row, _marks(page, self._is_arranged)])
+        links = [(address(want.url), here, want.kind == "next") for want in page.wants]
         self._scratch.executemany("INSERT INTO links VALUES (?, ?, ?, 0)", links)
-        self._scratch.executemany("INSERT OR IGNORE INTO linked VALUES (?)", (x[:1] for x in links))
+        # A table of specifications may pass for a listing, but it lists no records.
+        lists = page.listing and page.notes.get("records") != 0
+        self._scratch.executemany(LINKED, ((link[0], lists) for link in links))
 
     def _look_up(self, page: str) -> Seen | None:
         columns = "page, state, listing, parent, head, seq, fetched, marks"
@@ -168,6 +179,16 @@ class Coverage:
     def is_linked(self, url: str | None) -> bool:
         query = "SELECT 1 FROM linked WHERE page = ?"
         return self._scratch.execute(query, [address(url)]).fetchone() is not None
+
+    def is_listed(self, url: str | None) -> bool:
+        """Whether a listing links to it, and not just some other page."""
+        query = "SELECT 1 FROM linked WHERE page = ? AND is_listed"
+        return self._scratch.execute(query, [address(url)]).fetchone() is not None
+
+    def was_asked(self, url: str | None) -> bool:
+        """Whether the site itself has answered for the page in this harvest, or failed to."""
+        seen = self.seen(url)
+        return seen is not None and seen.seq > 0 and "old" not in seen.marks
 
     def count_checks(self) -> int:
         """How many addresses were asked for though no page links to them."""
@@ -218,17 +239,20 @@ class Coverage:
 
 
 def _state(page: StoredPage) -> str:
+    if page.notes.get("obstacle") == "not_found":
+        return "dead"
     blocked = page.state == "left" and "robots" in (page.cause or "")
     return "unread" if page.state == "lost" or blocked else page.state
 
 
-def _marks(page: StoredPage) -> str:
+def _marks(page: StoredPage, is_arranged: bool) -> str:
     says_so = page.status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
     marks = {
         "withdrawn": says_so or page.notes.get("obstacle") == "not_found",
         "for_good": page.status == HTTPStatus.GONE,
+        "sent_away": page.state == "left" and page.status in range(300, 400),
         "silent": page.notes.get("fell_silent"),
-        "unplaced": page.place is None,
+        "unplaced": is_arranged and page.place is None,
         "old": page.notes.get("carried") == "budget",
         "subject": page.kind == "detail",
     }

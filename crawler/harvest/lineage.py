@@ -19,6 +19,12 @@ class Lineage:
         # The site's other published harvests, the newest first.
         others = (one for one in store.harvests.find(site=job.site) if one.id != harvest.id)
         self.published = [one for one in others if one.state == "published"]
+        # It reads a published harvest's pages anew, and so has no news of the site.
+        self.is_correction = any(one.id == job.rereads for one in self.published)
+        build = job.arguments.get("version")
+        self.by_other_builds = {
+            one.id for one in self.published if one.job.arguments.get("version") != build
+        }
         self._territories = {job.territory, *self._forerunners(harvest)}
 
     def _forerunners(self, harvest: Harvest) -> set[str]:

@@ -1,8 +1,10 @@
 """What was not read is not news: a record keeps, as `stale`, what came from pages that were not."""
 
+from dataclasses import replace
+
 from crawler.harvest.coverage import Coverage, Sighting
 from crawler.harvest.lineage import Lineage
-from crawler.harvest.proof import own_page, rests_on
+from crawler.harvest.proof import Judge, own_page, rests_on, sightings_of
 from crawler.store.models import Json
 from crawler.store.records import time_text
 from extraction.identity import Shape, address, amount
@@ -17,58 +19,96 @@ def all_stale(old: Json) -> Json:
     return dict.fromkeys(old["fields"], time_text(old["last_seen"])) | (old["stale"] or {})
 
 
-def fell_silent(old: Json, new: Json, coverage: Coverage) -> bool:
-    """Whether the record's own page answered, but says nothing of it any more."""
-    url = own_page(old)
-    answered = url is not None and coverage.state_of(new["url"]) == "read"
-    return answered and rests_on(old, url) and not rests_on(new, new["url"])
+class Merger:
+    def __init__(self, coverage: Coverage, lineage: Lineage) -> None:
+        self._coverage = coverage
+        self._lineage = lineage
+        self._judge = Judge(coverage, lineage)
 
+    def stale_by_budget(self, new: Json) -> Json:
+        """With the budget spent an earlier copy stands in for a page, and its values are old."""
+        stale = {}
+        for term, proof in new["evidence"].items():
+            seen = self._coverage.seen(proof.get("page"))
+            if seen and seen.fetched and "old" in seen.marks:
+                stale[term] = time_text(seen.fetched)
+        return stale
 
-def keep_unread(
-    old: Json, new: Json, shape: Shape, coverage: Coverage, unseen: list[Sighting]
-) -> None:
-    """Put back into `new` what `old` had from pages that were not read this time.
+    def fell_silent(self, baseline: Json, old: Json, new: Json) -> bool:
+        """Whether the record's own page answered, but says nothing of it any more."""
+        answered = own_page(old) is not None and self._coverage.state_of(new["url"]) == "read"
+        spoke = rests_on(old, old["url"]) and rests_on(baseline, baseline["url"])
+        return answered and spoke and not rests_on(new, new["url"])
 
-    `new` has the `pages` that it rests on, and those of them that are `unread`. `unseen` are the
-    listings that may still show it.
-    """
-    unread = {*map(address, new["unread"]), *(sighting.page for sighting in unseen)}
-    read = {*map(address, new["pages"])} - unread
-    own_page_read = new["url"] not in new["unread"]
+    def merge(
+        self, old: Json, new: Json, shape: Shape, sightings: list[Sighting], *, is_silent: bool
+    ) -> list[Sighting]:
+        """Keep in `new` what this harvest could not see. Returns where the record is shown."""
+        listed = [one for one in sightings if one.listing]
+        here = {one.page for one in listed}
+        unseen = [one for one in self._judge.unseen(old) if one.listing and one.page not in here]
+        if not listed and all(map(self._lineage.is_ours, unseen)):
+            # Only its own page speaks for it, and that cannot say where it belongs.
+            unseen = [replace(one, misses=0) for one in sightings_of(old) if one.listing]
+            if unseen:
+                new["fields"].pop("categories", None)
+        is_lost = self._coverage.state_of(new["url"]) in ("unread", "dead")
+        if is_silent or (is_lost and own_page(old)):
+            new["unread"] = [*new["unread"], new["url"]]
+        self.keep_unread(old, new, shape, unseen)
+        _keep_place(old, new, unseen)
+        self._keep_url(old, new, unseen)
+        return [*listed, *unseen] or sightings
 
-    def was_read(page: str | None) -> bool:
-        if page == old["url"] and own_page(old):
-            # If the record has moved, its new page speaks for it.
-            return own_page_read
-        if address(page) in read or address(page) in unread:
-            return address(page) in read
-        # A page that nothing links to any more is gone, if nothing that might was missed.
-        state = coverage.state_of(page)
-        return state == "read" or (state is None and not unread)
+    def keep_unread(self, old: Json, new: Json, shape: Shape, unseen: list[Sighting]) -> None:
+        """Put back into `new` what `old` had from pages that were not read this time.
 
-    fresh, times = _fresh_terms(old, new, shape), all_stale(old)
-    for term, proof in old["evidence"].items():
-        if term in fresh or term not in old["fields"] or term not in shape.terms:
-            continue
-        # What the record's own page says now outweighs what any other said before.
-        is_outweighed = own_page_read and new["evidence"].get(term, {}).get("page") == new["url"]
-        if is_outweighed or was_read(proof.get("page")):
-            continue
-        if new["fields"].get(term) != old["fields"][term]:
-            new["stale"][term] = times[term]
-        new["fields"][term], new["evidence"][term] = old["fields"][term], proof
-    if new["unread"]:
-        _keep_attributes(old, new, prefer_old=not own_page_read)
-    if not own_page_read and new["url"] == old["url"]:
-        new |= {name: old[name] for name in (*PLACE, "block", "confidence", "template")}
+        `new` has the `pages` that it rests on, and those of them that are `unread`. `unseen` are
+        the listings that may still show it.
+        """
+        unread = {*map(address, new["unread"]), *(sighting.page for sighting in unseen)}
+        read = {*map(address, new["pages"])} - unread
+        own_page_read = new["url"] not in new["unread"]
 
+        def was_read(page: str | None) -> bool:
+            if page == old["url"] and own_page(old):
+                # If the record has moved, its new page speaks for it.
+                return own_page_read
+            if address(page) in read or address(page) in unread:
+                return address(page) in read
+            # A page that nothing links to any more is gone, if nothing that might was missed.
+            state = self._coverage.state_of(page)
+            return state == "read" or (state is None and not unread)
 
-def mark_old_pages(new: Json, coverage: Coverage) -> None:
-    """When the budget is spent an earlier copy stands in for a page, and its values are stale."""
-    for term, proof in new["evidence"].items():
-        seen = coverage.seen(proof.get("page"))
-        if seen and seen.fetched and "old" in seen.marks:
-            new["stale"][term] = time_text(seen.fetched)
+        fresh, times = _fresh_terms(old, new, shape), all_stale(old)
+        for term, proof in old["evidence"].items():
+            if term in fresh or term not in old["fields"] or term not in shape.terms:
+                continue
+            # What the record's own page says now outweighs what any other said before.
+            is_outweighed = (
+                own_page_read and new["evidence"].get(term, {}).get("page") == new["url"]
+            )
+            if is_outweighed or was_read(proof.get("page")):
+                continue
+            if new["fields"].get(term) != old["fields"][term]:
+                new["stale"][term] = times[term]
+            new["fields"][term], new["evidence"][term] = old["fields"][term], proof
+        if new["unread"]:
+            _keep_attributes(old, new, prefer_old=not own_page_read)
+        if not own_page_read and new["url"] == old["url"]:
+            new |= {name: old[name] for name in (*PLACE, "block", "confidence", "template")}
+
+    def _keep_url(self, old: Json, new: Json, unseen: list[Sighting]) -> None:
+        """A product with an address in each category has not moved when we see only some."""
+        link = address(new["url"])
+        if not unseen or link == address(old["url"]) or "url" not in old["fields"]:
+            return
+        was_there = any(sighting["link"] == link for sighting in old["shown_on"])
+        out_of_sight = self._coverage.state_of(old["url"]) in (None, "unread")
+        if out_of_sight and (was_there or any(map(self._lineage.is_ours, unseen))):
+            new["url"] = new["fields"]["url"] = old["url"]
+            if "url" in old["evidence"]:
+                new["evidence"]["url"] = old["evidence"]["url"]
 
 
 def _fresh_terms(old: Json, new: Json, shape: Shape) -> set[str]:
@@ -90,7 +130,7 @@ def _keep_attributes(old: Json, new: Json, prefer_old: bool) -> None:
     new["attributes"] = [*first["attributes"], *others]
 
 
-def keep_place(old: Json, new: Json, unseen: list[Sighting]) -> None:
+def _keep_place(old: Json, new: Json, unseen: list[Sighting]) -> None:
     """Keep the categories of listings that this harvest did not see, and the place among them."""
     categories = {name for sighting in unseen for name in sighting.categories}
     if categories:
@@ -102,18 +142,3 @@ def keep_place(old: Json, new: Json, unseen: list[Sighting]) -> None:
         if "category" in old["evidence"]:
             new["evidence"]["category"] = old["evidence"]["category"]
         new |= {name: old[name] for name in PLACE}
-
-
-def keep_url(
-    old: Json, new: Json, unseen: list[Sighting], coverage: Coverage, lineage: Lineage
-) -> None:
-    """A product with an address in each category has not moved when we see only some of them."""
-    link = address(new["url"])
-    if not unseen or link == address(old["url"]) or "url" not in old["fields"]:
-        return
-    was_there = any(sighting["link"] == link for sighting in old["shown_on"])
-    out_of_sight = coverage.state_of(old["url"]) in (None, "unread")
-    if out_of_sight and (was_there or any(map(lineage.is_ours, unseen))):
-        new["url"] = new["fields"]["url"] = old["url"]
-        if "url" in old["evidence"]:
-            new["evidence"]["url"] = old["evidence"]["url"]

@@ -129,12 +129,12 @@ class Judge:
         """With a missing record's own address, which answered but did not give the record."""
         if seen is None:
             return None
-        if self._coverage.is_linked(record["url"]):
+        if self._coverage.is_listed(record["url"]):
             return A_WEEK if seen.state == "read" else None
         if not rests_on(record, record["url"]):
             # Only its listings ever spoke for it, unless its page does now.
             return None if "subject" in seen.marks else SECOND_TIME
-        has_moved = seen.page != address(record["url"])
+        has_moved = seen.page != address(record["url"]) or "sent_away" in seen.marks
         if seen.state == "unread" or {"subject", "unplaced"} <= seen.marks:
             return None
         return SECOND_TIME if has_moved or seen.state == "read" else A_WEEK
@@ -175,7 +175,7 @@ class Judge:
         coverage = self._coverage
         seen = coverage.seen(page)
         assert seen is not None
-        if seen.state == "dead":
+        if seen.state == "dead" or ("sent_away" in seen.marks and not coverage.is_linked(page)):
             # While the site still links to it, 404 is more likely a fault than the truth.
             return None if coverage.is_linked(page) and "for_good" not in seen.marks else AT_ONCE
         if seen.state != "read" or seen.head in coverage.torn or "old" in seen.marks:

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from crawler.batching import batches
-from crawler.harvest.coverage import CHECK
 from crawler.store import Store
 from crawler.store.models import Harvest, StoredPage
 from extraction.identity import address
@@ -98,7 +97,7 @@ class Screening:
     def _linked(self) -> set[str]:
         """An address that nothing links to any more may well lead somewhere else."""
         pages = self._store.pages.scan(self._harvest, state="read", heavy=["wants"])
-        return {address(want.url) for page in pages for want in page.wants if want.kind != CHECK}
+        return {address(want.url) for page in pages for want in page.wants}
 
 
 def _as_lost(page: StoredPage, earlier: StoredPage, cause: str, times: int) -> StoredPage:

@@ -7,10 +7,9 @@ from crawler.frontier.carrying import is_about_a_thing
 from crawler.frontier.checkpoint import start_page, stored_scope
 from crawler.frontier.listed import ListScope, add_cells, hang_parts
 from crawler.frontier.request import LISTED
-from crawler.harvest.coverage import CHECK
 from crawler.pipelines.review import WARNINGS_KEPT, review
 from crawler.store import Store
-from crawler.store.models import Harvest, Place
+from crawler.store.models import CHECK, CHECK_NEXT, Harvest, Place
 from extraction.discovery.model import Placement, Relation
 from extraction.discovery.scope import Scope
 from extraction.records import Attribute, Record
@@ -87,6 +86,8 @@ def _asked_by_name(
             add_cells(cells.setdefault(head, {}), page.notes["row"])
         elif page.notes.get("link") == CHECK and page.state == "read" and is_about_a_thing(page):
             checked.add(index.resolve(page.url) or page.url)
+        elif page.notes.get("link") == CHECK_NEXT and page.state == "read" and page.listing:
+            index.continue_listing(page.referrer or "", page.url)
     rows = {url: [Attribute(*pair) for pair in row.items()] for url, row in cells.items()}
     return rows, checked
 

@@ -5,6 +5,7 @@ records that no page links to any more, and then fetch the carried pages that ar
 """
 
 import logging
+from dataclasses import replace
 from functools import cached_property
 
 from crawler.frontier.carrying import Carrying
@@ -14,7 +15,6 @@ from crawler.frontier.refresh import Refresh
 from crawler.frontier.request import LISTED, URGENT
 from crawler.frontier.scheduler import Scheduler
 from crawler.harvest.checks import pages_to_check
-from crawler.harvest.coverage import CHECK
 from crawler.store.models import QueuedLink
 from crawler.store.writer import StoreWriter
 
@@ -70,8 +70,8 @@ class Rounds:
 
     def _checks(self) -> list[QueuedLink]:
         store, harvest = self._writer.store, self._writer.harvest
-        urls = (url for url in pages_to_check(store, harvest) if url not in self._checked)
-        return [QueuedLink(url, URGENT, harvest.job.start, CHECK) for url in urls]
+        links = pages_to_check(store, harvest)
+        return [replace(link, priority=URGENT) for link in links if link.url not in self._checked]
 
     def _further(self, checks: list[QueuedLink], left: int, waiting: int) -> list[QueuedLink]:
         """What goes before the `waiting` links, which were never read. No kind starves the next."""

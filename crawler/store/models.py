@@ -21,6 +21,9 @@ PageState = Literal["read", "alias", "dead", "lost", "left"]
 # Why a record changed: the site did, or the same pages were read in another way.
 Cause = Literal["site", "reading"]
 
+# The kinds of queued link that no page has. They ask after a missing record: for its page, and for
+# a later page of its listing.
+CHECK, CHECK_NEXT = CHECKS = ("check", "check next")
 CHANGE_KINDS = ("new", "changed", "gone", "back")
 UNFINISHED = ("running", "publishing")
 DIGEST_BYTES = 16

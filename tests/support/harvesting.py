@@ -131,7 +131,7 @@ def begin(store, walk, site=SITE):
     store.sources.put({page.content_hash: source for page, source in pages if source})
     store.pages.put(harvest, [page for page, _ in pages])
     store.pages.arrange(harvest, walk.places.items())
-    store.pages.put(harvest, [walk.checked(url) for url in pages_to_check(store, harvest)])
+    store.pages.put(harvest, [walk.checked(one.url) for one in pages_to_check(store, harvest)])
     return harvest
 
 
