@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 from dataclasses import replace
 from functools import partial
 from http import HTTPStatus
@@ -24,6 +25,11 @@ logger = logging.getLogger(__name__)
 MOST_HOPS = 5
 # An error page that came with status 200.
 PAGE_OPENINGS = (b"<!doctype", b"<html")
+# Any stylesheet has a declaration, an at-rule or a comment; a server's complaint has none.
+SIGN_OF_CSS = re.compile(rb"[{;]\s*[-*\w]+\s*:|@[a-z]|/\*|[^\s{}]\s*\{\s*\}|\0")
+ENDINGS = (b"}", b";", b"*/")
+# A server that fails in mid-answer adds a few words to what it has sent.
+LONGEST_COMPLAINT = 500
 
 
 class Stylesheets:
@@ -80,6 +86,9 @@ class Stylesheets:
         if response.body[:SNIFFED_BYTES].lstrip().lower().startswith(PAGE_OPENINGS):
             return self._make_do(url, known, "it is a page")
         css = moved(response.body, url, response.url)
+        last = known and await self._writer.call(self._writer.store.sources.get, known.content_hash)
+        if flaw := _flaw_of(css, last or b""):
+            return self._make_do(url, known, flaw)
         digest = content_hash(css)
         await self._writer.call(self._writer.store.sources.put, {digest: css})
         self._crawler.stats.inc_value("stylesheets/downloaded")
@@ -109,3 +118,11 @@ class Stylesheets:
                 return response
             trail.append(url)
             url = target
+
+
+def _flaw_of(body: bytes, last: bytes) -> str | None:
+    """Why an answer with status 200 is not the sheet. `last` is our copy of it, if we have one."""
+    if (body.strip() or last.strip()) and not SIGN_OF_CSS.search(body):
+        return "it is no stylesheet"
+    is_a_part = len(body) < len(last) and last.startswith(body[:-LONGEST_COMPLAINT])
+    return "it breaks off" if is_a_part and not body.rstrip().endswith(ENDINGS) else None

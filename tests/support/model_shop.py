@@ -132,7 +132,7 @@ def faults_of(shop, chance):
 
     def shifted(request):
         again = Shop(0, per_page=shop.per_page)
-        again.design = shop.design
+        again.design, again.trade_lines = shop.design, shop.trade_lines
         again.add(*reversed(shop.products))
         return again(request)
 

@@ -71,6 +71,15 @@ def test_a_stylesheet_whose_new_address_fails_holds_the_harvest(nights):
     assert (last.status, found(last.records)) == (0, expected(nights.shop))
 
 
+@on_sqlite
+def test_a_complaint_or_a_part_is_no_stylesheet(nights):
+    sheet = nights.shop(Request("/static/shop.css")).body
+    for body in ("no healthy upstream", "", '{"error": "busy"}', sheet[:700] + "Fatal error"):
+        nights.server.answer("/static/shop.css", body)
+        assert found(nights.harvest().records) == expected(nights.shop)
+        assert nights.changes() == {}
+
+
 def test_the_values_of_a_dead_page_are_stale_until_it_is_read_again(nights):
     product = nights.shop.products[-1]
     read = nights.records()[product.sku]["last_seen"]

@@ -112,14 +112,16 @@ def test_a_name_that_is_nearly_ours_is_pointed_out():
 
 def test_a_feed_that_cannot_be_a_file_is_refused(tmp_path):
     (tmp_path / "file").touch()
-    check_feeds([tmp_path / "file", tmp_path / "new" / "records.jsonl", "stdout:"], "store.db")
+    check_feeds(
+        {tmp_path / "file": {}, tmp_path / "new" / "a.jsonl": {}, "stdout:": {}}, "store.db"
+    )
     for feed in (tmp_path, tmp_path / "file" / "records.jsonl"):
         with pytest.raises(UsageError, match="cannot be written"):
-            check_feeds([feed], "store.db")
+            check_feeds({feed: {}}, "store.db")
 
 
 def test_a_feed_never_takes_the_place_of_a_store(tmp_path):
     open_store(tmp_path / "other.db").close()
     for name, cause in (("store.db", "the store itself"), ("other.db", "is a database")):
         with pytest.raises(UsageError, match=cause):
-            check_feeds([tmp_path / name], str(tmp_path / "store.db"))
+            check_feeds({tmp_path / name: {}}, str(tmp_path / "store.db"))
