@@ -86,6 +86,15 @@ def latest_news(store: Store, site: str | None) -> list[Harvest]:
     return sorted(found, key=lambda one: (one.job.site, one.seq))
 
 
+def has_earlier_news(store: Location, site: str | None) -> bool:
+    """Whether the same night has changes from before those of each job's last harvest."""
+    with select(store, site) as selection:
+        shown = {one.id for one in latest_news(selection.store, site)}
+        return any(
+            _has_news(one) for one in last_night(selection.store, site) if one.id not in shown
+        )
+
+
 def last_night(store: Store, site: str | None) -> list[Harvest]:
     """Each job's last harvest, and its others of the same night."""
     found = [one for night in _nights(store, site) for one in night]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from crawler.answers.changes import changes
+from crawler.answers.changes import changes, has_earlier_news
 from crawler.answers.tables import changes_table
 from crawler.cli.options import output_options, selection_options, since_option
 from crawler.cli.output import chosen_format, write_answers
@@ -36,3 +36,12 @@ def command(
     form = chosen_format(form, output)
     found = changes(location, site=site, harvest=harvest, since=since, after=after)
     write_answers(found, changes_table, form, output, SHOWN, "No changes.")
+    if since is None and after is None and harvest is None:
+        mention_earlier_news(location, site, form)
+
+
+def mention_earlier_news(location: str | None, site: str | None, form: str) -> None:
+    if form == "table" and has_earlier_news(location, site):
+        click.echo(
+            "An earlier harvest of that night had changes too: --since 24h has all.", err=True
+        )

@@ -6,6 +6,7 @@ import click
 
 from crawler.answers.moves import prices
 from crawler.answers.tables import prices_table
+from crawler.cli.changes import mention_earlier_news
 from crawler.cli.options import output_options, selection_options, since_option
 from crawler.cli.output import chosen_format, write_answers
 
@@ -30,3 +31,5 @@ def command(
     form = chosen_format(form, output)
     moves = prices(location, site=site, harvest=harvest, since=since, min_percent=min_percent)
     write_answers(moves, prices_table, form, output, SHOWN, "No price has moved.")
+    if since is None and harvest is None:
+        mention_earlier_news(location, site, form)
