@@ -22,7 +22,7 @@ from crawler.store.models import Job
 from crawler.web.server.responses import PAGE_SIZE
 from extraction.records import Attribute, Evidence, Record
 from extraction.schemas import load_schema
-from tests.support.commands import TOOLS, environment, start_logicaldoc
+from tests.support.commands import TOOLS, environment, logicaldoc, start_logicaldoc
 from tests.support.services import PATIENCE_SECONDS, Mongo, Postgres, free_port
 
 COLOURS = ("black", "white", "red", "blue", "green")
@@ -131,6 +131,8 @@ def main(count: int, mongo: bool) -> None:
         location = stack.enter_context(Mongo()).url if mongo else str(folder / "store.db")
         for night in range(2):
             harvest(location, count, night)
+        # The first command compiles the code.
+        logicaldoc("status", "--store", location)
         [row] = timed("status", location, "status")
         assert row["priced"] == count
         assert len(timed("prices", location, "prices")) == count // MOVED_ONE_IN
