@@ -6,7 +6,7 @@ now. The site changed what differs from the baseline, and the reading changed th
 """
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 import msgspec
@@ -16,15 +16,18 @@ from crawler.harvest.matching import SAME_PAGE_RULES, Matching
 from crawler.store import Store
 from crawler.store.models import Harvest, Json, digest
 from crawler.store.scratch import scratch_database
-from crawler.store.values import values_of
-from extraction.identity import Marks, Shape, marks_of
+from crawler.store.values import ATTRIBUTES, values_of
+from extraction.identity import Marks, Shape, address, marks_of
 
 # These say which pages are fetched, and not how one is read.
 NOT_OF_READING = ("max_pages", "pages_from", "refresh")
+# Any of a record's pages may add to these.
+OF_ALL_PAGES = {ATTRIBUTES, "category", "categories"}
 TABLES = """
 CREATE TABLE rereadings (position INTEGER PRIMARY KEY, harvest, record, page, name, id);
 CREATE INDEX rereadings_by_id ON rereadings (id);
 CREATE INDEX rereadings_by_page ON rereadings (page, name);
+CREATE TABLE visited (page PRIMARY KEY) WITHOUT ROWID;
 """
 
 
@@ -49,13 +52,11 @@ class Step:
         return {name: one for name, one in values.items() if name not in self.before} | self.after
 
 
-def split(old: Json, new: Json, as_read: Json, baseline: Json, shape: Shape) -> tuple[Step, Step]:
-    """What the reading changed in a record, and then what the site did.
-
-    `as_read` is `new` before anything was kept in it from `old`, and so is like the baseline.
-    """
+def split(
+    old: Json, new: Json, baseline: Json, by_site: Collection[str], shape: Shape
+) -> tuple[Step, Step]:
+    """What the reading changed in a record, and then what the site did to the values `by_site`."""
     before, after = differences(old, new, shape)
-    by_site = set().union(*differences(baseline, as_read, shape))
     # A value that the earlier harvest had not read says nothing of how it would have read it.
     misread = set().union(*differences(old, baseline, shape)) - set(old["stale"] or ())
     reading, site, between = Step({}, {}), Step({}, {}), values_of(baseline)
@@ -85,6 +86,7 @@ class Baselines:
         self._shapes = shapes
         self._scratch = scratch
         self.harvests: set[str] = set()
+        self._knows_visits = False
         scratch.executescript(TABLES)
 
     def take(self, harvest: str, records: Iterable[Json]) -> None:
@@ -93,6 +95,12 @@ class Baselines:
             marks = marks_of(record, self._shapes[record["schema"]])
             row = [harvest, msgspec.json.encode(record), marks.page, marks.name]
             self._scratch.execute("INSERT INTO rereadings VALUES (NULL, ?, ?, ?, ?, NULL)", row)
+
+    def note_visited(self, urls: Iterable[str]) -> None:
+        """The pages that another build came to. We may find our way to more of the same site."""
+        self._knows_visits = True
+        rows = ((address(url),) for url in urls)
+        self._scratch.executemany("INSERT OR IGNORE INTO visited VALUES (?)", rows)
 
     def all(self) -> Iterator[tuple[str, Json]]:
         for harvest, record in self._scratch.execute("SELECT harvest, record FROM rereadings"):
@@ -124,7 +132,25 @@ class Baselines:
         """Whether the pages that gave the stored record no longer give it."""
         return old["harvest"] in self.harvests and self.of(old) is None
 
-    def was_overlooked(self, marks: Marks) -> bool:
-        """Whether earlier pages showed this thing, though no record was made of it."""
+    def changed_by_site(self, baseline: Json, record: Json, shape: Shape) -> set[str]:
+        """The values in which a record, as it was read, differs from its baseline."""
+        names = set().union(*differences(baseline, record, shape))
+        if address(baseline["url"]) != address(record["url"]):
+            return names
+        if any(map(self._is_newly_reached, record["pages"])):
+            names -= OF_ALL_PAGES
+        proofs = record["evidence"]
+        return {one for one in names if not self._is_newly_reached(proofs.get(one, {}).get("page"))}
+
+    def _is_newly_reached(self, url: str | None) -> bool:
+        if not (url and self._knows_visits):
+            return False
+        query = "SELECT 1 FROM visited WHERE page = ?"
+        return self._scratch.execute(query, [address(url)]).fetchone() is None
+
+    def was_overlooked(self, record: Json, marks: Marks) -> bool:
+        """Whether the site showed this thing before, though no record was made of it."""
+        if all(map(self._is_newly_reached, record["pages"])):
+            return True
         query = "SELECT 1 FROM rereadings WHERE page = ? AND name = ? AND id IS NULL"
         return self._scratch.execute(query, [marks.page, marks.name]).fetchone() is not None

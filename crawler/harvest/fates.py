@@ -5,7 +5,6 @@ proved it gone, and no page that was fetched before that one changes it.
 """
 
 from collections.abc import Collection
-from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -77,7 +76,7 @@ class Fates:
         # Nothing lists it, and its page says that it is no longer sold.
         is_withdrawn = not sightings[0].listing and new["fields"].get("availability") == WITHDRAWN
         if old is None:
-            return self._new(finding, shape)
+            return self._new(new, finding, shape)
         if self._has_later_news(old, finding.seq):
             return self._kept(old, sightings_of(old), shape)
         if old["status"] != "active":
@@ -85,7 +84,9 @@ class Fates:
             is_dead = own is not None and "withdrawn" in own.marks
             stays_gone = is_withdrawn or is_dead or self._is_denied(old)
             return None if stays_gone else self._back(old, new, sightings, shape)
-        if self._is_denied(old):
+        # Only because it is stored was its page asked for, and we would not have stored it.
+        is_stray = self._baselines.was_misread(old) and not self._coverage.is_linked(new["url"])
+        if (is_stray and not sightings[0].listing) or self._is_denied(old):
             return self._gone(old, Verdict(True, [], "reading", finding.seq), shape)
         if is_withdrawn and old["shown_on"][0]["listing"] and not self._judge.unseen(old):
             return self._gone(old, Verdict(True, [], seq=finding.seq), shape)
@@ -111,11 +112,11 @@ class Fates:
             return self._gone(old, Verdict(True, [], cause, harvest.seq), shape)
         return self._judged(old, shape)
 
-    def _new(self, finding: Finding, shape: Shape) -> Finding:
-        marks = marks_of(finding.record, shape)
+    def _new(self, new: Json, finding: Finding, shape: Shape) -> Finding:
+        marks = marks_of(new, shape)
         self._newly_taken.add(marks.page)
         self.drift[shape.name].note_new()
-        cause: Cause = "reading" if self._baselines.was_overlooked(marks) else "site"
+        cause: Cause = "reading" if self._baselines.was_overlooked(new, marks) else "site"
         return replace(finding, change="new", cause=cause)
 
     def _back(self, old: Json, new: Json, sightings: list[Sighting], shape: Shape) -> Finding:
@@ -129,13 +130,14 @@ class Fates:
     def _again(self, old: Json, new: Json, sightings: list[Sighting], shape: Shape) -> Finding:
         seq, baseline = self._seq_of(new, shape), self._baselines.of(old)
         keep_dates(new, [old, baseline])
-        as_read = deepcopy(new) if baseline else new
+        if baseline:
+            keep_dates(baseline, [new, old])
+        by_site = self._baselines.changed_by_site(baseline, new, shape) if baseline else set()
         is_silent = self._merger.fell_silent(baseline or old, old, new)
         self.unread += is_silent
         sightings = self._merger.merge(old, new, shape, sightings, is_silent=is_silent)
         if baseline:
-            keep_dates(baseline, [new, old])
-            reading, site = split(old, new, as_read, baseline, shape)
+            reading, site = split(old, new, baseline, by_site, shape)
         else:
             reading, site = Step({}, {}), Step(*differences(old, new, shape))
         self.drift[shape.name].note_found(reading.applied_to(old["fields"]), new)

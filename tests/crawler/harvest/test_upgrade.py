@@ -7,7 +7,7 @@ kettles alone, one of them dearer. As "own" it has the kettles, read by a file `
 import pytest
 
 from crawler.store import open_store
-from crawler.store.layout import RECORDS
+from crawler.store.layout import PAGES, RECORDS
 from tests.support.nights import Nights, on_sqlite
 from tests.support.released import on_the_port, restore
 
@@ -75,6 +75,20 @@ def test_what_the_site_changed_on_the_night_of_an_upgrade_is_told_apart(nights):
     ]
     assert steps == [("reading", "1.00", price), ("site", price, "99.50")]
     assert site["fields"] == nights.records("--site", "shop")["LT-1001"]["fields"]
+
+
+@on_sqlite
+def test_pages_that_the_release_never_came_to_are_no_news_of_the_site(nights):
+    rows = [one for one in nights.read("export") if one["url"].endswith("/trade/")]
+    with open_store(nights.location) as store:
+        store._backend.delete(RECORDS, {"_id": {"$in": [one["_id"] for one in rows]}})
+        for missed in ("/trade/", "/p/alder-stovetop-kettle/specifications"):
+            store._backend.delete(PAGES, {"url": nights.server.url_of(missed)})
+    misread(nights, "KT-1001", color="none")
+    nights.harvest()
+    changes = nights.changes().values()
+    assert sum(one["change"] == "new" for one in changes) == len(rows) == 6
+    assert {one["cause"] for one in changes} == {"reading"}
 
 
 def test_its_pages_are_read_from_their_sources_and_in_their_order(nights):
