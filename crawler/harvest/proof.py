@@ -78,11 +78,12 @@ class Judge:
         return unseen
 
     def is_in_sight(self, record: Json) -> bool:
-        """Whether the harvest read a page that showed the stored record, or should have."""
-        return any(
-            self._lineage.is_ours(one) or self._coverage.state_of(one.page) == "read"
-            for one in sightings_of(record)
-        )
+        """Whether the harvest read a listing that showed the stored record, or should have."""
+        for one in sightings_of(record):
+            states = map(self._coverage.state_of, (one.page, one.listing or one.page))
+            if self._lineage.is_ours(one) or "read" in states:
+                return True
+        return False
 
     def is_denied(self, record: Json) -> bool:
         """Whether the user has since denied the stored record's page, or every way to it."""

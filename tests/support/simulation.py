@@ -168,9 +168,8 @@ class Simulation:
 
     def _check_equal(self):
         stored = self._nights.records()
-        self._demand(
-            stored.keys() == {one.sku for one in self._shop.goods}, sorted(map(str, stored))
-        )
+        odd = stored.keys() ^ {one.sku for one in self._shop.goods}
+        self._demand(not odd, f"stored or for sale, but not both: {odd}")
         for thing in self._shop.goods:
             truth = {"name": thing.name, "price": str(thing.price)}
             if thing in self._shop.products:

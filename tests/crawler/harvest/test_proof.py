@@ -117,6 +117,14 @@ def test_an_unlisted_product_is_still_read_until_its_page_says_that_it_is_withdr
 
 
 @on_sqlite
+def test_a_product_goes_with_a_page_of_its_listing_that_another_job_last_read(nights):
+    nights.harvest(PLANTERS)
+    nights.shop.remove(*(withdrawn := nights.shop.listed_in("Planters")[1:3]))
+    nights.harvest()
+    assert set(nights.records("--gone")) == {one.sku for one in withdrawn}
+
+
+@on_sqlite
 def test_a_row_goes_by_absence_only_from_a_whole_listing(nights):
     shop, server = nights.shop, nights.server
     page, last = page_at(shop, "/trade/"), shop.trade_lines[-1]
