@@ -1,7 +1,7 @@
 """The page classifier: whether a page is a table, a list, one thing's details, or none of them."""
 
 from extraction.blocks.listings import Listings
-from extraction.blocks.listings.standing import own_lines
+from extraction.blocks.listings.landmarks import own_lines
 from extraction.blocks.measures import line_at
 from extraction.blocks.model import Kind, Listing, PriceTable, View
 from extraction.blocks.price_tables import find_price_tables

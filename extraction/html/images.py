@@ -13,7 +13,11 @@ STAND_IN = re.compile(
     r"[\w.-]{0,12}\.(gif|png|svg|jpe?g|webp)($|\?)",
     re.IGNORECASE,
 )
-LAZY_BACKGROUND = re.compile(r"data-(?:bg|bgset|background)(?:-image|-src)?")
+LAZY_BACKGROUNDS = ("data-bg", "data-bgset", "data-background", "data-background-image")
+# On anything but an image these name its background, or else a frame or a script.
+LAZY_SOURCES = ("data-src", "data-original")
+PICTURE_FILE = re.compile(r"\.(jpe?g|png|gif|webp|avif)($|\?)", re.IGNORECASE)
+BACKDROPS = ",".join(f"[{name}]" for name in ('style*="url("', *LAZY_BACKGROUNDS, *LAZY_SOURCES))
 BACKGROUND = re.compile(r"background(?:-image)?\s*:[^;]*?url\(([^)]+)\)", re.IGNORECASE)
 SECOND_PICTURES = ("hover", "alt", "error", "fallback", "placeholder", "sizes")
 # Themes leave the width for a script to fill in.
@@ -34,12 +38,19 @@ def image_address(document: Document, image: Element) -> str | None:
 def background_address(document: Document, element: Element) -> str | None:
     """The picture behind an element: by its own style, or as a lazy loader will set it."""
     attrs = element.attrs
-    lazy = [value for name, value in attrs.items() if LAZY_BACKGROUND.fullmatch(name)]
+    lazy = [attrs[name] for name in LAZY_BACKGROUNDS if name in attrs]
+    if element.tag not in ("img", "source"):
+        lazy += filter(PICTURE_FILE.search, (attrs.get(name, "") for name in LAZY_SOURCES))
     for written in (*map(_first_of_set, lazy), *BACKGROUND.findall(attrs.get("style", ""))):
         written = written.removeprefix("url(").strip("\"') ")
         if "." in written and not STAND_IN.search(written) and (found := document.resolve(written)):
             return found
     return None
+
+
+def backdrops(document: Document) -> list[Element]:
+    """The elements that have a picture behind them, in order."""
+    return [one for one in document.select(BACKDROPS) if background_address(document, one)]
 
 
 def _width(image: Element) -> str:

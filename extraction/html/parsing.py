@@ -1,7 +1,5 @@
 """Building the tree that a browser would, within the limits."""
 
-import re
-
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from extraction.errors import ExtractionError
@@ -9,10 +7,9 @@ from extraction.html.decoding import decode, encoding_of, is_encoding
 from extraction.html.document import Document
 from extraction.html.element import Element
 from extraction.html.forecast import checkpoints, enforce_attributes
+from extraction.html.loading import place_streamed_parts, turn_scripts_on
 from extraction.html.shadows import attach_shadow_roots
 from extraction.limits import DEFAULT_LIMITS, Limits, enforce
-
-NO_SCRIPTS = re.compile(r"\bno-?js\b")
 
 
 def parse(
@@ -60,8 +57,9 @@ def _build(source: str, url: str | None, limits: Limits) -> Document:
     parser = _lexbor_tree(source, scripting=True)
     top = parser.root
     assert top is not None  # The parser supplies `<html>` to any input.
+    place_streamed_parts(parser)
     attach_shadow_roots(parser)
-    _turn_scripts_on(parser)
+    turn_scripts_on(parser)
     parent = Element("html", _attributes(top), None, 0)
     elements, by_tag, by_node_id = [parent], {"html": [parent]}, {top.mem_id: parent}
     resume: list[LexborNode | None] = []
@@ -91,13 +89,6 @@ def _build(source: str, url: str | None, limits: Limits) -> Document:
             enforce(limits, "elements", len(elements))
         node, parent = _unscripted(node) if tag == "noscript" else node.first_child, element
     return Document(url, source, elements, by_tag, limits, parser, by_node_id)
-
-
-def _turn_scripts_on(parser: LexborHTMLParser) -> None:
-    """The first thing that a page's scripts do is to change the class `no-js` to `js`."""
-    for node in filter(None, (parser.root, parser.body)):
-        if NO_SCRIPTS.search(classes := node.attrs.sget("class")):
-            node.attrs["class"] = NO_SCRIPTS.sub("js", classes)
 
 
 def _unscripted(noscript: LexborNode) -> LexborNode | None:

@@ -22,7 +22,9 @@ def attach_shadow_roots(parser: LexborHTMLParser) -> None:
         for node in root.css("*"):
             node.attrs[SHADOW_MARK] = str(number)
         templates += root.css(DECLARED)
-        _fill_slots(root, [node for node in host.iter(include_text=True) if node != template])
+        _fill_slots(
+            root, [node for node in host.iter(include_text=True) if node.mem_id != template.mem_id]
+        )
         template.insert_before(root, move=True)
 
 

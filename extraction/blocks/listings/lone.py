@@ -1,10 +1,9 @@
 """The listing of one: a small category or a last page, where nothing repeats."""
 
-from extraction.blocks.listings.groups import FEW, Group
+from extraction.blocks.listings.landmarks import Landmarks
 from extraction.blocks.listings.pieces import names_nothing
 from extraction.blocks.listings.selling import counts_products, is_no_good, speaks_of_buying
-from extraction.blocks.listings.standing import Standing
-from extraction.blocks.listings.stretches import PICTURE, Survey, leads_on
+from extraction.blocks.listings.stretches import FEW, LINK, PICTURE, Group, Survey, leads_on
 from extraction.blocks.measures import count_runs
 from extraction.blocks.regions import Region
 from extraction.html.element import HEADINGS, Element
@@ -19,35 +18,37 @@ MAX_OPENING_LINES = 20
 ITEM_TAGS = ("li", "article", "tr")
 
 
-def find_lone_card(standing: Standing, found: list[Group], selling: list[Group]) -> Group | None:
+def find_lone_card(landmarks: Landmarks, found: list[Group], selling: list[Group]) -> Group | None:
     """The one card under the title, when no group that sells stands there."""
-    own = [group for group in selling if standing.region_of(group) is Region.CONTENT]
-    if any(standing.is_under_title(group.usual.elements[0]) for group in own):
+    own = [group for group in selling if landmarks.region_of(group) is Region.CONTENT]
+    # The lines of one card's price box may repeat, but they have no link or picture.
+    own = [group for group in own if group.traits & (PICTURE | LINK) or len(group.members) > FEW]
+    if any(landmarks.is_under_title(group.usual.elements[0]) for group in own):
         return None
-    offers = _offers(standing)
-    offers = list(filter(standing.is_under_title, offers)) or ([] if own else offers)
-    card = _card_round(standing, offers[0]) if 0 < len(offers) <= MAX_PRICE_TAGS else None
+    offers = _offers(landmarks)
+    offers = list(filter(landmarks.is_under_title, offers)) or ([] if own else offers)
+    card = _card_round(landmarks, offers[0]) if 0 < len(offers) <= MAX_PRICE_TAGS else None
     if card is None:
         return None
-    member = standing.survey.of(card)
+    member = landmarks.survey.of(card)
     others = (*own, *(group for group in found if len(group.members) > FEW))
     is_taken = any(group.holder_of(member.start) for group in others)
-    return None if is_taken or is_no_good(standing.survey, member) else Group([member])
+    return None if is_taken or is_no_good(landmarks.survey, member) else Group([member])
 
 
-def _offers(standing: Standing) -> list[Element]:
+def _offers(landmarks: Landmarks) -> list[Element]:
     """The page's own price tags, or else where its opening says "Sold out" or "Call for price"."""
-    tags = (price.element for price in standing.survey.price_tags)
-    return list(filter(standing.regions.is_content, tags)) or [
+    tags = (price.element for price in landmarks.survey.price_tags)
+    return list(filter(landmarks.regions.is_content, tags)) or [
         line.element
-        for line in standing.own_lines[:MAX_OPENING_LINES]
+        for line in landmarks.own_lines[:MAX_OPENING_LINES]
         if speaks_of_buying(line.runs)
     ]
 
 
-def _card_round(standing: Standing, offer: Element) -> Element | None:
+def _card_round(landmarks: Landmarks, offer: Element) -> Element | None:
     """The smallest block round the offer that reads as a card for another page, if any does."""
-    survey, title = standing.survey, standing.title
+    survey, title = landmarks.survey, landmarks.title
     layout, card = survey.layout, None
     for block in (offer, *offer.ancestors()):
         size = count_runs(layout, block)
@@ -58,7 +59,7 @@ def _card_round(standing: Standing, offer: Element) -> Element | None:
         if card is None:
             links = _worded_links(survey, block)
             is_headed = not holds_title and any(layout.document.first(h, block) for h in HEADINGS)
-            is_teaser = is_headed and (_says_more(survey, links) or _is_counted(standing, block))
+            is_teaser = is_headed and (_says_more(survey, links) or _is_counted(landmarks, block))
             card = block if is_teaser or _is_named_by_a_link(survey, block, links) else None
         elif _completes(survey, card, block):
             card = block
@@ -102,9 +103,9 @@ def _says_more(survey: Survey, links: list[Element]) -> bool:
     return any(onward.is_all_of(fold(survey.layout.text(link))) for link in links)
 
 
-def _is_counted(standing: Standing, block: Element) -> bool:
+def _is_counted(landmarks: Landmarks, block: Element) -> bool:
     """Between the title and the block, the page says "1 product"."""
-    layout, title = standing.survey.layout, standing.title
+    layout, title = landmarks.survey.layout, landmarks.title
     start = layout.run_ends[title.index] if title else 0
     return counts_products(layout.runs[start : layout.run_starts[block.index]])
 

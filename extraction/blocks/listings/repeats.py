@@ -1,4 +1,4 @@
-"""The ways in which an element's children repeat: one by one, or in runs of siblings."""
+"""How things repeat: child by child, in runs of siblings, or with no markup at all."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterator
@@ -9,6 +9,7 @@ from extraction.blocks.listings.stretches import (
     LINK,
     PRICE,
     TITLE,
+    Group,
     Stretch,
     Survey,
     are_alike,
@@ -26,6 +27,9 @@ MIN_OPENER_SHARE = 0.25
 MAX_SIBLINGS_IN_RUN = 40
 # The share of the runs that must be alike.
 MIN_ALIKE = 0.6
+MIN_ENTRIES = 3
+# What follows the listing ends up inside its last entries.
+MAX_TRAILING = 3
 
 
 def alike_children(survey: Survey, children: list[Element]) -> list[list[Stretch]]:
@@ -58,8 +62,7 @@ def _with_odd_cards(kinds: list[list[Stretch]]) -> list[list[Stretch]]:
     others, odd = [], []
     for kind in kinds:
         one = kind[0]
-        is_card = one.traits & CARD == CARD and one.elements[0].tag == usual.elements[0].tag
-        if is_card and is_of_a_size(usual, one):
+        if one.traits & CARD == CARD and is_of_a_size(usual, one):
             odd += kind
         elif kind is not cards:
             others.append(kind)
@@ -177,3 +180,50 @@ def _trimmed(
             end, piece, strange = layout.run_starts[piece[-1].index], piece[:-1], strange[:-1]
     shown = [one for one in piece if one.tag not in ("hr", "br")]
     return survey.between(shown or piece[:1], start, end)
+
+
+def find_loose_groups(survey: Survey) -> Iterator[Group]:
+    if len(survey.price_tags) >= MIN_ENTRIES:
+        yield from _nested_in_one_another(survey)
+        yield from _preformatted(survey)
+
+
+def _nested_in_one_another(survey: Survey) -> Iterator[Group]:
+    """Where an entry's tag is never closed, each entry holds all that follow it."""
+    layout, taken = survey.layout, 0
+    for element in layout.document.elements:
+        if element.index < taken or not (following := _next_within(element)):
+            continue
+        chain = [element]
+        while following:
+            chain.append(following)
+            following = _next_within(following)
+        taken = chain[-1].index
+        members = []
+        for one, inner in zip(chain, [*chain[1:], None], strict=True):
+            own = [child for child in one.children if inner is None or child.index < inner.index]
+            end = layout.run_starts[inner.index] if inner else layout.run_ends[one.index]
+            members.append(survey.between(own or [one], layout.run_starts[one.index], end))
+        if len(priced := [member for member in members if member.traits & PRICE]) >= MIN_ENTRIES:
+            yield Group(priced)
+
+
+def _next_within(element: Element) -> Element | None:
+    """A child like the element itself, after the element's own content."""
+    for child in element.children[1:][-MAX_TRAILING:]:
+        if child.tag == element.tag and look_of(child) == look_of(element):
+            return child
+    return None
+
+
+def _preformatted(survey: Survey) -> Iterator[Group]:
+    """In a plain-text price list each line is an entry."""
+    lines = dict.fromkeys(
+        tag.line for tag in survey.price_tags if tag.figure.style.keeps_line_breaks
+    )
+    members = [
+        survey.between([line.element], line.runs[0].index, line.runs[-1].index + 1)
+        for line in lines
+    ]
+    if len(priced := [member for member in members if member.traits & PRICE]) >= MIN_ENTRIES:
+        yield Group(priced)

@@ -3,10 +3,21 @@
 import re
 from collections.abc import Sequence
 
-from extraction.blocks.listings.groups import FEW, SAMPLE, Group, mostly
-from extraction.blocks.listings.stretches import CARD, PRICE, Stretch, Survey
+from extraction.blocks.listings.stretches import (
+    CARD,
+    FEW,
+    LINK,
+    PICTURE,
+    PRICE,
+    SAMPLE,
+    Group,
+    Stretch,
+    Survey,
+    leads_on,
+    mostly,
+)
 from extraction.schemas import load_schema
-from extraction.values.characters import contains_colon
+from extraction.values.characters import contains_colon, has_digit
 from extraction.visual.areas import Run
 from extraction.visual.tables import Table
 from extraction.vocabulary import fold, phrases
@@ -24,6 +35,7 @@ GOODS_TERMS = frozenset({"sku", "mpn", "brand", "spec", "material", "price"})
 OFFER_TERMS = GOODS_TERMS | {"origin", "vendor"}
 LABEL = re.compile(r"([^\s:：;,，][^:：;,，]{0,24})[:：]")
 LABEL_END = re.compile(r"[:：\d]")
+CATEGORY_KEY = re.compile(r"^(?:cat|class|sort|type)[^&]*$")
 COUNT = re.compile(r"\(?\d+ ?(\D+)")
 
 
@@ -38,6 +50,37 @@ def sells(survey: Survey, group: Group) -> bool:
     if group.traits & CARD == CARD or group.share(PRICE) >= MIN_PRICED:
         return True
     return mostly(_is_an_offer(survey, one) for one in sample)
+
+
+def is_a_catalogue(survey: Survey, group: Group) -> bool:
+    """With no price or word of trade, pictures whose links are filed as products are goods."""
+    sample = group.members[:SAMPLE]
+    if len(sample) < FEW or group.traits & (PICTURE | LINK) != PICTURE | LINK:
+        return False
+    return mostly(
+        _leads_to_a_product(survey, one) and not _is_a_tile(survey, one) for one in sample
+    )
+
+
+def _leads_to_a_product(survey: Survey, member: Stretch) -> bool:
+    """A folder of "products" also holds categories, but those are seldom numbered."""
+    href = _first_link(survey, member).lower()
+    path, _, query = href.partition("?")
+    *folders, leaf = ["", *path.removesuffix("index.html").strip("/").split("/")]
+    names = {*folders, leaf.partition(".")[0]} if query else set(folders)
+    if names.isdisjoint(phrases("listings", "product_folder").all):
+        is_filed_so = not names.isdisjoint(phrases("listings", "products_folder").all)
+        return is_filed_so and has_digit(leaf + query) and not CATEGORY_KEY.search(query)
+    return not CATEGORY_KEY.search(query)
+
+
+def _first_link(survey: Survey, member: Stretch) -> str:
+    for element in member.elements:
+        for link in survey.layout.document.all("a", element):
+            if leads_on(link):
+                return link.attrs["href"]
+    around = survey.layout.runs[member.start].link
+    return around.attrs["href"] if around else ""
 
 
 def speaks_of_buying(runs: Sequence[Run]) -> bool:
@@ -87,8 +130,7 @@ def _are_page_parts(survey: Survey, members: Sequence[Stretch]) -> bool:
 def _is_a_tile(survey: Survey, member: Stretch) -> bool:
     """A category's tile says "from $5" at most, and counts products or has a category's address."""
     runs = _runs(survey, member)
-    link = next((run.link for run in runs if run.link), None)
-    folder = link.attrs["href"].partition("?")[0].strip("/").split("/")[-2:-1] if link else []
+    folder = _first_link(survey, member).partition("?")[0].strip("/").split("/")[-2:-1]
     is_filed_so = not phrases("listings", "category_folder").all.isdisjoint(folder)
     if not (is_filed_so or counts_products(runs)) or speaks_of_buying(runs):
         return False

@@ -1,14 +1,19 @@
-"""Stretches of sibling elements, and a survey that tells what any of them holds without a walk."""
+"""Stretches of sibling elements, groups of like ones, and a survey that sizes them up at once."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
+from operator import attrgetter
 
 from extraction.blocks.listings.price_tags import is_price_label, is_price_tag, words_beside
 from extraction.blocks.measures import SCRIPTED_LINKS
 from extraction.blocks.prices import Price, Prices
+from extraction.html.document import Document
 from extraction.html.element import Element
+from extraction.html.images import backdrops
 from extraction.values.characters import without_colon
 from extraction.visual.layout import Layout
 
@@ -31,6 +36,13 @@ TINY_SHAPE = 1
 # How much more text one card may have than another, in runs.
 MAX_SIZE_RATIO = 4
 UNSEEN_TAGS = frozenset({"script", "style", "br", "meta", "link"})
+# The share of a group's members that gives it a trait. Sold-out entries often show no price.
+MIN_SHARES = {PICTURE: 0.5, LINK: 0.5, TITLE: 0.5, PRICE: 0.3}
+# So few blocks may be alike by chance.
+FEW = 4
+# So many members are enough to judge a group by.
+SAMPLE = 24
+START = attrgetter("start")
 
 
 @dataclass(slots=True, eq=False)
@@ -86,14 +98,14 @@ class Survey:
     """Running totals over a page, from which any stretch is sized up at once."""
 
     def __init__(self, layout: Layout, prices: Prices) -> None:
-        self.layout = layout
+        self.layout, self.prices = layout, prices
         self.price_tags = [price for price in prices.all if is_price_tag(price)]
         self._price_runs = [price.figure.index for price in self.price_tags]
-        self._pictures = [picture.index for picture in layout.document.all("img")]
+        self._pictures = _pictures(layout.document)
+        self._links = [link.index for link in layout.document.all("a") if leads_on(link)]
         self._shapes = _shapes(layout)
         runs, size = layout.runs, layout.default.size
         self._lengths = [0, *accumulate(self._run_lengths())]
-        self._links = [0, *accumulate(bool(run.link and leads_on(run.link)) for run in runs)]
         marked = [run.style.bold or run.style.size > size for run in runs]
         for run in self._price_runs:
             marked[run] = False
@@ -107,12 +119,13 @@ class Survey:
         shape = 0
         for element in elements:
             shape |= self._shapes[element.index]
-        length, pictures = self.length(start, end), self._pictures
-        pictures_before = bisect_left(pictures, elements[0].index)
-        pictured = bisect_left(pictures, elements[-1].end) > pictures_before
+        length, first, last = self.length(start, end), elements[0].index, elements[-1].end
+        pictured = bisect_left(self._pictures, last) > bisect_left(self._pictures, first)
+        around = self.layout.runs[start].link if start < end else None
+        linked = bisect_left(self._links, last) > bisect_left(self._links, first)
         traits = (
             PICTURE * pictured
-            | LINK * (self._links[end] > self._links[start])
+            | LINK * (linked or (around is not None and leads_on(around)))
             | TITLE * (self._titles[end] > self._titles[start])
         )
         if (length >= MIN_NAME_LENGTH or pictured) and self.count_prices(start, end):
@@ -151,6 +164,11 @@ def leads_on(link: Element) -> bool:
     return bool(href) and not href.startswith((*SCRIPTED_LINKS, "mailto:", "tel:"))
 
 
+def _pictures(document: Document) -> list[int]:
+    """The places of the elements that show a picture: images, and boxes with one behind them."""
+    return sorted(one.index for one in (*document.all("img"), *backdrops(document)))
+
+
 def _shapes(layout: Layout) -> list[int]:
     """By element index, the kinds of element inside it."""
     document = layout.document
@@ -166,3 +184,68 @@ def _shapes(layout: Layout) -> list[int]:
         bit = bits.get(kind) or bits.setdefault(kind, 1 << len(bits) % SHAPE_BITS)
         shapes[parent.index] |= shapes[element.index] | bit
     return shapes
+
+
+@dataclass(eq=False)
+class Group:
+    """Stretches of like look, in page order."""
+
+    members: list[Stretch]
+
+    @cached_property
+    def traits(self) -> int:
+        """The bits of what enough of its members hold."""
+        return sum(trait for trait, share in MIN_SHARES.items() if self.share(trait) >= share)
+
+    @cached_property
+    def length(self) -> int:
+        return sum(map(attrgetter("length"), self.members))
+
+    @cached_property
+    def element(self) -> Element:
+        first = self.members[0].elements[0]
+        return (first.parent or first).common_ancestor(self.members[-1].elements[-1])
+
+    @property
+    def usual(self) -> Stretch:
+        """The middle member, which stands for all: the first and last are often odd."""
+        return self.members[len(self.members) // 2]
+
+    def count(self, trait: int) -> int:
+        return sum(count for traits, count in self._tally.items() if traits & trait)
+
+    def share(self, trait: int) -> float:
+        return self.count(trait) / len(self.members)
+
+    def holder_of(self, run: int) -> Stretch | None:
+        """The member that holds the run at this place in `Layout.runs`."""
+        member = self.members[bisect_right(self.members, run, key=START) - 1]
+        return member if member.start <= run < member.end else None
+
+    def hosts_of(self, inner: "Group") -> list[Stretch]:
+        """The members that hold any of the other group's."""
+        starts = inner.members
+        first = max(0, bisect_right(self.members, starts[0].start, key=START) - 1)
+        last = bisect_right(self.members, starts[-1].start, key=START)
+        return [
+            one
+            for one in self.members[first:last]
+            if bisect_left(starts, one.start, key=START) < bisect_left(starts, one.end, key=START)
+        ]
+
+    def resembles(self, other: "Group") -> bool:
+        pairs = ((self.usual, other.usual), (self.members[0], other.members[0]))
+        return any(are_alike(*pair) for pair in pairs)
+
+    @cached_property
+    def _tally(self) -> Counter[int]:
+        return Counter(map(attrgetter("traits"), self.members))
+
+
+def group_of(members: Iterable[Stretch]) -> Group:
+    return Group(sorted(members, key=START))
+
+
+def mostly(verdicts: Iterable[object]) -> bool:
+    """Whether more than half of them hold."""
+    return sum(1 if verdict else -1 for verdict in verdicts) > 0

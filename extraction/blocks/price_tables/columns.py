@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from extraction.blocks.listings.groups import mostly
 from extraction.blocks.listings.price_tags import is_price_tag
 from extraction.blocks.listings.selling import heads_no_goods
+from extraction.blocks.listings.stretches import mostly
 from extraction.blocks.model import PriceTable, View
 from extraction.blocks.price_tables.notes import note_on_prices
 from extraction.schemas import LOOSE, Schema

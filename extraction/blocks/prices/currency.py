@@ -1,14 +1,14 @@
 """Which currency a page's sums are in, where their signs leave that open."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 
 from extraction.html.document import Document
 from extraction.html.markup import read_markup
 from extraction.values.context import Basis, Conventions, Options, infer_conventions
-from extraction.values.currencies import named_currency
+from extraction.values.currencies import all_signs, named_currency
 from extraction.values.locales import currency_codes, current_codes
-from extraction.values.money import Money, find_money
+from extraction.values.money import WRITTEN_AS_MONEY, Money, find_money
 from extraction.visual.layout import Layout
 from extraction.vocabulary import fold, phrases
 
@@ -24,6 +24,10 @@ SETTING = re.compile(
 )
 # Scripts that list all the currencies on offer name none of them this often.
 MIN_SETTING_SHARE = 2 / 3
+TAG = re.compile(
+    r"(?<!\S)(?P<before>[^\W\d]{1,2})? ?(?P<figure>\d[\d ,.]*?) ?(?P<after>[^\W\d]{1,2})?$"
+)
+MIN_HABITUAL = 2
 # Trackers report in this when nobody has set them up.
 DEFAULT_SETTING = "USD"
 
@@ -42,6 +46,9 @@ def read_sums(
     sums = [find_money(text, conventions) for text in texts]
     if not options.currency and (better := _settled(layout, conventions, sums)):
         conventions = better
+        sums = [find_money(text, conventions) for text in texts]
+    if not conventions.currency and (habitual := _habitual(texts, sums)):
+        conventions = conventions.counted_in(habitual, Basis.SHARED_SIGN)
         sums = [find_money(text, conventions) for text in texts]
     if not conventions.currency:
         conventions = _with_the_only_currency(conventions, sums)
@@ -95,6 +102,23 @@ def _set_in_scripts(document: Document) -> str | None:
         if count >= MIN_SETTING_SHARE * named.total():
             return str(code)
     return None
+
+
+def _habitual(texts: list[str], sums: list[list[Money]]) -> str | None:
+    """The currency of a sign that is also a letter, as in `R1,149`, if it stands like a price tag.
+
+    A Latin letter after its number is a unit, and before small whole numbers a size: `R16`.
+    """
+    figures: dict[str, set[str]] = defaultdict(set)
+    for text, found in zip(texts, sums, strict=True):
+        tag = TAG.search(text) if not found and len(text) <= MAX_SAMPLE_LENGTH else None
+        if tag and (tag["before"] or "") in all_signs() and WRITTEN_AS_MONEY.search(tag["figure"]):
+            figures[tag["before"]].add(tag["figure"])
+        elif tag and (tag["after"] or "") in all_signs() and not tag["after"].isascii():
+            figures[tag["after"]].add(tag["figure"])
+    least = max(MIN_HABITUAL, sum(map(len, sums)))
+    signs = [sign for sign, seen in figures.items() if len(seen) >= least]
+    return all_signs()[signs[0]].currencies[0] if len(signs) == 1 else None
 
 
 def _with_the_only_currency(conventions: Conventions, sums: list[list[Money]]) -> Conventions:

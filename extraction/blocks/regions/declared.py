@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from extraction.blocks.class_names import terms_in, words_in
+from extraction.blocks.measures import count_runs
 from extraction.blocks.regions.model import Extent, Region
+from extraction.html.document import inside
 from extraction.html.element import Element
 from extraction.visual.layout import Layout
 from extraction.vocabulary import phrases
@@ -42,6 +44,7 @@ MIN_MENU_LINK_SHARE = 0.6
 MENU_SAMPLE = 20
 # How much of the page's own text may come before its header.
 MAX_RUNS_BEFORE_HEADER = 12
+TOOLBAR_LINES = 3
 
 
 def declared_extents(layout: Layout, heart: list[Element]) -> Iterator[Extent]:
@@ -109,8 +112,29 @@ def _bears_out_name(layout: Layout, element: Element, region: Region, repeated: 
         return sum(run.link is not None for run in sample) >= MIN_MENU_LINK_SHARE * len(sample)
     if repeated and region in (Region.ADVERT, Region.FEATURED, Region.FILTER, Region.BASKET):
         return False
+    if region is Region.RELATED and _has_a_toolbar(layout, element):
+        return False
     may_be_large = region in (Region.RELATED, Region.FEATURED)
-    return may_be_large or end - start <= MAX_SHARE * len(layout.runs)
+    return may_be_large or not _is_most_of_the_page(layout, element)
+
+
+def _is_most_of_the_page(layout: Layout, element: Element) -> bool:
+    """It has most of the text: of the page, or of a `<main>` whose pictures it has too."""
+    runs, main = count_runs(layout, element), element.closest("main")
+    if runs > MAX_SHARE * len(layout.runs):
+        return True
+    if main is None or runs <= MAX_SHARE * count_runs(layout, main):
+        return False
+    pictures = layout.document.all("img", main)
+    return len(inside(pictures, element)) > MAX_SHARE * len(pictures)
+
+
+def _has_a_toolbar(layout: Layout, element: Element) -> bool:
+    """Nobody sorts recommendations: a shop has built its listing of the same parts."""
+    lines = layout.lines_in(element)
+    start = lines[0].index if lines else 0
+    near = layout.lines[max(start - TOOLBAR_LINES, 0) : start + TOOLBAR_LINES]
+    return any(not one.hidden and phrases("listings", "toolbar").starts(one.folded) for one in near)
 
 
 @lru_cache(maxsize=8192)

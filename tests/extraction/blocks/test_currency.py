@@ -38,6 +38,20 @@ def test_a_bare_dollar(language, more, currency, basis):
     assert (given.currency, given.basis) == ("SGD", Basis.GIVEN)
 
 
+@pytest.mark.parametrize(
+    ("tags", "currencies"),
+    [
+        (["R1,149", "R920", "from R2,400"], ["ZAR"] * 3),
+        (["200 Р", "25 Р"], ["RUB"] * 2),
+        (["R16", "R17", "R18"], []),
+        (["2,700 K", "4,000 K"], []),
+    ],
+)
+def test_a_letter_is_a_sign_where_the_page_s_price_tags_have_no_other(tags, currencies):
+    layout = lay_out(parse("".join(f"<p>{tag}</p>" for tag in tags)))
+    assert [price.currency for price in find_prices(layout, Options()).all] == currencies
+
+
 def test_a_sign_of_its_own_outranks_all_that_the_page_says():
     layout = lay_out(parse(f"<p>€45</p><p>Prices in Canadian dollars</p>{MARKED}"))
     price = find_prices(layout, Options()).all[0]

@@ -186,6 +186,15 @@ def test_scripts_are_on():
     assert shown(html, {"https://shop.example/plain.css": ".a{display:none}"}) == ["with"]
 
 
+def test_a_part_that_is_streamed_late_takes_the_place_of_its_stand_in():
+    html = (
+        '<p>before</p><!--$?--><template id="B:0"></template><!--$--><p>Loading</p><!--/$-->…'
+        '<!--/$--><p>after</p><div hidden id="S:0"><p>late</p><template id="P:1"></template></div>'
+        '<div hidden id="S:1"><p>later</p></div><div hidden id="S:2">unplaced</div>'
+    )
+    assert shown(html) == ["before", "late", "later", "after"]
+
+
 def test_a_sheet_that_a_script_loads_is_known_by_its_fallback():
     html = "<script>load('/a.css')</script><noscript><link rel=stylesheet href=/a.css></noscript>"
     assert missing_stylesheets(parse(html, URL), {}) == ["https://shop.example/a.css"]

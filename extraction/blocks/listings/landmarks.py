@@ -1,17 +1,18 @@
-"""How a group stands on its page: in which region and column, and how much it weighs there."""
+"""What a group is weighed against: the page's regions, its title, a toolbar and a pager."""
 
 import math
 from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
-from extraction.blocks.listings.controls import find_controls
-from extraction.blocks.listings.groups import Group
-from extraction.blocks.listings.stretches import PICTURE, Survey
+from extraction.blocks.listings.stretches import PICTURE, Group, Survey
 from extraction.blocks.regions import Region, Regions
 from extraction.html.element import Element
 from extraction.visual.areas import Line
 from extraction.visual.layout import Layout
+from extraction.vocabulary import phrases
 
 # What a group is worth where it stands. In the other regions none is looked for.
 REGION_WEIGHTS = {
@@ -34,10 +35,13 @@ TOOLBAR_RUNS = 60
 FULL_ENTRY = 200
 # Where the neighbouring controls are in their list, counted from the place of a run.
 BEFORE, AFTER = -1, 0
+MAX_PAGE_DIGITS = 3
+# A comma or a bar may stand between two pages' numbers.
+MAX_NUMBER_GAP = 2
 
 
 @dataclass(eq=False)
-class Standing:
+class Landmarks:
     """What groups are weighed against: the page's regions, title, controls and own text."""
 
     survey: Survey
@@ -89,7 +93,7 @@ class Standing:
 
     @cached_property
     def _controls(self) -> list[int]:
-        return find_controls(self.survey.layout)
+        return sorted([*_toolbars(self.survey.layout), *_page_numbers(self.survey.layout)])
 
     @cached_property
     def _column_end(self) -> int:
@@ -111,3 +115,22 @@ def own_lines(layout: Layout, regions: Regions) -> list[Line]:
     """The lines that the page shows outside its furniture."""
     shown = (line for line in layout.lines if not line.hidden)
     return [line for line in shown if regions.is_content(line.runs[0].element)]
+
+
+def _toolbars(layout: Layout) -> Iterator[int]:
+    toolbar = phrases("listings", "toolbar")
+    shown = (line for line in layout.lines if not line.hidden)
+    return (line.runs[0].index for line in shown if toolbar.starts(line.folded))
+
+
+def _page_numbers(layout: Layout) -> Iterator[int]:
+    """A link to page n + 1, beside the number n."""
+    numbers = (
+        run
+        for run in layout.runs
+        if len(run.text) <= MAX_PAGE_DIGITS and run.text.isdecimal() and not run.style.hidden
+    )
+    for one, other in pairwise(numbers):
+        is_next = other.index - one.index <= MAX_NUMBER_GAP and int(other.text) == int(one.text) + 1
+        if is_next and (one.link or other.link):
+            yield one.index
