@@ -16,6 +16,7 @@ NAMES = (
     "report",
     "database",
     "sizing",
+    "large_pages",
     "harvest_speed",
     "workers",
     "kills",

@@ -50,7 +50,7 @@ def measure(shop: Shop, start: Callable[[str, Path], Running]) -> Cost:
                 time.sleep(SAMPLE_SECONDS)
                 samples += 1
                 if samples % SAMPLES_A_WEIGHING == 0:
-                    peak = max(peak, _memory(running.process.pid))
+                    peak = max(peak, memory_of(running.process.pid))
             seconds = time.perf_counter() - began
             result = running.wait()
         if result.status or found(result.records) != expected(shop):
@@ -58,7 +58,7 @@ def measure(shop: Shop, start: Callable[[str, Path], Running]) -> Cost:
     return Cost(seconds, peak / 1e6)
 
 
-def _memory(pid: int) -> int:
+def memory_of(pid: int) -> int:
     try:
         family = [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]
         return sum(process.memory_info().rss for process in family)

@@ -6,6 +6,7 @@ import time
 from collections.abc import Awaitable, Callable
 from operator import attrgetter
 
+from crawler.analysis.allowance import Allowance
 from crawler.analysis.analyser import (
     Analyser,
     Analysis,
@@ -25,8 +26,14 @@ SECONDS_BEFORE_POOL = 0.6
 LARGEST_PAGE_HERE = MIB // 2
 # A small page that takes longer is begun again in a process that can be killed.
 LONGEST_SECONDS_HERE = 3.0
-# A larger page may take hundreds of megabytes, so such pages take turns in a process of their own.
-LARGEST_POOLED_PAGE = 3 * MIB
+# What analysis takes at its peak, in bytes.
+MEMORY_AN_ELEMENT = 1700
+MEMORY_A_BYTE = 12
+MEMORY_A_PROCESS = 64 * MIB
+# Pages wait until they fit into this together; one that needs more is analysed alone.
+MEMORY_FOR_PAGES = 512 * MIB
+# A page that needs more gets a process of its own, which gives the memory back when it ends.
+MOST_MEMORY_POOLED = 96 * MIB
 # One spider cannot feed more.
 MOST_PROCESSES = 8
 PAGES_A_PROCESS = 4
@@ -54,7 +61,7 @@ class AnalysisPool:
         self._isolated = False
         self._processes: list[AnalysisProcess] = []
         self._places = asyncio.Semaphore(self.capacity)
-        self._large_page = asyncio.Lock()
+        self._memory = Allowance(MEMORY_FOR_PAGES)
 
     def isolate(self) -> None:
         """Analyse nothing more in this process."""
@@ -73,16 +80,21 @@ class AnalysisPool:
     async def _ask(self, source: PageSource) -> Answer:
         if not self._size:
             return self._analyser.analyse(source)
-        if self._belongs_here(source):
+        memory = memory_needed(source.body)
+        if memory <= MOST_MEMORY_POOLED and self._belongs_here(source):
             try:
                 return self._analyse_here(source)
             except Overdue:
                 self.isolate()
-        ask = self._ask_alone if len(source.body) > LARGEST_POOLED_PAGE else self._ask_pool
+        ask = self._ask_alone if memory > MOST_MEMORY_POOLED else self._ask_pool
+        if memory > MOST_MEMORY_POOLED:
+            # Its process has the library to load, too.
+            memory += MEMORY_A_PROCESS
         crashes = 0
         while crashes < CRASHES_A_PAGE:
             try:
-                return await ask(source)
+                async with self._places, self._memory.taking(memory):
+                    return await ask(source)
             except ProcessEnded as ending:
                 crashes += ending.reached
         return Unreadable("it crashed the process that analysed it")
@@ -101,8 +113,7 @@ class AnalysisPool:
         return answer
 
     async def _ask_pool(self, source: PageSource) -> Answer:
-        async with self._places:
-            return await self._least_busy().ask(source)
+        return await self._least_busy().ask(source)
 
     def _least_busy(self) -> AnalysisProcess:
         """A further process is started only when all have work waiting."""
@@ -112,9 +123,13 @@ class AnalysisPool:
         return min(self._processes, key=attrgetter("load"))
 
     async def _ask_alone(self, source: PageSource) -> Answer:
-        async with self._large_page:
-            process = AnalysisProcess(self.config, self._timeout)
-            try:
-                return await process.ask(source)
-            finally:
-                process.close()
+        process = AnalysisProcess(self.config, self._timeout)
+        try:
+            return await process.ask(source)
+        finally:
+            process.close()
+
+
+def memory_needed(body: bytes) -> int:
+    elements = body.count(b"<") - body.count(b"</")
+    return MEMORY_AN_ELEMENT * elements + MEMORY_A_BYTE * len(body)

@@ -15,7 +15,7 @@ from crawler.harvest.policy import Policy
 from crawler.store import Store
 from crawler.store.models import UNFINISHED, Harvest, Json
 from crawler.store.records import time_text
-from extraction.site import Doubt
+from extraction.doubts import Doubt
 
 
 @click.group("harvests", invoke_without_command=True)

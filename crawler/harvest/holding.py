@@ -8,7 +8,7 @@ from crawler.harvest.drift import FEWEST_RECORDS
 from crawler.harvest.policy import Expectations
 from crawler.store import Store
 from crawler.store.models import Harvest, Json
-from extraction.site import Doubt
+from extraction.doubts import Doubt
 
 # Where one of these has stopped matching, the value that the user overruled would come back.
 CORRECTIONS = ("lesson", "override")

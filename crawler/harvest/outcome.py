@@ -9,7 +9,7 @@ from crawler.harvest.policy import Policy
 from crawler.store import Store
 from crawler.store.models import CHANGE_KINDS, Harvest, Json, Loss
 from crawler.store.records import time_text
-from extraction.site import Doubt
+from extraction.doubts import Doubt
 
 # How many lost pages the harvest itself names.
 NAMED_LOSSES = 100

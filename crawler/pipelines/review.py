@@ -9,7 +9,7 @@ from crawler.pipelines.walls import Walls
 from crawler.store import Store
 from crawler.store.models import Harvest, StoredPage
 from extraction.discovery.model import LinkKind, Role
-from extraction.site.doubts import Doubt
+from extraction.doubts import Doubt
 from extraction.summary import decode
 
 WARNINGS_KEPT = 20

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from crawler.errors import HarvestError
 from crawler.store.models import Job, StoredPage
-from extraction.site.doubts import Doubt
+from extraction.doubts import Doubt
 
 # A site with no records is behind a login if this share of its pages is; fewer are a members' area.
 SHARE_BEHIND_LOGIN = 0.25

@@ -17,7 +17,7 @@ from crawler.errors import Status, UsageError
 from crawler.store import open_store
 from crawler.store.location import location_in, settings_for
 from crawler.store.models import Harvest
-from extraction.site.doubts import Doubt
+from extraction.doubts import Doubt
 
 CHILD = (sys.executable, "-P", "-m", "crawler.schedule.child")
 ERROR = "Error: "

@@ -14,7 +14,8 @@ from crawler.harvest.webhook import announce_breakdown
 from crawler.schedule.aftermath import export, left_no_trace, note_next_turn
 from crawler.schedule.harvesting import CHILD, child_options
 from crawler.schedule.sites import Plan, ScheduledSite
-from crawler.schedule.standing import RETRY_FAILED, next_try, standing_of
+from crawler.schedule.standing import RETRY_FAILED, Standing, next_try, standing_of
+from crawler.schedule.turns import claiming
 from crawler.store.models import now
 
 # A result that cannot be trusted as whole is better than none.
@@ -26,6 +27,7 @@ OUTCOMES = {
     Status.USAGE: "refused its arguments or settings",
 }
 NO_TRACE = "The harvest could not begin; the log of `run` says why."
+TAKEN = Standing("running", "it is being harvested")
 LOOK_SECONDS = 5
 
 
@@ -73,9 +75,17 @@ class Runner:
             return Status.FAILED
         try:
             standing = standing_of(site, now())
+            # The workers of a shared harvest are all welcome to it.
+            if standing.state != "due" or "due" not in self._states or site.shared:
+                return self._act(site, standing)
+            with claiming(site) as is_ours:
+                # Another runner may have harvested it since we looked.
+                return self._act(site, standing_of(site, now()) if is_ours else TAKEN)
         except CrawlerError as error:
             self._break_down(site, str(error))
             return error.status
+
+    def _act(self, site: ScheduledSite, standing: Standing) -> Status:
         if standing.state not in self._states:
             self._tell(site, f"not run; {standing.reason}")
             # Another machine may begin a shared harvest at any time.

@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 import msgspec
 
 from crawler.errors import Status
+from extraction.doubts import Doubt
 from extraction.identity import Shape, address
-from extraction.site.doubts import Doubt
 
 Json = dict[str, Any]
 # "running" also covers an interrupted harvest: it is then one without live workers.

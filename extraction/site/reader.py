@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from extraction.discovery.hierarchy import Resolve
 from extraction.discovery.model import Placement
+from extraction.doubts import Doubt
 from extraction.joining import join_records
 from extraction.joining.site import Load
 from extraction.records import Record
 from extraction.schemas import Schema
-from extraction.site.doubts import Doubt
 
 
 @dataclass(slots=True)

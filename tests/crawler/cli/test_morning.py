@@ -8,7 +8,7 @@ from crawler.harvest.publishing import fail
 from crawler.store import open_store
 from crawler.store.appointments import Appointment
 from crawler.store.models import now
-from extraction.site.doubts import Doubt
+from extraction.doubts import Doubt
 from tests.support.asking import lines, run, sizes, workbook
 from tests.support.harvesting import LOST, Walk, begin, goods, night, product
 

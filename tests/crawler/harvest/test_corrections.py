@@ -7,8 +7,8 @@ import pytest
 
 from crawler.harvest.policy import Policy
 from crawler.harvest.publishing import accept, publish
+from extraction.doubts import Doubt
 from extraction.schemas import load_schema
-from extraction.site import Doubt
 from tests.support.harvesting import Walk, begin, goods
 from tests.support.nights import Nights, on_sqlite
 from tests.support.server import serve

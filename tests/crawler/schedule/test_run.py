@@ -49,6 +49,17 @@ def test_due_sites_run_once_and_a_failure_stops_no_other(tmp_path):
         assert logicaldoc("run", file, "--site", "cut", "--force").status == 3
 
 
+def test_runners_on_one_store_share_the_sites_and_harvest_each_once(tmp_path, location):
+    with serve({"/": "<h1>Notes</h1>"}) as server:
+        sites = {name: site(server.url, arguments=f"site = '{name}'") for name in "abc"}
+        file = sites_file(tmp_path, f"store = '{location}'", **sites)
+        with start_logicaldoc("run", file) as one, start_logicaldoc("run", file) as other:
+            results = [one.wait(), other.wait()]
+    assert [result.status for result in results] == [0, 0]
+    assert all("harvesting" in result.output for result in results)
+    assert len(server.page_requests) == len(sites)
+
+
 def test_a_dry_run_writes_nothing(tmp_path, mongo_uri):
     file = sites_file(tmp_path, f"store = '{mongo_uri}'", shop=site("http://127.0.0.1/"))
     assert "never harvested" in logicaldoc("run", file, "--dry-run").stdout

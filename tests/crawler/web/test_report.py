@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from crawler.cli import main
 from crawler.store import open_store
 from crawler.web.report import contents
-from extraction.site.doubts import Doubt
+from extraction.doubts import Doubt
 from tests.support.asking import run, sizes
 from tests.support.harvesting import LOST, goods, night, product
 

@@ -10,7 +10,7 @@ import uvicorn
 
 from crawler.store import open_store
 from crawler.web.server.app import make_app
-from extraction.site.doubts import Doubt
+from extraction.doubts import Doubt
 from tests.support.asking import lines, run, sizes, workbook
 from tests.support.commands import FAST_AND_LOCAL
 from tests.support.harvesting import HOST, goods, night, product
