@@ -96,7 +96,7 @@ class Judge:
         """`is_replaced`: a thing that was never seen before now has the record's address."""
         sightings, url = sightings_of(record), own_page(record)
         if self.is_denied(record):
-            return Verdict(True, [], "reading", record["seq"])
+            return Verdict(True, [], "reading", max(record["seq"], self._coverage.began))
         seen = self._coverage.seen(url) if url else None
         # A product with an address in each category may live on at one that we did not ask for.
         elsewhere = [one for one in self.unseen(record) if one.link != address(url)]

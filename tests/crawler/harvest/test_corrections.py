@@ -53,6 +53,8 @@ def test_a_record_whose_page_is_denied_leaves_until_it_is_allowed_again(nights, 
     for _ in range(2):
         assert nights.harvest(deny=pattern).status == 0
         assert {one.sku for one in leaving} <= set(nights.records("--gone"))
+        assert (nights.run("reextract").status, nights.changes()) == (0, {})
+        assert {one.sku for one in leaving} <= set(nights.records("--gone"))
     assert {one["cause"] for one in nights.read("changes", "--after", len(ids))} == {"reading"}
     nights.harvest()
     assert nights.ids() == ids
