@@ -20,7 +20,7 @@ def long_page(number: int) -> str:
 
 
 def dense_page(number: int) -> str:
-    return f"<h1>Report {number}</h1>" + "<p><b>Kettle</b> <i>tested</i></p>" * 160_000
+    return f"<h1>Report {number}</h1>" + f"<p>{'<b>Kettle</b> <i>tested</i> ' * 240}</p>" * 1000
 
 
 @click.command()
@@ -33,7 +33,7 @@ def main() -> None:
         site = {"/": f"<h1>Reports</h1><ul>{links}</ul>", **pages}
         with serve(site) as server, tempfile.TemporaryDirectory() as folder:
             peak = 0
-            with start_crawl(server.url, folder, settings={"ANALYSIS_TIMEOUT": 0}) as running:
+            with start_crawl(server.url, folder, settings={"ANALYSIS_TIMEOUT": 600}) as running:
                 while running.process.poll() is None:
                     peak = max(peak, memory_of(running.process.pid))
                     time.sleep(SAMPLE_SECONDS)

@@ -57,7 +57,7 @@ class Command(crawl.Command):
         process = self.crawler_process
         if not isinstance(process, AsyncCrawlerProcess):
             return after_error(UsageError("TWISTED_REACTOR must be the asyncio reactor."))
-        crawler = self._create_crawler(LogicalDocSpider.name)
+        crawler = process.create_crawler(LogicalDocSpider.name)
         crawler.signals.connect(_spare_the_collector, signals.spider_opened)
         crawling = process.crawl(crawler, **arguments)
         process.start()

@@ -274,7 +274,7 @@ class Scheduler(BaseScheduler):
         self._crawler.engine.crawl(request)
 
     def _idle(self) -> None:
-        if self._feeder:
+        if self._feeder and self._crawler.crawling:
             self._is_idle = True
             self._changed.set()
             raise DontCloseSpider

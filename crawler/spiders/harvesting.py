@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from scrapy.crawler import Crawler
 
+from crawler.analysis.pool import AnalysisPool
 from crawler.batching import batches
 from crawler.configuration import open_pool
 from crawler.extensions import ending
@@ -60,7 +61,9 @@ class Harvesting:
         policy: Policy,
         renderer: "Renderer | None",
         sharing: Sharing | None,
+        pool: AnalysisPool | None,
     ) -> None:
+        """Given no `pool`, it has its own."""
         scheduler, shared = crawler.engine.scheduler, sharing is not None
         assert isinstance(scheduler, Scheduler)
         self._crawler = crawler
@@ -69,7 +72,8 @@ class Harvesting:
         self._location = location_in(crawler.settings)
         self._database = crawler.settings["MONGO_DATABASE"]
         self._writer = writer = self._begin(shared=shared)
-        self._pool = open_pool(arguments.config, crawler.settings)
+        self._pool = pool or open_pool(arguments.config, crawler.settings)
+        self._owns_pool = pool is None
         self._queue: LinkQueue = sharing.queue(writer) if sharing else LocalQueue()
         self.scheduler = scheduler
         days = crawler.settings.getfloat("REFRESH_DAYS") if arguments.refresh == "changed" else None
@@ -130,7 +134,7 @@ class Harvesting:
         assert joining is not None and storing is not None
         self._joining = True
         # Joining can use the memory that these held.
-        self._pool.close()
+        self._close_pool()
         self.scheduler.policy = None
         if self.harvest.state == "running":
             site = await self._writer.call(self._walked_site)
@@ -150,7 +154,7 @@ class Harvesting:
 
     async def close(self) -> ending.Ending:
         self._meter.cancel()
-        self._pool.close()
+        self._close_pool()
         await self._writer.flush()
         ended = self.harvest.state not in UNFINISHED
         await self._queue.close(ended=ended)
@@ -158,6 +162,10 @@ class Harvesting:
         if ended:
             return ending.after_harvest(self.harvest, self._location, self._database)
         return ending.after_interruption()
+
+    def _close_pool(self) -> None:
+        if self._owns_pool:
+            self._pool.close()
 
     def _begin(self, *, shared: bool) -> StoreWriter:
         store = open_store(self._location, self._database, patience=self._policy.patience)

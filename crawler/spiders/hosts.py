@@ -7,10 +7,13 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from scrapy.crawler import Crawler
 from scrapy.settings import Settings
 
+from crawler.analysis.pool import AnalysisPool
+from crawler.configuration import open_pool
 from crawler.errors import Status
 from crawler.extensions import ending
 from crawler.harvest.policy import Policy
@@ -29,6 +32,13 @@ WAKING_SECONDS = 0.25
 ROWS_SHOWN = 20
 
 
+class Host(NamedTuple):
+    """What the crawler of the list gives to the crawler of one host."""
+
+    arguments: Arguments
+    pool: AnalysisPool
+
+
 class Hosts:
     def __init__(self, crawler: Crawler, arguments: Arguments, settings: Settings) -> None:
         """`settings` are the crawler's, from before its add-ons changed them."""
@@ -41,6 +51,7 @@ class Hosts:
         self._database = crawler.settings["MONGO_DATABASE"]
         patience = Policy.from_settings(crawler.settings).patience
         self._store: Store = open_store(self._location, self._database, patience=patience)
+        self._pool = open_pool(arguments.config, crawler.settings)
         self._places = asyncio.Semaphore(HOSTS_AT_A_TIME)
         self._running: set[Crawler] = set()
         self._endings: dict[str, ending.Ending] = {}
@@ -68,6 +79,7 @@ class Hosts:
         return records_of(self._store, self._published(), asyncio.to_thread)
 
     def close(self) -> ending.Ending:
+        self._pool.close()
         with self._store:
             unread = [*self._list.bad_rows, *self._unread_rows()]
         lines = [line for server in sorted(self._endings) for line in self._lines_of(server)]
@@ -89,7 +101,7 @@ class Hosts:
             crawler = Crawler(self._crawler.spidercls, self._settings())
             self._running.add(crawler)
             try:
-                await crawler.crawl_async(_host=arguments)
+                await crawler.crawl_async(_host=Host(arguments, self._pool))
             except Exception as error:
                 self._endings[server] = ending.after_error(error)
             else:

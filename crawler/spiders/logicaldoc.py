@@ -27,9 +27,9 @@ from crawler.limits import limits_of
 from crawler.middlewares.login import read_credentials
 from crawler.pipelines import PIPELINES
 from crawler.pipelines.context import Context
-from crawler.spiders.arguments import Arguments, read_arguments
+from crawler.spiders.arguments import read_arguments
 from crawler.spiders.harvesting import Harvesting
-from crawler.spiders.hosts import Hosts
+from crawler.spiders.hosts import Host, Hosts
 from crawler.store.location import location_in
 from crawler.store.models import UNFINISHED
 
@@ -56,11 +56,10 @@ class LogicalDocSpider(Spider):
     context: Context
     _harvesting: Harvesting
 
-    def __init__(self, start: str = "", _host: Arguments | None = None, **arguments: Any) -> None:
+    def __init__(self, start: str = "", _host: Host | None = None, **arguments: Any) -> None:
         # Scrapy makes each argument an attribute, and `start` is the name of a method.
         super().__init__(**arguments)
         self._given = {"start": start, **arguments}
-        # Given by the crawler of a list of pages, to the crawler of one of its hosts.
         self._host = _host
         self._has_begun = False
         self._hosts: Hosts | None = None
@@ -98,8 +97,9 @@ class LogicalDocSpider(Spider):
             yield local_request(self._harvest_hosts)
             return
         try:
+            pool = self._host.pool if self._host else None
             self._harvesting = Harvesting(
-                self.crawler, self._arguments, self._policy, self.renderer, self._sharing
+                self.crawler, self._arguments, self._policy, self.renderer, self._sharing, pool
             )
             self.context, self._has_begun = self._harvesting.context, True
             self._harvesting.walk(Callbacks(self.parse, self._failed, self._plan), self._break_off)
@@ -127,7 +127,9 @@ class LogicalDocSpider(Spider):
         check_settings(settings)
         for slip in () if self._host else slips(settings):
             logger.warning("%s", slip)
-        self._arguments = self._host or read_arguments(self._given, limits_of(settings))
+        self._arguments = (
+            self._host.arguments if self._host else read_arguments(self._given, limits_of(settings))
+        )
         self._policy = Policy.from_settings(settings)
         self._policy.expected.check(self._arguments.config.schemas)
         check_feeds(settings.getdict("FEEDS"), location_in(settings))

@@ -77,6 +77,22 @@ def test_a_worker_killed_at_a_seeded_moment_loses_no_record(tmp_path, mongo_uri,
     assert run_kills(tmp_path, mongo_uri, redis_url, kills=2, products=12, seed=1)
 
 
+def test_workers_share_a_quiet_night_and_its_later_rounds(place, redis_url):
+    shop = Shop(8, trade=False)
+    with serve(shop) as server:
+        place.crawl(server.url)
+        dearer, withdrawn = shop.products[:2]
+        shop.change(dearer, price=dearer.price + 1)
+        shop.remove(withdrawn)
+        server.requests.clear()
+        server.delay = 0.2
+        with place.workers(server.url, 2, redis_url, ONE_AT_A_TIME, refresh="changed") as workers:
+            assert [worker.wait().status for worker in workers] == [0, 0]
+    assert found(place.records()) == expected(shop)
+    assert server.targets.count(dearer.path) == server.targets.count(withdrawn.path) == 1
+    assert shop.products[-1].path not in server.targets
+
+
 def test_the_budget_holds_for_all_workers_together(place, redis_url):
     held = HeldShop(Shop(30))
     with (

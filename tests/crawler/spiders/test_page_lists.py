@@ -2,6 +2,10 @@
 
 import csv
 import json
+import signal
+import threading
+import time
+from contextlib import ExitStack
 from decimal import Decimal
 
 import pytest
@@ -14,7 +18,7 @@ from crawler.spiders.arguments import read_arguments
 from crawler.store import open_store
 from crawler.store.models import now
 from extraction.limits import Limits
-from tests.support.commands import fast_and_local, logicaldoc
+from tests.support.commands import crawl, fast_and_local, logicaldoc, start_crawl
 from tests.support.server import Reply, redirect, serve
 from tests.support.services import free_port
 from tests.support.shop import CATEGORIES, Shop, expected, found
@@ -168,6 +172,31 @@ def test_a_sites_file_names_a_list_beside_it_and_a_host_taken_out_leaves_the_sto
         assert [one["cause"] for one in store.changes.find() if one["change"] == "gone"] == [
             "reading"
         ]
+
+
+def test_ctrl_c_stops_every_host_and_the_same_command_goes_on(tmp_path):
+    shop, opened = Shop(3, trade=False), threading.Event()
+
+    def held(request):
+        return shop(request) if request.path == "/robots.txt" or opened.wait(120) else None
+
+    with ExitStack() as stack:
+        servers = [stack.enter_context(serve(held)) for _ in shop.products]
+        links = (
+            one.url_of(product.path) for one, product in zip(servers, shop.products, strict=True)
+        )
+        (tmp_path / "pages.txt").write_text("\n".join(links))
+        with start_crawl(None, tmp_path, urls=tmp_path / "pages.txt") as running:
+            for server in servers:
+                server.wait_for(lambda requests: len(requests) > 1)
+            running.signal(signal.SIGINT)
+            time.sleep(1)
+            opened.set()
+            stopped = running.wait()
+        assert (stopped.status, stopped.feed.exists()) == (3, False)
+        assert "Traceback" not in stopped.stderr
+        resumed = crawl(None, tmp_path, urls=tmp_path / "pages.txt")
+    assert (resumed.status, found(resumed.records)) == (0, expected(shop))
 
 
 def test_a_token_in_the_rows_reaches_its_site_and_no_store(tmp_path):
