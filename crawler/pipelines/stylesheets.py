@@ -86,7 +86,8 @@ class Stylesheets:
         if response.body[:SNIFFED_BYTES].lstrip().lower().startswith(PAGE_OPENINGS):
             return self._make_do(url, known, "it is a page")
         css = moved(response.body, url, response.url)
-        last = known and await self._writer.call(self._writer.store.sources.get, known.content_hash)
+        get = self._writer.store.sources.get
+        last = await self._writer.call(get, known.content_hash) if known else None
         if flaw := _flaw_of(css, last or b""):
             return self._make_do(url, known, flaw)
         digest = content_hash(css)
