@@ -106,6 +106,8 @@ def read_arguments(given: Mapping[str, object], limits: Limits) -> Arguments:
     page_list = _read_list(values) if values["urls"] else None
     given_url = page_list.first_url if page_list else _read_start(values["start"])
     start = redact(without_credentials(given_url))
+    if page_list and len(page_list.servers) > 1 and values["login"].startswith("/"):
+        raise UsageError("urls has several hosts, so login must be a whole address.")
     login_url = _read_login(values["login"], start) if values["login"] else None
     max_pages = _read_budget(values["max_pages"])
     for name, choices in CHOICES.items():

@@ -1,7 +1,9 @@
 """Fetching a site's sitemaps, for `scope=site`."""
 
 import logging
+import re
 from collections import deque
+from collections.abc import Sequence
 from contextlib import suppress
 from http import HTTPStatus
 from urllib.parse import urljoin
@@ -28,7 +30,7 @@ REFUSALS = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
 
 
 async def pages_in_sitemaps(
-    crawler: Crawler, start: str, enough: int
+    crawler: Crawler, start: str, enough: int, deny: Sequence[str]
 ) -> tuple[dict[str, str | None], list[StoredPage]]:
     """The addresses in the site's sitemaps with their `lastmod`, up to more than enough; and the
     sitemaps lost."""
@@ -44,7 +46,8 @@ async def pages_in_sitemaps(
     pages: dict[str, str | None] = {}
     lost: list[StoredPage] = []
     while unread and len(pages) <= enough and len(seen) < MOST_SITEMAPS:
-        if (url := unread.popleft()) in seen:
+        url = unread.popleft()
+        if url in seen or any(re.search(pattern, url) for pattern in deny):
             continue
         seen.add(url)
         try:

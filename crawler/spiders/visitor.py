@@ -75,7 +75,9 @@ class Visitor:
         arguments = self._arguments
         is_whole_site = arguments.job.scope == "site"
         if asked.is_start and (is_whole_site or arguments.refresh == "changed"):
-            dates, lost = await pages_in_sitemaps(self._crawler, asked.url, arguments.max_pages)
+            dates, lost = await pages_in_sitemaps(
+                self._crawler, asked.url, arguments.max_pages, arguments.job.deny
+            )
             item.lastmod = {url: date for url, date in dates.items() if date}
             if is_whole_site:
                 item.listed, item.lost_sitemaps = list(dates), lost

@@ -84,6 +84,7 @@ def test_a_sitemap_that_is_cut_or_refused_is_lost(harvest, fault):
         text = sitemap([server.url_of(path) for path in PRODUCTS])
         server.answer("/map.xml", text[:-30] if fault == "cut" else Reply(status=403))
         status, _, night = harvest(server.url, scope="site")
+        assert harvest(server.url, scope="site", deny="map.xml")[0] == 0
     assert (status, [urlsplit(loss.url).path for loss in night.lost]) == (3, ["/map.xml"])
 
 
@@ -164,7 +165,7 @@ def test_a_listing_that_a_script_goes_on_with_is_doubted(harvest):
 
 
 def test_prices_that_only_a_login_shows_are_doubted(harvest):
-    hidden = product("/p/a").replace("£12.50", "Please log in to see our prices")
+    hidden = shop()["/p/a"].replace("£12.50", "Log in to see our prices")
     with serve({"/p/a": hidden}) as server:
         doubts = harvest(server.url_of("/p/a"))[2].doubts
     assert "-a login=URL" in [doubt.advice for doubt in doubts]

@@ -5,8 +5,10 @@ import pytest
 from crawler.errors import UsageError
 from crawler.middlewares.login import Credentials
 from crawler.middlewares.login.forms import find_form, request_for
+from crawler.spiders.arguments import read_arguments
 from crawler.store import open_store
 from extraction.html.parsing import parse
+from extraction.limits import DEFAULT_LIMITS
 from tests.support.commands import crawl, logicaldoc
 from tests.support.server import serve
 from tests.support.trade_shop import CREDENTIALS, PASSWORD, PRODUCTS, ScriptedTradeShop, TradeShop
@@ -59,6 +61,12 @@ def test_a_shop_behind_a_login_fails_and_names_the_argument(tmp_path):
         with pytest.raises(UsageError, match="LOGIN_PASSWORD"):
             harvest(server, tmp_path / "store.db", {})
     assert (ending.status, "-a login=URL" in str(ending)) == (1, True)
+
+
+def test_a_path_does_not_say_which_listed_host_gets_the_password(tmp_path):
+    (tmp_path / "pages.txt").write_text("http://127.0.0.1:1/a\nhttp://127.0.0.1:2/b\n")
+    with pytest.raises(UsageError, match="login must be a whole address"):
+        read_arguments({"urls": tmp_path / "pages.txt", "login": "/login"}, DEFAULT_LIMITS)
 
 
 def test_a_sites_file_names_the_variables_and_nothing_keeps_the_secrets(tmp_path):
