@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,10 +16,12 @@ from crawler.configuration import open_pool
 from crawler.frontier.checkpoint import StartError
 from crawler.harvest.policy import Policy
 from crawler.harvest.publishing import publish
+from crawler.limits import limits_of
 from crawler.pipelines.site import read_records
 from crawler.store import Store, open_store
 from crawler.store.models import Harvest, StoredPage
 from extraction.records import Record
+from extraction.values.context import Options
 
 logger = logging.getLogger(__name__)
 
@@ -48,14 +50,11 @@ class Rereader:
 
     def records(self, earlier: Harvest) -> Iterator[Record]:
         """What its pages give now. They are joined in a store of their own, which is then gone."""
-        site = earlier.job.site
         with TemporaryDirectory() as folder, open_store(Path(folder, "pages.db")) as scratch:
-            for lesson in self._store.lessons.of_site(site).values():
-                scratch.lessons.add(site, lesson)
             harvest = scratch.harvests.begin(earlier.job)
             asyncio.run(self._copy_pages(earlier, scratch, harvest))
             try:
-                yield from read_records(scratch, harvest, self._config.schemas)
+                yield from read_records(scratch, harvest, self._config.schemas, self._store)
             except StartError as error:
                 logger.warning("The harvest %s cannot be read anew. %s", earlier.id, error)
 
@@ -102,3 +101,35 @@ class Rereader:
 def _is_same(page: StoredPage, other: StoredPage) -> bool:
     ours, theirs = ((one.content_hash, one.encoding, one.sheets) for one in (page, other))
     return ours == theirs
+
+
+def harvests_with_pages(harvests: Iterable[Harvest]) -> list[Harvest]:
+    """Of harvests given the newest first, the last of each part of each site, the oldest first."""
+    chosen: dict[str, Harvest] = {}
+    # A rereading stands for the harvest whose pages it has, unless those are older pages.
+    fetching: dict[str, Harvest] = {}
+    whole = [
+        one
+        for one in harvests
+        if one.state in ("published", "held") and not one.pruned and one.job.scope != "import"
+    ]
+    for one in whole:
+        if not one.is_rereading:
+            fetching.setdefault(one.job.territory, one)
+    for one in whole:
+        if one.seen_at == fetching.get(one.job.territory, one).seen_at:
+            chosen.setdefault(one.job.territory, one)
+    return list(reversed(chosen.values()))
+
+
+def config_of(
+    earlier: Harvest,
+    settings: BaseSettings,
+    schemas: Sequence[str] = (),
+    given: Options | None = None,
+) -> AnalysisConfig:
+    """The harvest's own, but for what is given."""
+    sources, own = schemas or earlier.stats["schema_sources"], earlier.job.arguments
+    given = given or Options()
+    options = Options(given.locale or own["locale"], given.currency or own["currency"])
+    return AnalysisConfig.load(sources, options, limits_of(settings), own["render"])

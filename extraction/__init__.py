@@ -9,10 +9,10 @@ from extraction.records import Attribute, Evidence, Record
 from extraction.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from extraction.joining.trees import join_pages
     from extraction.page import Page, analyze, extract
     from extraction.query import Match, Query, pathfix
     from extraction.schemas import Schema, load_schema
+    from extraction.site.trees import join_pages
     from extraction.structure.node import Node
 
 __all__ = [
@@ -45,7 +45,7 @@ _HOMES = {
     "Schema": "schemas",
     "analyze": "page",
     "extract": "page",
-    "join_pages": "joining.trees",
+    "join_pages": "site.trees",
     "load_schema": "schemas",
     "pathfix": "query",
 }

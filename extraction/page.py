@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from urllib.parse import urlsplit
 
-from extraction.blocks.model import Kind, View
-from extraction.blocks.view import view_page
+from extraction.blocks.model import Kind
 from extraction.css.sheets import Stylesheets, missing_stylesheets
 from extraction.discovery.pagers import next_page
 from extraction.errors import ExtractionError
@@ -17,10 +16,10 @@ from extraction.identity import name_records
 from extraction.limits import DEFAULT_LIMITS, Limits
 from extraction.records import Record
 from extraction.schemas import Schema, load_schema
-from extraction.sdom import adapter
-from extraction.sdom.explaining import explain_reading
+from extraction.sdom.adapter import PageReader
+from extraction.sdom.explaining import add_rivals, explain_reading
+from extraction.sdom.reading import settle_all
 from extraction.sdom.suggesting import suggest_schema
-from extraction.structure.building import build_tree
 from extraction.structure.node import Node
 from extraction.values.context import Options
 from extraction.visual.building import lay_out
@@ -29,11 +28,11 @@ SchemaSource = str | os.PathLike[str] | Schema
 
 
 class Page:
-    """An analysed page. `analyze` makes one; `view` is for the package's own use."""
+    """An analysed page. `analyze` makes one; `reader` and `view` are for the package's own use."""
 
-    def __init__(self, view: View, stylesheets: Stylesheets) -> None:
-        self.view = view
-        self._document = view.layout.document
+    def __init__(self, reader: PageReader, stylesheets: Stylesheets) -> None:
+        self.reader, self.view = reader, reader.view
+        self._document = self.view.layout.document
         self._stylesheets = stylesheets
 
     @property
@@ -48,7 +47,7 @@ class Page:
     @cached_property
     def tree(self) -> Node:
         """The logical structure tree."""
-        return build_tree(self.view.layout, self.view.tables)
+        return self.reader.context.whole_tree(load_schema("product").terminology)
 
     @cached_property
     def next_url(self) -> str | None:
@@ -68,19 +67,22 @@ class Page:
     def records(self, schema: SchemaSource = "product") -> list[Record]:
         """A detail page's one record, or a listing's entries in page order."""
         loaded = load_schema(schema)
-        reading = adapter.read(self.view, loaded)
+        reading = self.reader.read(loaded)
         self._document.warnings += reading.warnings
-        whole = [record for record in reading.records if loaded.admits(record.fields)]
+        records = settle_all(reading)
+        if self.view.options.explain:
+            add_rivals(records, reading, loaded)
+        whole = [record for record in records if loaded.admits(record.fields)]
         return name_records(whole, _host(self.url), loaded)
 
     def explain(self, schema: SchemaSource = "product") -> list[str]:
         """Lines that say for each term what matched, and with `explain=True` what nearly did."""
         loaded = load_schema(schema)
-        return list(explain_reading(adapter.read(self.view, loaded), loaded))
+        return list(explain_reading(self.reader.read(loaded), loaded))
 
     def suggest_schema(self) -> str:
         """The text of a draft schema for records like this page's."""
-        return suggest_schema(self.view)
+        return suggest_schema(self.reader.context)
 
 
 def analyze(
@@ -104,7 +106,7 @@ def analyze(
     _host(url)
     held = stylesheets or {}
     with collection_paused():
-        return Page(view_page(lay_out(parse(html, url, encoding, limits), held), options), held)
+        return Page(PageReader(lay_out(parse(html, url, encoding, limits), held), options), held)
 
 
 def extract(

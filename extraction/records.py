@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-Method = Literal["visual", "query", "markup", "override"]
+Method = Literal["visual", "query", "markup", "override", "taught"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -15,10 +15,15 @@ class Evidence:
     page: str | None
     xpath: str
     method: Method
+    # The chance that the field is right.
+    confidence: float | None = None
 
-    def to_dict(self) -> dict[str, str]:
+    def to_dict(self) -> dict[str, Any]:
         names = ("text", "label", "page", "xpath", "method")
-        return {name: value for name in names if (value := getattr(self, name)) is not None}
+        found = {name: value for name in names if (value := getattr(self, name)) is not None}
+        return (
+            found if self.confidence is None else found | {"confidence": round(self.confidence, 2)}
+        )
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,22 +1,20 @@
 """All that a harvest needs of a page, as plain data that can be sent, cached and stored."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import msgspec
 
 from extraction.blocks.gates import hides_prices
-from extraction.blocks.model import View
 from extraction.blocks.obstacles import Obstacle, find_obstacle
 from extraction.blocks.shells import awaits_script
-from extraction.blocks.view import view_page
 from extraction.css.sheets import Stylesheets
-from extraction.discovery.model import Navigation
+from extraction.discovery.model import LinkKind, Navigation, Signal
 from extraction.discovery.navigation import read_navigation
 from extraction.html.document import Document
 from extraction.page import collection_paused
 from extraction.schemas import Schema
-from extraction.sdom import adapter
+from extraction.sdom.adapter import PageReader
 from extraction.sdom.reading import Reading
 from extraction.values.context import Options
 from extraction.visual.building import lay_out
@@ -44,15 +42,16 @@ def summarise(
     """Analyse a page, which uses its document up. The result depends on the arguments alone."""
     with collection_paused():
         layout = lay_out(document, stylesheets)
-        summary = _summary_of(view_page(layout, options), schemas)
+        summary = _summary_of(PageReader(layout, options), schemas)
         layout.dismantle()
     return summary
 
 
-def _summary_of(view: View, schemas: Sequence[Schema]) -> PageSummary:
-    document = view.layout.document
+def _summary_of(reader: PageReader, schemas: Sequence[Schema]) -> PageSummary:
+    view, document = reader.view, reader.view.layout.document
     navigation = read_navigation(view)
-    readings = {schema.name: adapter.read(view, schema) for schema in schemas}
+    readings = {schema.name: reader.read(schema) for schema in schemas}
+    _lead_to_variants(navigation, readings.values())
     of_schemas = [warning for reading in readings.values() for warning in reading.warnings]
     return PageSummary(
         url=document.url or "",
@@ -65,6 +64,17 @@ def _summary_of(view: View, schemas: Sequence[Schema]) -> PageSummary:
         hides_prices=hides_prices(view),
         warnings=[*document.warnings, *of_schemas],
     )
+
+
+def _lead_to_variants(navigation: Navigation, readings: Iterable[Reading]) -> None:
+    """A size whose price only its own page shows is part of the product."""
+    subjects = (one.subject for one in readings if one.subject and one.kind and not one.listed)
+    listed = filter(None, (subject.best("variants") for subject in subjects))
+    variants = (one for found in listed for one in found.value if isinstance(one, dict))
+    urls = {one["url"] for one in variants if "url" in one and "price" not in one}
+    for link in navigation.links if urls else ():
+        if link.url in urls and link.kind not in (LinkKind.ACTION, LinkKind.AWAY):
+            link.kind, link.reason = LinkKind.DOWN, Signal.VARIANT
 
 
 encode = msgspec.msgpack.Encoder().encode

@@ -2,13 +2,15 @@
 
 import traceback
 from collections import OrderedDict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
+from urllib.parse import urlsplit
 
-from crawler.store.models import Json, StoredPage, content_hash
+from crawler.analysis.lessons import Taught
+from crawler.store.models import Job, Json, StoredPage, content_hash
 from extraction.css.sheets import missing_stylesheets
 from extraction.discovery.model import Role
 from extraction.errors import ExtractionError, SchemaError
@@ -33,6 +35,7 @@ class AnalysisConfig:
     render: str = "never"
     # The schemas' names or absolute paths, by which `reextract` finds them again.
     sources: tuple[str, ...] = ()
+    taught_currency: str | None = None
 
     @classmethod
     def load(cls, names: Sequence[str], options: Options, limits: Limits, render: str) -> Self:
@@ -42,6 +45,22 @@ class AnalysisConfig:
                 raise SchemaError(f"Two of the schemas are named {schema.name!r}; rename one.")
         sources = (name if name in BUILT_IN else str(Path(name).absolute()) for name in names)
         return cls(tuple(schemas.values()), options, limits, render, tuple(sources))
+
+    def for_site(self, job: Job, lessons: Iterable[Taught]) -> Self:
+        """With the site's own overrides, and what it has been taught."""
+        lessons, names = list(lessons), (job.site, urlsplit(job.start).hostname or "")
+        schemas = tuple(
+            schema.for_site(*names).taught(
+                [one.lesson for one in lessons if one.lesson and one.schema == schema.name]
+            )
+            for schema in self.schemas
+        )
+        currency = next((one.currency for one in reversed(lessons) if one.currency), None)
+        return replace(self, schemas=schemas, taught_currency=currency)
+
+    @property
+    def page_options(self) -> Options:
+        return replace(self.options, currency=self.options.currency or self.taught_currency)
 
     @cached_property
     def key(self) -> str:
@@ -56,7 +75,7 @@ class AnalysisConfig:
             "currency": self.options.currency,
             "render": self.render,
             "version": build(),
-        }
+        } | ({"taught_currency": self.taught_currency} if self.taught_currency else {})
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,7 +131,7 @@ class Analyser:
         held, lacking = self._gather(document, source.sheets)
         if lacking:
             return NeedsSheets(lacking)
-        summary = summarise(document, held, config.schemas, config.options)
+        summary = summarise(document, held, config.schemas, config.page_options)
         return Analysis(encode(summary), list(held))
 
     def _gather(

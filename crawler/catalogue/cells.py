@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from crawler.spreadsheets import Cell
-from extraction.sdom.product.terms import MONEY_TERMS, type_term
+from extraction.sdom.finders.product_values import MONEY_TERMS, type_term
 from extraction.values import locales
 from extraction.values.codes import GTIN_LENGTHS, is_gtin
 from extraction.values.context import Conventions

@@ -13,7 +13,7 @@ from extraction.errors import ExtractionError
 from extraction.identity import PRODUCT_TRAITS
 from extraction.records import Attribute, Record
 from extraction.schemas import load_schema
-from extraction.sdom.product.terms import MONEY_TERMS
+from extraction.sdom.finders.product_values import MONEY_TERMS
 from extraction.values.context import Conventions, Options, infer_conventions
 from extraction.vocabulary import fold, phrases
 

@@ -20,6 +20,7 @@ COMMANDS = {
     "run": "Run the harvests of a sites file that are due.",
     "reextract": "Make new records from the stored pages.",
     "serve": "Serve the store to a browser.",
+    "teach": "Correct a record, and all of its template.",
     "status": "Show how each site stands, and which need attention.",
     "prices": "Show the prices that moved.",
     "morning": "Write a workbook of all that the night brought.",

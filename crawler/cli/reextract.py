@@ -1,19 +1,19 @@
 """`logicaldoc reextract`: new records from the stored pages."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import click
 from scrapy.settings import Settings
 
 from crawler.analysis.analyser import AnalysisConfig
+from crawler.analysis.lessons import lessons_of
 from crawler.answers.selection import Selection, database_name, select, store_location
 from crawler.cli.options import selection_options
 from crawler.configuration import check_settings, own_settings
 from crawler.errors import Status, UsageError
 from crawler.extensions.ending import after_harvest
 from crawler.harvest.policy import Policy
-from crawler.limits import limits_of
-from crawler.reextraction import Rereader
+from crawler.reextraction import Rereader, config_of, harvests_with_pages
 from crawler.store import open_store
 from crawler.store.models import Harvest
 from extraction.errors import ExtractionError
@@ -55,7 +55,7 @@ def command(
     settings = _settings(pairs)
     policy = Policy.from_settings(settings)
     with select(location, site, harvest) as selection:
-        plans = [(one, _config(one, schemas, options, settings)) for one in _with_pages(selection)]
+        plans = list(_plans(selection, schemas, options, settings))
     if not plans:
         raise UsageError("The store has no pages of a finished harvest to extract from.")
     location, statuses = store_location(location), [Status.COMPLETE]
@@ -78,29 +78,12 @@ def _settings(pairs: Sequence[str]) -> Settings:
     return settings
 
 
-def _with_pages(selection: Selection) -> list[Harvest]:
+def _plans(
+    selection: Selection, schemas: Sequence[str], given: Options, settings: Settings
+) -> Iterator[tuple[Harvest, AnalysisConfig]]:
     """The harvest that was named, or else the last one of each part of each site."""
-    named = [selection.harvest] if selection.harvest else None
-    chosen: dict[str, Harvest] = {}
-    # A rereading stands for the harvest whose pages it has, unless those are older pages.
-    fetching: dict[str, Harvest] = {}
-    whole = [
-        one
-        for one in named or selection.store.harvests.find(site=selection.site)
-        if one.state in ("published", "held") and not one.pruned and one.job.scope != "import"
-    ]
-    for one in whole:
-        if not one.is_rereading:
-            fetching.setdefault(one.job.territory, one)
-    for one in whole:
-        if one.seen_at == fetching.get(one.job.territory, one).seen_at:
-            chosen.setdefault(one.job.territory, one)
-    return list(reversed(chosen.values()))
-
-
-def _config(
-    earlier: Harvest, schemas: Sequence[str], given: Options, settings: Settings
-) -> AnalysisConfig:
-    sources, own = schemas or earlier.stats["schema_sources"], earlier.job.arguments
-    options = Options(given.locale or own["locale"], given.currency or own["currency"])
-    return AnalysisConfig.load(sources, options, limits_of(settings), own["render"])
+    store = selection.store
+    named = [selection.harvest] if selection.harvest else store.harvests.find(site=selection.site)
+    for harvest in harvests_with_pages(named):
+        lessons = lessons_of(store, harvest.job.site).values()
+        yield harvest, config_of(harvest, settings, schemas, given).for_site(harvest.job, lessons)

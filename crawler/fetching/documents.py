@@ -6,9 +6,8 @@ from crawler.fetching.stored import load_stored, stored_index
 from crawler.store import Store
 from crawler.store.models import Harvest
 from extraction.discovery.model import Placement, Relation
-from extraction.joining import join_trees
-from extraction.joining.trees import Branch
 from extraction.page import Page
+from extraction.site.trees import Branch, join_trees
 
 
 def joined_trees(store: Store, harvest: Harvest, url: str | None) -> Iterator[Branch]:

@@ -16,6 +16,7 @@ from extraction.records import Record
 from extraction.summary import PageSummary, decode
 
 MOST_HOPS = 20
+LINKS_TO_THINGS = (Signal.ENTRY, Signal.RECOMMENDED)
 
 
 class SiteIndex:
@@ -36,6 +37,9 @@ class SiteIndex:
         self._unlinked: dict[str | None, list[Link]] = {}
         self._redirects: dict[str, str] = {}
         self._called: dict[str, tuple[bool, str]] = {}
+        # By their keys: the links to things, and the pages that were tried.
+        self._linked: dict[str, str] = {}
+        self._tried: set[int] = set()
         for stored in self._cache:
             self._enter(stored)
         self._copies.settle()
@@ -51,6 +55,14 @@ class SiteIndex:
             found = self._copies.page_at(key) or found
         return found
 
+    def untried(self) -> list[str]:
+        """The links to things, in lists and among recommendations, that were not followed."""
+        return [
+            url
+            for key, url in self._linked.items()
+            if hash(key) not in self._tried and not self.resolve(url)
+        ]
+
     def load(self, url: str) -> PageSummary:
         """A page's summary for joining: with plain addresses, and only its links that lead down."""
         summary = decode(self._cache.summary(url))
@@ -58,10 +70,11 @@ class SiteIndex:
         links[:] = [link for link in links if link.kind is LinkKind.DOWN]
         summary.navigation = self._addresses.plain_navigation(summary.navigation)
         for reading in summary.readings.values():
-            for record in reading.records:
+            for draft in filter(None, (reading.subject, *reading.entries)):
                 # A copy's summary may have been made under another address.
-                own = record.url is None or record.url == summary.url
-                record.url = url if own else self._addresses.plain(record.url or url)
+                own = draft.url is None or draft.url == summary.url
+                draft.url = url if own else self._addresses.plain(draft.url or url)
+                draft.page = url
         summary.url = url
         return summary
 
@@ -135,14 +148,18 @@ class SiteIndex:
         return ((one.url, decode(one.summary)) for one in self._cache if one.summary)
 
     def _enter(self, stored: CachedPage) -> None:
-        target = stored.alias_of
+        target, key = stored.alias_of, self._addresses.key
+        self._tried.add(hash(key(stored.url)))
+        self._linked.pop(key(stored.url), None)
         if stored.summary:
             summary = decode(stored.summary)
             self._copies.add(stored.url, summary, stored.content_hash)
             self._note_names(summary)
+            for link in summary.navigation.links:
+                if link.reason in LINKS_TO_THINGS and hash(key(link.url)) not in self._tried:
+                    self._linked[key(link.url)] = link.url
             target = summary.navigation.refresh
         elif stored.is_dead:
             self._copies.add_dead(stored.url)
-        key = self._addresses.key
         if target and key(target) != key(stored.url):
             self._redirects[key(stored.url)] = key(target)

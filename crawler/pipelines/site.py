@@ -15,12 +15,22 @@ from extraction.discovery.scope import Scope
 from extraction.records import Attribute, Record
 from extraction.schemas import Schema
 from extraction.site import SiteReader, Subtree
+from extraction.site.corrections import Corrected
+
+CORRECTED_PAGES = 300
 
 
 class StoredSite:
     """Making one gives each page its place in the store. The start page must be stored."""
 
-    def __init__(self, store: Store, harvest: Harvest, schemas: Sequence[Schema]) -> None:
+    def __init__(
+        self,
+        store: Store,
+        harvest: Harvest,
+        schemas: Sequence[Schema],
+        history: Store | None = None,
+    ) -> None:
+        """`history` has the site's earlier records, if `store` has only its pages."""
         self._harvest = harvest
         scope = stored_scope(harvest.job, start_page(store, harvest))
         assert scope is not None
@@ -38,8 +48,17 @@ class StoredSite:
         self._heads = {url: one.document for url, one in placements.items()} if self._rows else {}
         store.pages.arrange(harvest, ((url, _place(one)) for url, one in placements.items()))
         self._readers = [
-            SiteReader(placements, index.load, index.resolve, schema) for schema in schemas
+            SiteReader(
+                placements,
+                index.load,
+                index.resolve,
+                schema,
+                _corrected(history or store, harvest, schema),
+            )
+            for schema in schemas
         ]
+        is_whole = not self._rows and (scope.mode == "site" or scope.territory.is_top)
+        self._left = list(filter(scope.allows, index.untried())) if is_whole else []
 
     def things(self) -> Iterator[tuple[SiteReader, Subtree]]:
         for reader in self._readers:
@@ -59,7 +78,7 @@ class StoredSite:
 
     def note_doubts(self) -> None:
         """Call it when all things are read."""
-        of_readers = [doubt for reader in self._readers for doubt in reader.doubts()]
+        of_readers = [doubt for reader in self._readers for doubt in reader.doubts(self._left)]
         self._harvest.doubts = [*self._doubts, *of_readers]
 
     def records(self) -> Iterator[Record]:
@@ -69,9 +88,25 @@ class StoredSite:
         self.note_doubts()
 
 
-def read_records(store: Store, harvest: Harvest, schemas: Sequence[Schema]) -> Iterator[Record]:
+def read_records(
+    store: Store, harvest: Harvest, schemas: Sequence[Schema], history: Store | None = None
+) -> Iterator[Record]:
     """The pages are arranged at once, and the records are read one at a time."""
-    return StoredSite(store, harvest, schemas).records()
+    return StoredSite(store, harvest, schemas, history).records()
+
+
+def _corrected(store: Store, harvest: Harvest, schema: Schema) -> Corrected:
+    """Some of the values that lessons and overrides gave the site's stored records."""
+    found: dict[str, dict[str, object]] = {}
+    for record in (
+        store.records.of_site(harvest.job.site) if schema.lessons or schema.overrides else ()
+    ):
+        for term, proof in record["evidence"].items() if record["schema"] == schema.name else ():
+            if proof["method"] in ("taught", "override") and term in record["fields"]:
+                found.setdefault(proof.get("page", ""), {}).setdefault(term, record["fields"][term])
+        if len(found) >= CORRECTED_PAGES:
+            break
+    return found
 
 
 def _asked_by_name(

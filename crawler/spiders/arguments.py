@@ -11,10 +11,12 @@ from urllib.parse import SplitResult, urlsplit
 from w3lib.url import safe_url_string
 
 from crawler.analysis.analyser import AnalysisConfig
+from crawler.analysis.lessons import lessons_of
 from crawler.errors import UsageError
 from crawler.frontier.request import without_credentials
 from crawler.redaction import redact
 from crawler.spiders.page_list import ListedPage, PageList, given_origin, read_page_list
+from crawler.store import Store
 from crawler.store.models import Job, digest
 from extraction.discovery.scope import compile_patterns
 from extraction.errors import ExtractionError
@@ -223,3 +225,28 @@ def _web_address(url: str) -> SplitResult | None:
     except ValueError:
         return None
     return parts if sound and parts.scheme in ("http", "https") else None
+
+
+def with_lessons(arguments: Arguments, store: Store) -> Arguments:
+    """The same for the site as the store knows it, with its own overrides and its lessons."""
+    job = arguments.job
+    _check_overrides(arguments, store)
+    config = arguments.config.for_site(job, lessons_of(store, job.site).values())
+    job = replace(job, arguments=job.arguments | config.arguments())
+    return replace(arguments, config=config, job=job)
+
+
+def _check_overrides(arguments: Arguments, store: Store) -> None:
+    """One file may serve many sites, so a key is a slip only if the file has none for this one."""
+    job = arguments.job
+    own = (job.site, urlsplit(job.start).hostname or "")
+    for schema in arguments.config.schemas:
+        if not schema.overrides or schema.for_site(*own).overrides:
+            continue
+        jobs = [one.job for one in store.harvests.last_of_jobs()]
+        known = [name for one in jobs for name in (one.site, urlsplit(one.start).hostname or "")]
+        if stray := next((one for one in schema.overrides if not any(map(one.fits, known))), None):
+            raise UsageError(
+                f"The overrides for {stray.site!r} fit no site: neither this one, "
+                f"{' or '.join(dict.fromkeys(own))}, nor another in the store."
+            )

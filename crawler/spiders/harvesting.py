@@ -31,7 +31,7 @@ from crawler.pipelines.site import StoredSite
 from crawler.pipelines.store import StorePipeline
 from crawler.pipelines.walls import BehindLogin
 from crawler.reextraction import Rereader
-from crawler.spiders.arguments import Arguments
+from crawler.spiders.arguments import Arguments, with_lessons
 from crawler.spiders.effort import effort_of
 from crawler.spiders.feeding import columns_of, records_of
 from crawler.spiders.rounds import Rounds
@@ -72,6 +72,9 @@ class Harvesting:
         self._location = location_in(crawler.settings)
         self._database = crawler.settings["MONGO_DATABASE"]
         self._writer = writer = self._begin(shared=shared)
+        if self._arguments.config.key != arguments.config.key:
+            # A pool that several sites share knows none's lessons.
+            arguments, pool = self._arguments, None
         self._pool = pool or open_pool(arguments.config, crawler.settings)
         self._owns_pool = pool is None
         self._queue: LinkQueue = sharing.queue(writer) if sharing else LocalQueue()
@@ -170,6 +173,7 @@ class Harvesting:
     def _begin(self, *, shared: bool) -> StoreWriter:
         store = open_store(self._location, self._database, patience=self._policy.patience)
         try:
+            self._arguments = with_lessons(self._arguments, store)
             harvest = store.harvests.begin(
                 self._arguments.job,
                 name=self._arguments.harvest_name,

@@ -15,7 +15,6 @@ from extraction.vocabulary import fold
 
 if TYPE_CHECKING:
     from extraction.blocks.prices import Prices
-    from extraction.blocks.subject import Subject
     from extraction.values.context import Options
 
 Kind = Literal["table", "list", "detail", "other"]
@@ -29,8 +28,6 @@ class Entry:
     elements: list[Element]
     # All its text, hidden or not. Bare text between the elements is here too.
     runs: list[Run] = field(repr=False)
-    name: str | None = None
-    name_element: Element | None = None
     # The address of its own page, and the `<a>` that gives it.
     link: str | None = None
     anchor: Element | None = None
@@ -93,7 +90,11 @@ class View:
     tables: list[Table]
     prices: Prices
     regions: Regions
-    subject: Subject | None
+    # The rest is settled by the reader. What the page is called, and the element that shows it.
+    name: str = ""
+    title: Element | None = None
+    # Whether a button buys the page's own subject.
+    has_button: bool = False
     # The listings of the page's own content, in order. A detail page has none.
     listings: list[Listing] = field(default_factory=list)
     price_tables: list[PriceTable] = field(default_factory=list)

@@ -8,7 +8,6 @@ from extraction.blocks.model import View
 from extraction.discovery.addresses import directory, is_file, is_index
 from extraction.discovery.anchors import label_of, target_of, unseen_text
 from extraction.discovery.model import Crumb
-from extraction.discovery.roles import find_title
 from extraction.html.element import Element
 from extraction.html.urls import address
 from extraction.visual.areas import Run
@@ -28,10 +27,10 @@ MAX_TRAIL_RUNS = 40
 MAX_CRUMB_LENGTH = 200
 
 
-def read_breadcrumb(view: View, title: str | None = None) -> list[Crumb]:
-    """The pages above this one, from the top. Pass the page's title if it is known."""
+def read_breadcrumb(view: View) -> list[Crumb]:
+    """The pages above this one, from the top."""
     layout, url = view.layout, view.layout.document.url or ""
-    title = find_title(view)[0] if title is None else title
+    title = view.name
     if trail := next(_named_trails(layout), None):
         return _above(trail, url, title)
     for trail in _arrowed_trails(layout):

@@ -37,6 +37,7 @@ class Signal(StrEnum):
     FILTER = "filter"
     BACK = "back"
     SUB_PAGE = "sub_page"
+    VARIANT = "variant"
     SUBMENU = "submenu"
     CONTENTS = "contents"
     BENEATH = "beneath"

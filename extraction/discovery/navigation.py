@@ -12,7 +12,7 @@ from extraction.discovery.links.signals import class_links
 from extraction.discovery.links.surroundings import Surroundings
 from extraction.discovery.model import Link, LinkKind, Navigation, Role, Signal
 from extraction.discovery.pagers import read_pager
-from extraction.discovery.roles import find_title, role_of
+from extraction.discovery.roles import role_of
 from extraction.discovery.turns import read_turns, says_home
 from extraction.discovery.words import count_words, fingerprint, own_lines
 from extraction.html.document import Document
@@ -28,9 +28,9 @@ def read_navigation(view: View) -> Navigation:
     layout, document = view.layout, view.layout.document
     url = document.url or ""
     here = address(url)
-    title, heading = find_title(view)
+    title, heading = view.name, view.title
     anchors = read_anchors(view)
-    breadcrumb = read_breadcrumb(view, title)
+    breadcrumb = read_breadcrumb(view)
     turns = read_turns(layout, anchors)
     role = role_of(view, turns)
     # A shop's margins are decoration, and its pages are many.

@@ -34,6 +34,7 @@ PRIORITIES: dict[str, int] = {
     Signal.NEXT_PAGE: 90,
     Signal.SUB_PAGE: 85,
     Signal.ENTRY: 80,
+    Signal.VARIANT: 78,
     Signal.PAGE_NUMBER: 75,
     Signal.SUBMENU: 60,
     Signal.CONTENTS: 60,
@@ -45,7 +46,7 @@ PRIORITIES: dict[str, int] = {
 }
 SIDE_PRIORITY = 20
 # Without these a page is not whole.
-PARTS = frozenset({Signal.REFRESH, Signal.FRAME, Signal.SUB_PAGE})
+PARTS = frozenset({Signal.REFRESH, Signal.FRAME, Signal.SUB_PAGE, Signal.VARIANT})
 # These show nothing that the site's other pages do not.
 REPEATS = frozenset({Signal.FILTER, Signal.EARLIER_PAGE})
 ASIDES = frozenset({Signal.RECOMMENDED, Signal.VARIATION})

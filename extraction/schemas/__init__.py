@@ -7,12 +7,13 @@ in schemas are the TOML files here.
 
 from extraction.schemas.labels import CLOSE, LOOSE
 from extraction.schemas.loading import BUILT_IN, load_schema
-from extraction.schemas.model import Override, Query, Schema, Term, Tolerances
+from extraction.schemas.model import Lesson, Override, Query, Schema, Term, Tolerances
 
 __all__ = [
     "BUILT_IN",
     "CLOSE",
     "LOOSE",
+    "Lesson",
     "Override",
     "Query",
     "Schema",

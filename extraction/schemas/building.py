@@ -28,13 +28,18 @@ def build_schema(table: Table, default_name: str, parent: Schema | None) -> Sche
         raise table.error("name", NAME_RULE)
     parent = parent or Schema(name="", terms={})
     terms = _terms(table.table("terms"), parent.terms)
+    # Its records are its parent's, and keep their ids.
+    only_overrides = table.content.keys() == {"extends", "overrides"}
     schema = replace(
         parent,
-        name=name or default_name,
+        name=name or (parent.name if only_overrides else default_name),
         terms=terms,
         fingerprint=sha256(f"{parent.fingerprint}{table.content!r}".encode()).hexdigest()[:16],
         about=parent.about + table.words("about"),
         markup=parent.markup + table.words("markup"),
+        added_terms=(*parent.added_terms, *(one for one in terms if one not in parent.terms))
+        if parent.base
+        else (),
         overrides=(*_overrides(table.table("overrides"), terms), *parent.overrides),
     )
     if "query" in table.content:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from hashlib import sha256
 
 from extraction.schemas.labels import CLOSE, LabelMatch, Terminology
 from extraction.vocabulary import Phrases
@@ -43,6 +44,11 @@ class Term:
     @cached_property
     def labels(self) -> Phrases:
         return Phrases(self.synonyms)
+
+    @cached_property
+    def class_names(self) -> Phrases:
+        """How a page's code may name it: "jobtitle". A bare "title" is any box's."""
+        return Phrases(synonym.replace(" ", "") for synonym in self.synonyms if " " in synonym)
 
     @cached_property
     def lead_ins(self) -> Phrases:
@@ -108,6 +114,25 @@ class Override:
     language: str
     selector: str
 
+    def fits(self, site: str) -> bool:
+        """Whether it is for a host, that host's subdomain, or a site of that name."""
+        return self.site == "*" or f".{site.lower().partition(':')[0]}".endswith(f".{self.site}")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Lesson:
+    """What one correction taught about a template."""
+
+    # None when its things are no records.
+    term: str | None
+    # Where the term's value stands; None when there is none.
+    slot: str | None
+    # "page", "entry" or "row".
+    scope: str
+    # By which things of the template are known: a page's shape, or the slot of an entry's title.
+    shape: tuple[int, ...] = ()
+    title_slot: str = ""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Schema:
@@ -126,6 +151,39 @@ class Schema:
     query: Query | None = None
     tolerances: Tolerances = field(default_factory=Tolerances)
     overrides: tuple[Override, ...] = ()
+    # The terms that it adds to those of `product`.
+    added_terms: tuple[str, ...] = ()
+    # They belong to a site, and a harvest adds them with `taught`.
+    lessons: tuple[Lesson, ...] = ()
+
+    def is_built_in(self, term: Term) -> bool:
+        """Whether it is one of the product's own terms, which have finders of their own."""
+        is_added = term.name in self.added_terms or self.terms.get(term.name) is not term
+        return self.base == "product" and not is_added
+
+    def for_site(self, *names: str) -> Schema:
+        """With only the overrides whose keys fit one of a site's names, for all its pages."""
+        fitting = [one for one in self.overrides if any(map(one.fits, names))]
+        fitting.sort(key=lambda one: one.site == "*")
+        if not self.overrides:
+            return self
+        fingerprint = sha256(f"{self.fingerprint}{fitting!r}".encode()).hexdigest()[:16]
+        overrides = tuple(replace(one, site="*") for one in fitting)
+        return replace(self, overrides=overrides, fingerprint=fingerprint)
+
+    def taught(self, lessons: Sequence[Lesson]) -> Schema:
+        if not lessons:
+            return self
+        fingerprint = sha256(f"{self.fingerprint}{lessons!r}".encode()).hexdigest()[:16]
+        return replace(self, lessons=tuple(lessons), fingerprint=fingerprint)
+
+    @cached_property
+    def labels_fingerprint(self) -> int:
+        """The same for schemas that know the same labels, and so see the same tree."""
+        labels = [
+            (one.name, one.type, one.synonyms, one.unlike) for _, one in _walk(self.terms, ())
+        ]
+        return hash((self.base, *labels))
 
     @cached_property
     def title(self) -> Term | None:
@@ -144,6 +202,19 @@ class Schema:
     @cached_property
     def terminology(self) -> Terminology[Term]:
         return _terminology(self.terms)
+
+    @cached_property
+    def all_labels(self) -> Terminology[Term]:
+        """Those of the nested terms too, which shape the tree as the others do."""
+        nested = {path[-1]: term for path, term in _walk(self.terms, ()) if path[1:]}
+        is_flat = self.base == "product" or not nested
+        return self.terminology if is_flat else _terminology(nested | self.terms)
+
+    @property
+    def lenient_tolerances(self) -> Tolerances:
+        """What a linked page may yet supply is not missing: `admits` judges after the join."""
+        paths = len(self.query.paths()) if self.query else 0
+        return replace(self.tolerances, diff=max(self.tolerances.diff, paths))
 
     def match(self, label: str) -> LabelMatch[Term] | None:
         """The term closest to a label as shown, and how close it is."""

@@ -3,14 +3,17 @@
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
-from extraction.records import Attribute, Record
+from extraction.records import Attribute, Record, Rival
 from extraction.schemas import CLOSE, Schema, Term
-from extraction.sdom.reading import Reading
+from extraction.sdom.candidate import Candidate
+from extraction.sdom.ranking import rank, reasons, weights_of
+from extraction.sdom.reader import tables_of
+from extraction.sdom.reading import Draft, Reading, settle, settle_all
 from extraction.vocabulary import fold
 
 # A list's entries are alike, so the first few tell the story.
 MAX_RECORDS = 3
-MAX_NEAR_MISSES = 5
+MAX_NEAR_MISSES, MAX_RIVALS = 5, 12
 MAX_QUOTE_LENGTH = 80
 # How alike a label and a synonym must be for the user to wonder why they did not match.
 NEARLY = 0.7
@@ -18,11 +21,15 @@ NEARLY = 0.7
 
 def explain_reading(reading: Reading, schema: Schema) -> Iterator[str]:
     """The explanation's lines. The reading must have been made with the `explain` option."""
-    records = reading.records
+    records = settle_all(reading)
+    add_rivals(records, reading, schema)
     if not records:
         yield f"No record: the page shows too little of a '{schema.name}'. What was seen:"
-        empty = Record(schema=schema.name, url=None, block="")
-        yield from _terms(reading.fragment or empty, schema)
+        seen = Record(schema=schema.name, url=None, block="")
+        if subject := reading.subject:
+            seen = settle(subject, subject.candidates, 0)
+            seen.rivals = list(_rivals(subject, seen, schema))
+        yield from _terms(seen, schema)
     for number, record in enumerate(records[:MAX_RECORDS], 1):
         yield f"Record {number} of {len(records)}, confidence {record.confidence:.2f}"
         if not schema.admits(record.fields):
@@ -30,6 +37,43 @@ def explain_reading(reading: Reading, schema: Schema) -> Iterator[str]:
         yield from _terms(record, schema)
     if len(records) > MAX_RECORDS:
         yield f"And {len(records) - MAX_RECORDS} more."
+
+
+def add_rivals(records: list[Record], reading: Reading, schema: Schema) -> None:
+    """Give each record the candidates that lost, with what counted most against them."""
+    for record, draft in zip(records, reading.drafts, strict=True):
+        record.rivals = list(_rivals(draft, record, schema))
+
+
+def _rivals(draft: Draft, record: Record, schema: Schema) -> Iterator[Rival]:
+    for name, candidates in draft.weighed.items():
+        tables = tables_of(schema, draft.scope, schema.terms[name])
+        ranking = rank(candidates)
+        winner = ranking.winner if name in record.fields else None
+        for value in ranking.values[winner is not None :][:MAX_RIVALS]:
+            loser = value.best
+            reason = _why_it_lost(loser, winner, tables)
+            yield Rival(term=name, text=loser.text, xpath=loser.place.xpath, reason=reason)
+
+
+def _why_it_lost(loser: Candidate, winner: Candidate | None, tables: tuple[str, ...]) -> str:
+    weight, because = weights_of(tables), reasons(tables)
+    own, other = loser.features, winner.features if winner else {}
+    costs = {
+        name: weight.get(name, 0) * (own.get(name, 0) - other.get(name, 0)) for name in own | other
+    }
+    worst = min(costs, key=costs.__getitem__, default="")
+    if costs.get(worst, 0) >= 0:
+        return "it is the later of two alike" if winner else "too little speaks for it"
+    if own.get(worst, 0) > other.get(worst, 0):
+        return because[worst]
+    # It lacks something, and what it has in its place says more than the lack.
+    lesser = [name for name in own if own[name] and not other.get(name) and weight.get(name, 0) > 0]
+    return (
+        because[lesser[0]]
+        if lesser and lesser[0] == next(iter(own))
+        else f"of the winner, {because[worst]}"
+    )
 
 
 def _terms(record: Record, schema: Schema) -> Iterator[str]:

@@ -11,8 +11,8 @@ from extraction.query.typed import ValueReader
 from extraction.records import Attribute
 from extraction.schemas import load_schema
 from extraction.schemas.labels import MAX_LABEL_LENGTH, label_key
-from extraction.sdom import listed
-from extraction.sdom.pairs import find_pairs
+from extraction.sdom.anything import NAME, read_anything
+from extraction.sdom.context import Context
 from extraction.vocabulary import fold
 
 # The stricter types first. Each must account for this share of a value's characters.
@@ -44,11 +44,11 @@ class DraftTerm:
     is_title: bool = False
 
 
-def suggest_schema(view: View) -> str:
+def suggest_schema(page: Context) -> str:
     """The text of a schema file for records like the page's."""
-    reader = ValueReader(view.prices.conventions)
+    view, reader = page.view, page.reader
     samples: defaultdict[str, list[str]] = defaultdict(list)
-    for pair in _attributes(view):
+    for pair in _attributes(page):
         if len(pair.name) <= MAX_LABEL_LENGTH and label_key(fold(pair.name)):
             samples[pair.name].append(pair.value)
     drafts: dict[str, DraftTerm] = {}
@@ -57,18 +57,18 @@ def suggest_schema(view: View) -> str:
     for kind, example in _unlabelled(view, reader):
         if all(draft.type != kind for draft in drafts.values()):
             drafts.setdefault(UNLABELLED[kind], DraftTerm(kind, example))
-    return "\n".join([HEADER, *map(_table, _with_title(view, drafts).items())])
+    return "\n".join([HEADER, *map(_table, _with_title(page, drafts).items())])
 
 
-def _attributes(view: View) -> list[Attribute]:
+def _attributes(page: Context) -> list[Attribute]:
     """The labels of the page's own content, and the headers of its tables."""
-    if view.kind == "table":
-        rows = listed.read_anything(view, load_schema("any"))
+    if page.view.kind == "table":
+        rows = read_anything(page, load_schema("any")).entries
         if found := [pair for row in rows[:MAX_SAMPLES] for pair in row.attributes]:
             return found
-    return [
-        Attribute(pair.label, pair.value) for pair in find_pairs(view.layout, view.content_lines)
-    ]
+    tree = page.own_tree(load_schema("any").terminology)
+    labels = (node for _, node in tree.walk() if node.label and node.children)
+    return [Attribute(one.label or "", " ".join(x.text for x in one.children)) for one in labels]
 
 
 def _name(label: str) -> str:
@@ -106,7 +106,7 @@ def _unlabelled(view: View, reader: ValueReader) -> Iterator[tuple[str, str]]:
                 yield kind, line.text[found.start : found.end]
 
 
-def _with_title(view: View, drafts: dict[str, DraftTerm]) -> dict[str, DraftTerm]:
+def _with_title(page: Context, drafts: dict[str, DraftTerm]) -> dict[str, DraftTerm]:
     """The title is what is labelled as a name, or a table's first words, or else the heading."""
     schemas = (load_schema("product"), load_schema("person"))
     texts = [draft for draft in drafts.values() if draft.type == "text" and draft.label]
@@ -115,11 +115,12 @@ def _with_title(view: View, drafts: dict[str, DraftTerm]) -> dict[str, DraftTerm
         for draft in texts
         if any(schema.term_for(draft.label or "") is schema.title for schema in schemas)
     ]
-    if chosen := named or (texts if view.kind == "table" else []):
+    if chosen := named or (texts if page.view.kind == "table" else []):
         chosen[0].is_title = True
         return drafts
-    entries = (entry.name for listing in view.listings for entry in listing.entries)
-    heading = next(filter(None, entries), view.subject.title if view.subject else "")
+    entries = read_anything(page, load_schema("any")).entries
+    names = (pair.value for entry in entries for pair in entry.attributes if pair.name == NAME)
+    heading = next(names, page.view.name)
     name = next(one for one in ("name", "title", "heading", "page-title") if one not in drafts)
     return {name: DraftTerm("text", heading, is_title=True), **drafts}
 

@@ -1,6 +1,12 @@
-"""Reading a whole site: its pages are joined into a subtree for each thing, and each is read."""
+"""Reading a whole site: its pages are joined into a subtree for each thing, and each is read.
 
-from extraction.doubts import Doubt
-from extraction.site.reader import SiteReader, Subtree
+`templates` groups the pages, and `votes`, `conventions` and `corrections` give the site its say on
+each (`pages`). `things`, `likeness` and `subpages` find what belongs together, `joining` makes a
+`subtree` of it, and `reader` reads those, with `categories`, `mending`, `checks` and `missed`.
+`teaching` makes a lesson of a correction, and `trees` joins a document's whole tree.
+"""
 
-__all__ = ["Doubt", "SiteReader", "Subtree"]
+from extraction.site.reader import SiteReader
+from extraction.site.subtree import Subtree
+
+__all__ = ["SiteReader", "Subtree"]

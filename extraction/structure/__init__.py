@@ -1,1 +1,6 @@
-"""The logical structure tree."""
+"""The logical structure tree: the one model of what rules what on a page.
+
+Begin with `node` and `building`. Labels are found here and nowhere else: `labels` finds them within
+a line, `pairs` across blocks, and `tables` in headers. `rooting` puts the title on top. `drawing`
+and `markdown` write a tree out.
+"""

@@ -81,6 +81,8 @@ def _read_remark(folded: str) -> Stock | None:
             if state != IN_STOCK:
                 continue
             return Stock(OUT_OF_STOCK)
+        if state == IN_STOCK and _words("soon").search(_clause(folded, found)):
+            return Stock(OUT_OF_STOCK)
         counted = _counted(folded, found) if state == IN_STOCK else None
         return counted or Stock(state)
     label = _words("stock_label").search if ":" in folded else _words("stock_label").starts
@@ -95,9 +97,12 @@ def stock_from_markup(text: str) -> str | None:
 
 def _is_conditional(folded: str, found: re.Match[str]) -> bool:
     """Only the wording's own clause counts: "Sold out. Tell me when it is back" is plain."""
+    return bool(_words("conditional").search(_clause(folded, found))) or folded.endswith("?")
+
+
+def _clause(folded: str, found: re.Match[str]) -> str:
     before = CLAUSE_BREAK.split(folded[: found.start()])[-1]
-    after = CLAUSE_BREAK.split(folded[found.end() :])[0]
-    return bool(_words("conditional").search(f"{before} {after}")) or folded.endswith("?")
+    return f"{before} {CLAUSE_BREAK.split(folded[found.end() :])[0]}"
 
 
 def _is_terse(folded: str, found: re.Match[str], concept: str) -> bool:

@@ -54,7 +54,7 @@ def read_wholly(html):
     assert page.kind in ("table", "list", "detail", "other")
     assert all(node.page == URL for _, node in page.tree.walk())
     assert all(record.url for schema in SCHEMAS for record in page.records(schema))
-    assert decode_summary(encode(summary)) == summary
+    assert encode(decode_summary(encode(summary))) == encode(summary)
 
 
 @quick

@@ -2,11 +2,11 @@
 
 from urllib.parse import urljoin
 
-from extraction.blocks.view import view_page
 from extraction.discovery.hierarchy import arrange
 from extraction.discovery.navigation import read_navigation
 from extraction.discovery.scope import Scope
 from extraction.html.parsing import parse
+from extraction.sdom.adapter import PageReader
 from extraction.values.context import Options
 from extraction.visual.building import lay_out
 
@@ -15,7 +15,7 @@ PROSE = "<p>This paragraph is long enough to be the page's own text, and says li
 
 
 def navigate(html, path="/"):
-    return read_navigation(view_page(lay_out(parse(html, urljoin(ORIGIN, path))), Options()))
+    return read_navigation(PageReader(lay_out(parse(html, urljoin(ORIGIN, path))), Options()).view)
 
 
 def short(url):

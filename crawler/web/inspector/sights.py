@@ -7,11 +7,11 @@ from typing import Any
 from crawler.fetching import Fetched
 from crawler.web.inspector.replica import copy_elements, copy_styles
 from extraction.blocks.model import View
-from extraction.blocks.view import view_page
 from extraction.discovery.navigation import read_navigation
 from extraction.html.element import Element
 from extraction.html.parsing import parse
 from extraction.page import Page
+from extraction.sdom.adapter import PageReader
 from extraction.structure.node import Node
 from extraction.values.context import Options
 from extraction.visual.building import lay_out, opens_area
@@ -27,14 +27,15 @@ class Sight:
     fates: dict[str, Json] = field(default_factory=dict)
 
     @cached_property
-    def view(self) -> View:
+    def page(self) -> Page:
         fetched = self.fetched
         document = parse(fetched.body, fetched.url, fetched.encoding, fetched.limits)
-        return view_page(lay_out(document, fetched.stylesheets), self.options)
+        layout = lay_out(document, fetched.stylesheets)
+        return Page(PageReader(layout, self.options), fetched.stylesheets)
 
-    @cached_property
-    def page(self) -> Page:
-        return Page(self.view, self.fetched.stylesheets)
+    @property
+    def view(self) -> View:
+        return self.page.view
 
     def number_of(self, xpath: str | None) -> int | None:
         """The index of the element at an XPath that the library gave."""

@@ -42,8 +42,7 @@ class Listings:
     def __init__(self, view: View) -> None:
         self._view, regions = view, view.regions
         self._survey = Survey(view.layout, view.prices)
-        title = view.subject.element if view.subject else None
-        self._landmarks = Landmarks(self._survey, regions, title)
+        self._landmarks = Landmarks(self._survey, regions, view.title)
         self._found = find_groups(self._landmarks)
         headed = (table for table in view.tables if table.has_headers)
         rows = {row.element: table for table in headed for row in table.rows}

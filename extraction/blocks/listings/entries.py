@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from extraction.blocks.listings.names import name_entries
 from extraction.blocks.listings.pieces import find_pieces, names_nothing
 from extraction.blocks.listings.price_tags import is_price_label
 from extraction.blocks.listings.selling import MAX_RUNS_READ, counts_products, speaks_of_buying
@@ -35,7 +34,7 @@ MAX_MARK_LENGTH = 30
 
 
 def describe_entries(layout: Layout, prices: Prices, entries: Sequence[Entry]) -> None:
-    """Give each entry its link, image and name."""
+    """Give each entry its link and its image."""
     links = [_links(layout, entry) for entry in entries]
     behind = backdrops(layout.document)
     images = [_images(layout, entry, behind) for entry in entries]
@@ -46,7 +45,6 @@ def describe_entries(layout: Layout, prices: Prices, entries: Sequence[Entry]) -
             entry.link, entry.anchor = layout.document.resolve(anchor.attrs["href"]), anchor
         if pictures:
             entry.image, entry.image_element = _own_picture(pictures, image_copies)
-    name_entries(layout, prices, entries)
     # A page that several differently worded entries lead to is none's own.
     names = Counter(
         link for link, _ in {(entry.link, _wording(prices, entry)) for entry in entries}

@@ -34,7 +34,7 @@ def mark_reductions(prices: Prices) -> None:
         third = shown[place + 2] if place + 2 < len(shown) else None
         if third and _are_neighbours(second, third) and _is_saving(third, low, high):
             high.role, third.role = Role.FORMER, Role.SAVING
-        elif _shows_percentage(prices, first, second, 100 - 100 * low.amount / high.amount):
+        elif shows_percentage(prices, first, second, 100 - 100 * low.amount / high.amount):
             high.role = Role.FORMER
             # What is reduced twice shows three sums.
             earlier = shown[place - 1] if place and high is first else high
@@ -78,7 +78,7 @@ def _is_saving(price: Price, low: Price, high: Price) -> bool:
     return is_worded and not is_column and price.amount == high.amount - low.amount
 
 
-def _shows_percentage(prices: Prices, first: Price, second: Price, cut: Decimal) -> bool:
+def shows_percentage(prices: Prices, first: Price, second: Price, cut: Decimal) -> bool:
     is_second_set_apart = has_letter(second.before) and not has_letter(first.before)
     if cut < MIN_PERCENTAGE or is_second_set_apart:
         return False

@@ -53,6 +53,10 @@ def _settle(price: Price, label: str, after: str, is_last: bool) -> None:
     unit = wording.unit_after(after) if after else None
     if unit or told is Role.UNIT:
         price.unit = unit.name if unit else wording.unit_before(fold(label))
+    # "That is £120 with tax" and "price for 1 piece" name no measure to compare by.
+    is_for_one = price.tax_included or wording.ends_with("piece", fold(label).rstrip(" :"))
+    if told is Role.UNIT and not price.unit and is_for_one:
+        told = Role.CURRENT
     if not price.amount:
         price.role = Role.TOTAL
     elif price.struck:

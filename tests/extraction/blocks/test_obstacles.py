@@ -2,8 +2,8 @@ import pytest
 
 from extraction.blocks.obstacles import find_obstacle
 from extraction.blocks.shells import awaits_script
-from extraction.blocks.view import view_page
 from extraction.html.parsing import parse
+from extraction.sdom.adapter import PageReader
 from extraction.values.context import Options
 from extraction.visual.building import lay_out
 from extraction.vocabulary import LANGUAGES, topic
@@ -28,7 +28,7 @@ def in_shop(content, title="Copper & Co"):
 
 
 def view(html):
-    return view_page(lay_out(parse(html, "https://shop.example/kitchen/")), Options())
+    return PageReader(lay_out(parse(html, "https://shop.example/kitchen/")), Options()).view
 
 
 def kind(html):

@@ -236,9 +236,9 @@ PAGES = {
     "university/two offices": (
         "Birch College",
         """<h1>Birch College</h1><p>Private, not-for-profit</p><h3>Main Address</h3>
-        <p>(401) 555-0110<br><a href="http://birch.example">Visit website</a></p>
+        <p>(401) 555-0110<br><a href="http://birch.example/">Visit website</a></p>
         <h3>Admission Office</h3><p>(401) 555-0120</p>""",
-        {"name": "Birch College", "phone": "(401) 555-0110", "website": "http://birch.example"}
+        {"name": "Birch College", "phone": "(401) 555-0110", "website": "http://birch.example/"}
         | {"type": "Private, not-for-profit"},
     ),
 }

@@ -246,7 +246,7 @@ def test_a_selected_price_makes_a_product_of_a_page_that_showed_none(schema):
     page = "<title>Kettle Pro</title><h1>Kettle Pro</h1><p data-cost=55.00>Boils fast.</p>"
     custom = overriding(schema, 'price.css = "p::attr(data-cost)"')
     assert fields(page, "product") == []
-    assert fields(page, custom) == [{"name": "Kettle Pro", "price": "55.00"}]
+    assert fields(page, custom) == [{"name": "Kettle Pro", "price": "55.00", "url": URL}]
     assert fields("<title>Our story</title><h1>Our story</h1><p>Long ago.</p>", custom) == []
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from extraction.sdom.product.addressed import code_in_address
+from extraction.sdom.finders.addressed import code_in_address
 from tests.support.products import fields, json_ld
 
 PRICE = "<p>£55.00</p>"

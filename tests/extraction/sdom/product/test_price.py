@@ -222,8 +222,8 @@ def test_an_explanation_names_the_sums_that_lost_and_why():
     html = page("<p><s>£70.00</s> <b>£55.00</b></p><p>Delivery: £3.95</p>", after=CARDS)
     [record] = extraction.analyze(html, URL, explain=True).records()
     reasons = {rival.text: rival.reason for rival in record.rivals if rival.term == "price"}
-    assert reasons["£70.00"] == "it is a former or list price"
-    assert reasons["£3.95"] == "it is a delivery cost or threshold"
-    assert reasons["£5.00"] == "it is in another product"
+    assert reasons["£70.00"] == "it is struck out or hidden"
+    assert reasons["£3.95"] == "it is a saving, a delivery cost, a surcharge or a total"
+    assert reasons["£5.00"] == "it stands in another product's card"
     assert "£55.00" not in reasons
     assert product("<p><s>£70.00</s> <b>£55.00</b></p>").rivals == []

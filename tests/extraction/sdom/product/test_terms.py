@@ -17,7 +17,7 @@ STOCKED = json_ld(offers={"price": "55.00", "availability": "https://schema.org/
         ("", '<input type="submit" value="Sold out" disabled>', "OutOfStock"),
         ("", "<button>Pre-order</button>", "PreOrder"),
         ("<p hidden>Sold out</p><p>In stock</p>", "", "InStock"),
-        ("", "<button>Add to basket</button>", None),
+        ("", "<button>Add to basket</button>", "InStock"),
         (STOCKED, "", "InStock"),
         (STOCKED + "<p>Sold out</p>", "", "OutOfStock"),
         (STOCKED, "<button disabled>Add to basket</button>", "OutOfStock"),
@@ -33,7 +33,8 @@ def test_a_related_product_lends_no_values():
         for n in (5, 6)
     )
     record = product(PRICE, after=f"<h2>Customers also bought</h2><ul>{related}</ul>")
-    assert record.fields.keys() == {"name", "url", "price", "currency"}
+    assert record.fields.keys() == {"name", "url", "price", "currency", "availability"}
+    assert record.fields["availability"] == "InStock"
     assert record.attributes == []
 
 

@@ -40,6 +40,7 @@ def test_every_field_has_evidence_whose_xpath_leads_to_its_text(body):
 
 def test_the_evidence_of_a_price():
     proof = product("<p>Boils fast.</p><p>Now <b>£55.00</b></p>").to_dict()["evidence"]["price"]
+    assert proof.pop("confidence") > 0.9
     assert proof == {
         "text": "£55.00",
         "label": "Now",

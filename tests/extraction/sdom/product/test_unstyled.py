@@ -85,7 +85,7 @@ def test_state_need_not_be_json(script):
 
 def test_markup_alone_does_not_sell_out_what_has_a_working_button():
     head = json_ld(offers={"price": "55.00", "availability": "OutOfStock"})
-    assert "availability" not in fields("<p>£55.00</p>", head=head)
+    assert fields("<p>£55.00</p>", head=head)["availability"] == "InStock"
     assert fields("<p>£55.00</p>", head=head, button="")["availability"] == "OutOfStock"
 
 
@@ -98,10 +98,10 @@ def test_one_size_in_stock_is_enough_when_each_is_a_product_in_the_markup():
 @pytest.mark.parametrize(
     ("remark", "availability"),
     [
-        ("<p>Sold out</p>", None),
+        ("<p>Sold out</p>", "InStock"),
         ('<p style="color: red">Sold out</p>', "OutOfStock"),
         ("<p>Availability: Sold out</p>", "OutOfStock"),
-        ('<p style="color: red">Pickup not available</p>', None),
+        ('<p style="color: red">Pickup not available</p>', "InStock"),
     ],
 )
 def test_an_unstyled_notice_beside_a_working_button_is_the_template_s(remark, availability):
@@ -168,8 +168,7 @@ def test_a_regular_price_that_is_not_reduced_is_the_price(label):
     ['<button class="btn add-to-cart">Weka</button>', '<input type="image" src="/AddToCart.gif">'],
 )
 def test_a_buy_button_is_known_by_its_name_when_its_label_is_not(button):
-    page = extraction.analyze(f"<h1>Kettle Pro</h1><p>£55.00</p>{button}<p>Steel</p>")
-    assert page.view.subject.button.tag in button
+    assert fields("<p>£55.00</p>", button=button)["availability"] == "InStock"
 
 
 @pytest.mark.parametrize(

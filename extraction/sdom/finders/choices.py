@@ -1,0 +1,140 @@
+"""The controls with which a buyer chooses a variant: list boxes, radio buttons, rows of buttons."""
+
+import re
+from dataclasses import dataclass
+
+from extraction.blocks.buttons import is_disabled
+from extraction.blocks.measures import SCRIPTED_LINKS
+from extraction.html.element import Element
+from extraction.html.urls import same_page
+from extraction.visual.areas import Run
+from extraction.visual.layout import Layout
+from extraction.vocabulary import fold, phrases
+
+MAX_LABEL_LENGTH = 30
+MAX_OPTION_LENGTH = 80
+MIN_OPTIONS = 2
+MAX_ITEM_ELEMENTS = 6
+# The chosen value and a link to a guide may stand between a label and its options.
+LABEL_RUNS = 3
+PICKED = ("aria-pressed", "aria-checked", "aria-selected")
+NAME_WORD = re.compile(r"[^\W\d_]{3,}")
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    text: str
+    element: Element
+    is_picked: bool
+    is_disabled: bool
+    sku: str | None
+    # Its own page.
+    url: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    label: str | None
+    element: Element
+    options: list[Option]
+
+
+def find_choices(layout: Layout, elements: list[Element]) -> list[Choice]:
+    """The choices among the elements, less those of quantity, currency and the like."""
+    groups: dict[object, list[Element]] = {}
+    labels = {}
+    for element in elements:
+        if element.tag == "option":
+            groups.setdefault(element.closest("select"), []).append(element)
+        elif element.tag == "input" and element.attrs.get("type", "").lower() == "radio":
+            groups.setdefault(element.attrs.get("name"), []).append(element)
+        elif element.tag == "button" or (element.tag == "li" and _is_pressable(layout, element)):
+            groups.setdefault(element.parent, []).append(element)
+        elif element.tag == "a" and (item := element.parent) and _leads_to_a_page(element):
+            is_item = item.tag == "li" and len(item.children) == 1
+            groups.setdefault((item.parent if is_item else item, "a"), []).append(element)
+        elif element.tag == "label" and "for" in element.attrs:
+            labels[element.attrs["for"]] = element
+    found = (_choice(layout, controls, labels) for controls in groups.values() if controls[1:])
+    return [choice for choice in found if choice]
+
+
+def _is_pressable(layout: Layout, item: Element) -> bool:
+    """A list's item that holds no control, but that a script makes into one."""
+    inner = layout.document.elements[item.index : min(item.end, item.index + MAX_ITEM_ELEMENTS)]
+    if any(one.tag in ("input", "button", "select", "ul") for one in inner):
+        return False
+    return any(
+        one.attrs.get("href", "x").startswith(SCRIPTED_LINKS)
+        or one.attrs.get("role") in ("radio", "option")
+        or "data-value" in one.attrs
+        for one in inner
+    )
+
+
+def _leads_to_a_page(link: Element) -> bool:
+    return not link.attrs.get("href", "#").startswith(SCRIPTED_LINKS)
+
+
+def _choice(layout: Layout, controls: list[Element], labels: dict[str, Element]) -> Choice | None:
+    options = [option for control in controls if (option := _option(layout, control, labels))]
+    if len(options) < MIN_OPTIONS:
+        return None
+    holder = controls[0].closest("select") or options[0].element.common_ancestor(
+        options[-1].element
+    )
+    name = (holder if holder.tag == "select" else controls[0]).attrs.get("name", "")
+    label = _label(layout, holder, options[0].element, labels)
+    wording = fold(" ".join([label or "", *NAME_WORD.findall(name)]))
+    counts = [option.text for option in options[:3]] == ["1", "2", "3"][: len(options)]
+    if counts or phrases("offers", "not_a_variant").search(wording):
+        return None
+    # Sizes that have a page each show the page's own among them, as filters and menus do not.
+    if controls[0].tag == "a" and not any(option.is_picked for option in options):
+        return None
+    if controls[0].tag in ("button", "li", "a") and not phrases("offers", "variant").search(
+        wording
+    ):
+        return None
+    words = NAME_WORD.findall(name)
+    known = words and phrases("offers", "variant").is_all_of(words[-1].lower())
+    return Choice(label or (words[-1].capitalize() if known else None), holder, options)
+
+
+def _option(layout: Layout, control: Element, labels: dict[str, Element]) -> Option | None:
+    attrs, shown = control.attrs, control
+    if control.tag == "input":
+        shown = labels.get(attrs.get("id", "")) or control.closest("label") or control
+    # A swatch shows a colour, and names it only to those who point at it.
+    text = layout.text(shown) or shown.attrs.get("title") or attrs.get("aria-label", "")
+    is_prompt = control.tag == "option" and (
+        attrs.get("value") == "" or phrases("offers", "choose").starts(fold(text).lstrip("-– "))
+    )
+    if is_prompt or len(text) > MAX_OPTION_LENGTH or not any(map(str.isalnum, text)):
+        return None
+    is_picked = "selected" in attrs or "checked" in attrs or "true" in map(attrs.get, PICKED)
+    url = layout.document.resolve(attrs["href"]) if control.tag == "a" else None
+    is_picked = is_picked or same_page(url, layout.document.url)
+    return Option(text, shown, is_picked, is_disabled(control), attrs.get("data-sku"), url)
+
+
+def _label(
+    layout: Layout, holder: Element, first: Element, labels: dict[str, Element]
+) -> str | None:
+    """The control's own label, or else the one just before its first option."""
+    own = labels.get(holder.attrs.get("id", ""))
+    text = layout.text(own) if own else holder.attrs.get("aria-label")
+    if not text:
+        place = layout.run_starts[(holder if holder.tag == "select" else first).index]
+        before = layout.runs[max(place - LABEL_RUNS, 0) : place]
+        text = next((run.text for run in reversed(before) if _reads_as_label(run)), "")
+    text = re.split("[:：]", text)[0].strip(" *")
+    return text if 0 < len(text) <= MAX_LABEL_LENGTH else None
+
+
+def _reads_as_label(run: Run) -> bool:
+    folded = fold(run.text)
+    is_known = any(
+        phrases("offers", kind).is_all_of(folded) for kind in ("variant", "not_a_variant")
+    )
+    return is_known or ":" in folded or run.element.tag in ("label", "legend", "th", "dt")

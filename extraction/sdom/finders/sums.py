@@ -1,0 +1,423 @@
+"""The page's sums of money as candidates: for the price, and for those that stand beside it."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from math import log2
+from typing import Any
+
+from extraction.blocks.class_names import is_named
+from extraction.blocks.measures import SCRIPTED_LINKS
+from extraction.blocks.prices import Price, Role
+from extraction.blocks.prices.reductions import shows_percentage
+from extraction.blocks.prices.sales import (
+    LABELLED_PAIR_RUNS,
+    differ_by_tax,
+    is_sold_by_measure,
+    is_undercut,
+    neighbours,
+    plain_partner,
+)
+from extraction.blocks.prices.wording import states_tax
+from extraction.html.element import Element
+from extraction.schemas import Term
+from extraction.sdom.candidate import Candidate, Features, Sign, key_of
+from extraction.sdom.finders.stated import as_candidate
+from extraction.sdom.scope import PAGE, Scope
+from extraction.values.money import format_amount
+from extraction.vocabulary import fold, phrases
+
+ROLE_FEATURES = {
+    Role.CURRENT: "plain_price",
+    Role.NET: "before_tax",
+    Role.UNIT: "by_measure",
+    Role.UNSIGNED: "no_sign",
+    Role.FORMER: "called_former",
+    Role.RESTRICTED: "for_some_buyers",
+    Role.INSTALMENT: "instalment",
+    Role.MENTION: "in_a_sentence",
+}
+# Only so many sums on each side of the title are weighed.
+MAX_BEFORE, MAX_AFTER = 8, 40
+# A sale's two sums stand within this many runs of each other, and a price's companions too.
+SALE_RUNS, COMPANION_RUNS = 8, 14
+NEAR_BUTTON_LINES, FIRST_OFFER_LINES = 12, 50
+# Beyond a label and a remark, this many characters on its line make a sum part of a message.
+WORDY = 40
+# The box that holds one sum and what it is for has at most this many lines.
+MAX_BOX_LINES = 4
+# A sum under this share of the stated price is that of something else.
+STRAY_SHARE = Decimal("0.25")
+MAX_REMARK_LENGTH = 80
+# A price this likely may yet win, so what goes with it is looked for.
+POSSIBLE = 0.05
+
+
+def find_sums(scope: Scope, term: Term) -> list[Candidate]:
+    """That a hidden or struck sum is not the price is a rule; all else is weighed."""
+    sums = _weighed(scope)
+    stated = _stated_amounts(scope)
+    first = next((price for price in sums if _is_first_offer(scope, price)), None)
+    sizes = [price.figure.style.size for price in sums]
+    largest = max(sizes, default=0) if len(set(sizes)) > 1 else None
+    is_on_request = scope.kind == PAGE and _is_on_request(scope)
+    found = []
+    for price in sums:
+        if term.unlike and not scope.schema.is_built_in(term) and _is_ruled_out(scope, term, price):
+            continue
+        features = {**_look(scope, price), **_pairing(scope, price), **_condition(scope, price)}
+        features["first_offer"] = price is first
+        features["largest_sum"] = price.figure.style.size == largest
+        if scope.kind == PAGE:
+            features |= _place(scope, price)
+            features["price_is_on_request"] = is_on_request
+        if stated:
+            features["stated_too"] = price.amount in stated
+            features["against_markup"] = price.amount not in stated
+            features["stated_but_undercut"] = price.amount in stated and _is_undercut(scope, price)
+            features["fraction_of_stated"] = price.amount < min(stated) * STRAY_SHARE
+        found.append(_as_candidate(scope, term, price, features))
+    if scope.page.view.options.explain:
+        never = (one for one in scope.sums[:MAX_AFTER] if one.struck or one.hidden)
+        found += [
+            _as_candidate(scope, term, one, {"struck_or_hidden": 1})
+            for one in never
+            if one not in sums
+        ]
+    if term.name == "price":
+        found += _stated_prices(scope, found, is_on_request)
+    return found
+
+
+def _weighed(scope: Scope) -> list[Price]:
+    lines, line = scope.page.lines, scope.title_line if scope.kind == PAGE else None
+    depth = lines[line].hidden if line is not None else 0
+    sums = [one for one in scope.sums if _is_shown(one, depth) and not one.struck]
+    if line is None or scope.schema.base != "product":
+        return sums[: MAX_AFTER + MAX_BEFORE]
+    before = [price for price in sums if price.line.index < line]
+    return before[-MAX_BEFORE:] + sums[len(before) : len(before) + MAX_AFTER]
+
+
+def _is_shown(price: Price, depth: int) -> bool:
+    """A closed list box shows its chosen option."""
+    hidden = price.runs[0].style.hidden
+    if hidden == depth + 1 and (option := price.runs[0].element.closest("option")):
+        return _is_chosen(option)
+    return hidden <= depth
+
+
+def _as_candidate(scope: Scope, term: Term, price: Price, features: Features) -> Candidate:
+    amount = format_amount(price.amount)
+    extras: dict[str, Any] = {"currency": price.currency}
+    if term.name == "price":
+        extras |= {"unit": price.unit, "tax_included": price.tax_included}
+        extras["price_max"] = price.high and format_amount(price.high)
+    elif scope.schema.is_built_in(term):
+        extras = {}
+    value = [amount] if term.repeated else amount
+    found = Candidate(term.name, value, price.text, price.element, features, price.line.index)
+    found.label, found.source = price.label, price
+    if "currency" in extras and price.basis is not None:
+        found.sign = Sign(price.basis.sureness, price.possible)
+    terms = scope.schema.terms
+    found.extras = {name: one for name, one in extras.items() if one is not None and name in terms}
+    return found
+
+
+def _is_ruled_out(scope: Scope, term: Term, price: Price) -> bool:
+    """What a sum is said to be, in its own line or by the label above it."""
+    labels = [node.label for node in scope.tree.above(price.line.index)[:1] if node.label]
+    return bool(term.false_friends.search(fold(price.label or price.before or " ".join(labels))))
+
+
+def _stated_amounts(scope: Scope) -> set[Decimal]:
+    prices = (product.terms.get("price") for product in scope.stated)
+    amounts = {Decimal(price.value) for price in prices if price}
+    for product in scope.stated:
+        varied = (variant.terms.get("price") for variant in product.variants)
+        amounts.update(Decimal(price.value) for price in varied if price)
+    return amounts
+
+
+def _stated_prices(scope: Scope, shown: list[Candidate], is_on_request: bool) -> list[Candidate]:
+    written = {key_of(format_amount(price.amount)): price for price in reversed(scope.sums)}
+    has_own = any(
+        one.features.get("first_offer") or one.features.get("labelled_a_price") for one in shown
+    )
+    found = []
+    for product in scope.stated:
+        if stated := product.terms.get("price"):
+            one = as_candidate(scope, "price", stated, product)
+            for name in ("currency", "price_max", "tax_included"):
+                if name in product.terms:
+                    one.extras[name] = product.terms[name].value
+            same = written.get(one.key)
+            one.features["in_the_text_too"] = same is not None
+            one.features["stated_but_struck"] = same is not None and same.struck
+            one.features["stated_but_undercut"] = same is not None and _is_undercut(scope, same)
+            one.features["another_is_shown"] = has_own and (same is None or same.hidden)
+            one.features["price_is_on_request"] = is_on_request
+            found.append(one)
+    return found
+
+
+def _is_undercut(scope: Scope, price: Price) -> bool:
+    """Markup often keeps the former price. The lower of two may also be a net price or a saving."""
+    other = plain_partner(scope.page.view.prices, price)
+    return (
+        other is not None
+        and price.amount / 2 <= other.amount < price.amount
+        and not differ_by_tax(other, price)
+    )
+
+
+def _role(scope: Scope, price: Price) -> Role:
+    return Role.CURRENT if is_sold_by_measure(scope.page.view.prices, price) else price.role
+
+
+def _is_first_offer(scope: Scope, price: Price) -> bool:
+    """Of several offers, the price is that of the one shown first."""
+    if _role(scope, price) is not Role.CURRENT or price.stray_length > WORDY / 2:
+        return False
+    if scope.kind != PAGE:
+        return price.text not in scope.name
+    distance = scope.page.distance(scope.title_line or 0, price.line.index)
+    is_own = scope.page.view.regions.is_content(price.element) and not scope.is_foreign(
+        price.element
+    )
+    return 0 <= distance <= FIRST_OFFER_LINES and is_own
+
+
+def _is_on_request(scope: Scope) -> bool:
+    line, words = scope.title_line or 0, phrases("prices", "on_request")
+    return any(
+        not one.hidden and words.search(one.folded) and not scope.is_foreign(one.element)
+        for one in scope.page.lines[line : line + NEAR_BUTTON_LINES]
+    )
+
+
+def _look(scope: Scope, price: Price) -> Features:
+    """A shop makes its price easy to find: large, bold, labelled, and on a line of its own."""
+    style, usual = price.figure.style, scope.page.layout.default
+    growth = style.size / usual.size - 1 if usual.size else 0
+    # In "Gift voucher £20" the name only looks like a label.
+    is_named_so = scope.kind != PAGE and bool(price.label) and str(price.label) in scope.name
+    role = Role.MENTION if is_named_so and price.amount else _role(scope, price)
+    return {
+        ROLE_FEATURES.get(role, "never_a_price"): 1,
+        "large": min(max(growth, 0), 1),
+        "small": growth < 0,
+        "bold": style.bold,
+        "coloured": style.color != usual.color,
+        "labelled_a_price": price.role is Role.CURRENT and price.label is not None,
+        "class_named": is_named(price.element, phrases("prices", "price_class"), 2),
+        "class_named_current": is_named(price.element, phrases("prices", "current_class"), 1),
+        "among_words": min(price.stray_length / WORDY, 1),
+        "after_other_words": price.is_of_something_else,
+        "in_the_name": price.text in scope.name,
+    }
+
+
+def _is_named_former(price: Price) -> bool:
+    """Where the stylesheet that would strike a sum out is missing, its class name may tell."""
+    return is_named(price.element, phrases("prices", "former_class"), 1)
+
+
+def _beside(scope: Scope, price: Price, reach: int) -> list[Price]:
+    near = neighbours(scope.page.view.prices, price, reach)
+    return near if scope.kind == PAGE else [one for one in near if one in scope.sums]
+
+
+def _pairing(scope: Scope, price: Price) -> Features:
+    """Two sums side by side are a sale, or a price with tax and without."""
+    prices = scope.page.view.prices
+    if not (near := _beside(scope, price, LABELLED_PAIR_RUNS)):
+        return {}
+    partner = plain_partner(prices, price)
+    features: Features = {
+        "class_named_former": _is_named_former(price) and is_undercut(prices, price, SALE_RUNS),
+        "beside_a_former_price": price.role is Role.CURRENT
+        and any(one.role is Role.FORMER and one.amount > price.amount for one in near[:2]),
+        "gross_beside_net": any(_is_gross_of(one, price) for one in near),
+        "net_beside_gross": any(_is_gross_of(price, one) for one in near),
+    }
+    if (
+        partner in near
+        and partner
+        and not (partner.is_of_something_else and partner.amount < price.amount)
+    ):
+        low, high = sorted((price, partner), key=lambda one: one.amount)
+        looks = [(one.figure.style.size, one.figure.style.bold) for one in (low, high)]
+        side = "lower" if price is low else "higher"
+        features[f"{side}_of_a_pair"] = 1
+        features["stands_out_in_its_pair"] = looks[price is high] > looks[price is low]
+        features["partner_of_something_else"] = partner.is_of_something_else
+        features["far_below_its_partner"] = price is low and 2 * low.amount < high.amount
+    return features
+
+
+def _is_gross_of(net: Price, gross: Price) -> bool:
+    """What one pays includes the tax, however large a trade shop prints the price without it."""
+    if gross.role is not Role.CURRENT or net.tax_included or not differ_by_tax(net, gross):
+        return False
+    if net.role is Role.NET:
+        return gross.tax_included is not False
+    # A remark on tax after two sums may be about both; one in brackets or in front is not.
+    is_its_own = bool(gross.label) or gross.before.endswith("(")
+    return net.role is Role.CURRENT and bool(gross.tax_included) and is_its_own
+
+
+def _condition(scope: Scope, price: Price) -> Features:
+    """The box that holds this sum alone says whose it is, such as a member's or an option's."""
+    page, box = scope.page, price.element
+    while (
+        (outer := box.parent)
+        and page.view.prices.count(outer) == 1
+        and page.size(outer) <= MAX_BOX_LINES
+        and (scope.title is None or scope.title.place not in outer)
+    ):
+        box = outer
+    control = _option_in(scope, box)
+    is_chosen = control is not None and _is_chosen(control)
+    words = fold(page.layout.text(box)) if page.view.prices.count(box) == 1 else fold(price.before)
+    condition = phrases("prices", "condition").search(words)
+    is_lifted = bool(condition and phrases("prices", "without").search(words[: condition.start()]))
+    return {
+        "under_a_condition": bool(condition) and not is_lifted,
+        "chosen_option": is_chosen,
+        "unchosen_option": control is not None and not is_chosen,
+    }
+
+
+def _option_in(scope: Scope, box: Element) -> Element | None:
+    if option := box.closest("option") or scope.page.document.first("option", box):
+        return option if scope.page.view.prices.count(option) else None
+    inputs = scope.page.document.all("input", box)
+    return next((one for one in inputs if one.attrs.get("type") in ("radio", "checkbox")), None)
+
+
+def _is_chosen(control: Element) -> bool:
+    """A closed list box shows its first option, unless another is selected."""
+    if "checked" in control.attrs or "selected" in control.attrs:
+        return control.attrs.get("type") != "checkbox"
+    siblings = control.parent.children if control.parent and control.tag == "option" else []
+    return siblings[:1] == [control] and not any("selected" in one.attrs for one in siblings)
+
+
+def _place(scope: Scope, price: Price) -> Features:
+    """The price stands by the button, in one box with it and the title."""
+    page, element, link = scope.page, price.element, price.figure.link
+    to_button = NEAR_BUTTON_LINES
+    if scope.button:
+        to_button = abs(page.distance(price.line.index, scope.button.line.index))
+    return {
+        "apart_from_title": log2(1 + page.size(element.common_ancestor(scope.title_element))),
+        "near_the_button": max(0, 1 - to_button / NEAR_BUTTON_LINES),
+        "has_a_button": scope.button is not None,
+        "in_a_link": link is not None and not link.attrs["href"].startswith(SCRIPTED_LINKS),
+    }
+
+
+def find_companions(scope: Scope) -> Iterator[Candidate]:
+    """The former price, the net price and the remark on tax of each price that may win."""
+    terms = scope.schema.terms
+    for value in scope.rankings["price"].values:
+        if value.probability < POSSIBLE:
+            break
+        best = value.best
+        same = [one for one in scope.candidates["price"] if one.key == best.key and one.score > 0]
+        shown = [one.source for one in same if isinstance(one.source, Price)]
+        found = list(_stated_former(scope, best))
+        for price in ([best.source] if isinstance(best.source, Price) else shown)[:1]:
+            for other in _beside(scope, price, COMPANION_RUNS):
+                found += _as_companion(scope, price, other, terms)
+        for one in found:
+            one.basis = ("price", best.key)
+            yield one
+    winner = scope.winner("price")
+    if winner and "tax_included" not in winner.extras and scope.kind == PAGE:
+        yield from _tax_remarks(scope)
+
+
+def _as_companion(
+    scope: Scope, price: Price, other: Price, terms: dict[str, Term]
+) -> Iterator[Candidate]:
+    apart = max(
+        price.runs[0].index - other.runs[-1].index, other.runs[0].index - price.runs[-1].index
+    )
+    if other.amount > price.amount:
+        stated = (product.terms.get("regular_price") for product in scope.stated)
+        features: Features = {
+            "struck": other.struck,
+            "called_former": other.role is Role.FORMER,
+            "class_named_former": _is_named_former(other),
+            "other_half_of_a_pair": plain_partner(scope.page.view.prices, price) is other,
+            "differs_by_the_saving": other.role is Role.CURRENT
+            and _shows_the_saving(scope, price, other),
+            "has_another_role": other.role not in (Role.CURRENT, Role.FORMER),
+            "after_other_words": other.is_of_something_else,
+            "taxed_twin": _is_gross_of(price, other) or other.tax_included != price.tax_included,
+            "many_times_the_price": other.amount > 5 * price.amount,
+            "stated_too": any(one and Decimal(one.value) == other.amount for one in stated),
+            "runs_apart": log2(max(apart, 1)),
+            "in_the_name": other.text in scope.name,
+            "nearer_another_price": _is_anothers(scope, price, other),
+            "highest_former": other.role is Role.FORMER
+            and not any(
+                one.role is Role.FORMER and one.amount > other.amount
+                for one in _beside(scope, other, SALE_RUNS)
+            ),
+        }
+        yield _as_candidate(scope, terms["regular_price"], other, features)
+    elif price.role is not Role.NET and differ_by_tax(other, price):
+        is_silent = other.role is Role.CURRENT and other.tax_included is None
+        features = {
+            "before_tax": other.role is Role.NET,
+            "beside_a_taxed_price": is_silent and price.tax_included is True,
+            "runs_apart": log2(max(apart, 1)),
+        }
+        found = _as_candidate(scope, terms["net_price"], other, features)
+        found.extras = {"tax_included": True}
+        yield found
+
+
+def _is_anothers(scope: Scope, price: Price, former: Price) -> bool:
+    """Whether a lower price stands in a smaller box with it than this one does."""
+    box = former.element.common_ancestor(price.element)
+    return any(
+        one.role is Role.CURRENT
+        and price.amount != one.amount < former.amount
+        and price.element not in former.element.common_ancestor(one.element)
+        and one.element in box
+        for one in _beside(scope, former, SALE_RUNS)
+    )
+
+
+def _shows_the_saving(scope: Scope, price: Price, former: Price) -> bool:
+    prices, saved = scope.page.view.prices, former.amount - price.amount
+    if any(
+        one.amount == saved and one.role is Role.SAVING
+        for one in _beside(scope, price, COMPANION_RUNS)
+    ):
+        return True
+    first, second = sorted((price, former), key=lambda one: one.runs[0].index)
+    return shows_percentage(prices, first, second, 100 * saved / former.amount)
+
+
+def _stated_former(scope: Scope, price: Candidate) -> Iterator[Candidate]:
+    for product in scope.stated:
+        asked, former = product.terms.get("price"), product.terms.get("regular_price")
+        if asked and former and key_of(asked.value) == price.key:
+            yield as_candidate(scope, "regular_price", former, product)
+
+
+def _tax_remarks(scope: Scope) -> Iterator[Candidate]:
+    """A line such as "Prices include VAT". With a colon it is a specification: "Netto: 2 kg"."""
+    for line in scope.near:
+        if len(line.text) > MAX_REMARK_LENGTH or ":" in line.folded or line.hidden:
+            continue
+        said = states_tax(line.folded)
+        if said is not None and not scope.page.view.prices.among(line.runs):
+            yield Candidate(
+                "tax_included", said, line.text, line.element, {"remark": 1}, line.index
+            )

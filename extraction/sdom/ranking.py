@@ -1,0 +1,114 @@
+"""The one ranker: a term's candidates and "none" compete in a softmax over weighted features."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from functools import cache
+from importlib.resources import files
+from math import exp, log
+from typing import NamedTuple
+
+from extraction.sdom.candidate import Candidate, Features
+
+# By table and feature.
+Weights = dict[str, dict[str, float]]
+
+WEIGHTS_FILE = files("extraction.sdom").joinpath("weights.toml")
+REASON = re.compile(r"^(\w+) = .*?# (.*)$", re.MULTILINE)
+# Beyond this a score is certain, and its exponential still is a number.
+MAX_SCORE = 200.0
+
+
+class Value(NamedTuple):
+    """Equal candidates, with their pooled score. `best` is the one that stands for them."""
+
+    best: Candidate
+    score: float
+    probability: float
+
+
+class Ranking(NamedTuple):
+    """A term's values, the likeliest first, and the probability that it has none."""
+
+    values: list[Value]
+    none: float
+
+    @property
+    def winner(self) -> Candidate | None:
+        return self.values[0].best if self.values and self.values[0].score > 0 else None
+
+    @property
+    def confidence(self) -> float:
+        """The probability of the winner, or else that of there being none."""
+        return self.values[0].probability if self.winner else self.none
+
+
+NOTHING = Ranking([], 1.0)
+
+
+@cache
+def weights() -> Weights:
+    """The fitted weights. The file has each after its hand-set start."""
+    tables = tomllib.loads(WEIGHTS_FILE.read_text("utf-8"))
+    return {
+        name: {feature: float(pair[-1]) for feature, pair in table.items()}
+        for name, table in tables.items()
+    }
+
+
+@cache
+def weights_of(tables: tuple[str, ...]) -> Mapping[str, float]:
+    """Each feature's weight in the first of the tables that has one."""
+    found: dict[str, float] = {}
+    for name in reversed(tables):
+        found |= weights().get(name, {})
+    return found
+
+
+def reasons(tables: tuple[str, ...]) -> dict[str, str]:
+    """What each feature says in words: the comment on its line."""
+    by_table: dict[str, dict[str, str]] = {}
+    for part in WEIGHTS_FILE.read_text("utf-8").split("\n[")[1:]:
+        by_table[part.partition("]")[0]] = dict(REASON.findall(part))
+    return {
+        name: why for table in reversed(tables) for name, why in by_table.get(table, {}).items()
+    }
+
+
+def score(candidates: Iterable[Candidate], tables: tuple[str, ...]) -> None:
+    weight = weights_of(tables)
+    for candidate in candidates:
+        total = weight["base"]
+        for name, amount in candidate.features.items():
+            if amount:
+                total += weight.get(name, 0.0) * amount
+        candidate.score = total
+
+
+def gain(features: Features, tables: tuple[str, ...]) -> float:
+    """What further features add to a score."""
+    weight = weights_of(tables)
+    return sum(weight[name] * amount for name, amount in features.items() if amount)
+
+
+def rank(candidates: Iterable[Candidate]) -> Ranking:
+    """Equal values pool their probability. "None" scores zero, and of equals the first wins."""
+    pools: dict[object, list[Candidate]] = {}
+    for candidate in candidates:
+        pools.setdefault((candidate.key, candidate.basis), []).append(candidate)
+    if not pools:
+        return NOTHING
+    masses = []
+    for pool in pools.values():
+        mass = 0.0
+        for candidate in pool:
+            mass += exp(max(min(candidate.score, MAX_SCORE), -MAX_SCORE))
+        masses.append((mass, max(pool, key=_as_evidence) if pool[1:] else pool[0]))
+    total = 1 + sum(mass for mass, _ in masses)
+    masses.sort(key=lambda pooled: -pooled[0])
+    return Ranking([Value(best, log(mass), mass / total) for mass, best in masses], 1 / total)
+
+
+def _as_evidence(candidate: Candidate) -> tuple[bool, bool, float]:
+    """What a reader can see is better evidence than markup, if it would do on its own."""
+    return candidate.is_users, candidate.method != "markup" and candidate.score > 0, candidate.score

@@ -1,0 +1,51 @@
+"""A thing's categories, by the site's own navigation: the listings that show it."""
+
+from extraction.discovery.model import Relation
+from extraction.discovery.refinements import cuts_across
+from extraction.records import Evidence, Record
+from extraction.sdom.candidate import Candidate
+from extraction.sdom.ranking import gain
+from extraction.site.pages import Site
+from extraction.site.subtree import TABLES, Part, Subtree
+from extraction.site.things import Thing
+
+TITLE_ELEMENT = "/html/head/title"
+
+
+def shelves_of(site: Site, thing: Thing, home: list[str]) -> list[Candidate]:
+    """The nearest first: the deepest in its home branch."""
+    if "categories" not in site.schema.terms:
+        return []
+    paths = {mention.page: site.placements[mention.page].path for mention in thing.mentions}
+    pages = [page for page, path in paths.items() if path and path[-1] and not cuts_across(page)]
+    pages.sort(key=lambda page: (list(paths[page][: len(home)]) != home, -len(paths[page])))
+    shelves = [Candidate("category", paths[page][-1], paths[page][-1]) for page in pages]
+    if pages:
+        _place_title(site, pages[0], shelves[0])
+    return shelves
+
+
+def _place_title(site: Site, page: str, shelf: Candidate) -> None:
+    """A listing is named by its first page."""
+    while (place := site.placements[page]).relation is not Relation.DOWN and place.parent:
+        page = place.parent
+    navigation = site.load(page).navigation
+    shelf.text, shelf.page = navigation.title, page
+    shelf.xpath = navigation.title_xpath or TITLE_ELEMENT
+    shelf.score = gain({"lists_it": 1}, TABLES)
+
+
+def add_categories(subtree: Subtree, record: Record) -> None:
+    names = {shelf.value for shelf in subtree.shelves}
+    # A table may group its rows under headings of its own.
+    groups = (draft.best("category") for part, draft in subtree.parts if part is Part.ENTRY)
+    names.update(group.value for group in groups if group)
+    if subtree.shelves:
+        nearest = subtree.shelves[0]
+        proof = Evidence(text=nearest.text, page=nearest.page, xpath=nearest.xpath, method="visual")
+        record.evidence["categories"] = proof
+    elif "category" in record.fields and "categories" not in record.fields:
+        names.add(record.fields["category"])
+        record.evidence["categories"] = record.evidence["category"]
+    if names:
+        record.fields["categories"] = sorted(names)

@@ -1,0 +1,134 @@
+"""Making each thing's subtree, from its entries, its own page and that page's sub-pages."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from extraction.html.urls import address
+from extraction.records import Record
+from extraction.sdom.ranking import rank
+from extraction.sdom.reading import Draft
+from extraction.site.categories import shelves_of
+from extraction.site.pages import Site
+from extraction.site.subpages import Beneath, SubPages
+from extraction.site.subtree import Part, Subtree
+from extraction.site.templates import template_name
+from extraction.site.things import Thing, face_of, find_things
+
+# A thing that is on every page would otherwise be joined with thousands of entries.
+ENTRIES_JOINED = 5
+TERMS_OF_A_TILE = frozenset({"url", "image", "description", "category", "availability"})
+
+
+class Joiner:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self.things = find_things(site)
+        self._sub_pages = SubPages(site, self.things)
+        self._with_pages = sum(bool(thing.pages) for thing in self.things)
+
+    def subtrees(self, things: list[Thing]) -> Iterator[Subtree]:
+        site = self._site
+        claimed: set[str] = set()
+        for thing in things:
+            if self._is_tile(thing) if thing.mentions else claimed.intersection(thing.pages):
+                continue
+            beneath = Beneath()
+            if thing.pages:
+                beneath = self._sub_pages.beneath(thing.pages[0], face_of(site, thing))
+            parts = list(_parts(site, thing, beneath))
+            if any(None in draft.denied for part, draft in parts if part is Part.PAGE):
+                continue
+            subtree = Subtree(
+                parts, _sureness(site, thing), _frame(site, thing, beneath, parts[0][1])
+            )
+            subtree.shelves = shelves_of(site, thing, subtree.frame.path)
+            for link, page in _variant_pages(site, subtree):
+                if detail := site.detail(page):
+                    subtree.variant_pages[link] = detail
+                    subtree.frame.pages.append(page)
+                    claimed.add(page)
+            claimed.update(beneath.pages)
+            yield subtree
+
+    def _is_tile(self, thing: Thing) -> bool:
+        """An entry that leads to a category, or away from a shop whose goods have pages."""
+        site, (listing, place) = self._site, thing.mentions[0]
+        if thing.pages:
+            return _leads_to_listing(site, site.entries(listing)[place], thing.pages[0])
+        leads_away = any(address(link).host != address(listing).host for link in thing.unread)
+        return leads_away and 2 * self._with_pages > len(self.things)
+
+
+def _leads_to_listing(site: Site, entry: Record, page: str) -> bool:
+    """A category's tile may look like a product's, even with its "from" price."""
+    listed = site.entries(page)
+    if not any(one.url != page for one in listed) and len(listed) < 2:
+        return False
+    if site.name_of(entry) in map(site.name_of, listed):
+        return False
+    if (price := _price(site, entry)) is None:
+        title = site.schema.title
+        return entry.fields.keys() <= {*TERMS_OF_A_TILE, title and title.name}
+    return price == min(filter(None, (_price(site, one) for one in listed)), default=None)
+
+
+def _price(site: Site, record: Record) -> Decimal | None:
+    """A custom schema may have a `price` that is no single sum."""
+    term, value = site.schema.terms.get("price"), record.fields.get("price")
+    return Decimal(value) if term and term.type == "money" and isinstance(value, str) else None
+
+
+def _parts(site: Site, thing: Thing, beneath: Beneath) -> Iterator[tuple[Part, Draft]]:
+    entries = [site.reading(page).drafts[place] for page, place in thing.mentions[:ENTRIES_JOINED]]
+    lesser = []
+    for page in dict.fromkeys((*thing.pages, *beneath.frames, *beneath.pages)):
+        reading = site.reading(page)
+        if reading.subject is None:
+            continue
+        is_own = page in thing.pages or page in beneath.frames
+        if is_own and ((reading.kind and not reading.listed) or None in reading.subject.denied):
+            yield Part.PAGE, reading.subject
+        elif not (is_own and reading.listed and site.schema.base == "product"):
+            lesser.append(reading.subject)
+    yield from ((Part.OFFER, entry) for entry in entries)
+    yield from ((Part.SUB_PAGE, draft) for draft in lesser)
+    yield from ((Part.ENTRY, entry) for entry in entries)
+
+
+def _sureness(site: Site, thing: Thing) -> float:
+    """Its page and its listing are two witnesses that there is such a thing."""
+    pages = [page for page in thing.pages[:1] if site.detail(page)]
+    doubt = 1.0
+    for page in (*pages, *(mention.page for mention in thing.mentions[:1])):
+        doubt *= 1 - rank(site.reading(page).kinds).confidence
+    return 1 - doubt
+
+
+def _frame(site: Site, thing: Thing, beneath: Beneath, face: Draft) -> Record:
+    listings = list(dict.fromkeys(mention.page for mention in thing.mentions))
+    own = [*thing.pages, *thing.unread]
+    frame = Record(schema=face.schema, url=face.url, block=face.block, path=list(face.path))
+    if own or site.schema.terms:
+        frame.url = (own or listings)[0]
+    if own:
+        frame.fields["url"] = own[0]
+    frame.unread = [*thing.unread, *beneath.unread]
+    frame.pages = [*own, *beneath.pages, *beneath.unread, *listings]
+    placed = next((page for page in thing.pages if page in site.placements), None)
+    place = site.placements[placed or listings[0]]
+    frame.document = place.document
+    if placed is None:
+        frame.path = list(place.path)
+    elif place.parent is not None:
+        frame.path = list(site.placements[place.parent].path)
+    template = site.templates.of(face.page or "") if face.shape else None
+    title = face.best(face.title or "")
+    frame.template = template.name if template else template_name(title.slot if title else "")
+    return frame
+
+
+def _variant_pages(site: Site, subtree: Subtree) -> Iterator[tuple[str, str]]:
+    variants = subtree.face.best("variants") if site.schema.base == "product" else None
+    for variant in variants.value if variants else ():
+        if "price" not in variant and "url" in variant and (page := site.resolve(variant["url"])):
+            yield variant["url"], page

@@ -1,0 +1,78 @@
+"""Signs that a harvest has missed products: a listing's own count, and addresses like theirs."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from urllib.parse import parse_qsl, urlsplit
+
+from extraction.discovery.model import Relation
+from extraction.doubts import Doubt
+from extraction.site.checks import MAX_EXAMPLES, MIN_RECORDS
+from extraction.site.pages import Site
+from extraction.site.things import Thing
+
+# A listing may count a few that it does not show.
+FOUND_SHARE = 0.9
+# Addresses of one form are the products' when this share of the pages that have it are.
+PRODUCT_SHARE = 0.9
+DIGITS = re.compile(r"\d+")
+
+
+def short_listings(site: Site, things: list[Thing]) -> Iterator[Doubt]:
+    """A listing says "37 items", and fewer were found on all its pages."""
+    found = Counter(
+        first
+        for thing in things
+        for first in {_first_page(site, one.page) for one in thing.mentions}
+    )
+    lacking = {}
+    for page, count in found.items():
+        promised = site.reading(page).promised or 0
+        if count < FOUND_SHARE * promised:
+            lacking[page] = promised - count
+    if (count := sum(lacking.values())) >= MIN_RECORDS:
+        yield Doubt(
+            kind="missed_products",
+            message=f"Listings count {count} more products than were found on their pages.",
+            count=count,
+            examples=sorted(lacking, key=lambda page: (-lacking[page], page))[:MAX_EXAMPLES],
+            advice="Try `-a sitemap=true`, or `-a render=auto` if a script loads the rest.",
+        )
+
+
+def _first_page(site: Site, page: str) -> str:
+    while (place := site.placements[page]).relation is Relation.NEXT and place.parent:
+        page = place.parent
+    return page
+
+
+def like_products(site: Site, things: list[Thing], left: Iterable[str]) -> list[str]:
+    """Those of the addresses that were left whose form is that of the products' pages."""
+    own = Counter(_form(page) for thing in things for page in thing.pages)
+    placed = Counter(map(_form, site.placements))
+    forms = {
+        form
+        for form, count in own.items()
+        if count >= max(MIN_RECORDS, PRODUCT_SHARE * placed[form])
+    }
+    return sorted({url for url in left if _form(url) in forms}) if forms else []
+
+
+def left_products(urls: list[str], found: int) -> Iterator[Doubt]:
+    if len(urls) >= max(MIN_RECORDS, (1 - FOUND_SHARE) * found):
+        yield Doubt(
+            kind="missed_products",
+            message=f"{len(urls)} addresses like the products' were named and not read.",
+            count=len(urls),
+            examples=urls[:MAX_EXAMPLES],
+            advice="Try `-a scope=site`, `-a sitemap=true` or a larger `-a max_pages`.",
+        )
+
+
+def _form(url: str) -> tuple[object, ...]:
+    """Its host, its first folder, its depth, its file's ending and the names of its parameters."""
+    parts = urlsplit(url)
+    *folders, leaf = parts.path.removesuffix("index.html").strip("/").split("/")
+    names = sorted(name for name, _ in parse_qsl(parts.query))
+    ending = leaf.rpartition(".")[2] if "." in leaf else ""
+    return parts.netloc, DIGITS.sub("", "".join(folders[:1])), len(folders), ending, *names

@@ -1,0 +1,86 @@
+"""A site's pages as one schema reads them, once the site has had its say. Only a few are held."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from itertools import chain
+
+from extraction.discovery.hierarchy import Resolve
+from extraction.discovery.model import Link, LinkKind, Placement
+from extraction.records import Record
+from extraction.schemas import Schema
+from extraction.sdom.reading import Reading
+from extraction.site.conventions import SharedConventions
+from extraction.site.corrections import Corrected, Corrections
+from extraction.site.templates import Load, Templates, reading_of
+from extraction.site.votes import Votes
+from extraction.summary import PageSummary
+from extraction.vocabulary import fold
+
+PAGES_HELD = 32
+# Conventions are taken from so many pages of each template.
+CONVENTION_PAGES = 20
+
+
+class Site:
+    """`load` must give a fresh summary each time, as its scores are changed in place."""
+
+    def __init__(
+        self,
+        placements: Mapping[str, Placement],
+        load: Load,
+        resolve: Resolve,
+        schema: Schema,
+        corrected: Corrected,
+    ) -> None:
+        self.placements, self.resolve, self.schema = placements, resolve, schema
+        self._load = load
+        # Known from an earlier load, which spares most detail pages one.
+        self._leaves: set[str] = set()
+        self.templates = Templates(placements, load, resolve, schema)
+        self._votes = Votes(self.templates, self._alone, schema)
+        samples = chain.from_iterable(one.sample[:CONVENTION_PAGES] for one in self.templates.all)
+        self._conventions = SharedConventions(map(self._alone, samples))
+        self.corrections = Corrections(corrected, self._alone_at, schema)
+        self.load = lru_cache(maxsize=PAGES_HELD)(self._with_the_site_s_say)
+
+    def _alone(self, url: str) -> Reading:
+        return reading_of(self._load(url), self.schema)
+
+    def _alone_at(self, link: str) -> Reading | None:
+        page = self.resolve(link)
+        return self._alone(page) if page else None
+
+    def _with_the_site_s_say(self, url: str) -> PageSummary:
+        summary = self._load(url)
+        if all(link.kind is not LinkKind.DOWN for link in summary.navigation.links):
+            self._leaves.add(url)
+        reading = reading_of(summary, self.schema)
+        self._votes.apply(url, reading)
+        for draft in filter(None, (reading.subject, *reading.entries)):
+            self.corrections.apply(draft)
+            if self.schema.base == "product":
+                self._conventions.apply(draft)
+        return summary
+
+    def links_down(self, url: str) -> list[Link]:
+        """The page's links to what lies beneath it, its frames among them."""
+        links = () if url in self._leaves else self.load(url).navigation.links
+        return [link for link in links if link.kind is LinkKind.DOWN]
+
+    def reading(self, url: str) -> Reading:
+        return reading_of(self.load(url), self.schema)
+
+    def entries(self, url: str) -> list[Record]:
+        """What the page lists."""
+        reading = self.reading(url)
+        return reading.records if reading.listed else []
+
+    def detail(self, url: str) -> Record | None:
+        """The one thing that the page is about."""
+        reading = self.reading(url)
+        return reading.records[0] if reading.records and not reading.listed else None
+
+    def name_of(self, record: Record) -> str:
+        """The record's title, in the form in which titles are compared."""
+        title = self.schema.title
+        return fold(str(record.fields.get(title.name, ""))).rstrip(".… ") if title else ""

@@ -1,0 +1,119 @@
+"""Which pages one template made, and which of them cards lead to. It is one pass over the site."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+from zlib import crc32
+
+from extraction.discovery.hierarchy import Resolve
+from extraction.discovery.model import Signal
+from extraction.schemas import Schema
+from extraction.sdom.candidate import key_of
+from extraction.sdom.reading import DETAIL, Reading
+from extraction.sdom.slots import SAME_TEMPLATE, Shape, resemblance
+from extraction.summary import PageSummary
+
+Load = Callable[[str], PageSummary]
+
+# A site with more has no templates to speak of, and each further page stands alone.
+MAX_TEMPLATES = 100
+# Votes are counted on so many pages of a template, however large the catalogue.
+SAMPLE = 200
+
+
+@dataclass(eq=False)
+class Template:
+    shape: Shape
+    size: int = 0
+    sample: list[str] = field(default_factory=list)
+    # What its pages are, each read alone.
+    kinds: Counter[str | None] = field(default_factory=Counter)
+    titles: Counter[str] = field(default_factory=Counter)
+    # How many of its pages a card of goods leads to, and how many an entry of any list.
+    carded: int = 0
+    entered: int = 0
+
+    @property
+    def name(self) -> str:
+        """By where its title stands, which does not change with the goods."""
+        return template_name(max(self.titles, key=self.titles.__getitem__, default=""))
+
+
+class Card(NamedTuple):
+    """What a listing says of a page, as keys."""
+
+    name: str
+    price: str
+
+
+def template_name(slot: str) -> str:
+    return f"{crc32(slot.encode()):08x}"
+
+
+def in_fair_order(urls: Iterable[str]) -> list[str]:
+    """An order that the addresses alone decide, and whose beginning is a fair sample."""
+    return sorted(
+        urls, key=lambda url: (crc32(url.partition("//")[2].partition("/")[2].encode()), url)
+    )
+
+
+def reading_of(summary: PageSummary, schema: Schema) -> Reading:
+    return summary.readings.get(schema.name) or Reading()
+
+
+class Templates:
+    def __init__(self, urls: Iterable[str], load: Load, resolve: Resolve, schema: Schema) -> None:
+        self.all: list[Template] = []
+        self.cards: dict[str, Card] = {}
+        # How many listed goods have no page of their own, and whether any goods have a price.
+        self.plain_rows = 0
+        self.has_prices = False
+        self._by_page: dict[str, Template] = {}
+        self._schema, self._resolve = schema, resolve
+        entered: set[str | None] = set()
+        for url in in_fair_order(urls):
+            summary = load(url)
+            self._add(url, reading_of(summary, schema))
+            links = summary.navigation.links
+            entered.update(resolve(link.url) for link in links if link.reason is Signal.ENTRY)
+        for url, template in self._by_page.items():
+            template.carded += url in self.cards
+            template.entered += url in entered
+
+    def of(self, url: str) -> Template | None:
+        return self._by_page.get(url)
+
+    def like(self, shape: Shape) -> Template | None:
+        fits = ((resemblance(shape, one.shape), -place) for place, one in enumerate(self.all))
+        fit, place = max(fits, default=(0, 0))
+        return self.all[-place] if fit >= SAME_TEMPLATE else None
+
+    def _add(self, url: str, reading: Reading) -> None:
+        self._note_cards(url, reading)
+        if (subject := reading.subject) is None:
+            return
+        if (template := self.like(subject.shape)) is None:
+            if len(self.all) == MAX_TEMPLATES:
+                return
+            self.all.append(template := Template(subject.shape))
+        self._by_page[url] = template
+        template.size += 1
+        template.kinds[reading.kind] += 1
+        if len(template.sample) < SAMPLE:
+            template.sample.append(url)
+            template.titles.update(
+                one.slot for one in subject.candidates.get(subject.title or "", [])[:1]
+            )
+
+    def _note_cards(self, url: str, reading: Reading) -> None:
+        title = self._schema.title.name if self._schema.title else ""
+        for draft in reading.drafts:
+            name, price = (draft.best(term) for term in (title, "price"))
+            self.has_prices |= price is not None
+            if reading.kind == DETAIL:
+                continue
+            if draft.url == url:
+                self.plain_rows += 1
+            elif draft.url and name and (page := self._resolve(draft.url)):
+                self.cards.setdefault(page, Card(name.key, key_of(price.value) if price else ""))
