@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
+from functools import lru_cache
 from hashlib import blake2b
 from typing import Any, Self
 from zlib import crc32
@@ -15,6 +16,8 @@ from extraction.schemas import Schema
 
 ORIGIN = re.compile(r"[a-zA-Z]+://[^/?#]*")
 ID_BYTES = 10
+# A record names each of its few pages many times.
+ADDRESSES_CACHED = 256
 # What tells apart the rows of a trade list, which often share a name and have no code.
 PRODUCT_TRAITS = ("spec", "material", "origin", "vendor", "size", "color")
 LOOKS = ("image", "description")
@@ -75,6 +78,7 @@ class Marks:
     looks: dict[str, int]
 
 
+@lru_cache(ADDRESSES_CACHED)
 def address(url: str | None) -> str:
     """A URL less its scheme and host, which a site may change without changing its pages."""
     # Format 1 has links as their pages wrote them, with nothing escaped.

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from heapq import nsmallest
 from urllib.parse import urldefrag, urlsplit
 
+from crawler.batching import batches
 from crawler.harvest.coverage import Coverage
 from crawler.harvest.lineage import Lineage
 from crawler.harvest.proof import Judge, own_page, sightings_of
@@ -13,7 +14,7 @@ from crawler.store.scratch import scratch_database
 from extraction.identity import Shape, address
 
 MOST_CHECKS = 1000
-COLUMNS = ("url", "shown_on", "evidence", "status", "seq")
+COLUMNS = ("url", "shown_on", "evidence", "seq")
 
 
 def pages_to_check(store: Store, harvest: Harvest) -> list[QueuedLink]:
@@ -28,7 +29,7 @@ def pages_to_check(store: Store, harvest: Harvest) -> list[QueuedLink]:
         coverage = Coverage(store, harvest, scratch, is_arranged=False)
         judge = Judge(coverage, lineage)
         wanted: dict[str, tuple[tuple[bool, int, str], QueuedLink]] = {}
-        for record in _active_records(store, harvest, lineage):
+        for record in _out_of_view(store, harvest, lineage, coverage):
             pages = list(_pages_of(record, coverage, judge))
             if not pages or not judge.is_in_sight(record) or judge.is_denied(record):
                 continue
@@ -36,18 +37,31 @@ def pages_to_check(store: Store, harvest: Harvest) -> list[QueuedLink]:
             for page, head in pages:
                 url, referrer = origin + page, origin + head if head else harvest.job.start
                 link = QueuedLink(url, referrer=referrer, kind=CHECK_NEXT if head else CHECK)
-                urgency = (bool(judge.unseen(record)), record["seq"] or 0, url)
+                urgency = (bool(judge.unseen(record)), record["seq"], url)
                 wanted.setdefault(url, (urgency, link))
         room = max(MOST_CHECKS - coverage.count_checks(), 0)
     return [link for _, link in nsmallest(room, wanted.values())]
 
 
-def _active_records(store: Store, harvest: Harvest, lineage: Lineage) -> Iterator[Json]:
+def _out_of_view(
+    store: Store, harvest: Harvest, lineage: Lineage, coverage: Coverage
+) -> Iterator[Json]:
+    """The active records, less the many that are plainly where they were."""
     shapes = {shape.name: shape for one in lineage.published for shape in one.shapes}
     for schema in harvest.job.schemas:
         for name in lineage.names_of(shapes.get(schema) or Shape(name=schema)):
-            records = store.records.scan(harvest.job.site, name, COLUMNS)
-            yield from (record for record in records if record["status"] == "active")
+            records = store.records.scan(harvest.job.site, name, ["shown_on", "status"])
+            active = (one for one in records if one["status"] == "active")
+            for ids in batches(one["_id"] for one in active if not _is_in_view(one, coverage)):
+                yield from store.records.rows(ids, COLUMNS).values()
+
+
+def _is_in_view(record: Json, coverage: Coverage) -> bool:
+    return all(
+        coverage.seen(one["page"])
+        and (one["link"] == one["page"] or coverage.is_listed(one["link"]))
+        for one in record["shown_on"]
+    )
 
 
 def _pages_of(record: Json, coverage: Coverage, judge: Judge) -> Iterator[tuple[str, str | None]]:

@@ -7,7 +7,7 @@ many harvests in a row have seen it; that number is called patience here, and No
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from urllib.parse import urldefrag, urlsplit
+from urllib.parse import urlsplit
 
 import msgspec
 
@@ -47,9 +47,12 @@ def own_page(record: Json) -> str | None:
     if not url:
         return None
     listings = {one["page"] for one in record["shown_on"] if one["listing"]}
-    hosts = {urlsplit(one["page"]).netloc for one in record["evidence"].values() if "page" in one}
-    is_elsewhere = bool(hosts) and urlsplit(url).netloc not in hosts
-    return None if is_elsewhere or address(urldefrag(url).url) in listings else str(url)
+    if address(url.partition("#")[0]) in listings:
+        return None
+    pages = {one["page"] for one in record["evidence"].values() if "page" in one}
+    if not pages or url in pages:
+        return str(url)
+    return str(url) if urlsplit(url).netloc in {urlsplit(page).netloc for page in pages} else None
 
 
 def rests_on(record: Json, url: str | None) -> bool:

@@ -45,8 +45,8 @@ def publish(
     `reread`, each change is put down to the site. `dropped` has the `thing_key` of each record
     that was read, but that the user does not want.
     """
+    store.publications.complete(harvest.job.site)
     if _current(store, harvest).state != "running":
-        store.publications.complete(harvest.job.site)
         return _conclude(store, _current(store, harvest), policy)
     for schema in schemas:
         store.describe(schema)

@@ -15,6 +15,7 @@ def migrate(backend: Backend) -> None:
     """Format 1 ordered all things by the ids of harvests. Give them numbers in that order."""
     harvests = list(backend.scan(HARVESTS, {}, columns=["job", "started", "seq", "state"]))
     backend.add(COUNTERS, [{"_id": SEQUENCE, "value": len(harvests)}])
+    last_to_find = {row["harvest"] for row in backend.scan(RECORDS, {}, columns=["harvest"])}
     # By harvest: when its pages were fetched, which for a rereading was in another harvest.
     fetches: dict[str, tuple[int, object]] = {}
     for number, harvest in enumerate(harvests, 1):
@@ -27,7 +28,9 @@ def migrate(backend: Backend) -> None:
         backend.update(FINDINGS, unnumbered, {"seq": seq})
         if harvest["state"] == "held":
             _set_apart(backend, key)
-        backend.update(RECORDS, unnumbered | {"status": "active"}, {"seq": seq})
+        if key in last_to_find:
+            active = {"site": harvest["job"]["site"], "status": "active"}
+            backend.update(RECORDS, active | unnumbered, {"seq": seq})
         gone = backend.scan(CHANGES, {"harvest": key, "change": "gone"}, ["seq"], ["record"])
         for batch in batches(change["record"] for change in gone):
             backend.update(RECORDS, {"_id": {"$in": batch}, "status": "gone"}, {"seq": seq})

@@ -12,6 +12,13 @@ SIZE = 12
 PENNY = Decimal("0.01")
 PAGER = re.compile(r'(?s)<nav class="pager">.*?</nav>')
 NOTICE = "<html><title>Whoops</title><h1>Whoops</h1><p>We are having a nap.</p></html>"
+FAREWELLS = (
+    Reply(status=404),
+    Reply(status=410),
+    Reply("<html><title>Not found</title><h1>Page not found</h1></html>"),
+    redirect("/"),
+    redirect("/kitchen/kettles/", 302),
+)
 
 
 class ModelShop(Shop):
@@ -23,6 +30,10 @@ class ModelShop(Shop):
         self._moved = {}
         # By code, each price that a thing has had, the oldest first; and by name, its code.
         self.prices, self.codes = {}, {}
+        # By code, each of its other values that was ever shown, as a term with a text.
+        self.shown = {}
+        # How the address of a withdrawn product answers.
+        self._farewell = chance.choice(FAREWELLS)
         self._remember()
 
     @property
@@ -34,13 +45,15 @@ class ModelShop(Shop):
         target = next((one for one in self.products if one.sku == self._moved.get(path)), None)
         if target and target.path != path:
             return redirect(request.path.replace(path, target.path))
-        return super().__call__(request)
+        reply = super().__call__(request)
+        return self._farewell if reply.status == 404 and path.startswith("/p/") else reply
 
     def move_on(self):
         """Make one change, and give its name."""
         steps = {
             self._reprice: 6,
             self._sell_out: 2,
+            self._put_on_sale: 1,
             self._stock_a_new_one: 2,
             self._withdraw: 2,
             self._bring_back: 1,
@@ -63,6 +76,12 @@ class ModelShop(Shop):
             prices = self.prices.setdefault(thing.sku, [])
             if str(thing.price) not in prices[-1:]:
                 prices.append(str(thing.price))
+        for one in self.products:
+            self.shown.setdefault(one.sku, set()).update(
+                [("url", one.path), ("brand", one.brand), ("description", one.description)],
+                [("availability", availability_of(one)), ("regular_price", str(one.regular_price))],
+                [(term, name) for name in one.categories for term in ("category", "categories")],
+            )
 
     def _near(self, thing, factor=1):
         """A price that the thing never had, so that each tells its own age."""
@@ -80,6 +99,10 @@ class ModelShop(Shop):
         factor = Decimal(2) if product.price < 80 else Decimal("0.5")
         for one in self.listed_in(product.categories[0]):
             self.change(one, price=self._near(one, factor), regular_price=None)
+
+    def _put_on_sale(self, product):
+        price = self._near(product, Decimal("0.6"))
+        self.change(product, price=price, regular_price=product.price)
 
     def _sell_out(self, product):
         self.change(product, in_stock=not product.in_stock)
@@ -120,6 +143,10 @@ class ModelShop(Shop):
 
     def _redesign(self, _):
         self.design = "table" if self.design == "cards" else "cards"
+
+
+def availability_of(product):
+    return "InStock" if product.in_stock else "OutOfStock"
 
 
 def faults_of(shop, chance):

@@ -1,7 +1,8 @@
 """Nights of a shop that changes, with faults drawn by chance. The real crawler harvests it.
 
-After each step no product that is for sale is gone, no id has changed, and each price is one that
-the shop showed and no older than the one before. After two quiet nights the store equals the shop.
+After each step no product that is for sale is gone, no id has changed, no record is thinner, each
+value is one that the shop showed, and no price is older than the one before. After two quiet nights
+the store equals the shop.
 """
 
 import random
@@ -10,13 +11,14 @@ from datetime import timedelta
 
 from tests.support.commands import crawl, start_crawl
 from tests.support.dying import dying_in
-from tests.support.model_shop import ModelShop, faults_of
+from tests.support.model_shop import ModelShop, availability_of, faults_of
 from tests.support.nights import SITE, Nights, clock_off_by
 from tests.support.server import Reply, serve
 from tests.support.shop import CATEGORIES
 
 # The last two nights of each so many are quiet.
 CYCLE = 10
+LASTING_TERMS = {"sku", "url", "brand", "description", "availability", "color", "categories"}
 DEATHS = ("crawler.store.changes:Changes.append", "crawler.store.findings:Findings.stage")
 
 
@@ -30,13 +32,13 @@ class Simulation:
         self._log = [f"seed {seed}"]
         # By target: the fault's name, its answer, and its last night.
         self._faults = {}
-        self._ids, self._ages, self._active = {}, {}, set()
+        self._ids, self._ages, self._terms, self._active = {}, {}, {}, set()
         # The codes of things whose own pages have said, falsely, that they are withdrawn.
         self._belied = set()
         self.events = Counter()
 
     def run(self, count):
-        with serve(self._shop) as server:
+        with serve(self._shop, etags=self._chance.random() < 0.5) as server:
             self._nights = Nights(server, *self._place)
             for night in range(count):
                 self._log.append(f"night {night}")
@@ -63,6 +65,7 @@ class Simulation:
             self._harvest: 12,
             self._harvest_by_a_wrong_clock: 2,
             self._harvest_on_a_budget: 2,
+            self._harvest_what_changed: 2,
             self._harvest_and_reextract: 2,
             self._harvest_overtaken: 1,
             self._harvest_killed: 0.7,
@@ -102,7 +105,11 @@ class Simulation:
         result = self._nights.harvest(start, **arguments)
         self._log.append(f"  {start}: {result.output.splitlines()[0]}")
         self._demand("a fault in logicaldoc" not in result.output, result.output)
-        self._check()
+        stored = self._check()
+        if result.status == 0:
+            self._demand(
+                all(one in stored for one in result.records), "the feed is not the store's"
+            )
 
     def _harvest_a_category(self):
         self._note("harvest_a_category")
@@ -115,6 +122,9 @@ class Simulation:
 
     def _harvest_on_a_budget(self):
         self._harvest(max_pages=self._chance.randint(8, 30))
+
+    def _harvest_what_changed(self):
+        self._harvest(refresh="changed")
 
     def _harvest_and_reextract(self):
         self._harvest()
@@ -149,8 +159,8 @@ class Simulation:
             self._check()
 
     def _check(self):
-        shop, active = self._shop, set()
-        for record in self._nights.read("export"):
+        shop, active, stored = self._shop, set(), self._nights.read("export")
+        for record in stored:
             fields = record["fields"]
             code = shop.codes.get(fields.get("name"))
             self._demand(code and fields.get("sku", code) == code, f"no such thing: {record}")
@@ -161,10 +171,21 @@ class Simulation:
             age = shop.prices[code].index(fields["price"])
             self._demand(age >= self._ages.get(code, 0), f"{code}'s price has turned back")
             self._ages[code] = age
+            self._check_values(code, fields)
         # One that the shop has brought back may not have been seen yet.
         lost = self._active - active - self._belied
         self._demand(not lost & {one.sku for one in shop.goods}, f"gone, but for sale: {lost}")
         self._active = active
+        return stored
+
+    def _check_values(self, code, fields):
+        shown, origin = self._shop.shown.get(code, ()), self._nights.server.url_of("")
+        for term in {term for term, _ in shown} & fields.keys():
+            values = fields[term] if term == "categories" else [fields[term].removeprefix(origin)]
+            self._demand(all((term, one) in shown for one in values), f"{term} of {fields}")
+        had = self._terms.get(code, set()) & LASTING_TERMS
+        self._demand(had <= fields.keys(), f"{had - fields.keys()} has left {fields}")
+        self._terms[code] = set(fields)
 
     def _check_equal(self):
         stored = self._nights.records()
@@ -174,7 +195,7 @@ class Simulation:
             truth = {"name": thing.name, "price": str(thing.price)}
             if thing in self._shop.products:
                 truth["url"] = self._nights.server.url_of(thing.path)
-                truth["availability"] = "InStock" if thing.in_stock else "OutOfStock"
+                truth["availability"] = availability_of(thing)
                 truth["categories"] = sorted(thing.categories)
             record = stored[thing.sku]
             is_equal = truth.items() <= record["fields"].items() and "stale" not in record

@@ -9,6 +9,8 @@ from tests.support.nights import Nights, on_sqlite
 from tests.support.server import Reply, Request, redirect, serve
 from tests.support.shop import CATEGORIES, Shop, expected, found
 
+# Nothing but its second page leads to the third of these.
+COOKWARE = CATEGORIES["Cookware"].path
 PLANTERS = CATEGORIES["Planters"].path
 JSON = Reply('{"error": "busy"}', headers={"Content-Type": "application/json"})
 
@@ -20,22 +22,22 @@ def page_at(shop, target):
 def shifted(nights):
     """Page 2 begins with the last entry of page 1, and one product is on neither."""
     other = Shop(16, per_page=2)
-    _, second, third, _ = other.listed_in("Planters")
+    _, second, third, _ = other.listed_in("Cookware")
     other.products[other.products.index(third)] = second
     other.add()
-    nights.server.answer(f"{PLANTERS}?page=2", other)
+    nights.server.answer(f"{COOKWARE}?page=2", other)
 
 
 def broken_off(nights):
-    page = page_at(nights.shop, f"{PLANTERS}?page=2")
-    last = nights.shop.listed_in("Planters")[-1]
-    nights.server.answer(f"{PLANTERS}?page=2", page[: page.index(last.path)] + '">Fatal error')
+    page = page_at(nights.shop, f"{COOKWARE}?page=2")
+    last = nights.shop.listed_in("Cookware")[-2]
+    nights.server.answer(f"{COOKWARE}?page=2", page[: page.index(last.path)] + '">Fatal error')
 
 
 def load_more(nights):
     button = "<button>Load more</button>"
-    page = re.sub(r'(?s)<nav class="pager">.*?</nav>', button, page_at(nights.shop, PLANTERS))
-    nights.server.answer(PLANTERS, page)
+    page = re.sub(r'(?s)<nav class="pager">.*?</nav>', button, page_at(nights.shop, COOKWARE))
+    nights.server.answer(COOKWARE, page)
 
 
 def answering(target, reply):
@@ -43,7 +45,7 @@ def answering(target, reply):
 
 
 def cached_first_page(nights):
-    nights.server.answer(f"{PLANTERS}?page=2", page_at(nights.shop, PLANTERS))
+    nights.server.answer(f"{COOKWARE}?page=2", page_at(nights.shop, COOKWARE))
 
 
 def cached_product(nights):
@@ -61,10 +63,10 @@ def cached_product(nights):
         load_more,
         cached_first_page,
         cached_product,
-        pytest.param(answering(f"{PLANTERS}?page=2", JSON), id="json"),
-        pytest.param(answering(f"{PLANTERS}?page=2", redirect("/", 302)), id="to_home"),
-        pytest.param(answering(f"{PLANTERS}?page=2", redirect("/")), id="to_home_for_good"),
-        pytest.param(answering(PLANTERS, Reply(status=404)), id="dead_category"),
+        pytest.param(answering(f"{COOKWARE}?page=2", JSON), id="json"),
+        pytest.param(answering(f"{COOKWARE}?page=2", redirect("/", 302)), id="to_home"),
+        pytest.param(answering(f"{COOKWARE}?page=2", redirect("/")), id="to_home_for_good"),
+        pytest.param(answering(COOKWARE, Reply(status=404)), id="dead_category"),
     ],
 )
 def test_a_fault_of_three_nights_changes_no_product(nights, fault):

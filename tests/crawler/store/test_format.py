@@ -3,17 +3,21 @@
 They hold three nights: a kettle at 55.00 and a pan; the kettle alone at 49.00; nothing, held.
 """
 
+import itertools
 import sqlite3
 from contextlib import closing
 
 import pytest
+from pymongo import MongoClient
 
 from crawler.harvest.policy import Policy
 from crawler.harvest.publishing import accept
 from crawler.store import open_store
+from crawler.store.backends.mongo import UNAUTHORIZED, MongoBackend
 from crawler.store.layout import COLLECTIONS
 from tests.support.harvesting import HOST, by_name, changes_of, night, product
 from tests.support.released import SAVED, restore
+from tests.support.services import Mongo
 
 
 @pytest.fixture
@@ -52,3 +56,39 @@ def test_its_held_harvest_is_accepted(saved):
     assert changes_of(saved, accept(saved, next(saved.harvests.find()), Policy())) == [
         ("gone", "Kettle")
     ]
+
+
+def test_a_migration_that_died_at_any_write_is_completed(mongo_uri, monkeypatch):
+    def rows():
+        with open_store(mongo_uri) as store:
+            return [list(store._backend.scan(one, {})) for one in COLLECTIONS]
+
+    def dying(*arguments):
+        if next(writes) == lives:
+            raise KeyboardInterrupt
+        update(*arguments)
+
+    restore(mongo_uri, "", "mongo.jsonl")
+    whole, update = rows(), MongoBackend.update
+    for lives in range(8):
+        with MongoClient(mongo_uri) as client:
+            for name in client.logicaldoc.list_collection_names():
+                client.logicaldoc[name].delete_many({})
+        restore(mongo_uri, "", "mongo.jsonl")
+        writes = itertools.count()
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+            patch.setattr(MongoBackend, "update", dying)
+            open_store(mongo_uri)
+        assert rows() == whole, lives
+
+
+def test_a_mongodb_user_who_may_only_read_gets_it_as_it_is():
+    with Mongo("--setParameter", "enableTestCommands=1") as mongo, MongoClient(mongo.url) as client:
+        restore(mongo.url, "", "mongo.jsonl")
+        refusal = {"failCommands": ["update", "insert"], "errorCode": UNAUTHORIZED}
+        client.admin.command("configureFailPoint", "failCommand", mode="alwaysOn", data=refusal)
+        with open_store(mongo.url, create=False) as store:
+            assert [one.state for one in store.harvests.find()] == ["held", *["published"] * 2]
+            assert by_name(store)["Kettle"]["fields"]["price"] == "49.00"
+            assert len(list(store.changes.find(cause="site"))) == 4
+        assert client.logicaldoc.meta.find_one()["format"] == 1
