@@ -12,6 +12,8 @@ from extraction.identity import Shape, address, amount
 # These are read from one place, with the prices.
 WITH_PRICES = ("currency", "unit", "tax_included")
 PLACE = ("document", "path")
+# A page that loses one line has not fallen silent.
+FEWEST_LOST_LABELS = 2
 
 
 def all_stale(old: Json) -> Json:
@@ -37,8 +39,9 @@ class Merger:
     def fell_silent(self, baseline: Json, old: Json, new: Json) -> bool:
         """Whether the record's own page answered, but says nothing of it any more."""
         answered = own_page(old) is not None and self._coverage.state_of(new["url"]) == "read"
-        spoke = rests_on(old, old["url"]) and rests_on(baseline, baseline["url"])
-        return answered and spoke and not rests_on(new, new["url"])
+        # If the baseline has nothing from it either, it is we who read it otherwise.
+        spoke = rests_on(old, old["url"]) and (old["stale"] or rests_on(baseline, baseline["url"]))
+        return answered and bool(spoke) and not rests_on(new, new["url"])
 
     def merge(
         self, old: Json, new: Json, shape: Shape, sightings: list[Sighting], *, is_silent: bool
@@ -55,10 +58,21 @@ class Merger:
         is_lost = self._coverage.state_of(new["url"]) in ("unread", "dead")
         if is_silent or (is_lost and own_page(old)):
             new["unread"] = [*new["unread"], new["url"]]
+        new["unread"] = [*new["unread"], *self._silent_parts(old, new)]
         self.keep_unread(old, new, shape, unseen)
         _keep_place(old, new, unseen)
         self._keep_url(old, new, unseen)
         return [*listed, *unseen] or sightings
+
+    def _silent_parts(self, old: Json, new: Json) -> list[str]:
+        """The sub-pages that are still linked, but have stopped giving values and attributes."""
+        had, has = ({pair["name"] for pair in one["attributes"]} for one in (old, new))
+        if len(had - has) < FEWEST_LOST_LABELS:
+            return []
+        listings = {one["page"] for one in old["shown_on"]}
+        pages = {one.get("page") for one in old["evidence"].values()} - {None, old["url"]}
+        parts = (page for page in pages if address(page) not in listings)
+        return [one for one in parts if self._coverage.is_linked(one) and not rests_on(new, one)]
 
     def keep_unread(self, old: Json, new: Json, shape: Shape, unseen: list[Sighting]) -> None:
         """Put back into `new` what `old` had from pages that were not read this time.

@@ -6,6 +6,9 @@ had it shows that.
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
+
+from rapidfuzz.fuzz import ratio
 
 from crawler.batching import batches
 from crawler.store import Store
@@ -14,6 +17,9 @@ from extraction.identity import address
 
 # What stays so for a week is how the site now is.
 MOST_HARVESTS = 7
+MOST_COPIES = 50
+# Of 100. An address that had a title less like its present one has the weaker claim to it.
+LIKENESS_OF_A_NEW_PAGE = 75
 CLOSING_TAGS = (b"</html", b"</body")
 
 
@@ -67,13 +73,19 @@ class Screening:
 
     def _owner(self, page: StoredPage, earlier: StoredPage) -> str | None:
         """The other address whose content this is, if the two used to differ."""
-        others = [url for url in self._copies[page.content_hash] if url != page.url]
+        copies = (url for url in self._copies[page.content_hash] if url != page.url)
+        others = list(islice(copies, MOST_COPIES))
         known = self._store.pages.previous(self._harvest, others, heavy=()) if others else {}
-        for url, other in known.items():
+
+        def claim(url: str, was: StoredPage | None) -> tuple[float, int, str]:
+            likeness = ratio(was.title or "", page.title or "") if was else LIKENESS_OF_A_NEW_PAGE
             # The pages of a listing share a title, and the first has the shortest address.
-            is_likelier = earlier.title != page.title or (len(url), url) < (len(page.url), page.url)
-            differed = other.content_hash != earlier.content_hash
-            if differed and other.title == page.title and is_likelier:
+            return -likeness, len(url), url
+
+        for url in others:
+            was = known.get(url)
+            differed = was is None or was.content_hash != earlier.content_hash
+            if differed and claim(url, was) < claim(page.url, earlier):
                 return url
         owner = self._last_owners.get(page.content_hash)
         is_anothers = owner not in (None, page.url) and owner not in self._vacated

@@ -154,7 +154,7 @@ def faults_of(shop, chance):
     other, share = chance.choice(list(shop.targets())), chance.uniform(0.3, 0.95)
 
     def part(request):
-        body = shop(request).body
+        body = shop(request).body or ""
         return body[: int(len(body) * share)]
 
     def shifted(request):
@@ -165,7 +165,7 @@ def faults_of(shop, chance):
 
     def without_pager(request):
         reply = shop(request)
-        return replace(reply, body=PAGER.sub("<button>Load more</button>", reply.body))
+        return replace(reply, body=PAGER.sub("<button>Load more</button>", reply.body or ""))
 
     def cut_gzip(request):
         packed = gzip.compress(part(request).encode(), 0)[:-8]

@@ -80,6 +80,18 @@ def test_a_complaint_or_a_part_is_no_stylesheet(nights):
         assert nights.changes() == {}
 
 
+@on_sqlite
+def test_a_notice_on_a_page_or_a_sub_page_thins_no_record_even_when_read_anew(nights):
+    notice = "<html><title>Whoops</title><h1>Whoops {}</h1><p>We are having a nap.</html>"
+    first, second, *_ = (one for one in nights.shop.products if one.has_specification_page)
+    nights.server.answer(first.path, notice.format(1))
+    nights.server.answer(second.specification_path, notice.format(2))
+    for step in (nights.harvest, nights.harvest, lambda: nights.run("reextract")):
+        step()
+        assert nights.changes() == {}
+    assert all("color" in nights.records()[one.sku]["stale"] for one in (first, second))
+
+
 def test_the_values_of_a_dead_page_are_stale_until_it_is_read_again(nights):
     product = nights.shop.products[-1]
     read = nights.records()[product.sku]["last_seen"]
