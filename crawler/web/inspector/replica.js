@@ -33,7 +33,7 @@ class Replica {
     const { clientWidth, clientHeight } = this.frame.parentElement;
     const scale = Math.min(1, clientWidth / DESKTOP_WIDTH);
     Object.assign(this.frame.style, {
-      width: `${clientWidth / scale}px`, height: `${clientHeight / scale}px`, scale,
+      width: `${clientWidth / scale}px`, height: `${clientHeight / scale}px`, transform: `scale(${scale})`,
     });
   }
 

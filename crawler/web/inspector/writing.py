@@ -14,14 +14,17 @@ from extraction.records import Rival
 Explained = tuple[Json, list[tuple[Sight, Rival]]]
 
 
-def inspector_html(title: str, sights: Sequence[Sight], records: Sequence[Explained]) -> str:
+def inspector_html(
+    title: str, sights: Sequence[Sight], records: Sequence[Explained], lesson: Json | None = None
+) -> str:
+    """With `lesson`, the page is the server's, and has a form to correct its record."""
     data = {
         "pages": [sight.to_json() for sight in sights],
         "reasons": REASONS,
         "records": [_record(sights, *explained) for explained in records],
     }
     template = TEMPLATES.get_template("inspector/inspector.html")
-    return template.render(title=title, data=data, nonce=secrets.token_urlsafe())
+    return template.render(title=title, data=data, lesson=lesson, nonce=secrets.token_urlsafe())
 
 
 def _record(sights: Sequence[Sight], record: Json, rivals: list[tuple[Sight, Rival]]) -> Json:

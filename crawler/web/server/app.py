@@ -27,6 +27,7 @@ PAGES = {
     "/records.xlsx": records.selection_file,
     "/records/{id}": records.one_record,
     "/records/{id}/page": teaching.stored_page,
+    "/lessons": teaching.lessons,
     "/moves": moves.moves,
     "/morning.xlsx": moves.workbook,
     "/compare": comparison.comparison,
@@ -39,6 +40,8 @@ CHANGES = {
     "/again": sites.harvest_again,
     "/accept": sites.accept_held,
     "/compare": comparison.upload,
+    "/records/{id}/page": teaching.teach,
+    "/lessons": teaching.undo,
     "/verdict": comparison.verdict,
 }
 

@@ -17,7 +17,7 @@ KETTLE = """
     <main><h1>Kettle Pro</h1><p><span class=was>£70.00</span> <b>£55.00</b></p>
     <a href="/basket/add?item=1">Add to basket</a><div hidden><p>SKU: KP-1</p></div></main>
 """
-MARKUP = "</script><img src=x onerror=top.ran=1><!--"
+MARKUP = "</script><img src=x onerror=top.ran=1><!-- end"
 
 
 def inspect(*words):
@@ -60,7 +60,7 @@ def test_a_click_on_a_value_lights_its_place_and_shows_what_lost(show):
     click_field(page, "price")
     expect(marked(page, "lit")).to_have_text("£55.00")
     expect(marked(page, "rival")).to_have_text("£70.00")
-    expect(page.locator(".why .rival")).to_contain_text("former")
+    expect(page.locator(".why .rival")).to_contain_text("struck out")
     click_field(page, "sku")
     expect(marked(page, "lit")).to_have_text("SKU: KP-1")
     expect(marked(page, "lit")).to_be_visible()
@@ -145,3 +145,16 @@ def test_a_value_from_markup_lights_where_it_is_shown_and_the_keyboard_skips_the
     page.locator("#layers input").last.focus()
     page.keyboard.press("Tab")
     assert page.evaluate("document.activeElement.closest('#records') !== null")
+
+
+def test_a_click_on_a_products_link_lights_its_name_and_says_that_it_is_followed(show):
+    card = (
+        '<li><a href="/p/{0}"><img src="/{0}.png"></a><a href="/p/{0}">Kettle {0}</a> £{0}.00</li>'
+    )
+    with serve({"/": f"<h1>Kettles</h1><ul>{''.join(map(card.format, range(1, 6)))}</ul>"}) as shop:
+        page = show(shop.url)
+    page.get_by_role("tab", name="Links").click()
+    link = page.locator("#links .link", has_text="Kettle 2")
+    expect(link).to_have_text("followedKettle 2it is an entry of the listing")
+    link.click()
+    expect(marked(page, "lit")).to_have_text("Kettle 2")

@@ -8,6 +8,7 @@ from http.client import HTTPConnection
 import pytest
 import uvicorn
 
+from crawler.schedule.harvesting import harvest
 from crawler.store import open_store
 from crawler.web.server.app import make_app
 from extraction.doubts import Doubt
@@ -21,6 +22,9 @@ expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=20_000)
 
 MARKUP = '</script><img src="x" onerror="window.ran=1">'
+CARD = '<div class=card><a href="/p/{name}">Steel {name}</a> <b>£{n}0.00</b></div>'
+DETAIL = """<h1>Steel {name}</h1><p><b>£{n}0.00</b></p><button>Add to basket</button>
+    <p class=trade>For members: <i>£1{n}.50</i></p>"""
 
 
 @contextmanager
@@ -159,6 +163,38 @@ def test_an_empty_store_leads_to_a_first_harvest_and_its_documents(browser, tmp_
         names(page).first.click()
         page.locator("a[href$='/page']").click()
         expect(page.frame_locator("#replica").locator("h1")).to_be_visible()
+
+
+def test_a_click_on_the_right_value_teaches_the_template_and_can_be_undone(browser, tmp_path):
+    location, goods = str(tmp_path / "store.db"), ("kettle", "teapot", "toaster")
+    pages = {"/": "".join(CARD.format(name=name, n=n) for n, name in enumerate(goods, 2))}
+    pages |= {f"/p/{name}": DETAIL.format(name=name, n=n) for n, name in enumerate(goods, 2)}
+    with serve(pages) as shop:
+        harvest(shop.url, store=location, settings=FAST_AND_LOCAL)
+
+    def prices():
+        return [one["fields"]["price"] for one in lines(location, "export")]
+
+    with visiting(browser, location) as page:
+        page.get_by_role("link", name="Records").first.click()
+        names(page).first.click()
+        page.get_by_role("link", name="Correct it").click()
+        page.get_by_label("The right value").fill("777")
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("alert")).to_contain_text("777")
+        expect(page.get_by_label("The right value")).to_have_value("777")
+        page.frame_locator("#replica").locator("i").click()
+        page.keyboard.press("Enter")
+        expect(page.locator("h2")).to_have_text("3 records would change")
+        assert prices() == ["20.00", "30.00", "40.00"]
+        page.get_by_role("button", name="Keep the lesson").click()
+        expect(page.locator("tr:has(th:text-is('price'))")).to_contain_text("taught")
+        assert prices() == ["12.50", "13.50", "14.50"]
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.get_by_role("link", name="Lessons").click()
+        page.get_by_role("button", name="Undo").click()
+        expect(page.locator("main")).to_contain_text("There are none")
+    assert prices() == ["20.00", "30.00", "40.00"]
 
 
 def test_a_held_harvest_is_published_after_asking(browser, store, location):
