@@ -15,8 +15,8 @@ class Limits:
     elements: int = 500_000
     nesting: int = 2_000
     attributes: int = 5_000
-    # How many style rules reach the average element.
-    rules_per_element: int = 1_000
+    # How many style rules may apply to one element.
+    rules_per_element: int = 5_000
     table_cells: int = 2_000_000
     stylesheets: int = 50
     stylesheet_bytes: int = 5 * MIB

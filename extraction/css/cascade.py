@@ -1,50 +1,30 @@
 """The cascade: which declarations reach each element, and which of them win."""
 
-from dataclasses import dataclass
+import re
 from functools import lru_cache
-from operator import itemgetter
-from typing import NamedTuple
 
 from extraction.css.computing import Computed, Variables, compute, with_attributes
-from extraction.css.declarations import Declarations, parse_declarations
-from extraction.css.matching import Matcher
+from extraction.css.declarations import parse_declarations
+from extraction.css.paths import Paths, Rule, Source, shared_rule
 from extraction.css.presentational import COLOR_ATTRIBUTES, presentational_css
-from extraction.css.selectors import Selector
-from extraction.css.sheets import Stylesheets, Use, built_in_sheet, gather_sheets
+from extraction.css.sheets import Stylesheets, built_in_sheet, gather_sheets
 from extraction.css.style import Style
 from extraction.css.syntax import sublayer
 from extraction.css.values import MEDIUM
 from extraction.html.document import Document
 from extraction.html.element import HEADINGS, Element
-from extraction.html.shadows import SHADOW_MARK, SHADOW_ROOT
 
 # Where a declaration comes from, weakest first. The page's layers count up from `AUTHOR`.
 BROWSER, HINT, ATTRIBUTE, AUTHOR, INLINE = -3, -2, -1, 0, 1 << 30
 NO_VARIABLES = Variables()
 # A site's pages share their rules and their looks, so both are kept from page to page.
-RULES_KEPT = 16_384
+SHEET_SETS_KEPT = 16
 STYLES_KEPT = 8192
 # A box with one of these, or with more elements, would leave a hole in the page if it stayed blank.
 SUBSTANTIAL_TAGS = frozenset({"img", *HEADINGS})
 MAX_BLANK_ELEMENTS = 12
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Rule:
-    """Declarations with their origin or layer, for an element or its `before` or `after`."""
-
-    origin: int
-    pseudo: str
-    declarations: Declarations
-
-
-class _Candidate(NamedTuple):
-    # Origin or layer, specificity, sheet, and place in the sheet.
-    rank: tuple[int, int, int, int]
-    selector: Selector
-    rule: Rule
-    # The shadow roots in which it holds; None for a rule of the browser, which holds in all.
-    roots: set[str] | None
+DOCTYPE = re.compile(r"<!doctype\s", re.I)
+DOCTYPE_WINDOW = 4096
 
 
 def compute_styles(document: Document, stylesheets: Stylesheets) -> list[Style]:
@@ -99,66 +79,33 @@ def _computed(
 
 # Equal parents must be one object, for their children to share in turn.
 _one_of = lru_cache(maxsize=STYLES_KEPT)(Computed)
-_rule = lru_cache(maxsize=RULES_KEPT)(Rule)
+_paths = lru_cache(maxsize=SHEET_SETS_KEPT)(Paths)
 
 
 def _matched_rules(document: Document, stylesheets: Stylesheets) -> list[tuple[Rule, ...]]:
-    """Each element's rules, the weakest first."""
-    matcher = Matcher(document)
-    candidates = sorted(_candidates(document, stylesheets, matcher), key=itemgetter(0))
-    candidates = _without_mute_pseudos(candidates, matcher)
-    found = matcher.match_all([one.selector for one in candidates])
-    matched: list[tuple[Rule, ...]] = [()] * len(document.elements)
+    # With no doctype, browsers ignore the case of classes and ids.
+    ignores_case = not DOCTYPE.search(document.source, 0, DOCTYPE_WINDOW)
+    matched = _paths(_sources(document, stylesheets), ignores_case).rules_of(document)
     for tag in COLOR_ATTRIBUTES:
         for element in document.all(tag):
             if css := presentational_css(element):
-                matched[element.index] = (_rule(ATTRIBUTE, "", parse_declarations(css)),)
-    has_shadows = SHADOW_ROOT in document.by_tag
-    for (_, selector, rule, roots), elements in zip(candidates, found, strict=True):
-        if has_shadows and roots is not None:
-            elements = [one for one in elements if _root_of(one, selector) in roots]
-        added = (rule,)
-        for element in elements:
-            matched[element.index] += added
+                matched[element.index] += (shared_rule(ATTRIBUTE, "", parse_declarations(css)),)
     return matched
 
 
-def _candidates(document: Document, stylesheets: Stylesheets, matcher: Matcher) -> list[_Candidate]:
-    """The rules that set something that we read, and whose classes and ids the page has."""
+def _sources(document: Document, stylesheets: Stylesheets) -> tuple[Source, ...]:
+    """All sheets in order. Of one that the page repeats, only the last copy can win."""
     found = gather_sheets(document, stylesheets)
     document.warnings += found.warnings
     layers = [sublayer(use.layer, name) for use in found.sheets for name in use.sheet.layers]
     ranks = _layer_ranks(layers)
-    sheets = [(Use(built_in_sheet("defaults"), "", None), {"": BROWSER})]
+    sources = [Source(built_in_sheet("defaults"), (BROWSER,), None)]
     if found.incomplete:
-        sheets.append((Use(built_in_sheet("hints"), "", None), {"": HINT}))
-    for use in found.sheets:
-        sheets.append((use, {name: ranks[sublayer(use.layer, name)] for name in use.sheet.layers}))
-    candidates = []
-    for order, (use, origins) in enumerate(sheets):
-        for selector, declarations, layer, place in use.sheet.candidates(matcher.names):
-            origin = origins[layer]
-            rank = (origin, selector.specificity, order, place)
-            rule = _rule(origin, selector.pseudo, declarations)
-            candidates.append(_Candidate(rank, selector, rule, use.roots))
-    return candidates
-
-
-def _without_mute_pseudos(candidates: list[_Candidate], matcher: Matcher) -> list[_Candidate]:
-    """Most `::before` and `::after` rules draw shapes. They matter only where one has text."""
-    speaking = {
-        rule.pseudo
-        for _, selector, rule, _ in candidates
-        if rule.pseudo and rule.declarations.has_text and matcher.may_match(selector)
-    }
-    return [one for one in candidates if not one.rule.pseudo or one.rule.pseudo in speaking]
-
-
-def _root_of(element: Element, selector: Selector) -> str:
-    """The shadow root whose rules reach the element; empty for the page's own."""
-    if selector.is_of_host:
-        element = next((one for one in element.children if one.tag == SHADOW_ROOT), element)
-    return element.attrs.get(SHADOW_MARK, "")
+        sources.append(Source(built_in_sheet("hints"), (HINT,), None))
+    for sheet, layer, roots in found.sheets:
+        origins = tuple(ranks[sublayer(layer, name)] for name in sheet.layers)
+        sources.append(Source(sheet, origins, frozenset(roots)))
+    return tuple(reversed(dict.fromkeys(reversed(sources))))
 
 
 def _layer_ranks(mentions: list[str]) -> dict[str, int]:

@@ -1,81 +1,34 @@
 """Finding the elements that a selector matches, all at once."""
 
-import re
+from collections import defaultdict
+from operator import attrgetter
 
 from selectolax.lexbor import SelectolaxError
 
 from extraction.css.selectors import Selector, Step
 from extraction.html.document import Document, inside
 from extraction.html.element import Element
-from extraction.limits import enforce
-
-DOCTYPE = re.compile(r"<!doctype\s", re.I)
-DOCTYPE_WINDOW = 4096
-# The parser tries a selector on about this many elements in the time that one match costs us.
-TRIES_PER_MATCH = 10
 
 
 class Matcher:
-    """Answers plain selectors from an index of the page, and the rest by a walk of it."""
+    """Follows a selector's steps through an index of some elements and all their ancestors."""
 
-    def __init__(self, document: Document) -> None:
-        self._document = document
-        # With no doctype, browsers ignore the case of classes and ids.
-        self._ignores_case = not DOCTYPE.search(document.source, 0, DOCTYPE_WINDOW)
-        self._by_name: dict[str, list[Element]] = {}
-        self._by_steps: dict[tuple[Step, ...], list[Element]] = {}
-        self._by_text: dict[str, list[Element]] = {}
-        self._index_names()
+    def __init__(self, named: dict[Element, tuple[str, ...]], ignores_case: bool) -> None:
+        """`named` gives each element its classes and its id, with their marks."""
+        self._ignores_case = ignores_case
+        self._elements = sorted(named, key=attrgetter("index"))
+        self._by_name: dict[str, list[Element]] = defaultdict(list)
+        self._by_steps: dict[tuple[Step, ...], list[Element]] = {(): self._elements}
+        for element in self._elements:
+            names = named[element]
+            for name in (
+                {element.tag, *map(str.lower, names)} if ignores_case else (element.tag, *names)
+            ):
+                self._by_name[name].append(element)
         self.names = {name.lower() for name in self._by_name}
 
-    def match_all(self, selectors: list[Selector]) -> list[list[Element]]:
-        """The elements of each selector. The work that they would make is held to a limit."""
-        size, limits = len(self._document.elements), self._document.limits
-        walks = {one.text for one in selectors if not one.is_plain and self.may_match(one)}
-        work = len(walks) * size // TRIES_PER_MATCH
-        found = []
-        for selector in selectors:
-            if work > limits.rules_per_element * size:
-                enforce(limits, "rules_per_element", -(-work // size))
-            found.append(elements := self.match(selector))
-            work += len(elements)
-        return found
-
-    def may_match(self, selector: Selector) -> bool:
-        return not selector.steps or bool(self._follow(selector.steps))
-
-    def match(self, selector: Selector) -> list[Element]:
-        if selector.is_plain:
-            return self._follow(selector.steps)
-        if selector.text not in self._by_text:
-            self._by_text[selector.text] = self._walk(selector) if self.may_match(selector) else []
-        return self._by_text[selector.text]
-
-    def _walk(self, selector: Selector) -> list[Element]:
-        try:
-            return self._document.select(selector.text)
-        except (SelectolaxError, UnicodeEncodeError):
-            return []
-
-    def _index_names(self) -> None:
-        lists_by_classes: dict[str, list[list[Element]]] = {}
-        for element in self._document.elements:
-            attrs = element.attrs
-            if classes := attrs.get("class"):
-                lists = lists_by_classes.get(classes)
-                if lists is None:
-                    names = {self._spelling("." + name) for name in classes.split()}
-                    lists = [self._by_name.setdefault(name, []) for name in names]
-                    lists_by_classes[classes] = lists
-                for bearers in lists:
-                    bearers.append(element)
-            if "id" in attrs:
-                self._by_name.setdefault(self._spelling("#" + attrs["id"]), []).append(element)
-
-    def _spelling(self, name: str) -> str:
-        return name.lower() if self._ignores_case else name
-
-    def _follow(self, steps: tuple[Step, ...]) -> list[Element]:
+    def follow(self, steps: tuple[Step, ...]) -> list[Element]:
+        """The elements that the steps lead to, in order. With no steps, that is all."""
         found = self._by_steps.get(steps)
         if found is not None:
             return found
@@ -95,12 +48,24 @@ class Matcher:
         return found
 
     def _compound(self, step: Step) -> list[Element]:
-        if not step.names:
-            return self._document.all(step.tag) if step.tag else self._document.elements
-        found, *others = (self._by_name.get(self._spelling(name), []) for name in step.names)
+        names, barred = step.names, step.without
+        if self._ignores_case:
+            names, barred = tuple(map(str.lower, names)), tuple(map(str.lower, barred))
+        required = (*names, step.tag) if step.tag else names
+        found, *others = [self._by_name.get(name, []) for name in required] or [self._elements]
         for other in map(set, others):
             found = [element for element in found if element in other]
-        return [element for element in found if element.tag == step.tag] if step.tag else found
+        for other in (set(self._by_name.get(name, ())) for name in barred):
+            found = [element for element in found if element not in other]
+        return found
+
+
+def select_within(document: Document, selector: Selector, box: Element) -> list[Element]:
+    """What the parser's own matcher finds in the box; nothing if it cannot read the selector."""
+    try:
+        return document.select(selector.text, box)
+    except (SelectolaxError, UnicodeEncodeError):
+        return []
 
 
 def _children(parents: list[Element], candidates: list[Element]) -> list[Element]:

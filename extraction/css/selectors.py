@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
+from extraction.css.attributes import as_classes
 from extraction.css.values import Token, lex
 from extraction.html.shadows import SHADOW_ROOT
 
@@ -29,8 +30,11 @@ PARAPHRASES = (
 )
 OF_HOST = re.compile(r":host(?:\([^()]*\))?")
 # A test of an attribute or a state, which narrows what the rest of its compound matches.
-QUALIFIER = re.compile(r"\[[^\]]*\]|:[\w-]+(?:\((?:[^()]|\([^()]*\))*\))?")
-BEFORE_SIBLING = re.compile(r"[^\s>+~]+\s*[+~]\s*")
+QUALIFIER = re.compile(r"(?<!\\)(?:\[[^\]]*\]|:[\w-]+(?:\((?:[^()]++|\([^()]*+\))*+\))?)")
+BEFORE_SIBLING = re.compile(r"(?<![^\s>+~])(?:\\.|[^\s>+~\\])++\s*[+~]\s*")
+# A negation of single names, which is carried to its step as a made-up class for each.
+NEGATION = re.compile(rf"(?<!\\):not\(\s*([.#]{NAME}(?:\s*,\s*[.#]{NAME})*+)\s*\)")
+NEGATED = ".--not-"
 UNCHECKED = re.compile(r"""\\[0-9a-fA-F]{1,6}\s?|\\.|"[^"]*"|'[^']*'|\[[^\]]*\]""", re.S)
 FORGIVING = re.compile(r":(?:is|where)\((?:[^()]|\([^()]*\))*\)", re.I)
 # A browser drops the whole rule for one of these, and sheets use that to address one browser.
@@ -52,6 +56,8 @@ class Step(NamedTuple):
     is_child: bool
     tag: str
     names: tuple[str, ...]
+    # The names of its `:not()`.
+    without: tuple[str, ...]
 
 
 class Selector(NamedTuple):
@@ -72,11 +78,20 @@ def is_valid_list(selectors: str) -> bool:
 
 
 def needed_names(selector: str) -> list[str]:
-    """The classes and ids, in lower case and with their marks, without which nothing matches."""
+    """The classes and ids, in lower case, that a match and its ancestors must bear."""
     if "(" in selector or "[" in selector:
-        selector = BRACKETED.sub("", selector)
+        selector = QUALIFIER.sub("*", selector)
+        if "(" in selector or "[" in selector:
+            selector = BRACKETED.sub("", selector)
+    if "+" in selector or "~" in selector:
+        selector = BEFORE_SIBLING.sub("", selector)
     if "\\" not in selector:
         return CLASS_OR_ID.findall(selector.lower())
+    return _names(selector.lower())
+
+
+def mentioned_names(selector: str) -> list[str]:
+    """All its classes and ids, in lower case."""
     return _names(selector.lower())
 
 
@@ -92,6 +107,8 @@ def compile_selector(text: str) -> Selector | None:
         tags = sum(bool(step.tag) for step in steps)
         specificity = TAG * tags + sum(ID if name[0] == "#" else CLASS for name in names)
         return Selector(text, pseudo, steps, True, specificity)
+    if steps := _steps(_in_classes(text)):
+        return Selector(text, pseudo, steps, True, _specificity_of(lex(text)))
     is_of_host = bool(OF_HOST.fullmatch(text))
     text = TRANSIENT.sub(":hover", text)
     if not text or NEVER.search(BRACKETED.sub("", text)):
@@ -104,17 +121,27 @@ def compile_selector(text: str) -> Selector | None:
 def _steps(text: str) -> tuple[Step, ...]:
     if not PLAIN.fullmatch(text) or text[0] == ">" or text[-1] == ">":
         return ()
-    return tuple(
-        Step(bool(child), tag.lower().strip("*"), tuple(_names(rest)))
-        for child, tag, rest in STEP.findall(text)
-    )
+    steps = []
+    for child, tag, rest in STEP.findall(text):
+        names = _names(rest)
+        barred = [name.removeprefix(NEGATED) for name in names if name.startswith(NEGATED)]
+        required = tuple(name for name in names if not name.startswith(NEGATED))
+        without = tuple(("#" if name[:1] == "i" else ".") + name[1:] for name in barred)
+        steps.append(Step(bool(child), tag.lower().strip("*"), required, without))
+    return tuple(steps)
+
+
+def _in_classes(text: str) -> str:
+    def negated(found: re.Match[str]) -> str:
+        names = CLASS_OR_ID.findall(found[1])
+        return "".join(NEGATED + ("i" if name[0] == "#" else "c") + name[1:] for name in names)
+
+    return NEGATION.sub(negated, as_classes(text))
 
 
 def _outline(text: str) -> tuple[Step, ...]:
     """The steps of a selector less its qualifiers and siblings; none if it cannot be cut so."""
-    if "\\" in text:
-        return ()
-    bare = BEFORE_SIBLING.sub("", QUALIFIER.sub("\0", text))
+    bare = BEFORE_SIBLING.sub("", QUALIFIER.sub("\0", _in_classes(text)))
     return _steps(re.sub(r"(?<![^\s>])\0+(?![^\s>])", "*", bare).replace("\0", ""))
 
 

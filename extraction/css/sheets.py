@@ -8,9 +8,16 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
+from extraction.css.attributes import as_classes
 from extraction.css.conditions import media_applies
 from extraction.css.declarations import Declarations, parse_declarations
-from extraction.css.selectors import Selector, compile_selector, is_valid_list, needed_names
+from extraction.css.selectors import (
+    Selector,
+    compile_selector,
+    is_valid_list,
+    mentioned_names,
+    needed_names,
+)
 from extraction.css.syntax import parse_rules, split_selectors, sublayer
 from extraction.html.decoding import decode
 from extraction.html.document import Document
@@ -44,11 +51,15 @@ class Sheet:
         parsed = parse_rules(css)
         self._rules, self.imports = parsed.rules, parsed.imports
         self.layers = ["", *parsed.layers]
+        # The classes and ids that its selectors need or bar, in lower case.
+        self.names: set[str] = set()
         self._filed: dict[str, list[tuple[list[str], tuple[int, str]]]] = defaultdict(list)
         self._compiled: dict[tuple[int, str], SheetRule | None] = {}
         for place, (selectors, _, _) in enumerate(self._rules):
             for selector in split_selectors(selectors):
-                names = needed_names(selector)
+                said = as_classes(selector)
+                names = needed_names(said)
+                self.names.update(mentioned_names(said) if ":not(" in said else names)
                 self._filed[names.pop() if names else ""].append((names, (place, selector)))
 
     def candidates(self, present: set[str]) -> list[SheetRule]:
@@ -77,8 +88,8 @@ class Use(NamedTuple):
 
     sheet: Sheet
     layer: str
-    # The page's own tree is the root "". None stands for all.
-    roots: set[str] | None
+    # The page's own tree is the root "".
+    roots: set[str]
 
 
 @dataclass(slots=True)

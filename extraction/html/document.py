@@ -1,11 +1,12 @@
 """A parsed page, with the look-ups that later stages share."""
 
 from bisect import bisect_left
+from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborNode
 
 from extraction.html.element import Element
 from extraction.html.urls import resolve
@@ -23,7 +24,8 @@ class Document:
     elements: list[Element]
     by_tag: dict[str, list[Element]]
     limits: Limits
-    parser: LexborHTMLParser = field(repr=False)
+    # The parser's own node for each element, and the element for each node.
+    nodes: list[LexborNode] = field(repr=False)
     by_node_id: dict[int, Element] = field(repr=False)
     warnings: list[str] = field(default_factory=list)
     # A label of the encoding in which its links' queries are sent.
@@ -83,10 +85,26 @@ class Document:
         """The element and all inside it, in order."""
         return self.elements[element.index : element.end]
 
-    def select(self, selector: str) -> list[Element]:
-        """The elements that a CSS selector matches. It walks the whole page each time."""
-        nodes = self.parser.css(selector)
+    def select(self, selector: str, within: Element | None = None) -> list[Element]:
+        """The elements that a CSS selector matches. It walks the page, or `within`, each time."""
+        nodes = self.nodes[within.index if within else 0].css(selector)
         return [found for node in nodes if (found := self.by_node_id.get(node.mem_id))]
+
+    def having(self, *attributes: str) -> list[Element]:
+        """The elements that have any of the attributes, in order."""
+        wanted, found = set(attributes), []
+        for names, elements in self._by_attributes.items():
+            if not wanted.isdisjoint(names):
+                found += elements
+        return sorted(found, key=_index)
+
+    @cached_property
+    def _by_attributes(self) -> dict[tuple[str, ...], list[Element]]:
+        found = defaultdict(list)
+        for element in self.elements:
+            if element.attrs:
+                found[tuple(element.attrs)].append(element)
+        return found
 
 
 def inside(ordered: list[Element], container: Element) -> list[Element]:

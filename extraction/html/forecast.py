@@ -23,26 +23,36 @@ NEVER_LEFT_OPEN = frozenset(
 FORMATTING = frozenset(
     {"b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"}
 )
-FORMATTING_TAG = re.compile(rf"<(?i:{'|'.join(sorted(FORMATTING))})[\s/][^<>]*")
+# One that is closed before any other tag, as an icon is, is never copied.
+FORMATTING_TAG = re.compile(
+    rf"<(?=[bcefinstuBCEFINSTU])((?i:({'|'.join(sorted(FORMATTING))}))[\s/][^<>]*+)(?!>[^<]*+</\2>)"
+)
 COPIES_ALIKE = 3
 
 
 def enforce_attributes(source: str, limits: Limits) -> None:
     """Refuse a tag with too many attributes: the parser compares each with all before it."""
-    enforce(limits, "attributes", limits.attributes + _has_crowded_tag(source, limits.attributes))
-
-
-def _has_crowded_tag(source: str, most: int) -> bool:
+    most = max(limits.attributes, 1)
     crowded = re.compile(rf"<[a-zA-Z][^\s/<>]*+(?:{ATTRIBUTE}){{{most + 1}}}")
-    # What looks like a tag in a script or a comment is none, but that is dearer to tell.
-    if not crowded.search(source):
-        return False
-    return any(tag[3] and crowded.match(source, tag.start()) for tag in TAG.finditer(source))
+    # Such a tag is twice as long as the limit, so it covers one of these stretches.
+    place = 0
+    while 0 <= place < len(source):
+        end = source.find(">", place)
+        if end < 0 or end - place >= most:
+            start = source.find("<", source.rfind(">", 0, place) + 1)
+            if start >= 0 and crowded.match(source, start) and _is_a_tag(source, start):
+                enforce(limits, "attributes", most + 1)
+        place = end if end < 0 else max(end, place + most)
+
+
+def _is_a_tag(source: str, start: int) -> bool:
+    """What looks like a tag in a script or a comment is none."""
+    return next(tag for tag in TAG.finditer(source) if tag.end() > start).start() == start
 
 
 def checkpoints(source: str, limits: Limits) -> Iterator[int]:
     """The places at which to build the tree so far: browsers close and add many tags unasked."""
-    tags = source.count("<")
+    tags = source.count("<") - source.count("</")
     formatting = FORMATTING_TAG.findall(source)
     most_copied = min(len(formatting), COPIES_ALIKE * len(set(formatting)))
     if tags > AFFORDABLE_OPEN_TAGS or tags * most_copied > AFFORDABLE_COPIES:

@@ -17,7 +17,6 @@ LAZY_BACKGROUNDS = ("data-bg", "data-bgset", "data-background", "data-background
 # On anything but an image these name its background, or else a frame or a script.
 LAZY_SOURCES = ("data-src", "data-original")
 PICTURE_FILE = re.compile(r"\.(jpe?g|png|gif|webp|avif)($|\?)", re.IGNORECASE)
-BACKDROPS = ",".join(f"[{name}]" for name in ('style*="url("', *LAZY_BACKGROUNDS, *LAZY_SOURCES))
 BACKGROUND = re.compile(r"background(?:-image)?\s*:[^;]*?url\(([^)]+)\)", re.IGNORECASE)
 SECOND_PICTURES = ("hover", "alt", "error", "fallback", "placeholder", "sizes")
 # Themes leave the width for a script to fill in.
@@ -50,7 +49,10 @@ def background_address(document: Document, element: Element) -> str | None:
 
 def backdrops(document: Document) -> list[Element]:
     """The elements that have a picture behind them, in order."""
-    return [one for one in document.select(BACKDROPS) if background_address(document, one)]
+    styled = [one for one in document.having("style") if "url(" in one.attrs["style"]]
+    lazy = [one for one in document.having(*LAZY_BACKGROUNDS, *LAZY_SOURCES) if one.tag != "img"]
+    found = [one for one in {*styled, *lazy} if background_address(document, one)]
+    return sorted(found, key=lambda element: element.index)
 
 
 def _width(image: Element) -> str:

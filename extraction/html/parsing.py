@@ -1,5 +1,9 @@
 """Building the tree that a browser would, within the limits."""
 
+from collections import defaultdict
+from operator import attrgetter
+from typing import Any
+
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from extraction.errors import ExtractionError
@@ -60,16 +64,17 @@ def _build(source: str, url: str | None, limits: Limits) -> Document:
     place_streamed_parts(parser)
     attach_shadow_roots(parser)
     turn_scripts_on(parser)
-    parent = Element("html", _attributes(top), None, 0)
-    elements, by_tag, by_node_id = [parent], {"html": [parent]}, {top.mem_id: parent}
-    resume: list[LexborNode | None] = []
+    parent = Element("html", _filled(top.attributes), None, 0)
+    elements, nodes, by_node_id = [parent], [top], {top.mem_id: parent}
+    by_tag = defaultdict(list, html=[parent])
+    count, depth, deepest, most = 1, 0, limits.nesting, limits.elements
     node = top.first_child
     while True:
         if node is None:
-            parent.end = len(elements)
+            parent.end = count
             if parent.parent is None:
                 break
-            node, parent = resume.pop(), parent.parent
+            node, parent, depth = nodes[parent.index].next, parent.parent, depth - 1
             continue
         tag = node.tag or "-"
         if tag[0] == "-":
@@ -77,18 +82,22 @@ def _build(source: str, url: str | None, limits: Limits) -> Document:
                 parent.content.append(node.text_content or "")
             node = node.next
             continue
-        element = Element(tag, _attributes(node), parent, len(elements))
+        attrs: Any = node.attributes
+        if None in attrs.values():
+            attrs = _filled(attrs)
+        element = by_node_id[node.mem_id] = Element(tag, attrs, parent, count)
         parent.children.append(element)
         parent.content.append(element)
         elements.append(element)
-        by_tag.setdefault(tag, []).append(element)
-        by_node_id[node.mem_id] = element
-        resume.append(node.next)
-        if len(resume) > limits.nesting or element.index >= limits.elements:
-            enforce(limits, "nesting", len(resume))
-            enforce(limits, "elements", len(elements))
+        nodes.append(node)
+        by_tag[tag].append(element)
+        count, depth = count + 1, depth + 1
+        if depth > deepest or count > most:
+            enforce(limits, "nesting", depth)
+            enforce(limits, "elements", count)
         node, parent = _unscripted(node) if tag == "noscript" else node.first_child, element
-    return Document(url, source, elements, by_tag, limits, parser, by_node_id)
+    enforce(limits, "attributes", max(map(len, map(attrgetter("attrs"), elements))))
+    return Document(url, source, elements, dict(by_tag), limits, nodes, by_node_id)
 
 
 def _unscripted(noscript: LexborNode) -> LexborNode | None:
@@ -99,8 +108,5 @@ def _unscripted(noscript: LexborNode) -> LexborNode | None:
     return _lexbor_tree(inside.text_content or "", part=True).root
 
 
-def _attributes(node: LexborNode) -> dict[str, str]:
-    attrs = node.attributes
-    if None in attrs.values():
-        return {name: value or "" for name, value in attrs.items()}
-    return attrs  # type: ignore[return-value]  # No value is None.
+def _filled(attrs: dict[str, str | None]) -> dict[str, str]:
+    return {name: value or "" for name, value in attrs.items()}

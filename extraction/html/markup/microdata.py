@@ -25,7 +25,7 @@ LOOSE = "loose"
 
 def read_microdata(document: Document) -> list[Item]:
     """The outermost items, and last the properties that stand outside any."""
-    marked = [one for one in document.elements if not MARKS.isdisjoint(one.attrs)]
+    marked = document.having(*MARKS)
     loose = Item(frozenset({LOOSE}), document.root)
     outermost, open_items = [], [loose]
     referrers = {one: _new_item(one) for one in marked if "itemref" in one.attrs}

@@ -4,8 +4,6 @@ from hypothesis import strategies as st
 
 from extraction import LimitError, Limits
 from extraction.css.cascade import compute_styles
-from extraction.css.matching import Matcher
-from extraction.css.selectors import compile_selector
 from extraction.css.sheets import missing_stylesheets, moved
 from extraction.html.parsing import parse
 from extraction.visual.building import lay_out
@@ -218,9 +216,9 @@ def test_the_imports_of_a_redirected_sheet_start_from_where_it_was_found():
     ]
 
 
-@pytest.mark.parametrize("rule", ["*{{top:{0}px}}", ":not(.a{0}){{top:0}}"])
+@pytest.mark.parametrize("rule", ["*{{top:{0}px}}", ":not(b{0}){{top:0}}"])
 def test_a_flood_of_rules_is_refused(rule):
-    css = "".join(map(rule.format, range(1200)))
+    css = "".join(map(rule.format, range(6000)))
     with pytest.raises(LimitError, match="LIMIT_RULES_PER_ELEMENT"):
         style_of(css)
 
@@ -267,22 +265,25 @@ def test_a_sheet_past_a_limit_is_skipped_with_a_warning(limits, setting):
 
 
 PLAIN = ["div", "b", "*", ".a", ".b", "div.a", ".a.b", "#c", "b#c.a"]
-COMPOUNDS = st.sampled_from([*PLAIN, "[id]", ".a:not(.b)", ":first-child.a", ":is(b, .a > *)"])
+COMPOUNDS = st.sampled_from([*PLAIN, "[id]", "[class*=' ']", ":first-child.a", ":is(b, .a > *)"])
+ENDINGS = st.sampled_from(["", "", ":not(.b)", ":not([id=c], .b)", ":not(#c)", ":has(b)"])
 TAGS = ["<div>", "<div class=a>", "<div class='a b'>", "<b class=a id=c>", "<b>", "</div>", "</b>"]
 
 
-@settings(derandomize=True, deadline=None, max_examples=600)
+@settings(derandomize=True, deadline=None, max_examples=300)
 @given(
-    st.lists(st.sampled_from(TAGS), max_size=25),
+    st.lists(st.lists(st.sampled_from(TAGS), min_size=5, max_size=25), min_size=3, max_size=3),
     COMPOUNDS,
     st.lists(st.tuples(st.sampled_from([" ", ">", " > ", "+", " ~ "]), COMPOUNDS), max_size=3),
+    ENDINGS,
 )
-def test_the_index_matches_what_the_parser_matches(tags, first, steps):
-    document = parse("<!doctype html>" + "".join(tags))
-    text = first + "".join(combinator + compound for combinator, compound in steps)
-    selector = compile_selector(text)
-    assert selector.steps
-    assert Matcher(document).match(selector) == document.select(text)
+def test_a_rule_reaches_what_the_parser_matches_on_any_page(pages, first, steps, ending):
+    text = first + "".join(combinator + compound for combinator, compound in steps) + ending
+    for tags in pages:
+        document = parse(f"<!doctype html><style>{text}{{display:flex}}</style>{''.join(tags)}")
+        styles = compute_styles(document, {})
+        reached = [one for one in document.elements if styles[one.index].display == "flex"]
+        assert reached == document.select(text)
 
 
 def test_a_selector_with_half_a_surrogate_pair_costs_only_its_rule():
