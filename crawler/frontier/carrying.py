@@ -11,8 +11,10 @@ from typing import Literal
 from scrapy import Request
 from scrapy.http import Response
 
+from crawler.frontier.checkpoint import costs_a_page
+from crawler.frontier.request import URGENT
 from crawler.store import Store
-from crawler.store.models import Harvest, StoredPage
+from crawler.store.models import Harvest, QueuedLink, StoredPage
 
 # unchanged: as far as the listings and sitemaps tell. budget: it waits for its turn.
 Reason = Literal["unchanged", "budget"]
@@ -20,6 +22,7 @@ Reason = Literal["unchanged", "budget"]
 # Of a budget that the site has outgrown, this much is kept from pages that are met for the first
 # time, and goes to those that have waited longest.
 RESERVED_SHARE = 0.25
+LAST = -1
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +44,7 @@ class Carrying:
         self.reserve = int(RESERVED_SHARE * mode.budget) if self.is_tight else 0
         self._reasons: dict[int, Reason] = {}
         self._listings: set[int] = set()
+        self._fruitless: set[int] = set()
         # By a sub-page's URL, that of the thing's own page.
         self.owners: dict[str, str] = {}
         if last and (self.is_tight or mode.refresh_days is not None):
@@ -50,9 +54,12 @@ class Carrying:
         """Why the page need not be fetched now, if it need not."""
         return self._reasons.get(hash(url))
 
-    def is_urgent(self, url: str) -> bool:
-        """A tight budget goes to listings first, since they tell what is new and what has gone."""
-        return self.is_tight and hash(url) in self._listings
+    def priority(self, link: QueuedLink) -> int:
+        """A tight budget goes first to listings, which tell what is new and what has gone, and
+        last to the links that gave no page last time."""
+        if self.is_tight and hash(link.url) in self._listings:
+            return URGENT
+        return LAST if hash(link.url) in self._fruitless else link.priority
 
     def _survey(self, store: Store, last: Harvest) -> None:
         pages = partial(store.pages.scan, last, state="read", heavy=())
@@ -68,6 +75,9 @@ class Carrying:
                 self.owners[page.url] = parent
             elif page.listing:
                 self._listings.add(hash(page.url))
+        for page in store.pages.scan(last, heavy=()) if self.is_tight else ():
+            if page.state != "read" and costs_a_page(page) and not (page.listing or page.alias_of):
+                self._fruitless.add(hash(page.url))
         listings_fit = len(self._listings) < self.mode.budget - self.reserve
         for page in pages():
             key = hash(page.url)

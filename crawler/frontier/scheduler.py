@@ -20,7 +20,7 @@ from crawler.frontier.losses import unread
 from crawler.frontier.messages import Callbacks, entry_of, link_request, local_request, page_request
 from crawler.frontier.policy import LinkPolicy
 from crawler.frontier.queue import Entry, LinkQueue, NextStep
-from crawler.frontier.request import START, URGENT, PageRequest, conditions
+from crawler.frontier.request import START, PageRequest, conditions
 from crawler.frontier.window import SPARE_REQUESTS, Window
 from crawler.store.models import CHECKS, PageState, QueuedLink, StoredPage
 from crawler.store.writer import StoreWriter
@@ -115,8 +115,6 @@ class Scheduler(BaseScheduler):
             if not self._see(entry.key):
                 return False
         entry.free = self._reason_to_carry(entry, entry.link.url) is not None
-        if self._carrying.is_urgent(entry.link.url):
-            entry.link = replace(entry.link, priority=URGENT)
         self._crawler.stats.inc_value("scheduler/enqueued")
         self.queue.add(entry)
         self._changed.set()
@@ -143,7 +141,11 @@ class Scheduler(BaseScheduler):
         return self.offer(Entry(link, key) for key, link in keyed if self._see(key))
 
     def offer(self, entries: Iterable[Entry]) -> Iterator[Request]:
-        for entry in entries:
+        """The most urgent go first, as the first may be fetched before the last has arrived."""
+        entries = list(entries)
+        for entry in (entry for entry in entries if not entry.fresh):
+            entry.link = replace(entry.link, priority=self._carrying.priority(entry.link))
+        for entry in sorted(entries, key=lambda entry: -entry.link.priority):
             try:
                 request = link_request(entry)
             except ValueError:

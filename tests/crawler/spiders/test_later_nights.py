@@ -134,6 +134,15 @@ def test_with_the_budget_spent_each_night_a_withdrawn_product_goes_and_a_hidden_
     assert (hidden.name, hidden.sku, "77.77") in found(nights.records())
 
 
+def test_broken_links_do_not_take_the_budget_every_night(tmp_path):
+    names = [f"{one}{other}" for one in "bcdf" for other in "aeiou"]
+    cards = (f'<li><h3><a href="/p/{name}">Kettle {name}</a></h3><p>£20.00</p>' for name in names)
+    pages = {f"/p/{name}": f"<h1>Kettle {name}</h1><p>£20.00</p>" for name in names[12:]}
+    with serve({"/": f"<h1>Kettles</h1><ul>{''.join(cards)}</ul>", **pages}) as server:
+        nights = Nights(server, tmp_path / "db", max_pages=13)
+        assert pages.keys() <= {*nights.run(), *nights.run()}
+
+
 def test_a_listing_longer_than_the_budget_is_read_to_its_end_and_then_again(tmp_path):
     price = Decimal("10.50")
 
