@@ -90,6 +90,7 @@ class Seen(NamedTuple):
     # withdrawn: the site says that there is no such page; for_good: with 410. sent_away: it
     # redirects out of the scope. silent: it has just stopped showing records. unplaced: it is no
     # part of the hierarchy. old: an earlier copy stands in for it. subject: it is about one thing.
+    # no_records: by itself it gives none.
     marks: frozenset[str]
 
 
@@ -151,7 +152,6 @@ class Coverage:
         execute(statement, [*row, _marks(page, self._is_arranged)])
         links = [(address(want.url), here, want.kind == "next") for want in page.wants]
         self._scratch.executemany("INSERT INTO links VALUES (?, ?, ?, 0)", links)
-        # A table of specifications may pass for a listing, but it lists no records.
         lists = page.listing and page.notes.get("records") != 0
         self._scratch.executemany(LINKED, ((link[0], lists) for link in links))
 
@@ -226,7 +226,11 @@ class Coverage:
     def _may_list(self, page: str, own: str) -> bool:
         """A page that was fetched with a session id is not found under its plain address."""
         seen = self._seen(page)
-        return seen.state == "read" and seen.listing if seen else page != own
+        if seen is None:
+            return page != own
+        # A table of specifications may pass for a listing.
+        is_a_part = seen.parent == own or "no_records" in seen.marks
+        return seen.state == "read" and seen.listing and not is_a_part
 
     def _trail(self, page: str) -> list[str]:
         """The first page of this listing, and those of the pages that led to it."""
@@ -254,6 +258,7 @@ def _marks(page: StoredPage, is_arranged: bool) -> str:
         "silent": page.notes.get("fell_silent"),
         "unplaced": is_arranged and page.place is None,
         "old": page.notes.get("carried") == "budget",
+        "no_records": page.notes.get("records") == 0,
         "subject": page.kind == "detail",
     }
     return " ".join(name for name, holds in marks.items() if holds)
