@@ -17,7 +17,7 @@ from crawler.harvest.differences import differences
 from crawler.harvest.drift import Drift
 from crawler.harvest.lineage import Lineage
 from crawler.harvest.merging import Merger, all_stale
-from crawler.harvest.proof import Judge, Verdict, rests_on, sightings_of
+from crawler.harvest.proof import Judge, Verdict, own_page, rests_on, sightings_of
 from crawler.store.changes import Changes
 from crawler.store.findings import Finding
 from crawler.store.models import Cause, Harvest, Json
@@ -132,12 +132,14 @@ class Fates:
         keep_dates(new, [old, baseline])
         if baseline:
             keep_dates(baseline, [new, old])
-        by_site = self._baselines.changed_by_site(baseline, new, shape) if baseline else set()
+            by_site: set[str] | None = self._baselines.changed_by_site(baseline, new, shape)
+        else:
+            by_site = _comparable(old, new, shape)
         is_silent = self._merger.fell_silent(baseline or old, old, new)
         self.unread += is_silent
         sightings = self._merger.merge(old, new, shape, sightings, is_silent=is_silent)
-        if baseline:
-            reading, site = split(old, new, baseline, by_site, shape)
+        if by_site is not None:
+            reading, site = split(old, new, baseline or old, by_site, shape)
         else:
             reading, site = Step({}, {}), Step(*differences(old, new, shape))
         self.drift[shape.name].note_found(reading.applied_to(old["fields"]), new)
@@ -213,6 +215,13 @@ class Fates:
             if seen and seen.state == "read":
                 return seen.seq
         return max(self._coverage.fetches, default=self._harvest.seq)
+
+
+def _comparable(old: Json, new: Json, shape: Shape) -> set[str] | None:
+    """Of a record whose own page is read for the first time, what its listing had said already."""
+    if rests_on(old, old["url"]) or not rests_on(new, new["url"]) or not own_page(old):
+        return None
+    return old["fields"].keys() & {*shape.prices, "availability", "categories", "url"}
 
 
 def _is_as_stored(finding: Finding, old: Json) -> bool:

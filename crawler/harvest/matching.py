@@ -73,6 +73,10 @@ class Rule:
 
 # The surest first.
 RULES = (
+    # Rows of one name may differ only in their pictures, or in their places.
+    Rule(lambda m: [(m.page, m.name, m.codes, m.traits, m.figures, m.looks, m.block)], twins=True),
+    Rule(lambda m: [(m.page, m.name, m.codes, m.traits, m.figures, m.looks)], twins=True),
+    Rule(lambda m: [(m.page, m.name, m.codes, m.traits, m.looks)] if m.looks else []),
     Rule(lambda m: [(m.page, m.name, m.codes, m.traits, m.figures)], twins=True),
     # A new price.
     Rule(lambda m: [(m.page, m.name, m.codes, m.traits)], twins=True),

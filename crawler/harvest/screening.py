@@ -4,39 +4,42 @@ A server can answer 200 with another page, or with half of one. Only the page as
 had it shows that.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 
-from rapidfuzz.fuzz import ratio
+from rapidfuzz.fuzz import ratio, token_set_ratio
 
 from crawler.batching import batches
+from crawler.frontier.content import entries
 from crawler.store import Store
 from crawler.store.models import Harvest, StoredPage
 from extraction.identity import address
+from extraction.summary import decode
 
 # What stays so for a week is how the site now is.
 MOST_HARVESTS = 7
 MOST_COPIES = 50
 # Of 100. An address that had a title less like its present one has the weaker claim to it.
 LIKENESS_OF_A_NEW_PAGE = 75
+LIKENESS_OF_ONE_THING = 60
 CLOSING_TAGS = (b"</html", b"</body")
 
 
 def screen_pages(store: Store, harvest: Harvest) -> None:
     """Call it when all pages are stored, and before they are joined."""
-    published = (
-        one for one in store.harvests.find(site=harvest.job.site) if one.state == "published"
-    )
-    if last := store.harvests.last(harvest.job, ["published"]) or next(published, None):
-        store.pages.put(harvest, list(Screening(store, harvest, last).lost()))
+    of_site = store.harvests.find(site=harvest.job.site)
+    # The pages of a harvest that has not ended have not been screened themselves.
+    if ended := [one for one in of_site if one.state in ("published", "held") and not one.pruned]:
+        store.pages.put(harvest, list(Screening(store, harvest, ended).lost()))
 
 
 class Screening:
-    def __init__(self, store: Store, harvest: Harvest, last: Harvest) -> None:
+    def __init__(self, store: Store, harvest: Harvest, ended: list[Harvest]) -> None:
         self._store = store
         self._harvest = harvest
-        self._last = last
+        self._ended = {one.id for one in ended}
+        self._last = next((one for one in ended if one.job.key == harvest.job.key), ended[0])
         # By content hash, the addresses that have it now.
         self._copies: dict[str | None, list[str]] = {}
         self._vacated: set[str] = set()
@@ -49,15 +52,26 @@ class Screening:
                 self._vacated.add(page.url)
 
     def lost(self) -> Iterator[StoredPage]:
-        pages = self._store.pages
-        for batch in batches(pages.scan(self._harvest, heavy=())):
-            known = pages.previous(self._harvest, [page.url for page in batch], heavy=())
+        for batch in batches(self._store.pages.scan(self._harvest, heavy=())):
+            known = self._previous(page.url for page in batch)
             for page in batch:
                 earlier = known.get(page.url)
-                if earlier and page.referrer and (cause := self._fault(page, earlier)):
+                if page.state == "alias" and self._leads_to_another_thing(page):
+                    cause = f"it redirects to another thing's page, {page.alias_of}"
+                    yield _as_lost(page, earlier or page, cause, 0)
+                elif earlier and page.referrer and (cause := self._fault(page, earlier)):
                     times = earlier.notes.get("screened", 0) + 1
                     if times <= MOST_HARVESTS and address(page.url) in self._linked:
                         yield _as_lost(page, earlier, cause, times)
+
+    def _previous(self, urls: Iterable[str]) -> dict[str, StoredPage]:
+        return self._store.pages.previous(self._harvest, urls, heavy=(), among=self._ended)
+
+    def _leads_to_another_thing(self, alias: StoredPage) -> bool:
+        """Whether listings show both addresses, and under names that have little in common."""
+        names = self._entry_names
+        here, there = names.get(alias.url), names.get(alias.alias_of or "")
+        return bool(here and there) and token_set_ratio(here, there) < LIKENESS_OF_ONE_THING
 
     def _fault(self, page: StoredPage, earlier: StoredPage) -> str | None:
         if page.state == "alias":
@@ -75,7 +89,7 @@ class Screening:
         """The other address whose content this is, if the two used to differ."""
         copies = (url for url in self._copies[page.content_hash] if url != page.url)
         others = list(islice(copies, MOST_COPIES))
-        known = self._store.pages.previous(self._harvest, others, heavy=()) if others else {}
+        known = self._previous(others)
 
         def claim(url: str, was: StoredPage | None) -> tuple[float, int, str]:
             likeness = ratio(was.title or "", page.title or "") if was else LIKENESS_OF_A_NEW_PAGE
@@ -104,6 +118,25 @@ class Screening:
     def _last_owners(self) -> dict[str | None, str]:
         pages = self._store.pages.scan(self._last, state="read", heavy=())
         return {page.content_hash: page.url for page in pages}
+
+    @cached_property
+    def _entry_names(self) -> dict[str, str]:
+        """By their addresses, of the entries that redirect and of those that they redirect to."""
+        pages, harvest = self._store.pages, self._harvest
+        aliases = pages.scan(harvest, state="alias", heavy=())
+        wanted: set[str] = set()
+        for alias in aliases:
+            here, there = address(alias.url), address(alias.alias_of)
+            if alias.alias_of and here != there and {here, there} <= self._linked:
+                wanted |= {alias.url, alias.alias_of}
+        listings = (one.url for one in pages.scan(harvest, state="read", heavy=()) if one.listing)
+        names: dict[str, str] = {}
+        for url in listings if wanted else ():
+            listing = pages.get(harvest, url, ["summary"])
+            for entry in entries(decode(listing.summary)) if listing and listing.summary else ():
+                if entry.url in wanted and isinstance(name := entry.fields.get("name"), str):
+                    names[entry.url] = name.casefold()
+        return names
 
     @cached_property
     def _linked(self) -> set[str]:

@@ -1,6 +1,6 @@
 """The pages of harvests, the links that they want followed, and their places in the hierarchy."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import fields
 
 import msgspec
@@ -75,15 +75,20 @@ class Pages:
         return self._backend.count(PAGES, where)
 
     def previous(
-        self, harvest: Harvest, urls: Iterable[str], heavy: Sequence[str] = HEAVY
+        self,
+        harvest: Harvest,
+        urls: Iterable[str],
+        heavy: Sequence[str] = HEAVY,
+        *,
+        among: Collection[str] | None = None,
     ) -> dict[str, StoredPage]:
-        """These pages as the site's other harvests last had their content."""
+        """These pages as the site's other harvests, or those with these ids, last had content."""
         columns = ("_id", "site", "harvest", "url", "content_hash", "seq")
         rows = (
             row
             for batch in batches(urls)
             for row in self._backend.select(PAGES, {"url": {"$in": batch}}, columns=columns)
-            if row["content_hash"]
+            if row["content_hash"] and (among is None or row["harvest"] in among)
         )
         return self._load(newest_before(harvest, rows), heavy)
 

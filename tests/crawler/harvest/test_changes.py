@@ -117,6 +117,12 @@ def test_the_listing_gives_a_new_price_while_the_detail_page_is_lost(store):
     assert (change["before"], change["after"]) == ({"price": "10.00"}, {"price": "11.00"})
 
 
+def test_what_a_page_adds_when_it_is_first_read_is_no_news_of_the_site(store):
+    night(store, SHOP, broken={"/p/kettle": LOST})
+    [change] = store.changes.find(harvest=night(store, SHOP).id)
+    assert (change["cause"], change["after"]["brand"]) == ("reading", "Boil")
+
+
 def test_a_spent_budget_removes_nothing(store):
     night(store, SHOP)
     second = night(store, {**SHOP, "garden": LOST}, budget_spent=True)

@@ -172,6 +172,18 @@ def test_a_row_that_slides_to_another_page_in_a_partial_harvest_is_the_same_reco
     assert changes_of(store, second) == [("new", "Kettle")]
 
 
+def test_things_of_one_name_are_told_by_their_pictures(store):
+    def harvest(price):
+        walk = Walk({"all": goods(8, name="Valve", sku=None, price=price)})
+        for number, record in enumerate(walk.records):
+            record.fields = {"name": "Valve", "price": price, "image": f"{HOST}/{number}.jpg"}
+            record.url, record.pages, record.evidence = record.pages[1], record.pages[1:], {}
+        publish(store, begin(store, walk), walk.records, [load_schema("product")], Policy())
+        return {one["fields"]["image"]: one["_id"] for one in store.records.of_site(SITE)}
+
+    assert harvest("10.00") == harvest("10.00") == harvest("11.00")
+
+
 def test_a_row_replaced_by_another_is_a_new_record(store):
     first = table(store, [("Rebar", "12 mm", "400"), ("Wire", "", "380"), ("Beam", "", "500")])
     second = table(store, [("Rebar", "16 mm", "420"), ("Plate", "", "380"), ("Beam", "", "500")])

@@ -54,6 +54,11 @@ def cached_product(nights):
         nights.server.answer(product.path, page_at(nights.shop, cached.path))
 
 
+def sent_to_another_product(nights):
+    other, sent = nights.shop.products[:2]
+    nights.server.answer(sent.path, redirect(other.path))
+
+
 @on_sqlite
 @pytest.mark.parametrize(
     "fault",
@@ -63,6 +68,7 @@ def cached_product(nights):
         load_more,
         cached_first_page,
         cached_product,
+        sent_to_another_product,
         pytest.param(answering(f"{COOKWARE}?page=2", JSON), id="json"),
         pytest.param(answering(f"{COOKWARE}?page=2", redirect("/", 302)), id="to_home"),
         pytest.param(answering(f"{COOKWARE}?page=2", redirect("/")), id="to_home_for_good"),

@@ -12,9 +12,7 @@ from tests.support.nights import Nights, on_sqlite
 from tests.support.released import on_the_port, restore
 
 KETTLES = "/kitchen/kettles/"
-MINE = (
-    'name = "product"\nextends = "product"\n[overrides."127.0.0.1"]\ndescription.css = ".story"\n'
-)
+MINE = 'extends = "product"\n[overrides."127.0.0.1"]\ndescription.css = ".story"\n'
 
 
 def newest_pages(store, origin):
