@@ -14,7 +14,7 @@ import msgspec
 from crawler.harvest.differences import differences
 from crawler.harvest.matching import SAME_PAGE_RULES, Matching
 from crawler.store import Store
-from crawler.store.models import Harvest, Json, digest
+from crawler.store.models import Harvest, Json, StoredPage, digest
 from crawler.store.scratch import scratch_database
 from crawler.store.values import ATTRIBUTES, values_of
 from extraction.identity import Marks, Shape, address, marks_of
@@ -27,7 +27,7 @@ TABLES = """
 CREATE TABLE rereadings (position INTEGER PRIMARY KEY, harvest, record, page, name, id);
 CREATE INDEX rereadings_by_id ON rereadings (id);
 CREATE INDEX rereadings_by_page ON rereadings (page, name);
-CREATE TABLE visited (page PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE visited (page PRIMARY KEY, was_asked) WITHOUT ROWID;
 """
 
 
@@ -96,11 +96,13 @@ class Baselines:
             row = [harvest, msgspec.json.encode(record), marks.page, marks.name]
             self._scratch.execute("INSERT INTO rereadings VALUES (NULL, ?, ?, ?, ?, NULL)", row)
 
-    def note_visited(self, urls: Iterable[str]) -> None:
-        """The pages that another build came to. We may find our way to more of the same site."""
+    def note_visited(self, pages: Iterable[StoredPage]) -> None:
+        """The pages that another build came to, and their links. We may follow more of those."""
         self._knows_visits = True
-        rows = ((address(url),) for url in urls)
-        self._scratch.executemany("INSERT OR IGNORE INTO visited VALUES (?)", rows)
+        for page in pages:
+            links = ((address(link[0]),) for link in page.reasons.get("links", ()))
+            self._scratch.executemany("INSERT OR IGNORE INTO visited VALUES (?, 0)", links)
+            self._scratch.execute("REPLACE INTO visited VALUES (?, 1)", [address(page.url)])
 
     def all(self) -> Iterator[tuple[str, Json]]:
         for harvest, record in self._scratch.execute("SELECT harvest, record FROM rereadings"):
@@ -143,14 +145,21 @@ class Baselines:
         return {one for one in names if not self._is_newly_reached(proofs.get(one, {}).get("page"))}
 
     def _is_newly_reached(self, url: str | None) -> bool:
-        if not (url and self._knows_visits):
-            return False
-        query = "SELECT 1 FROM visited WHERE page = ?"
-        return self._scratch.execute(query, [address(url)]).fetchone() is None
+        return bool(url) and self._knows_visits and not self._was_asked(url)
 
-    def was_overlooked(self, record: Json, marks: Marks) -> bool:
-        """Whether the site showed this thing before, though no record was made of it."""
-        if all(map(self._is_newly_reached, record["pages"])):
+    def _was_asked(self, url: str | None) -> bool | None:
+        """By the other build; None if it never saw a link to the page."""
+        query = "SELECT was_asked FROM visited WHERE page = ?"
+        row = self._scratch.execute(query, [address(url)]).fetchone()
+        return row and bool(row[0])
+
+    def was_overlooked(self, record: Json, marks: Marks, parent: str | None) -> bool:
+        """Whether the site showed this thing before, though no record was made of it.
+
+        `parent` is the page that leads to the record's own.
+        """
+        was_left = self._was_asked(record["url"]) is False or self._is_newly_reached(parent)
+        if was_left or all(map(self._is_newly_reached, record["pages"])):
             return True
         query = "SELECT 1 FROM rereadings WHERE page = ? AND name = ? AND id IS NULL"
         return self._scratch.execute(query, [marks.page, marks.name]).fetchone() is not None

@@ -116,8 +116,9 @@ class Fates:
         marks = marks_of(new, shape)
         self._newly_taken.add(marks.page)
         self.drift[shape.name].note_new()
-        cause: Cause = "reading" if self._baselines.was_overlooked(new, marks) else "site"
-        return replace(finding, change="new", cause=cause)
+        own = self._coverage.seen(new["url"])
+        was_there = self._baselines.was_overlooked(new, marks, own.parent if own else None)
+        return replace(finding, change="new", cause="reading" if was_there else "site")
 
     def _back(self, old: Json, new: Json, sightings: list[Sighting], shape: Shape) -> Finding:
         last = self._changes.last_of(old["_id"])

@@ -83,6 +83,7 @@ class Merger:
         unread = {*map(address, new["unread"]), *(sighting.page for sighting in unseen)}
         read = {*map(address, new["pages"])} - unread
         own_page_read = new["url"] not in new["unread"]
+        listings = {sighting["page"] for sighting in old["shown_on"]}
 
         def was_read(page: str | None) -> bool:
             if page == old["url"] and own_page(old):
@@ -90,6 +91,9 @@ class Merger:
                 return own_page_read
             if address(page) in read or address(page) in unread:
                 return address(page) in read
+            if not own_page_read and address(page) not in listings:
+                # A sub-page is joined only through the page that it belongs to.
+                return False
             # A page that nothing links to any more is gone, if nothing that might was missed.
             state = self._coverage.state_of(page)
             return state == "read" or (state is None and not unread)

@@ -107,8 +107,7 @@ class Plan:
 
         self._baselines.take(earlier.id, map(dated, map(_storable, records)))
         if earlier.id in self._lineage.by_other_builds:
-            pages = self._store.pages.scan(earlier, heavy=())
-            self._baselines.note_visited(page.url for page in pages)
+            self._baselines.note_visited(self._store.pages.scan(earlier, heavy=["reasons"]))
 
     def make(self, vouched: Collection[str] = ()) -> None:
         """`vouched` are the ids of records that the user agrees are gone."""
