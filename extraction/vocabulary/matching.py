@@ -7,22 +7,57 @@ from collections.abc import Iterable
 from functools import cache, cached_property
 from importlib.resources import files
 
+# Those that have every concept. Others have the concepts that a shop needs.
 LANGUAGES = (
     *("en", "zh", "de", "fr", "es", "it", "pt", "nl"),
     *("pl", "cs", "ru", "ja", "ko", "vi", "id"),
 )
+# Shops in these often leave the accents out.
+OFTEN_UNACCENTED = ("ro", "tr", "hr", "sl")
+# Without its accents, a shorter word is too likely another language's: "coș", "cos".
+MIN_UNACCENTED_LENGTH = 5
 # Scripts from here on are written without spaces, or glue their particles to the word.
 FIRST_UNSPACED = "\u2e80"
-SPACED_LETTER = "[a-zß-öø-ɏа-џḀ-ỿ]"
+THAI = re.compile("[\u0e00-\u0e7f]")
+SPACED_LETTER = "[a-zß-öø-ɏα-ωа-џґ\u05d0-\u05ea\u0621-\u064a\u067e-\u06d3Ḁ-ỿ]"
 WORD_END = f"(?!(?<={SPACED_LETTER}){SPACED_LETTER})"
 EDGE_MARKS = " :.,;!?*()[]"
+# Letters that are written in more than one way, or that change when set in capitals.
+SPELLINGS = {
+    "’": "'",
+    "ʼ": "'",
+    # Turkish has an I with a dot and one without; Romanian has commas or cedillas.
+    "ı": "i",
+    "\u0307": "",
+    "ș": "ş",
+    "ț": "ţ",
+    # Greek capitals have no accents.
+    **dict(zip("άέήίόύώ", "αεηιουω", strict=True)),
+    # Hebrew's own quotation marks.
+    "\u05f3": "'",
+    "\u05f4": '"',
+    # Arabic's alefs, Persian's yeh, kaf and half space, and the optional tanwin and stretching.
+    **dict.fromkeys("\u0622\u0623\u0625", "\u0627"),
+    "\u06cc": "\u064a",
+    "\u0649": "\u064a",
+    "\u06a9": "\u0643",
+    "\u200c": " ",
+    **dict.fromkeys("\u064b\u0640", ""),
+}
+OTHER_SPELLING = re.compile(f"[{''.join(SPELLINGS)}]")
+ACCENT = re.compile("[\u0300-\u036f]")
 
 
 def fold(text: str) -> str:
     """The form in which words are compared: lower case, plain widths, single spaces."""
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).replace("’", "'")
+        text = unicodedata.normalize("NFKC", text).lower()
+        text = OTHER_SPELLING.sub(lambda letter: SPELLINGS[letter[0]], text)
     return " ".join(text.lower().split())
+
+
+def without_accents(text: str) -> str:
+    return ACCENT.sub("", unicodedata.normalize("NFD", text)).replace("đ", "d")
 
 
 class Phrases:
@@ -52,7 +87,7 @@ class Phrases:
 
 
 def _is_spaced_letter(character: str) -> bool:
-    return character.isalpha() and character < FIRST_UNSPACED
+    return character.isalpha() and character < FIRST_UNSPACED and not THAI.match(character)
 
 
 def _inside_word(text: str, place: int) -> bool:
@@ -82,4 +117,9 @@ def topic(name: str) -> dict[str, dict[str, list[str]]]:
 @cache
 def phrases(name: str, concept: str) -> Phrases:
     """A concept's phrases in all languages, such as `phrases("stock", "sold_out")`."""
-    return Phrases(phrase for listed in topic(name)[concept].values() for phrase in listed)
+    found = []
+    for language, listed in topic(name)[concept].items():
+        found += listed
+        if language in OFTEN_UNACCENTED:
+            found += [without_accents(one) for one in listed if len(one) >= MIN_UNACCENTED_LENGTH]
+    return Phrases(found)

@@ -5,7 +5,7 @@ from importlib.resources import files
 
 import pytest
 
-from extraction.vocabulary import LANGUAGES, topic
+from extraction.vocabulary import LANGUAGES, fold, phrases, topic
 
 # The languages that a concept or a term has no words in. Some have no such word at all.
 GAPS = {
@@ -45,6 +45,23 @@ GAPS = {
     "product.tax_included": "de fr es it pt nl pl cs ru ja ko vi id",
 }
 
+# These languages need only the concepts that a shop is read by.
+SHOP_LANGUAGES = "ro tr uk sv da nb fi hu el bg sk hr sl lt ar he fa th"
+SHOP_CONCEPTS = {
+    "product": """name brand description color size sku gtin mpn category price regular_price
+        net_price availability rating material origin""",
+    "offers": """buy buy_alone in_stock available sold_out unavailable pre_order back_order
+        discontinued negation conditional soon stock_label left reviews rating choose variant
+        not_a_variant asides code_label search_title""",
+    "prices": """price noun former reduced saving instalment instalment_after delivery free from
+        total tax_excluded tax_included piece on_request""",
+    "listings": "onward trimming selling counted totals starting service_page toolbar",
+    "regions": "related featured filter basket",
+    "navigation": "home you_are_here act ask sign_out account",
+    "pagers": "next previous more onward",
+    "obstacles": "login_topic not_found_says",
+}
+
 
 def words_by_name():
     found = {}
@@ -67,3 +84,31 @@ def test_a_language_is_missing_only_where_that_is_known(language):
     known = {name for name, languages in GAPS.items() if language in languages.split()}
     assert not lacking - known, f"no words in {language}: {', '.join(sorted(lacking - known))}"
     assert not known - lacking, f"no longer gaps: {', '.join(sorted(known - lacking))}"
+
+
+@pytest.mark.parametrize("language", SHOP_LANGUAGES.split())
+def test_a_further_language_has_the_words_of_a_shop(language):
+    words = words_by_name()
+    needed = [f"{name}.{one}" for name, listed in SHOP_CONCEPTS.items() for one in listed.split()]
+    assert [name for name in needed if not words[name].get(language)] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "concept", "text", "is_found"),
+    [
+        ("offers", "buy", "ADAUGA IN COS", True),
+        ("offers", "buy", "Dodaj u kosaricu", True),
+        ("offers", "buy", "SATIN AL", True),
+        ("offers", "buy", "ΠΡΟΣΘΗΚΗ ΣΤΟ ΚΑΛΑΘΙ", True),
+        ("offers", "buy", "Προσθήκη στα αγαπημένα", False),
+        ("prices", "saving", "İNDİRİM", True),
+        ("prices", "total", "COS", False),
+        ("prices", "noun", "τιμόνι, τιμής", False),
+        ("offers", "negation", "לאחר", False),
+        ("offers", "negation", "nu op voorraad", False),
+        ("offers", "negation", "sat nav", False),
+        ("offers", "sold_out", "ขออภัยสินค้าหมดค่ะ", True),
+    ],
+)
+def test_a_phrase_is_found_in_any_spelling_but_only_whole(name, concept, text, is_found):
+    assert bool(phrases(name, concept).search(fold(text))) == is_found

@@ -41,6 +41,6 @@ def test_each_terminology_speaks_every_language_and_no_synonym_is_claimed_twice(
     for term, table in terms["terms"].items():
         synonyms = table.get("synonyms", {})
         if len(synonyms) > 2:
-            assert set(synonyms) == set(LANGUAGES), term
+            assert set(synonyms) >= set(LANGUAGES), term
         for synonym in (one for listed in synonyms.values() for one in listed):
             assert schema.term_for(synonym).name == term, synonym
