@@ -15,7 +15,6 @@ TEST = re.compile(
 )
 MARK = ".--has-"
 OPERATORS: dict[str, Callable[[str, str], bool]] = {
-    "": lambda value, wanted: True,
     "=": lambda value, wanted: value == wanted,
     "~=": lambda value, wanted: wanted in value.split(),
     "|=": lambda value, wanted: value == wanted or value.startswith(f"{wanted}-"),
@@ -53,13 +52,13 @@ class AttributeTests:
         self.by_attribute: dict[str, list[tuple[str, str, str]]] = {}
         for name in sorted(name for name in names if name.startswith(MARK)):
             match _test_of(name):
-                case attribute, operator, wanted if operator in OPERATORS:
+                case attribute, operator, wanted if not operator or operator in OPERATORS:
+                    wanted = wanted.lower() if attribute in CASELESS else wanted
                     self.by_attribute.setdefault(attribute, []).append((name, operator, wanted))
 
-    def passed(self, attribute: str, value: str) -> tuple[str, ...]:
+    def passed(self, attribute: str, value: str) -> list[str]:
         """The classes that an element earns by this attribute."""
-        spelt = str.lower if attribute in CASELESS else str
-        tests = self.by_attribute.get(attribute, ())
-        return tuple(
-            [name for name, how, wanted in tests if OPERATORS[how](spelt(value), spelt(wanted))]
-        )
+        if attribute in CASELESS:
+            value = value.lower()
+        tests = self.by_attribute[attribute]
+        return [name for name, how, wanted in tests if not how or OPERATORS[how](value, wanted)]

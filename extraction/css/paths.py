@@ -23,7 +23,9 @@ from extraction.limits import enforce
 RULES_KEPT = 16_384
 # Of paths and of attributes, for each set of sheets.
 PATHS_KEPT = 20_000
-RANK = attrgetter("rank")
+# What more paths allow is all over the page.
+MAX_LOCAL_PATHS = 16
+RANK, INDEX = attrgetter("rank"), attrgetter("index")
 Names = tuple[str, ...]
 
 
@@ -139,7 +141,9 @@ class Paths:
         if attribute == "class":
             own = ["." + name for name in dict.fromkeys(value.split())]
         known = [name for name in own if name.lower() in self._mentioned]
-        return (*known, *self._tests.passed(attribute, value))
+        if attribute in self._tests.by_attribute:
+            known += self._tests.passed(attribute, value)
+        return tuple(known)
 
     def _learn(self, document: Document, paths: list[_Path], new: list[Element]) -> None:
         """Work out the rules of new paths, on an element of each and its ancestors."""
@@ -199,10 +203,14 @@ def _further_matches(
         for candidate in path.possible:
             allowed.setdefault(candidate, []).append(path)
     further: dict[Element, tuple[_Candidate, ...]] = {}
+    present = {name.lower() for path in firsts for name in path.names} | document.by_tag.keys()
     for candidate, where in allowed.items():
-        start = min([firsts[path].index for path in where])
-        end = max([lasts[path].index for path in where])
-        box = document.elements[start].common_ancestor(document.elements[end])
+        if not candidate.selector.siblings <= present:
+            continue
+        box = document.root
+        if len(where) <= MAX_LOCAL_PATHS:
+            ends = [one for path in where for one in (firsts[path], lasts[path])]
+            box = min(ends, key=INDEX).common_ancestor(max(ends, key=INDEX))
         on_paths = set(where)
         for element in select_within(document, candidate.selector, box):
             if paths[element.index] in on_paths:

@@ -32,6 +32,7 @@ OF_HOST = re.compile(r":host(?:\([^()]*\))?")
 # A test of an attribute or a state, which narrows what the rest of its compound matches.
 QUALIFIER = re.compile(r"(?<!\\)(?:\[[^\]]*\]|:[\w-]+(?:\((?:[^()]++|\([^()]*+\))*+\))?)")
 BEFORE_SIBLING = re.compile(r"(?<![^\s>+~])(?:\\.|[^\s>+~\\])++\s*[+~]\s*")
+LONE_BLANK = re.compile(r"(?<![^\s>])\0+(?![^\s>])")
 # A negation of single names, which is carried to its step as a made-up class for each.
 NEGATION = re.compile(rf"(?<!\\):not\(\s*([.#]{NAME}(?:\s*,\s*[.#]{NAME})*+)\s*\)")
 NEGATED = ".--not-"
@@ -70,6 +71,8 @@ class Selector(NamedTuple):
     specificity: int
     # Whether it selects the host of the shadow root whose rule it is.
     is_of_host: bool = False
+    # The tags, classes and ids, in lower case, that it asks of earlier siblings.
+    siblings: frozenset[str] = frozenset()
 
 
 @lru_cache(maxsize=1024)
@@ -115,7 +118,14 @@ def compile_selector(text: str) -> Selector | None:
         return None
     for pattern, paraphrase in PARAPHRASES:
         text = pattern.sub(paraphrase, text)
-    return Selector(text, pseudo, _outline(text), False, _specificity_of(lex(text)), is_of_host)
+    specificity = _specificity_of(lex(text))
+    bare = QUALIFIER.sub("\0", _in_classes(text))
+    siblings = [_outline(one.rstrip().rstrip("+~")) for one in BEFORE_SIBLING.findall(bare)]
+    theirs = {name.lower() for steps in siblings for one in steps for name in (one.tag, *one.names)}
+    steps = _outline(BEFORE_SIBLING.sub("", bare))
+    # Where it cannot be cut into steps, what looked like a sibling may be in brackets.
+    asked = frozenset(theirs - {""} if steps else ())
+    return Selector(text, pseudo, steps, False, specificity, is_of_host, asked)
 
 
 def _steps(text: str) -> tuple[Step, ...]:
@@ -139,10 +149,9 @@ def _in_classes(text: str) -> str:
     return NEGATION.sub(negated, as_classes(text))
 
 
-def _outline(text: str) -> tuple[Step, ...]:
-    """The steps of a selector less its qualifiers and siblings; none if it cannot be cut so."""
-    bare = BEFORE_SIBLING.sub("", QUALIFIER.sub("\0", _in_classes(text)))
-    return _steps(re.sub(r"(?<![^\s>])\0+(?![^\s>])", "*", bare).replace("\0", ""))
+def _outline(bare: str) -> tuple[Step, ...]:
+    """The steps of a selector whose qualifiers are blanked out; none if it cannot be cut so."""
+    return _steps(LONE_BLANK.sub("*", bare.strip()).replace("\0", ""))
 
 
 def _names(text: str) -> list[str]:

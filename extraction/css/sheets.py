@@ -51,7 +51,7 @@ class Sheet:
         parsed = parse_rules(css)
         self._rules, self.imports = parsed.rules, parsed.imports
         self.layers = ["", *parsed.layers]
-        # The classes and ids that its selectors need or bar, in lower case.
+        # The classes and ids that its selectors need, bar or ask of a sibling, in lower case.
         self.names: set[str] = set()
         self._filed: dict[str, list[tuple[list[str], tuple[int, str]]]] = defaultdict(list)
         self._compiled: dict[tuple[int, str], SheetRule | None] = {}
@@ -59,7 +59,8 @@ class Sheet:
             for selector in split_selectors(selectors):
                 said = as_classes(selector)
                 names = needed_names(said)
-                self.names.update(mentioned_names(said) if ":not(" in said else names)
+                has_others = ":not(" in said or "+" in said or "~" in said
+                self.names.update(mentioned_names(said) if has_others else names)
                 self._filed[names.pop() if names else ""].append((names, (place, selector)))
 
     def candidates(self, present: set[str]) -> list[SheetRule]:

@@ -40,3 +40,5 @@ def _fill_slots(root: LexborNode, children: list[LexborNode]) -> None:
             slots[name].insert_child(child, move=True)
         elif child.is_text_node:
             child.decompose()
+        elif child.is_element_node:
+            child.attrs["hidden"] = ""

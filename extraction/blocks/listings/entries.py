@@ -46,11 +46,11 @@ def describe_entries(layout: Layout, prices: Prices, entries: Sequence[Entry]) -
         if pictures:
             entry.image, entry.image_element = _own_picture(pictures, image_copies)
     # A page that several differently worded entries lead to is none's own.
-    names = Counter(
-        link for link, _ in {(entry.link, _wording(prices, entry)) for entry in entries}
-    )
+    copies = Counter(entry.link for entry in entries)
+    shared = (entry for entry in entries if entry.link and copies[entry.link] > 1)
+    wordings = Counter(link for link, _ in {(one.link, _wording(prices, one)) for one in shared})
     for entry in entries:
-        if entry.link and (names[entry.link] > 1 or not _is_a_page(layout, entry.link)):
+        if entry.link and (wordings[entry.link] > 1 or not _is_a_page(layout, entry.link)):
             entry.link = entry.anchor = None
 
 

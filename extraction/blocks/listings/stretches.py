@@ -68,8 +68,11 @@ class Stretch:
 
 def look_of(element: Element) -> tuple[str, str]:
     """The tag and first class name; later names tell states, such as "odd" or "on-sale"."""
-    names = element.attrs.get("class")
-    return element.tag, names.lstrip().partition(" ")[0] if names else ""
+    return element.tag, _first_name(element.attrs.get("class", ""))
+
+
+def _first_name(names: str) -> str:
+    return names.lstrip().partition(" ")[0]
 
 
 def are_alike(one: Stretch, other: Stretch) -> bool:
@@ -173,14 +176,18 @@ def _shapes(layout: Layout) -> list[int]:
     """By element index, the kinds of element inside it."""
     document = layout.document
     elements = [one for one in document.subtree(document.body) if one.tag not in UNSEEN_TAGS]
-    looks = [look_of(one) if "class" in one.attrs else None for one in elements]
-    copies = Counter(looks)
+    written = [(one.tag, one.attrs.get("class", "")) for one in elements]
+    looks, copies = {}, Counter[tuple[str, str]]()
+    for (tag, names), count in Counter(written).items():
+        look = looks[tag, names] = tag, _first_name(names)
+        copies[look] += count
+    # A class that one element has, such as "price-17", names no kind.
+    kinds = {key: look for key, look in looks.items() if look[1] and copies[look] > 1}
     shapes = [0] * len(document.elements)
     bits: dict[tuple[str, ...], int] = {}
-    for element, look in zip(reversed(elements), reversed(looks), strict=True):
+    for element, key in zip(reversed(elements), reversed(written), strict=True):
         parent = element.parent or element
-        # A class that one element has, such as "price-17", names no kind.
-        kind = look if look and look[1] and copies[look] > 1 else (element.tag, "", parent.tag)
+        kind = kinds.get(key) or (element.tag, "", parent.tag)
         bit = bits.get(kind) or bits.setdefault(kind, 1 << len(bits) % SHAPE_BITS)
         shapes[parent.index] |= shapes[element.index] | bit
     return shapes
