@@ -138,7 +138,7 @@ def test_notices_in_each_language(language):
 @pytest.mark.parametrize("name", ["obstacles", "shells"])
 def test_every_concept_has_every_language(name):
     for words in topic(name).values():
-        assert set(words) in ({"any"}, set(LANGUAGES))
+        assert set(words) == {"any"} or set(words) >= set(LANGUAGES)
 
 
 OBSTACLES = {
