@@ -137,6 +137,8 @@ class Coverage:
         if page.state == "read" and page.wants:
             parts = urlsplit(page.url)
             self.origins[parts.netloc] = f"{parts.scheme}://{parts.netloc}"
+        if page.referrer is None:
+            execute(LINKED, [here, False])
         if page.state == "alias":
             # A redirect to https or to www changes no address.
             if (target := address(page.alias_of)) != here:
@@ -177,6 +179,7 @@ class Coverage:
         return seen.state if seen else None
 
     def is_linked(self, url: str | None) -> bool:
+        """Whether the walk set out from it or for it, and was not just sent there."""
         query = "SELECT 1 FROM linked WHERE page = ?"
         return self._scratch.execute(query, [address(url)]).fetchone() is not None
 
@@ -230,7 +233,8 @@ class Coverage:
             return page != own
         # A table of specifications may pass for a listing.
         is_a_part = seen.parent == own or "no_records" in seen.marks
-        return seen.state == "read" and seen.listing and not is_a_part
+        is_sent_there = page == own and seen.page != own
+        return seen.state == "read" and seen.listing and not (is_a_part or is_sent_there)
 
     def _trail(self, page: str) -> list[str]:
         """The first page of this listing, and those of the pages that led to it."""

@@ -83,8 +83,8 @@ class Judge:
     def is_in_sight(self, record: Json) -> bool:
         """Whether the harvest read a listing that showed the stored record, or should have."""
         for one in sightings_of(record):
-            states = map(self._coverage.state_of, (one.page, one.listing or one.page))
-            if self._lineage.is_ours(one) or "read" in states:
+            pages = filter(self._coverage.is_linked, (one.page, one.listing or one.page))
+            if self._lineage.is_ours(one) or "read" in map(self._coverage.state_of, pages):
                 return True
         return False
 
@@ -164,16 +164,18 @@ class Judge:
             return AT_ONCE
         coverage, is_ours = self._coverage, self._lineage.is_ours(sighting)
         pages = [page for page in (sighting.page, sighting.listing) if coverage.seen(page)]
-        if pages and (is_ours or coverage.seen(sighting.page) or not self._is_denied(sighting)):
+        if pages and not is_ours:
+            # Another job's listing counts if we walked to it, and were not denied a part of it.
+            is_walked = any(map(coverage.is_linked, pages))
+            if not is_walked or self._lineage.denies(sighting.page):
+                return None
+        if pages:
             return _longest(map(self._patience_with_listing, pages))
         # No link leads there any more. That shows something only if we walked the same way.
         if not is_ours or coverage.has_blind_spot:
             return None
         nearest = next((page for page in sighting.above if coverage.seen(page)), None)
         return self._patience_with_listing(nearest) if nearest else AT_ONCE
-
-    def _is_denied(self, sighting: Sighting) -> bool:
-        return self._lineage.denies(sighting.page)
 
     def _patience_with_listing(self, page: str | None) -> Patience:
         coverage = self._coverage

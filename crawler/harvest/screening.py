@@ -61,7 +61,10 @@ class Screening:
                     yield _as_lost(page, earlier or page, cause, 0)
                 elif earlier and page.referrer and (cause := self._fault(page, earlier)):
                     times = earlier.notes.get("screened", 0) + 1
-                    if times <= MOST_HARVESTS and address(page.url) in self._linked:
+                    # An address that nothing links to may well lead elsewhere, but is no other
+                    # product's page.
+                    is_meant = page.kind == "detail" or address(page.url) in self._linked
+                    if times <= MOST_HARVESTS and is_meant:
                         yield _as_lost(page, earlier, cause, times)
 
     def _previous(self, urls: Iterable[str]) -> dict[str, StoredPage]:
@@ -140,7 +143,6 @@ class Screening:
 
     @cached_property
     def _linked(self) -> set[str]:
-        """An address that nothing links to any more may well lead somewhere else."""
         pages = self._store.pages.scan(self._harvest, state="read", heavy=["wants"])
         return {address(want.url) for page in pages for want in page.wants}
 

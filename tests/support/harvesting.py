@@ -60,8 +60,8 @@ class Walk:
         path = url.removeprefix(self.host)
         lives = path in self._for_sale or self._is_blind
         if self.broken.get(path) == DEAD or not lives:
-            return StoredPage(url=url, state="dead", status=404)
-        return StoredPage(url=url, status=200, kind="detail")
+            return StoredPage(url=url, state="dead", status=404, referrer=self.start)
+        return StoredPage(url=url, status=200, kind="detail", referrer=self.start)
 
     def _category(self, name, products, parent, per_page):
         if products in (LOST, DEAD):
@@ -113,11 +113,12 @@ class Walk:
         url = self.host + path
         if state := self.broken.get(path):
             status = 404 if state == DEAD else 500
-            page = StoredPage(url=url, state=state, status=status, listing=listing)
+            page = StoredPage(url=url, state=state, status=status, listing=listing, referrer=parent)
             self.pages[url] = replace(page, cause=f"HTTP {status}"), b""
             return False
         source = f"{path} {wants} {content}".encode()
         page = StoredPage(url=url, listing=listing, wants=wants, content_hash=content_hash(source))
+        page.referrer = parent
         self.pages[url] = replace(page, title=path, kind="list" if listing else "other"), source
         relation = "next" if continues else "down"
         self.places[url] = Place(parent=parent, document=self.start, relation=relation)
