@@ -17,7 +17,7 @@ BAD_ADDRESS = frozenset({HTTPStatus.BAD_REQUEST, HTTPStatus.REQUEST_URI_TOO_LONG
 PERMANENT_REDIRECTS = (HTTPStatus.MOVED_PERMANENTLY, HTTPStatus.PERMANENT_REDIRECT)
 # A footer links to the page on which consent is given.
 ABOUT_CONSENT = re.compile(r"cookie|consent|privacy|gdpr", re.IGNORECASE)
-EXCUSABLE_OBSTACLES: dict[str, PageState] = {"login": "left", "not_found": "dead"}
+EXCUSABLE_OBSTACLES: dict[str, PageState] = {"login": "left", "not_found": "dead", "hollow": "dead"}
 
 
 def unread(

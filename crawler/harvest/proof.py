@@ -181,6 +181,8 @@ class Judge:
         coverage = self._coverage
         seen = coverage.seen(page)
         assert seen is not None
+        if seen.state == "dead" and "withdrawn" not in seen.marks:
+            return A_WEEK
         if seen.state == "dead" or ("sent_away" in seen.marks and not coverage.is_linked(page)):
             # While the site still links to it, 404 is more likely a fault than the truth.
             return None if coverage.is_linked(page) and "for_good" not in seen.marks else AT_ONCE

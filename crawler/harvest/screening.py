@@ -11,7 +11,7 @@ from itertools import islice
 from rapidfuzz.fuzz import ratio, token_set_ratio
 
 from crawler.batching import batches
-from crawler.frontier.content import entries
+from crawler.frontier.content import entries, subjects
 from crawler.store import Store
 from crawler.store.models import Harvest, StoredPage
 from extraction.identity import address
@@ -42,11 +42,15 @@ class Screening:
         self._last = next((one for one in ended if one.job.key == harvest.job.key), ended[0])
         # By content hash, the addresses that have it now.
         self._copies: dict[str | None, list[str]] = {}
+        # And by title, those that are about one thing.
+        self._namesakes: dict[str | None, list[str]] = {}
         self._vacated: set[str] = set()
         self._start: StoredPage | None = None
         for page in store.pages.scan(harvest, heavy=()):
             if page.state == "read":
                 self._copies.setdefault(page.content_hash, []).append(page.url)
+                if page.kind == "detail":
+                    self._namesakes.setdefault(page.title, []).append(page.url)
                 self._start = page if page.referrer is None else self._start
             elif page.state != "lost":
                 self._vacated.add(page.url)
@@ -82,7 +86,7 @@ class Screening:
             return f"it redirects for the time being to {page.alias_of}" if is_detour else None
         if page.state != "read" or page.content_hash == earlier.content_hash:
             return None
-        if owner := self._owner(page, earlier):
+        if owner := self._owner(page, earlier) or self._owner_of_subject(page, earlier):
             return f"the server answered with the page of {owner}"
         if not self._is_closed(page) and self._is_closed(earlier) and self._site_closes_pages:
             return "it breaks off before its end"
@@ -107,6 +111,21 @@ class Screening:
         owner = self._last_owners.get(page.content_hash)
         is_anothers = owner not in (None, page.url) and owner not in self._vacated
         return owner if is_anothers and earlier.title != page.title else None
+
+    def _owner_of_subject(self, page: StoredPage, earlier: StoredPage) -> str | None:
+        """The same for a copy that a cache has kept for a while, and that differs a little."""
+        if page.title == earlier.title or page.kind != "detail":
+            return None
+        namesakes = (url for url in self._namesakes[page.title] if url != page.url)
+        for url, was in self._previous(islice(namesakes, MOST_COPIES)).items():
+            if was.title == page.title and self._subjects(url) == self._subjects(page.url):
+                return url
+        return None
+
+    def _subjects(self, url: str) -> list[list[object]]:
+        page = self._store.pages.get(self._harvest, url, ["summary"])
+        found = subjects(decode(page.summary)) if page and page.summary else ()
+        return [[one.fields.get(term) for term in ("name", "sku", "gtin", "size")] for one in found]
 
     def _is_closed(self, page: StoredPage) -> bool:
         source = (self._store.sources.get(page.content_hash or "") or b"").lower()

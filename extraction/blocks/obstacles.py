@@ -15,7 +15,7 @@ from extraction.html.urls import address
 from extraction.visual.areas import Line
 from extraction.vocabulary import Phrases, fold, phrases
 
-ObstacleKind = Literal["challenge", "gate", "login", "maintenance", "not_found", "shell"]
+ObstacleKind = Literal["challenge", "gate", "hollow", "login", "maintenance", "not_found", "shell"]
 
 # Where two kinds score alike, the first is named.
 NOTICES: dict[ObstacleKind, str] = {
@@ -96,9 +96,9 @@ def hollowness(body: bytes) -> Obstacle | None:
     """Why a body that passes for HTML is no page. A failing shop often sends nothing at all."""
     opening = body.lstrip()[:SNIFFED_BYTES]
     if not opening:
-        return Obstacle("not_found", "it is empty")
+        return Obstacle("hollow", "it is empty")
     if b"\0" in opening and not opening.startswith(MARKUP_OPENINGS):
-        return Obstacle("not_found", "it is binary data, not HTML")
+        return Obstacle("hollow", "it is binary data, not HTML")
     return None
 
 

@@ -51,7 +51,14 @@ def cached_first_page(nights):
 def cached_product(nights):
     *others, cached = nights.shop.products[-5:]
     for product in others:
-        nights.server.answer(product.path, page_at(nights.shop, cached.path))
+        nights.server.answer(
+            product.path, f"{page_at(nights.shop, cached.path)}<!-- {product.sku} -->"
+        )
+
+
+def empty_behind_a_lost_listing(nights):
+    nights.server.answer(COOKWARE, Reply(status=500))
+    nights.server.answer(nights.shop.listed_in("Cookware")[2].path, "")
 
 
 def sent_to_another_product(nights):
@@ -68,6 +75,7 @@ def sent_to_another_product(nights):
         load_more,
         cached_first_page,
         cached_product,
+        empty_behind_a_lost_listing,
         sent_to_another_product,
         pytest.param(answering(f"{COOKWARE}?page=2", JSON), id="json"),
         pytest.param(answering(f"{COOKWARE}?page=2", redirect("/", 302)), id="to_home"),
