@@ -49,6 +49,11 @@ class Page:
         """The logical structure tree."""
         return self.reader.context.whole_tree(load_schema("product").terminology)
 
+    @property
+    def own_tree(self) -> Node:
+        """A fresh copy of the tree, less the site's menus, header, footer and the like."""
+        return self.reader.context.own_tree(load_schema("product").terminology)
+
     @cached_property
     def next_url(self) -> str | None:
         """The page on which the listing continues."""

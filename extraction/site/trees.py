@@ -1,14 +1,13 @@
 """A document's one tree: each link on a standard path gives way to the tree of its page."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from heapq import heappop, heappush
 from itertools import chain
 from typing import NamedTuple
 
-from extraction.blocks.regions import Region
 from extraction.discovery.hierarchy import Resolve, arrange
 from extraction.discovery.model import Placement, Relation, Signal
 from extraction.discovery.navigation import read_navigation
@@ -16,7 +15,11 @@ from extraction.discovery.scope import Scope
 from extraction.errors import ExtractionError
 from extraction.html.urls import address
 from extraction.page import Page
-from extraction.structure.node import Node
+from extraction.sdom.slots import path_of
+from extraction.site.templates import in_fair_order
+from extraction.structure.node import Node, NodeKind, prune
+from extraction.values.stock import read_stock
+from extraction.vocabulary import fold
 
 NUMBER = re.compile(r"\d{1,9}")
 # These work the site, and say nothing of its subject.
@@ -24,7 +27,8 @@ CONTROLS = frozenset(
     {Signal.NEXT_PAGE, Signal.PAGE_NUMBER, Signal.EARLIER_PAGE, Signal.FILTER, Signal.BACK}
     | {Signal.BREADCRUMB, Signal.ACTING_ADDRESS, Signal.ACTING_LABEL}
 )
-OWN_REGIONS = frozenset({Region.CONTENT, Region.FEATURED})
+# The template is known from so many pages: it is what this share of them say, and at least so many.
+TEMPLATE_SAMPLE, TEMPLATE_SHARE, MIN_REPEATS = 8, 0.6, 4
 
 
 class Branch(NamedTuple):
@@ -37,16 +41,25 @@ class Branch(NamedTuple):
     def text(self) -> str:
         return self.node.text
 
+    def walk(self) -> Iterator[tuple[int, Node]]:
+        """Its nodes in reading order, each after its depth."""
+        yield 0, self.node
+        waiting = [self.children]
+        while waiting:
+            if (child := next(waiting[-1], None)) is None:
+                waiting.pop()
+            else:
+                yield len(waiting), child.node
+                waiting.append(child.children)
+
     def grown(self) -> Node:
         """The whole tree at once."""
-        root = replace(self.node, children=[])
-        waiting = [(root, self.children)]
-        while waiting:
-            parent, children = waiting.pop()
-            for child in children:
-                parent.children.append(replace(child.node, children=[]))
-                waiting.append((parent.children[-1], child.children))
-        return root
+        path: list[Node] = []
+        for depth, node in self.walk():
+            path[depth:] = [replace(node, children=[])]
+            if depth:
+                path[depth - 1].children.append(path[depth])
+        return path[0]
 
 
 def join_trees(
@@ -60,30 +73,39 @@ def join_trees(
     for url, place in placements.items():
         if place.document == placements[index].document:
             members[place.parent].append(url)
+    repeated = _repeated(map(analyse, in_fair_order(chain(*members.values()))[:TEMPLATE_SAMPLE]))
 
     def page_branch(url: str, link: Branch | None = None) -> Branch:
         """What stood beneath the link, such as an entry's price, stays after the page's own."""
-        tree = _own_tree(analyse(url))
-        kept = link.children if link else ()
-        return Branch(tree, chain(beneath_page(url, tree), kept))
+        tree = _own_tree(analyse(url), repeated)
+        return Branch(tree, chain(beneath_page(url, tree), link.children if link else ()))
 
     def beneath_page(url: str, tree: Node) -> Iterator[Branch]:
         """A listing's later pages repeat its heading, so only what is beneath that is added."""
         pages = [(_page_order(url), url)]
         while pages:
             _, page = heappop(pages)
-            tree = tree if page == url else _own_tree(analyse(page))
+            tree = tree if page == url else _own_tree(analyse(page), repeated)
             later = [one for one in members[page] if placements[one].relation is Relation.NEXT]
             linking = _linking_nodes(tree, resolve)
-            links = {linking.get(one, one): one for one in members[page] if one not in later}
-            yield from (node_branch(child, links) for child in tree.children)
-            yield from (page_branch(one) for link, one in links.items() if link == one)
+            links: dict[Node | None, list[str]] = defaultdict(list)
+            for one in members[page]:
+                links[linking.get(one)] += [one] * (one not in later)
+            _drop_signposts(tree, set(links), placements[page].path, resolve)
+            yield from branches(tree.children, links)
+            yield from map(page_branch, links[None])
             for one in later:
                 heappush(pages, (_page_order(one), one))
 
-    def node_branch(node: Node, links: Mapping[Node | str, str]) -> Branch:
-        branch = Branch(node, (node_branch(child, links) for child in node.children))
-        return page_branch(links[node], branch) if node in links else branch
+    def branches(nodes: list[Node], links: Mapping[Node | None, list[str]]) -> Iterator[Branch]:
+        """A page takes the place of a link that stands alone, and follows one inside a sentence."""
+        for node in nodes:
+            branch, pages = Branch(node, branches(node.children, links)), links.get(node, [])
+            if node.link and pages:
+                yield page_branch(pages[0], branch)
+            else:
+                yield branch
+                yield from map(page_branch, pages)
 
     return page_branch(index)
 
@@ -105,33 +127,65 @@ def join_pages(pages: Sequence[Page]) -> Node:
     return join_trees(index, whole, by_url.__getitem__, resolve).grown()
 
 
-def _own_tree(page: Page) -> Node:
-    """A copy of the page's tree in which what the template held has risen to take its place."""
-    regions = page.view.regions
+def _repeated(pages: Iterable[Page]) -> set[tuple[str, str]]:
+    """The texts that most of the pages have in the same place."""
+    counts: Counter[tuple[str, str]] = Counter()
+    seen = 0
+    for page in pages:
+        counts.update(set(map(_sighting, page.own_tree.beneath())))
+        seen += 1
+    return {
+        one for one, count in counts.items() if count >= max(TEMPLATE_SHARE * seen, MIN_REPEATS)
+    }
+
+
+def _sighting(node: Node) -> tuple[str, str]:
+    return node.text, path_of(node.element)
+
+
+def _own_tree(page: Page, repeated: set[tuple[str, str]]) -> Node:
+    """The page's tree less the site's furniture, its controls and what its template says."""
+    tree, prices = page.own_tree, page.view.prices
     navigation = read_navigation(page.view)
     controls = {link.url for link in navigation.links if link.reason in CONTROLS}
-    top = replace(page.tree, children=[])
-    waiting = [(child, top) for child in reversed(page.tree.children)]
-    while waiting:
-        node, parent = waiting.pop()
-        if regions.of(node.element) in OWN_REGIONS and node.link not in controls:
-            kept = replace(node, children=[])
-            parent.children.append(kept)
-            parent = kept
-        waiting += ((child, parent) for child in reversed(node.children))
-    is_template = not top.text or regions.of(top.element) not in OWN_REGIONS
-    if is_template and len(top.children) == 1:
-        return top.children[0]
-    return replace(top, text=page.view.layout.document.title, link=None) if is_template else top
+    values = {child for _, node in tree.walk() if node.label for child in node.children}
+
+    def is_the_template_s(node: Node) -> bool:
+        if node.children or node in values or _sighting(node) not in repeated:
+            return False
+        # Things may well cost the same, and all be in stock.
+        return not (prices.among(node.runs) or read_stock(fold(node.text)))
+
+    prune(tree, lambda node: node.link in controls or is_the_template_s(node))
+    if not tree.text and len(tree.children) == 1:
+        return tree.children[0]
+    text = tree.text or page.view.layout.document.title
+    return replace(tree, text=text, link=None, kind=NodeKind.HEADING)
+
+
+def _drop_signposts(
+    tree: Node, linking: set[Node | None], titles: Sequence[str], resolve: Resolve
+) -> None:
+    """The joined tree has no use for running heads, nor for more links to pages that it holds."""
+    values = {child for _, node in tree.walk() if node.label for child in node.children}
+
+    def is_signpost(node: Node) -> bool:
+        if node.children or node in linking or node in values:
+            return False
+        return node.text in (tree.text, *titles) or bool(
+            node.link and resolve(node.link.partition("#")[0])
+        )
+
+    prune(tree, is_signpost)
 
 
 def _linking_nodes(tree: Node, resolve: Resolve) -> dict[str, Node]:
-    """For each page linked to, the weightiest node that links to it: a name, not "More"."""
+    """For each page linked to, the best node that links to it: a name, not "More" or a sentence."""
     found: dict[str, Node] = {}
-    for depth, node in tree.walk():
-        page = resolve(node.link.partition("#")[0]) if depth and node.link else None
-        if page and (page not in found or node.weight > found[page].weight):
-            found[page] = node
+    for node in sorted(tree.beneath(), key=lambda one: (one.link is None, -one.weight)):
+        for link in (node.links or {}).values():
+            if page := resolve(link.partition("#")[0]):
+                found.setdefault(page, node)
     return found
 
 

@@ -2,5 +2,5 @@
 
 Begin with `node` and `building`. Labels are found here and nowhere else: `labels` finds them within
 a line, `pairs` across blocks, and `tables` in headers. `rooting` puts the title on top. `drawing`
-and `markdown` write a tree out.
+and `writing` write a tree out.
 """

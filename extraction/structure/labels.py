@@ -20,7 +20,7 @@ from extraction.vocabulary.matching import FIRST_UNSPACED
 # Longer text is prose, whatever colons it has. Without a colon it takes less to be so.
 MAX_LINE_LENGTH, MAX_PLAIN_LINE_LENGTH = 600, 80
 MAX_LABEL_LENGTH, MAX_KNOWN_LENGTH, MAX_UNSPACED_LENGTH = 70, 30, 8
-MAX_LABEL_WORDS, MAX_KNOWN_WORDS = 6, 4
+MAX_LABEL_WORDS, MAX_KNOWN_WORDS, MIN_CLAUSE_WORDS = 6, 4, 3
 # Shorter words before a sum are just words: "was 5", "now 3".
 MIN_PRICE_LABEL_LENGTH = 5
 BAR = re.compile(r"[|｜•·;；。] ?")
@@ -73,12 +73,24 @@ def _with_colons(line: Line, terminology: Terminology[Term]) -> Iterator[Label]:
         start = _label_start(line, floor, colon.start(), len(colons), terminology)
         if start is None or not has_letter(words := line.text[start : colon.start()]):
             continue
+        if _is_prose(line, start, colon.end()) and not terminology.exact(fold(words)):
+            continue
         # In a title or a link, what stands before a colon is the first half of a name.
         run = line.runs_between(start, colon.end())[0]
         is_name = run.link is not None or line.area.element.tag in HEADINGS
         if not is_name or colon.end() == len(line.text) or terminology.exact(fold(words)):
             yield Label(start, colon.end(), True)
             floor = colon.end()
+
+
+def _is_prose(line: Line, start: int, end: int) -> bool:
+    """A colon in code labels nothing, nor one after which a paragraph's sentence goes on."""
+    run = line.runs_between(end - 1, end)[0]
+    if run.element.closest("code"):
+        return True
+    rest = line.text[end:].lstrip()
+    is_clause = line.text.count(" ", start, end) >= MIN_CLAUSE_WORDS - 1 and not run.style.bold
+    return is_clause and len(rest) > MAX_PLAIN_LINE_LENGTH and rest[0].islower()
 
 
 def _label_start(

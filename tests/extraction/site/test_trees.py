@@ -72,3 +72,34 @@ def test_a_frame_joins_as_a_link_does():
 def test_joining_needs_pages_with_addresses(pages):
     with pytest.raises(extraction.ExtractionError, match="url"):
         join_pages(pages)
+
+
+def test_a_page_follows_the_sentence_that_links_to_it():
+    sentence = 'See the <a href="data">technical data</a> before you order.'
+    tree = joined(
+        {
+            "/kettle/": f"<h1>Kettle</h1><p>£55</p><button>Buy now</button><p>{sentence}<p>End.",
+            "/kettle/data": "<h1>Data</h1><p><b>Capacity:</b> 1.5 l</p>",
+        }
+    )
+    texts = [node.text for node in tree.beneath()]
+    assert texts[-5:] == [
+        "See the technical data before you order.",
+        "Data",
+        "Capacity:",
+        "1.5 l",
+        "End.",
+    ]
+
+
+def test_what_every_page_says_is_left_out_but_for_values():
+    names = ("Alder", "Birch", "Cedar", "Dalby", "Elm")
+    body = "<p>£20</p><p>In stock</p><p>Colour: red</p><p>Tell a friend about this page</p>"
+    pages = {f"/kettles/{name.lower()}": f"<h1>{name}</h1>{body}" for name in names}
+    tree = joined({"/kettles/": entries(*names), **pages})
+    assert [node.text for node in tree.children[0].beneath()] == [
+        "£20",
+        "In stock",
+        "Colour:",
+        "red",
+    ]
