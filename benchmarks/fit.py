@@ -1,0 +1,137 @@
+"""Fit the ranker's weights on the labelled corpus, or score it with folds of whole sites.
+
+    python -m benchmarks.fit [--corpus FOLDER]           rewrites extraction/sdom/weights.toml
+    python -m benchmarks.fit --folds [--corpus FOLDER]   scores each site as if it were new
+
+Candidates are found with the hand-set weights, so the result does not depend on an earlier fit.
+"""
+
+import argparse
+import re
+import tomllib
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from zlib import crc32
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.sparse import csr_array
+
+from benchmarks.labelled_pages import SETS, Choice, cases, choices_of, scoring
+from extraction.sdom import ranking
+from extraction.sdom.ranking import WEIGHTS_FILE, Weights
+
+FOLDS = 5
+# How far a weight is expected to lie from its start. A rare feature thus keeps its sense.
+SPREAD = 0.3
+LINE = re.compile(r"^(\w+) = \[(\S+), \S+\]", re.MULTILINE)
+
+
+def starts() -> Weights:
+    tables = tomllib.loads(WEIGHTS_FILE.read_text("utf-8"))
+    return {name: {key: pair[0] for key, pair in table.items()} for name, table in tables.items()}
+
+
+def use(weights: Weights) -> None:
+    """Make this process's reader rank by them."""
+    ranking.weights().update(weights)
+    ranking.weights_of.cache_clear()
+
+
+def collect(corpus: Path) -> list[Choice]:
+    runs = [(corpus, name, shown) for name, (_, ways) in SETS.items() for shown in ways]
+    with ProcessPoolExecutor(initializer=use, initargs=(starts(),)) as pool:
+        return [one for found in pool.map(choices_of, *zip(*runs, strict=True)) for one in found]
+
+
+def fit(choices: Sequence[Choice]) -> Weights:
+    """The weights under which the right answers are likeliest, pulled towards their starts."""
+    start = starts()
+    columns = {key: n for n, key in enumerate((t, name) for t in start for name in start[t])}
+    amounts = _matrix(choices, start, columns)
+    # Each choice has a first row of zeros, for "none".
+    sizes = np.array([len(one.right) + 1 for one in choices])
+    firsts = np.cumsum(sizes) - sizes
+    right = np.array([x for one in choices for x in (not any(one.right), *one.right)])
+    weight = np.array([one.weight for one in choices])
+    first_guess = np.array([start[table][name] for table, name in columns])
+
+    def shares(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        tops = np.maximum.reduceat(scores, firsts)
+        masses = np.exp(scores - np.repeat(tops, sizes))
+        totals = np.add.reduceat(masses, firsts)
+        return tops + np.log(totals), masses / np.repeat(totals, sizes)
+
+    def loss(values: np.ndarray) -> tuple[float, np.ndarray]:
+        scores, shift = amounts @ values, (values - first_guess) / SPREAD
+        (whole, given), (part, due) = shares(scores), shares(np.where(right, scores, -np.inf))
+        slope = amounts.T @ ((given - due) * np.repeat(weight, sizes)) + shift / SPREAD
+        return float(weight @ (whole - part) + shift @ shift / 2), slope
+
+    best = minimize(loss, first_guess, jac=True, method="L-BFGS-B", tol=1e-12).x
+    return {
+        t: {name: round(float(best[columns[t, name]]), 2) + 0.0 for name in start[t]} for t in start
+    }
+
+
+def _matrix(
+    choices: Sequence[Choice], start: Weights, columns: dict[tuple[str, str], int]
+) -> csr_array:
+    rows, places, amounts, row = [], [], [], 0
+    for choice in choices:
+        for row, features in enumerate(choice.features, row + 1):  # noqa: B020
+            for name, amount in {"base": 1, **features}.items():
+                table = next((one for one in choice.tables if name in start.get(one, ())), None)
+                if amount and table is None:
+                    raise SystemExit(f"None of the tables {choice.tables} has a weight for {name}.")
+                if amount and table:
+                    rows.append(row)
+                    places.append(columns[table, name])
+                    amounts.append(float(amount))
+        row += 1
+    return csr_array((amounts, (rows, places)), shape=(row, len(columns)))
+
+
+def write(weights: Weights) -> None:
+    head, *parts = WEIGHTS_FILE.read_text("utf-8").split("\n[")
+    for place, part in enumerate(parts):
+        table = weights[part.partition("]")[0]]
+        parts[place] = LINE.sub(lambda m, t=table: f"{m[1]} = [{m[2]}, {t[m[1]]}]", part)
+    Path(str(WEIGHTS_FILE)).write_text("\n[".join([head, *parts]), "utf-8")
+
+
+def fold_of(site: str) -> int:
+    return crc32(site.encode()) % FOLDS
+
+
+def score_by_folds(corpus: Path, name: str, shown: tuple[str, ...], fitted: list[Weights]) -> str:
+    read, judge = scoring(corpus, "pages").SETS[name]
+    tally = scoring(corpus, "tally").Tally()
+    for case, html in cases(corpus, name, shown):
+        use(fitted[fold_of(case["site"])])
+        judge(tally, case, read(case, html))
+    figures = ", ".join(f"{figure} {count.f1:.3f}" for figure, count in tally.counts.items())
+    return f"{' --'.join([name, *shown])}: {figures}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--corpus", type=Path, default=Path("../shared/corpus"))
+    parser.add_argument("--folds", action="store_true")
+    arguments = parser.parse_args()
+    corpus = arguments.corpus
+    choices = collect(corpus)
+    if not arguments.folds:
+        write(fit(choices))
+        print(f"Fitted on {len(choices):,} choices of {len({one.site for one in choices})} sites.")
+        return
+    fitted = [fit([one for one in choices if fold_of(one.site) != n]) for n in range(FOLDS)]
+    runs = [(corpus, name, shown, fitted) for name, (_, ways) in SETS.items() for shown in ways]
+    with ProcessPoolExecutor() as pool:
+        for line in pool.map(score_by_folds, *zip(*runs, strict=True)):
+            print(line)
+
+
+if __name__ == "__main__":
+    main()
