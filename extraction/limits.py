@@ -14,7 +14,7 @@ class Limits:
     page_bytes: int = 32 * MIB
     elements: int = 500_000
     nesting: int = 2_000
-    attributes: int = 5_000
+    attributes: int = 20_000
     # How many style rules may apply to one element.
     rules_per_element: int = 5_000
     table_cells: int = 2_000_000

@@ -58,10 +58,11 @@ def command(
             _show_differences(teacher, correction, form)
             return
         harvests = teacher.keep(correction, Policy.from_settings(settings))
+    published = [one for one in harvests if one.state == "published"]
     changed = sum(
-        one.counts.get(kind, 0) for one in harvests for kind in ("changed", "new", "back")
+        one.counts.get(kind, 0) for one in published for kind in ("changed", "new", "back")
     )
-    gone = sum(one.counts.get("gone", 0) for one in harvests)
+    gone = sum(one.counts.get("gone", 0) for one in published)
     click.echo(f"{_records(changed)} changed" + (f", and {gone:,} removed." if gone else "."))
     for held in (one for one in harvests if one.state == "held"):
         click.echo(f"The harvest {held.id} is held; `logicaldoc harvests` says why.", err=True)

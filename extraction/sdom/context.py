@@ -43,6 +43,7 @@ class Tree:
         # By the index of a line: the nodes that begin in it, and the labels whose values do.
         self.in_line: dict[int, list[Node]] = defaultdict(list)
         self._labels: dict[int, list[Excerpt]] = defaultdict(list)
+        self.label_lines: set[int] = set()
         waiting = forest[::-1]
         while waiting:
             node = waiting.pop()
@@ -50,8 +51,10 @@ class Tree:
             shown = node.children[0] if node.label is not None and node.children else node
             if shown.excerpts and (node.kind is not NodeKind.COLUMN_LABEL or node.label):
                 self.in_line[shown.excerpts[0].line.index].append(node)
-            if node.label is not None and node.excerpts and node.kind in WORDED_LABELS:
-                self._labels[node.excerpts[0].line.index].append(node.excerpts[0])
+            if node.label is not None and node.excerpts:
+                self.label_lines.add(node.excerpts[0].line.index)
+                if node.kind in WORDED_LABELS:
+                    self._labels[node.excerpts[0].line.index].append(node.excerpts[0])
             for child in reversed(node.children):
                 self.parent[child] = node
                 waiting.append(child)

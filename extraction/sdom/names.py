@@ -46,6 +46,11 @@ def is_site_page(text: str) -> bool:
     return phrases("described", "site_pages").is_all_of(fold(text))
 
 
+def names_all_goods(text: str) -> bool:
+    """Whether the text is like "Products" or "Shop", which is no category."""
+    return phrases("listings", "all_goods").is_all_of(fold(text))
+
+
 def names_section(text: str) -> bool:
     """Whether the text is like "College Search" or "About the Job"."""
     folded = fold(text)

@@ -2,8 +2,10 @@
 
 from extraction.discovery.model import Relation
 from extraction.discovery.refinements import cuts_across
+from extraction.html.urls import is_home
 from extraction.records import Evidence, Record
-from extraction.sdom.candidate import Candidate
+from extraction.sdom.candidate import Candidate, key_of
+from extraction.sdom.names import names_all_goods
 from extraction.sdom.ranking import gain
 from extraction.site.pages import Site
 from extraction.site.subtree import TABLES, Part, Subtree
@@ -12,17 +14,26 @@ from extraction.site.things import Thing
 TITLE_ELEMENT = "/html/head/title"
 
 
-def shelves_of(site: Site, thing: Thing, home: list[str]) -> list[Candidate]:
-    """The nearest first: the deepest in its home branch."""
+def shelves_of(site: Site, thing: Thing, home: list[str], brand: str) -> list[Candidate]:
+    """The nearest first: the deepest in its home branch. `brand` is the key of its brand."""
     if "categories" not in site.schema.terms:
         return []
     paths = {mention.page: site.placements[mention.page].path for mention in thing.mentions}
     pages = [page for page, path in paths.items() if path and path[-1] and not cuts_across(page)]
     pages.sort(key=lambda page: (list(paths[page][: len(home)]) != home, -len(paths[page])))
+    pages.sort(
+        key=lambda page: _shows_all(page, paths[page][-1]) or key_of(paths[page][-1]) == brand
+    )
     shelves = [Candidate("category", paths[page][-1], paths[page][-1]) for page in pages]
     if pages:
         _place_title(site, pages[0], shelves[0])
+        is_vague = _shows_all(pages[0], shelves[0].value) or shelves[0].key == brand
+        shelves[0].score = gain({"lists_it": 1, "names_all_goods": is_vague}, TABLES)
     return shelves
+
+
+def _shows_all(page: str, title: str) -> bool:
+    return is_home(page) or names_all_goods(title)
 
 
 def _place_title(site: Site, page: str, shelf: Candidate) -> None:
@@ -32,7 +43,6 @@ def _place_title(site: Site, page: str, shelf: Candidate) -> None:
     navigation = site.load(page).navigation
     shelf.text, shelf.page = navigation.title, page
     shelf.xpath = navigation.title_xpath or TITLE_ELEMENT
-    shelf.score = gain({"lists_it": 1}, TABLES)
 
 
 def add_categories(subtree: Subtree, record: Record) -> None:

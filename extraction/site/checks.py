@@ -14,8 +14,9 @@ from extraction.values.context import Basis
 MAX_EXAMPLES = 3
 # A check needs so many records to speak of a pattern.
 MIN_RECORDS = 4
-# A record with less confidence than this is as likely wrong as not.
-UNSURE = 0.6
+# So many suspect records, and this share of all, make a shop unfit for use.
+MIN_DOUBTED, DOUBTED_SHARE = 3, 0.02
+UNSURE = 0.8
 SHARED_TERMS = {"name": "name", "sku": "code", "image": "picture", "description": "description"}
 OFFERED_TERMS = ("price", "sku", "brand", "availability")
 # These signs mean one currency nearly always.
@@ -40,7 +41,7 @@ class Check:
 
     def fires(self, sample: Sequence[tuple[Subtree, Record]]) -> bool:
         touched = sum(self.touches(*one) for one in sample)
-        return touched >= max(self.share * len(sample), MIN_RECORDS)
+        return touched >= max(self.share * len(sample), MIN_DOUBTED)
 
     def note(self, record: Record) -> None:
         self.count += 1
@@ -74,11 +75,11 @@ def _of_products() -> Iterator[Check]:
     )
     advice = "Name it with `-a currency=CODE`, or `logicaldoc reextract --currency CODE`."
     yield Check("currency_guessed", message, advice, _is_currency_guessed, 0.5, "currency")
-    message = (
-        "{count} records are as likely wrong as right, in their name, their price or their kind."
-    )
+    message = "{count} records may be wrong in their name or their price, or be no products."
     advice = f"{teach} `logicaldoc teach ID --not-a-record` removes a thing and its like."
-    yield Check("unsure", message, advice, lambda _, record: record.confidence < UNSURE, 0.05)
+    yield Check(
+        "unsure", message, advice, lambda _, record: record.confidence < UNSURE, DOUBTED_SHARE
+    )
     message = "{count} listed products lead to a page that does not read as a product's."
     yield Check("pages_not_read", message, teach, _has_unread_page, 0.2)
     for term in OFFERED_TERMS:

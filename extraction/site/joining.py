@@ -13,10 +13,16 @@ from extraction.site.subpages import Beneath, SubPages
 from extraction.site.subtree import Part, Subtree
 from extraction.site.templates import template_name
 from extraction.site.things import Thing, face_of, find_things
+from extraction.site.votes import MIN_CARDED
 
 # A thing that is on every page would otherwise be joined with thousands of entries.
 ENTRIES_JOINED = 5
 TERMS_OF_A_TILE = frozenset({"url", "image", "description", "category", "availability"})
+
+
+# Where other goods have prices, that of an entry with none may have been missed.
+UNPRICED = 0.75
+MARKS_OF_GOODS = frozenset({"price", "sku", "gtin"})
 
 
 class Joiner:
@@ -41,7 +47,10 @@ class Joiner:
             subtree = Subtree(
                 parts, _sureness(site, thing), _frame(site, thing, beneath, parts[0][1])
             )
-            subtree.shelves = shelves_of(site, thing, subtree.frame.path)
+            brand = subtree.face.best("brand")
+            subtree.shelves = shelves_of(
+                site, thing, subtree.frame.path, brand.key if brand else ""
+            )
             for link, page in _variant_pages(site, subtree):
                 if detail := site.detail(page):
                     subtree.variant_pages[link] = detail
@@ -51,12 +60,17 @@ class Joiner:
             yield subtree
 
     def _is_tile(self, thing: Thing) -> bool:
-        """An entry that leads to a category, or away from a shop whose goods have pages."""
+        """An entry that leads to a category; or, where most goods have pages, away or nowhere."""
         site, (listing, place) = self._site, thing.mentions[0]
         if thing.pages:
             return _leads_to_listing(site, site.entries(listing)[place], thing.pages[0])
         leads_away = any(address(link).host != address(listing).host for link in thing.unread)
-        return leads_away and 2 * self._with_pages > len(self.things)
+        if leads_away:
+            return 2 * self._with_pages > len(self.things)
+        is_bare = not thing.unread and MARKS_OF_GOODS.isdisjoint(
+            site.entries(listing)[place].fields
+        )
+        return is_bare and site.schema.base == "product" and self._with_pages >= MIN_CARDED
 
 
 def _leads_to_listing(site: Site, entry: Record, page: str) -> bool:
@@ -101,7 +115,9 @@ def _sureness(site: Site, thing: Thing) -> float:
     doubt = 1.0
     for page in (*pages, *(mention.page for mention in thing.mentions[:1])):
         doubt *= 1 - rank(site.reading(page).kinds).confidence
-    return 1 - doubt
+    entries = [site.entries(page)[place] for page, place in thing.mentions[:1] if not pages]
+    is_unpriced = site.templates.has_prices and any("price" not in one.fields for one in entries)
+    return (1 - doubt) * (UNPRICED if is_unpriced and site.schema.base == "product" else 1)
 
 
 def _frame(site: Site, thing: Thing, beneath: Beneath, face: Draft) -> Record:

@@ -7,7 +7,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 from extraction.discovery.model import Relation
 from extraction.doubts import Doubt
-from extraction.site.checks import MAX_EXAMPLES, MIN_RECORDS
+from extraction.sdom.reading import DETAIL
+from extraction.site.checks import DOUBTED_SHARE, MAX_EXAMPLES, MIN_DOUBTED, MIN_RECORDS
 from extraction.site.pages import Site
 from extraction.site.things import Thing
 
@@ -15,6 +16,8 @@ from extraction.site.things import Thing
 FOUND_SHARE = 0.9
 # Addresses of one form are the products' when this share of the pages that have it are.
 PRODUCT_SHARE = 0.9
+# A template is the products' when this share of its pages are.
+TEMPLATE_SHARE = 0.75
 DIGITS = re.compile(r"\d+")
 
 
@@ -44,6 +47,27 @@ def _first_page(site: Site, page: str) -> str:
     while (place := site.placements[page]).relation is Relation.NEXT and place.parent:
         page = place.parent
     return page
+
+
+def barren_pages(site: Site, used: set[int]) -> Iterator[Doubt]:
+    """Pages that the products' template made, and that are part of no record."""
+    templates = {
+        one for one in site.templates.all if one.kinds[DETAIL] >= TEMPLATE_SHARE * one.size
+    }
+    pages = [
+        url
+        for url in site.placements
+        if site.templates.of(url) in templates and hash(url) not in used
+    ]
+    barren = sorted(url for url in pages if site.reading(url).kind is None)
+    if len(barren) >= max(MIN_DOUBTED, DOUBTED_SHARE * len(used)):
+        yield Doubt(
+            kind="missed_products",
+            message=f"{len(barren)} pages are built like the products' own, but show no offer.",
+            count=len(barren),
+            examples=barren[:MAX_EXAMPLES],
+            advice="See `logicaldoc inspect URL`, and try `-a render=auto` if scripts fill them.",
+        )
 
 
 def like_products(site: Site, things: list[Thing], left: Iterable[str]) -> list[str]:

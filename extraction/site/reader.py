@@ -52,6 +52,8 @@ class SiteReader:
         self._lost = {
             term: lost_correction(schema, term) for term in sorted(self._site.corrections.lost)
         }
+        # The hashes of the pages that records rest on.
+        self._used: set[int] = set()
         # The corrections that no record has had a value from so far.
         self._unused = {term: lost_correction(schema, term) for term in self._corrected_terms}
 
@@ -73,6 +75,7 @@ class SiteReader:
         """The thing's record, or None when the schema does not admit it."""
         record = self._settled(subtree)
         self._mend(subtree, record)
+        self._used.update(map(hash, record.pages))
         for term, check in self._lost.items():
             if check.touches(subtree, record):
                 # The value that the user had overruled must not come back.
@@ -97,6 +100,7 @@ class SiteReader:
         checks = (*self._lost.values(), *self._unused.values(), *self._checks)
         found = [check.doubt() for check in checks if check.count]
         if self._is_checked:
+            found += missed.barren_pages(site, self._used)
             found += missed.short_listings(site, things)
             found += missed.left_products(missed.like_products(site, things, left), len(things))
         return found

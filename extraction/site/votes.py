@@ -20,6 +20,8 @@ HALF_SAY = 3
 MIN_CARDED = 5
 # A table of delivery costs has no more rows than this, and a price list has many.
 FEW_ROWS = 5
+# What a catalogue says of its goods, and a site does not say of its staff or its news.
+GOODS_TERMS = ("sku", "gtin", "mpn", "brand", "material", "spec", "color", "size", "variants")
 # No two things have these in common. Currency, stock and brand may be the same everywhere.
 OWN_TERMS = ("description", "sku", "gtin", "mpn", "image", "images")
 # A value is the template's when this share of its differently named things have it, and so many.
@@ -91,10 +93,17 @@ class Votes:
             and card is None
             and not (template and _makes_products(template)),
         }
-        if template and not self._templates.has_prices:
-            features["listed_like_goods"] = max(majority(template.entered, template.size), 0)
-            # Where no page shows a price, none reads as a product alone.
-            features["like_its_template"] = 0
+        if template and template.kinds[None] > template.kinds[LIST]:
+            # Pages that show no price read as no product alone, so their own say is not asked.
+            carded = max(majority(template.carded, template.size), 0)
+            entered = max(majority(template.entered, template.size), 0)
+            features["cards_lead_to_its_like"] = carded
+            is_specified = any(map(reading.subject.best, GOODS_TERMS))
+            features["listed_like_goods"] = entered * (
+                is_specified and not self._templates.has_prices
+            )
+            if carded or features["listed_like_goods"]:
+                features["like_its_template"] = features["unlike_the_products"] = 0
         return features
 
     def _agrees(self, candidate: Candidate, card: Card | None) -> bool | None:

@@ -71,6 +71,7 @@ class Walk:
         self.targets = [request.target for request in SERVER.page_requests]
         assert not harvest.budget_spent, self.targets[-20:]
         self.traps = Counter(dict(harvest.stats["traps"]))
+        self.doubts = harvest.doubts
         self.placements = {url: page.place for url, page in self.pages.items() if page.place}
 
     def record(self, name):

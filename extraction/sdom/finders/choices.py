@@ -67,9 +67,13 @@ def _is_pressable(layout: Layout, item: Element) -> bool:
     return any(
         one.attrs.get("href", "x").startswith(SCRIPTED_LINKS)
         or one.attrs.get("role") in ("radio", "option")
-        or "data-value" in one.attrs
+        or _has_value(one)
         for one in inner
     )
+
+
+def _has_value(element: Element) -> bool:
+    return any(name.startswith("data-") and name.endswith("value") for name in element.attrs)
 
 
 def _leads_to_a_page(link: Element) -> bool:
@@ -92,9 +96,8 @@ def _choice(layout: Layout, controls: list[Element], labels: dict[str, Element])
     # Sizes that have a page each show the page's own among them, as filters and menus do not.
     if controls[0].tag == "a" and not any(option.is_picked for option in options):
         return None
-    if controls[0].tag in ("button", "li", "a") and not phrases("offers", "variant").search(
-        wording
-    ):
+    is_bare = controls[0].tag in ("button", "li", "a") and not all(map(_has_value, controls))
+    if is_bare and not phrases("offers", "variant").search(wording):
         return None
     words = NAME_WORD.findall(name)
     known = words and phrases("offers", "variant").is_all_of(words[-1].lower())
@@ -106,7 +109,9 @@ def _option(layout: Layout, control: Element, labels: dict[str, Element]) -> Opt
     if control.tag == "input":
         shown = labels.get(attrs.get("id", "")) or control.closest("label") or control
     # A swatch shows a colour, and names it only to those who point at it.
-    text = layout.text(shown) or shown.attrs.get("title") or attrs.get("aria-label", "")
+    inner = layout.document.elements[shown.index : min(shown.end, shown.index + MAX_ITEM_ELEMENTS)]
+    titles = (one.attrs.get("title") or one.attrs.get("alt") for one in inner)
+    text = layout.text(shown) or next(filter(None, titles), attrs.get("aria-label", ""))
     is_prompt = control.tag == "option" and (
         attrs.get("value") == "" or phrases("offers", "choose").starts(fold(text).lstrip("-– "))
     )

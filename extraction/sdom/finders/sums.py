@@ -214,8 +214,19 @@ def _look(scope: Scope, price: Price) -> Features:
         "class_named_current": is_named(price.element, phrases("prices", "current_class"), 1),
         "among_words": min(price.stray_length / WORDY, 1),
         "after_other_words": price.is_of_something_else,
-        "in_the_name": price.text in scope.name,
+        "in_the_name": len(price.text) > 1 and price.text in scope.name,
+        "part_of_a_label": _is_in_a_label(scope, price),
     }
+
+
+def _is_in_a_label(scope: Scope, price: Price) -> bool:
+    """As the 1 of "Price per 1 kg", whose line is a label and no more."""
+    index = price.line.index
+    return (
+        index in scope.tree.label_lines
+        and not scope.tree.in_line.get(index)
+        and not scope.tree.labels_in(price.line)
+    )
 
 
 def _is_named_former(price: Price) -> bool:

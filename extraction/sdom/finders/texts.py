@@ -9,7 +9,7 @@ from math import log2
 from extraction.html.element import HEADINGS, Element
 from extraction.sdom.candidate import Candidate, Features, key_of
 from extraction.sdom.finders.stated import is_open_graph
-from extraction.sdom.names import SAME_NAME, is_furniture, likeness
+from extraction.sdom.names import SAME_NAME, is_furniture, likeness, names_all_goods
 from extraction.sdom.scope import Scope
 from extraction.structure.pairs import is_control
 from extraction.values.characters import has_digit, has_letter
@@ -28,6 +28,7 @@ OPENING_LENGTH = 30
 TAG = re.compile(r"<[a-zA-Z/][^<>]*>")
 MAX_BRAND_LENGTH, MAX_BRAND_WORDS = 40, 4
 LINES_ROUND_TITLE = 3
+CRUMB_MARKS = " /\\>»›→|·•-–—"
 BRAND_LEAD = re.compile(r"(?i:by|von|par|da|de|visit the) (?=[A-Z\d])")
 LINK_WORD = re.compile(r"[a-z]+")
 
@@ -161,7 +162,9 @@ def find_brands(scope: Scope) -> Iterator[Candidate]:
         distance = abs(page.distance(title, line.index))
         for run in () if line.hidden or page.view.prices.among(line.runs) else line.runs:
             lead = BRAND_LEAD.match(run.text)
-            text = run.text[lead.end() if lead else 0 :].removesuffix(" Store").strip(" ·•|,:-")
+            text = (run.text[lead.end() :].removesuffix(" Store") if lead else run.text).strip(
+                " ·•|,:-"
+            )
             if not _may_be_a_brand(scope, text):
                 continue
             features: Features = {
@@ -211,17 +214,18 @@ def find_categories(scope: Scope) -> Iterator[Candidate]:
     names = [one.text for one in page.crumbs[1:] if likeness(one.text, scope.name) < 1]
     if names and page.lines:
         runs, place = page.layout.runs, page.lines[scope.title_line or 0].runs[0].index
+        name = names[-1].strip(CRUMB_MARKS)
         outwards = chain(reversed(runs[:place]), runs[place:])
-        if shown := next((run for run in outwards if run.text == names[-1]), None):
+        if shown := next((run for run in outwards if run.text.strip(CRUMB_MARKS) == name), None):
             features = {
                 "last_crumb": 1.0,
                 "like_the_name": likeness(shown.text, scope.name) > SAME_NAME,
             }
-            yield Candidate("category", shown.text, shown.text, shown.element, features)
+            yield Candidate("category", name, shown.text, shown.element, features)
 
 
 def category_features(scope: Scope, found: Candidate) -> Features:
     """A category is named in words: a code or a path is no name."""
     text = found.words
     is_code = not has_letter(text) or (" " not in text and bool(re.search(r"[_/]|\d{3}", text)))
-    return {"a_code_or_path": is_code}
+    return {"a_code_or_path": is_code, "names_all_goods": names_all_goods(text)}

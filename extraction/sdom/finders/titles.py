@@ -9,6 +9,7 @@ from math import log2
 
 from extraction.blocks.class_names import is_named
 from extraction.blocks.listings.pieces import find_pieces, names_nothing
+from extraction.blocks.listings.selling import counts_products
 from extraction.blocks.measures import is_marked
 from extraction.blocks.regions import Region
 from extraction.blocks.regions.finding import is_logo
@@ -83,11 +84,10 @@ def _stretches(scope: Scope, runs: list[Run]) -> Iterator[tuple[list[Excerpt], F
     if len(runs) == 1 or len(runs) > MAX_HEADING_RUNS:
         closes_in_sum = bool(sums) and whole[-1].text.endswith(sums[-1].text)
         yield whole, {"holds_a_sum": closes_in_sum}
-        name, _, word = whole[-1].text.rpartition(" ")
         if closes_in_sum:
             yield [*whole[:-1], whole[-1].part(0, len(whole[-1].text) - len(sums[-1].text))], {}
-        elif scope.kind == PAGE and key_of(name) in scope.page.names.keys and is_furniture(word):
-            yield [*whole[:-1], whole[-1].part(0, len(name))], {}
+        elif scope.kind == PAGE and (length := _length_of_name(scope, whole[-1].text)):
+            yield [*whole[:-1], whole[-1].part(0, length)], {}
         return
     parts = [list(own) for _, own in groupby(runs, lambda run: (run.element, run.line))]
     priced = {run for price in sums for run in price.runs}
@@ -115,6 +115,15 @@ def _stretches(scope: Scope, runs: list[Run]) -> Iterator[tuple[list[Excerpt], F
             )
 
 
+def _length_of_name(scope: Scope, text: str) -> int | None:
+    """Where the page's name ends in "Welder Overview" or "Kettles (12 items)"."""
+    name = next((part for part in scope.page.names.parts[:1] if text.startswith(part)), "")
+    rest = text[len(name) :].strip(" ()")
+    words = fold(rest.lstrip("0123456789 "))
+    is_count = rest[:1].isdigit() and phrases("listings", "totals").is_all_of(words)
+    return len(name) if name and (is_count or is_furniture(rest)) else None
+
+
 def _own_parts(scope: Scope, parts: list[list[Run]]) -> int:
     """How many come before a dash, bracket or "by" that leads to a link or ends the page's name."""
     for place, (before, part) in enumerate(pairwise(parts), 1):
@@ -130,13 +139,15 @@ def _own_parts(scope: Scope, parts: list[list[Run]]) -> int:
 def _is_addition(run: Run, main: Run, priced: set[Run]) -> bool:
     """It looks or works otherwise than the name, or is called a badge."""
     if run.style.raised or not any(map(str.isalnum, run.text)):
-        return not any(map(str.isalnum, run.text))
+        return not any(map(str.isalnum, run.text)) and run.text not in ("?", "!", ".", "®", "™")
     is_lesser = run.style.size < main.style.size or (main.style.bold and not run.style.bold)
     is_called_so = run.element is not main.element and is_named(
         run.element, phrases("listings", "other_class")
     )
     is_apart = is_control(run) or run.link is not main.link or run in priced
-    return is_lesser or is_apart or is_called_so or names_nothing(run.text)
+    return (
+        is_lesser or is_apart or is_called_so or names_nothing(run.text) or counts_products([run])
+    )
 
 
 def _look(page: Context, excerpts: Sequence[Excerpt], text: str) -> Features:

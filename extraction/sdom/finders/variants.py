@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from extraction.blocks.prices import Role
+from extraction.blocks.prices.wording import states_tax
 from extraction.html.markup.products import MAX_VARIANTS, UNNAMED_OPTION
 from extraction.schemas.labels import LOOSE
 from extraction.sdom.candidate import Candidate, Features, key_of
@@ -19,6 +20,7 @@ from extraction.vocabulary import fold, phrases
 
 Variant = dict[str, Any]
 MIN_VARIANTS = 2
+MAX_REMARK_WORDS = 3
 # Rows that differ in more than this, and have no codes, are different products.
 MAX_VARIANT_COLUMNS = 5
 EXTRA_SHARE = Decimal("0.5")
@@ -54,7 +56,7 @@ def find_variants(scope: Scope) -> Iterator[Candidate]:
             found.append(Candidate("variants", variants, text, table.element, {"in_a_table": 1}))
             scope.variant_lines.update(lines)
     for product in scope.stated:
-        if variants := [variant.to_dict() for variant in product.variants]:
+        if variants := [_named(variant.to_dict(), choices) for variant in product.variants]:
             text = variants[0].get("sku") or variants[0]["options"][0]["value"]
             element = product.item.element
             found.append(
@@ -64,6 +66,20 @@ def find_variants(scope: Scope) -> Iterator[Candidate]:
     for one in found:
         one.features |= _of_variants(scope, one.value, offered)
         yield one
+
+
+def _named(variant: Variant, choices: list[Choice]) -> Variant:
+    """Markup may run a variant's options together, as "Red / XL". The controls name each."""
+    options = variant["options"]
+    if [option["name"] for option in options] != [UNNAMED_OPTION]:
+        return variant
+    named = []
+    for value in options[0]["value"].split(" / ") if choices[1:] else [options[0]["value"]]:
+        offering = (one for one in choices if any(value in option.text for option in one.options))
+        named.append(
+            {"name": next((one.label for one in offering), None) or UNNAMED_OPTION, "value": value}
+        )
+    return variant | {"options": named}
 
 
 def _option_keys(variants: list[Variant]) -> set[str]:
@@ -155,14 +171,23 @@ def _chosen(scope: Scope, choices: list[Choice]) -> Iterator[Candidate]:
             )
 
 
+def _less_tax_remark(text: str) -> str:
+    words = text.split()
+    starts = range(max(len(words) - MAX_REMARK_WORDS, 1), len(words))
+    said = {place: states_tax(fold(" ".join(words[place:]))) for place in reversed(starts)}
+    return " ".join(words[: next((place for place in said if said[place] is not None), None)])
+
+
 def _of_option(scope: Scope, choice: Choice, option: Option) -> Variant:
     """An option's text may add a price or a remark on stock to its value: `XL – £24 (sold out)`."""
     variant: Variant = {}
     text, asked = option.text, scope.winner("price")
     sums = find_money(text, scope.page.reader.conventions)
-    for money in sums[-1:]:
-        lead = text[: sums[0].start]
-        sign = lead.rstrip()[-1:]
+    lead = text[: sums[0].start] if sums else ""
+    lead = lead if states_tax(fold(lead)) is None else _less_tax_remark(lead)
+    sign = lead.rstrip()[-1:]
+    # A surcharge may be given again without tax; of two prices, the last is the present one.
+    for money in sums[:1] if sign == "+" else sums[-1:]:
         if sign != "+" and not lead.endswith("-"):
             variant["price"] = format_amount(money.amount)
         elif asked:
@@ -175,6 +200,7 @@ def _of_option(scope: Scope, choice: Choice, option: Option) -> Variant:
             variant["availability"] = stock.availability
             text = text[: text.rfind(remark)].rstrip(" -–—|:,([（")
             break
+    text = text.rstrip(" *")
     if option.is_disabled:
         variant.setdefault("availability", OUT_OF_STOCK)
     if option.sku:

@@ -224,7 +224,7 @@ def test_a_flood_of_rules_is_refused(rule):
 
 
 def test_a_flood_of_attributes_is_refused_unless_it_is_a_script_s_text():
-    tag = f"<p {' '.join(f'a{number}=1' for number in range(6000))}>"
+    tag = f"<p {' '.join(f'a{number}=1' for number in range(25_000))}>"
     with pytest.raises(LimitError, match="LIMIT_ATTRIBUTES"):
         parse(tag)
     assert parse(f"<script>{tag}</script>").first("p") is None

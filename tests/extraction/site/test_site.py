@@ -1,0 +1,158 @@
+"""What a site says of its pages, and what a harvest suspects of its result."""
+
+import json
+
+import pytest
+
+from tests.support.templated import BUTTON, NAMES, page, path_of, plain_offer, price_of, shop
+from tests.support.walking import Walk
+
+PRICES = {name: f"{price_of(name)}.00" for name in NAMES}
+
+
+def values(walk, term):
+    return {record.fields["name"]: record.fields.get(term) for record in walk.joined}
+
+
+def kinds(walk):
+    return [doubt.kind for doubt in walk.doubts]
+
+
+def test_a_shop_that_is_read_right_has_no_doubts():
+    walk = Walk(shop())
+    assert values(walk, "price") == PRICES
+    assert walk.doubts == []
+    assert min(record.confidence for record in walk.joined) > 0.9
+    assert len({record.template for record in walk.joined}) == 1
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        "<p><b>£4.95</b></p><p>That is what a parcel costs.</p>",
+        "<table><tr><th>Service<th>Price<tr><td>Courier<td>£9.00<tr><td>Letter<td>£2.00</table>",
+    ],
+)
+def test_a_lone_page_with_sums_is_no_product_where_cards_lead_to_all_others(notes):
+    assert values(Walk(shop(notes=notes)), "price") == PRICES
+
+
+def test_a_catalogue_with_no_prices_gives_its_products():
+    def offer(name):
+        return f"<p>Material: oak</p><p>The {name} is made by hand, and lasts for many years.</p>"
+
+    walk = Walk(shop(offer, card=lambda name: ""))
+    assert values(walk, "material") == dict.fromkeys(NAMES, "oak")
+
+
+def test_the_slot_that_agrees_with_the_cards_wins_on_every_page():
+    def offer(name):
+        part = f"<p class=a>Part £{price_of(name) - 7}.00</p>"
+        return f"{part}<p class=b>Whole £{price_of(name)}.00</p>{BUTTON}"
+
+    # The first product's card shows no price, so only the other pages' votes can tell.
+    site = shop(offer, card=lambda name: f"<p>£{price_of(name)}.00</p>" * (name != NAMES[0]))
+    assert values(Walk(site), "price") == PRICES
+
+
+def test_a_description_that_every_product_has_is_nobody_s():
+    said = "<div class=description><p>Nobody has written anything about this item so far.</p></div>"
+    assert set(
+        values(Walk(shop(lambda name: plain_offer(name) + said)), "description").values()
+    ) == {None}
+
+
+def test_a_currency_that_one_page_names_holds_for_all():
+    def dollars(name):
+        return f"<p class=price>${price_of(name)}.00</p>"
+
+    def offer(name):
+        return dollars(name) + BUTTON
+
+    told = Walk(shop(offer, dollars, notes="<p>All prices are in Canadian dollars.</p>"))
+    assert (set(values(told, "currency").values()), told.doubts) == ({"CAD"}, [])
+    guessed = Walk(shop(offer, dollars))
+    [doubt] = guessed.doubts
+    assert (doubt.kind, doubt.count) == ("currency_guessed", len(NAMES))
+    assert "-a currency" in doubt.advice
+    assert guessed.joined[0].evidence["currency"].confidence < 0.5
+
+
+def test_the_site_s_decimal_mark_settles_three_digits():
+    def sum_of(name):
+        return (
+            "<p class=price>€1.659</p>"
+            if name == NAMES[0]
+            else f"<p class=price>€{price_of(name)}.50</p>"
+        )
+
+    walk = Walk(shop(lambda name: sum_of(name) + BUTTON, sum_of))
+    assert values(walk, "price")[NAMES[0]] == "1.659"
+
+
+def test_a_sale_of_one_tax_rate_on_everything_is_a_net_and_a_gross_price():
+    def offer(name):
+        gross = f"<span>£{price_of(name) * 1.2:.2f}</span>"
+        return f"<p class=price>{gross} <span>£{price_of(name)}.00</span></p>{BUTTON}"
+
+    walk = Walk(shop(offer))
+    assert values(walk, "price") == {name: f"{price_of(name) * 1.2:.2f}" for name in NAMES}
+    assert values(walk, "net_price") == PRICES
+    assert set(values(walk, "regular_price").values()) == {None}
+
+
+def test_a_sale_that_strikes_its_former_prices_stays_a_sale():
+    def offer(name):
+        return f"<p class=price><s>£{price_of(name) * 1.2:.2f}</s> £{price_of(name)}.00</p>{BUTTON}"
+
+    assert values(Walk(shop(offer)), "price") == PRICES
+
+
+def test_sizes_that_have_a_page_each_are_variants():
+    def offer(name, price=None):
+        sizes = f'<li><a href="{path_of(name)}">1 l</a><li><a href="{path_of(name)}-xl">2 l</a>'
+        return (
+            f"<p>Size:</p><ul>{sizes}</ul><p class=price>£{price or price_of(name)}.00</p>{BUTTON}"
+        )
+
+    large = {
+        f"{path_of(name)}-xl": page(name, f"<div class=offer>{offer(name, 99)}</div>", "product")
+        for name in NAMES
+    }
+    walk = Walk(shop(offer) | large, "/shop/")
+    assert values(walk, "price") == PRICES
+    variants = walk.record(NAMES[0]).fields["variants"]
+    assert [(one["options"][0]["value"], one["price"]) for one in variants] == [
+        ("1 l", "20.00"),
+        ("2 l", "99.00"),
+    ]
+
+
+def test_listing_and_page_that_disagree_are_doubted_and_trusted_less():
+    walk = Walk(shop(card=lambda name: f"<p>£{price_of(name) + 3}.00</p>"))
+    assert "listing_disagrees" in kinds(walk)
+    assert values(walk, "price") == PRICES
+    assert max(record.confidence for record in walk.joined) < 0.6
+
+
+def test_markup_and_page_that_disagree_are_doubted():
+    def offer(name):
+        stated = {"@type": "Product", "name": name, "offers": {"price": price_of(name) + 3}}
+        return (
+            f'<script type="application/ld+json">{json.dumps(stated)}</script>{plain_offer(name)}'
+        )
+
+    assert "markup_disagrees" in kinds(Walk(shop(offer, card=lambda name: "")))
+
+
+def test_a_listing_that_counts_more_than_it_shows_is_doubted():
+    [doubt] = Walk(shop(above="<p>Showing 1-8 of 37 items</p>")).doubts
+    assert (doubt.kind, doubt.count) == ("missed_products", 29)
+    assert doubt.examples[0].endswith("/shop/")
+    assert Walk(shop(above="<p>8 items</p>")).doubts == []
+
+
+def test_the_result_does_not_depend_on_the_order_of_pages():
+    site = shop(notes="<p>All prices are in pounds.</p>")
+    first, second = (Walk(site, seed=seed).joined for seed in (1, 2))
+    assert [one.to_dict() for one in first] == [one.to_dict() for one in second]
