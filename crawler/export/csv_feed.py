@@ -52,8 +52,13 @@ class CsvRecordExporter(BaseItemExporter):
         self._text.detach()
 
 
+def format_of(uri: object, options: Mapping[str, Any]) -> str:
+    """Of a feed. Where its options name none, Scrapy goes by the ending."""
+    return str(options.get("format") or str(uri).rpartition(".")[2])
+
+
 def wants_columns(settings: BaseSettings) -> bool:
-    return any(feed.get("format") == "csv" for feed in settings.getdict("FEEDS").values())
+    return bool(_csv_feeds(settings))
 
 
 def dialect_in(options: Mapping[str, Any]) -> dict[str, Any]:
@@ -83,8 +88,10 @@ def join_tables(parts: Iterable[IO[bytes]], joined: IO[bytes], options: Mapping[
 
 def _has_chosen_encoding(settings: BaseSettings) -> bool:
     is_set = (settings.getpriority("FEED_EXPORT_ENCODING") or 0) > SETTINGS_PRIORITIES["project"]
-    feeds = settings.getdict("FEEDS").values()
     is_other = settings["FEED_EXPORT_ENCODING"] not in (None, "utf-8")
-    return (
-        is_set or is_other or any(one.get("format") == "csv" and "encoding" in one for one in feeds)
-    )
+    return is_set or is_other or any("encoding" in feed for feed in _csv_feeds(settings))
+
+
+def _csv_feeds(settings: BaseSettings) -> list[Mapping[str, Any]]:
+    feeds = settings.getdict("FEEDS").items()
+    return [options for uri, options in feeds if format_of(uri, options) == "csv"]

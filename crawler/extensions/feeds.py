@@ -15,7 +15,7 @@ from scrapy.exceptions import NotConfigured
 from scrapy.extensions.feedexport import FeedExporter, FileFeedStorage
 
 from crawler.errors import CrawlerError, UsageError
-from crawler.export.csv_feed import join_tables
+from crawler.export.csv_feed import format_of, join_tables
 from crawler.export.files import refuse_a_database, replacing
 from crawler.redaction import redact
 
@@ -136,7 +136,7 @@ def check_feeds(feeds: Mapping[object, Mapping[str, Any]], store: str) -> None:
         if os.path.realpath(path) == os.path.realpath(store):
             raise UsageError(f"The feed {uri} is the store itself.")
         refuse_a_database(path)
-        form = options.get("format")
+        form = format_of(uri, options)
         if form in NOT_APPENDABLE and not options.get("overwrite") and _has_content(path):
             raise UsageError(
                 f"The feed {uri} exists, and {form} cannot be added to: replace it with -O, or "

@@ -4,8 +4,9 @@ import pytest
 
 from crawler.errors import UsageError
 from crawler.harvest.policy import Policy
-from crawler.harvest.publishing import accept
-from tests.support.harvesting import by_name, changes_of, goods, night
+from crawler.harvest.publishing import accept, publish
+from extraction.schemas import load_schema
+from tests.support.harvesting import HOST, Walk, begin, by_name, changes_of, goods, night
 
 
 @pytest.mark.parametrize(
@@ -43,6 +44,18 @@ def test_drift_keeps_the_old_records_and_says_what_drifted(store, products, said
 def test_ordinary_trade_is_no_drift(store, products):
     night(store, {"all": goods(10, regular_price="12.00")})
     assert night(store, {"all": products}).outcome == "complete"
+
+
+def test_drift_of_one_template_is_held_though_no_category_shows_it(store):
+    def harvest(price):
+        walk = Walk({"all": goods(4, "bundle", price=price) + goods(8)})
+        for record in walk.records:
+            record.template = record.fields["name"].partition("-")[0]
+        return publish(store, begin(store, walk), walk.records, [load_schema("product")], Policy())
+
+    harvest("10.00")
+    said = f"on pages like {HOST}/p/bundle-0, 4 of 4 prices jumped"
+    assert said in harvest("1000.00").reasons[0]
 
 
 def test_another_shop_under_the_same_name_is_held(store):

@@ -18,7 +18,7 @@ from tests.support.shop import Shop, expected, found
 
 def to_csv(nights, **options):
     path = nights.folder / "feed.csv"
-    nights.harvest(settings={"FEEDS": {str(path): {"format": "csv", **options}}})
+    nights.harvest(settings={"FEEDS": {str(path): options}})
     return path
 
 

@@ -76,6 +76,14 @@ def test_reading_makes_no_store(location, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_sqlite_is_given_its_options_by_name(tmp_path, monkeypatch):
+    """Python 3.15 takes them in no other way."""
+    connect = sqlite3.connect
+    monkeypatch.setattr(sqlite3, "connect", lambda database, **named: connect(database, **named))
+    with open_store(tmp_path / "store.db") as store:
+        assert night(store, {"all": goods(2)}).outcome == "complete"
+
+
 def test_a_path_that_cannot_be_written_is_named(tmp_path):
     with pytest.raises(StoreError, match="cannot be written: there is no folder"):
         open_store(tmp_path / "missing" / "store.db")
