@@ -3,9 +3,10 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from importlib.resources import files
+from itertools import filterfalse
 
 # Those that have every concept. Others have the concepts that a shop needs.
 LANGUAGES = (
@@ -18,6 +19,8 @@ OFTEN_UNACCENTED = ("ro", "tr", "hr", "sl")
 MIN_UNACCENTED_LENGTH = 5
 # Scripts from here on are written without spaces, or glue their particles to the word.
 FIRST_UNSPACED = "\u2e80"
+# Greek, Cyrillic, Hebrew, Arabic and Thai. Their phrases are compiled only when a text needs them.
+OTHER_ALPHABET = re.compile("[\u0370-\u0e7f]")
 THAI = re.compile("[\u0e00-\u0e7f]")
 SPACED_LETTER = "[a-zß-öø-ɏα-ωа-џґ\u05d0-\u05ea\u0621-\u064a\u067e-\u06d3Ḁ-ỿ]"
 WORD_END = f"(?!(?<={SPACED_LETTER}){SPACED_LETTER})"
@@ -47,6 +50,8 @@ SPELLINGS = {
 OTHER_SPELLING = re.compile(f"[{''.join(SPELLINGS)}]")
 ACCENT = re.compile("[\u0300-\u036f]")
 
+Way = Callable[[re.Pattern[str], str, int], re.Match[str] | None]
+
 
 def fold(text: str) -> str:
     """The form in which words are compared: lower case, plain widths, single spaces."""
@@ -72,18 +77,36 @@ class Phrases:
 
     def search(self, folded: str, start: int = 0) -> re.Match[str] | None:
         """The first phrase that stands in the text as whole words; the longest at that place."""
-        found = self._pattern.search(folded, start)
+        found = self._find(re.Pattern.search, folded, start)
         while found and _inside_word(folded, found.start()):
-            found = self._pattern.search(folded, found.start() + 1)
+            found = self._find(re.Pattern.search, folded, found.start() + 1)
         return found
 
     def starts(self, folded: str) -> re.Match[str] | None:
         """The longest phrase with which the text begins."""
-        return self._pattern.match(folded)
+        return self._find(re.Pattern.match, folded, 0)
+
+    def _find(self, way: Way, folded: str, start: int) -> re.Match[str] | None:
+        found = way(self._common, folded, start)
+        if folded.isascii() or not OTHER_ALPHABET.search(folded):
+            return found
+        other = way(self._in_other_alphabets, folded, start)
+        if found and other:
+            return min(found, other, key=lambda one: (one.start(), -one.end()))
+        return found or other
 
     @cached_property
-    def _pattern(self) -> re.Pattern[str]:
-        return re.compile(_alternatives(sorted(self.all)) + WORD_END if self.all else "(?!)")
+    def _common(self) -> re.Pattern[str]:
+        return _pattern(filterfalse(OTHER_ALPHABET.search, self.all))
+
+    @cached_property
+    def _in_other_alphabets(self) -> re.Pattern[str]:
+        return _pattern(filter(OTHER_ALPHABET.search, self.all))
+
+
+def _pattern(folded: Iterable[str]) -> re.Pattern[str]:
+    listed = sorted(folded)
+    return re.compile(_alternatives(listed) + WORD_END if listed else "(?!)")
 
 
 def _is_spaced_letter(character: str) -> bool:

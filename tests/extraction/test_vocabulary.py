@@ -5,7 +5,7 @@ from importlib.resources import files
 
 import pytest
 
-from extraction.vocabulary import LANGUAGES, fold, phrases, topic
+from extraction.vocabulary import LANGUAGES, Phrases, fold, phrases, topic
 
 # The languages that a concept or a term has no words in. Some have no such word at all.
 GAPS = {
@@ -112,3 +112,11 @@ def test_a_further_language_has_the_words_of_a_shop(language):
 )
 def test_a_phrase_is_found_in_any_spelling_but_only_whole(name, concept, text, is_found):
     assert bool(phrases(name, concept).search(fold(text))) == is_found
+
+
+@pytest.mark.parametrize(
+    ("text", "first"), [("цена net", "цена"), ("net цена", "net"), ("net φπα", "net φπα")]
+)
+def test_the_first_and_longest_phrase_wins_whatever_its_alphabet(text, first):
+    known = Phrases(["net", "цена", "net φπα"])
+    assert known.search(text)[0] == known.starts(text)[0] == first
