@@ -5,14 +5,14 @@ DEVELOPING := .venv/.developing
 
 .PHONY: crawl test check bench cluster clean
 
-# Harvest the demo shop, or START=URL, into logicaldoc.db, and show the records.
+# Harvest the demo shop, or START=URL, into logicaldoc.db, and show the records: in a pipe, the first ten.
 crawl: $(INSTALLED)
 ifdef START
 	@$(BIN)/logicaldoc crawl "$$START" || [ $$? -eq 3 ]
 else
 	@$(BIN)/python -m demo -- $(BIN)/logicaldoc crawl '{url}'
 endif
-	@$(BIN)/logicaldoc export
+	@if [ -t 1 ]; then $(BIN)/logicaldoc export; else $(BIN)/logicaldoc export --format table | head -n 12; fi
 
 test: $(DEVELOPING)
 	$(BIN)/pytest -n auto $(ARGS)

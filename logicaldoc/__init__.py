@@ -1,4 +1,4 @@
-"""Harvest sites and ask the store, from a program or a notebook. docs/programs.md shows how."""
+"""Harvest sites and ask the store, from a program or a notebook. docs/library.md shows how."""
 
 from crawler.answers.changes import Change, changes
 from crawler.answers.comparison import Comparison, Offer, compare

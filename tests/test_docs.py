@@ -64,8 +64,7 @@ def test_the_readme_lists_every_page():
 def test_the_public_surface_is_documented():
     library = (ROOT / "docs" / "library.md").read_text("utf-8")
     manual = "".join(page.read_text("utf-8") for page in PAGES)
-    assert [name for name in extraction.__all__ if f"`{name}" not in library] == []
-    programs = (ROOT / "docs" / "programs.md").read_text("utf-8")
-    assert [name for name in logicaldoc.__all__ if f"`{name}" not in programs] == []
+    public = [*extraction.__all__, *logicaldoc.__all__]
+    assert [name for name in public if f"`{name}" not in library] == []
     assert all(hasattr(extraction, name) for name in extraction.__all__)
     assert [name for name in COMMANDS if f"logicaldoc {name}" not in manual] == []
