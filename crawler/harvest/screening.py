@@ -63,7 +63,11 @@ class Screening:
                 if page.state == "alias" and self._leads_to_another_thing(page):
                     cause = f"it redirects to another thing's page, {page.alias_of}"
                     yield _as_lost(page, earlier or page, cause, 0)
-                elif earlier and page.referrer and (cause := self._fault(page, earlier)):
+                elif (
+                    earlier
+                    and _may_be_lost(page, earlier)
+                    and (cause := self._fault(page, earlier))
+                ):
                     times = earlier.notes.get("screened", 0) + 1
                     # An address that nothing links to may well lead elsewhere, but is no other
                     # product's page.
@@ -166,6 +170,11 @@ class Screening:
         return {address(want.url) for page in pages for want in page.wants}
 
 
+def _may_be_lost(page: StoredPage, earlier: StoredPage) -> bool:
+    """Without its start page a harvest fails, so only the plainest fault counts there."""
+    return page.referrer is not None or (earlier.listing and page.kind == "detail")
+
+
 def _as_lost(page: StoredPage, earlier: StoredPage, cause: str, times: int) -> StoredPage:
     """It keeps the last good source, which the next harvest compares its own with."""
     return StoredPage(
@@ -177,7 +186,7 @@ def _as_lost(page: StoredPage, earlier: StoredPage, cause: str, times: int) -> S
         title=earlier.title,
         referrer=page.referrer,
         content_hash=earlier.content_hash,
-        notes={"was_content": True, "screened": times, "records": earlier.notes.get("records")},
+        notes={"was_content": True, "screened": times, "records": earlier.notes.get("records", 0)},
         seq=page.seq,
         fetched=page.fetched,
     )

@@ -92,6 +92,15 @@ def test_a_notice_on_a_page_or_a_sub_page_thins_no_record_even_when_read_anew(ni
     assert all("color" in nights.records()[one.sku]["stale"] for one in (first, second))
 
 
+@on_sqlite
+def test_a_start_page_that_is_a_products_page_fails_the_harvest(nights):
+    before = nights.read("export")
+    nights.server.answer("/", nights.shop(Request(nights.shop.products[0].path)))
+    failed = nights.harvest()
+    assert (failed.status, nights.read("export")) == (1, before)
+    assert "the server answered with the page of" in failed.output
+
+
 def test_the_values_of_a_dead_page_are_stale_until_it_is_read_again(nights):
     product = nights.shop.products[-1]
     read = nights.records()[product.sku]["last_seen"]
