@@ -24,6 +24,7 @@ from extraction.sdom.candidate import Candidate, Features, Sign, key_of
 from extraction.sdom.finders.stated import as_candidate
 from extraction.sdom.scope import PAGE, Scope
 from extraction.values.money import format_amount
+from extraction.visual.areas import Line
 from extraction.vocabulary import fold, phrases
 
 ROLE_FEATURES = {
@@ -428,7 +429,19 @@ def _tax_remarks(scope: Scope) -> Iterator[Candidate]:
         if len(line.text) > MAX_REMARK_LENGTH or ":" in line.folded or line.hidden:
             continue
         said = states_tax(line.folded)
-        if said is not None and not scope.page.view.prices.among(line.runs):
+        if said is not None and not _is_about_a_sum(scope, line):
             yield Candidate(
                 "tax_included", said, line.text, line.element, {"remark": 1}, line.index
             )
+
+
+def _is_about_a_sum(scope: Scope, line: Line) -> bool:
+    """The line holds a sum, or is the cell that labels one other than the price."""
+    prices, winner = scope.page.view.prices, scope.winner("price")
+    if prices.among(line.runs):
+        return True
+    if line.area.element.tag not in ("th", "td", "dt"):
+        return False
+    after = scope.page.lines[line.index + 1 : line.index + 2]
+    labelled = [price for one in after for price in prices.among(one.runs)]
+    return bool(labelled) and not (winner and winner.source in labelled)

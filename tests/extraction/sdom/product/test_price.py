@@ -157,6 +157,12 @@ def test_a_net_price_beside_the_gross(shown):
         ("<p>19,99 €</p><p>inkl. MwSt., zzgl. Versand</p>", {"tax_included": True}),
         ("<p>£19.99</p><p>In stock</p><p>Prices include VAT</p>", {"tax_included": True}),
         ("<p>19,99 € zzgl. Versand</p>", {"price": "19.99", "tax_included": None}),
+        (
+            "<p><b>£19.99</b></p><p>In stock</p><h2>Details</h2><table><tr><th>Type<td>Kettle"
+            "<tr><th>Price (excl. tax)<td>£19.99<tr><th>Price (incl. tax)<td>£19.99</table>",
+            {"price": "19.99", "tax_included": None},
+        ),
+        ("<table><tr><th>Price (excl. tax)<td>£19.99</table>", {"tax_included": False}),
         ("<p>$640 per ton</p>", {"price": "640", "unit": "ton"}),
         ("<p>3860元/吨</p>", {"price": "3860", "unit": "吨"}),
         ("<p>£24.00 / m²</p>", {"price": "24.00", "unit": "m²"}),
