@@ -83,6 +83,8 @@ def _describes(scope: Scope, node: Node) -> bool:
     runs = [run for child in node.children for run in child.runs]
     if not runs or is_control(runs[0]) or any(run.element.tag in FORM_PARTS for run in runs):
         return False
+    if runs[0].link and _line(node.children[0]) in scope.variant_lines:
+        return False
     if any(price.text in label for price in scope.page.view.prices.among(line.runs)):
         return False
     return not any(

@@ -1,7 +1,7 @@
 """The controls with which a buyer chooses a variant: list boxes, radio buttons, rows of buttons."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from extraction.blocks.buttons import is_disabled
 from extraction.blocks.measures import SCRIPTED_LINKS
@@ -18,6 +18,7 @@ MAX_ITEM_ELEMENTS = 6
 # The chosen value and a link to a guide may stand between a label and its options.
 LABEL_RUNS = 3
 PICKED = ("aria-pressed", "aria-checked", "aria-selected")
+NAME_BREAKS = " -–—,:/|("
 NAME_WORD = re.compile(r"[^\W\d_]{3,}")
 
 
@@ -39,8 +40,8 @@ class Choice:
     options: list[Option]
 
 
-def find_choices(layout: Layout, elements: list[Element]) -> list[Choice]:
-    """The choices among the elements, less those of quantity, currency and the like."""
+def find_choices(layout: Layout, elements: list[Element], product: str) -> list[Choice]:
+    """The named product's choices, less those of quantity, currency and the like."""
     groups: dict[object, list[Element]] = {}
     labels = {}
     for element in elements:
@@ -55,7 +56,7 @@ def find_choices(layout: Layout, elements: list[Element]) -> list[Choice]:
             groups.setdefault((item.parent if is_item else item, "a"), []).append(element)
         elif element.tag == "label" and "for" in element.attrs:
             labels[element.attrs["for"]] = element
-    found = (_choice(layout, controls, labels) for controls in groups.values() if controls[1:])
+    found = (_choice(layout, controls, labels, product) for controls in groups.values())
     return [choice for choice in found if choice]
 
 
@@ -80,9 +81,21 @@ def _leads_to_a_page(link: Element) -> bool:
     return not link.attrs.get("href", "#").startswith(SCRIPTED_LINKS)
 
 
-def _choice(layout: Layout, controls: list[Element], labels: dict[str, Element]) -> Choice | None:
+def _choice(
+    layout: Layout, controls: list[Element], labels: dict[str, Element], product: str
+) -> Choice | None:
+    are_links = controls[0].tag == "a"
+    if len(controls) < MIN_OPTIONS and not (
+        are_links and _beyond(product, layout.text(controls[0]))
+    ):
+        return None
     options = [option for control in controls if (option := _option(layout, control, labels))]
-    if len(options) < MIN_OPTIONS:
+    # Links such as "Fell Smock - Large" name the product. The sold-out ones may be left out.
+    named = [replace(one, text=rest) for one in options if (rest := _beyond(product, one.text))]
+    are_named = are_links and 2 * len(named) > len(options)
+    if are_named:
+        options = named
+    elif len(options) < MIN_OPTIONS:
         return None
     holder = controls[0].closest("select") or options[0].element.common_ancestor(
         options[-1].element
@@ -94,7 +107,7 @@ def _choice(layout: Layout, controls: list[Element], labels: dict[str, Element])
     if counts or phrases("offers", "not_a_variant").search(wording):
         return None
     # Sizes that have a page each show the page's own among them, as filters and menus do not.
-    if controls[0].tag == "a" and not any(option.is_picked for option in options):
+    if are_links and not are_named and not any(option.is_picked for option in options):
         return None
     is_bare = controls[0].tag in ("button", "li", "a") and not all(map(_has_value, controls))
     if is_bare and not phrases("offers", "variant").search(wording):
@@ -102,6 +115,14 @@ def _choice(layout: Layout, controls: list[Element], labels: dict[str, Element])
     words = NAME_WORD.findall(name)
     known = words and phrases("offers", "variant").is_all_of(words[-1].lower())
     return Choice(label or (words[-1].capitalize() if known else None), holder, options)
+
+
+def _beyond(name: str, text: str) -> str:
+    """What the text adds to the name with which it begins."""
+    start, rest = text[: len(name)], text[len(name) :]
+    if not (name and rest and rest[0] in NAME_BREAKS and start.casefold() == name.casefold()):
+        return ""
+    return (rest.removesuffix(")") if rest.lstrip().startswith("(") else rest).lstrip(NAME_BREAKS)
 
 
 def _option(layout: Layout, control: Element, labels: dict[str, Element]) -> Option | None:

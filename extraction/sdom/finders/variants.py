@@ -33,7 +33,7 @@ def find_variants(scope: Scope) -> Iterator[Candidate]:
     layout = scope.page.layout
     choices = [
         one
-        for one in find_choices(layout, scope.elements)
+        for one in find_choices(layout, scope.elements, scope.name)
         if _is_own(scope, one) and not _is_an_extra(scope, one)
     ]
     found = []

@@ -128,6 +128,44 @@ def test_sizes_that_have_a_page_each_are_variants():
     ]
 
 
+@pytest.mark.parametrize("wording", ["{name} - {size}", "{name} ({size})", "{name}, {size}"])
+@pytest.mark.parametrize("prices", [{"Small": 97, "Large": 99}, {"Large": 99}])
+def test_links_that_add_a_size_to_the_name_lead_to_variants(wording, prices):
+    def offer(name):
+        links = (
+            f'<a href="{path_of(name)}-{size}">{wording.format(name=name, size=size)}</a><br>'
+            for size in prices
+        )
+        return f"<p class=price>£{price_of(name)}.00</p><h2>Variants:</h2>{''.join(links)}"
+
+    sized = {
+        f"{path_of(name)}-{size}": page(
+            wording.format(name=name, size=size),
+            f"<div class=offer><p class=price>£{price}.00</p>{BUTTON}</div>",
+            "product",
+        )
+        for name in NAMES
+        for size, price in prices.items()
+    }
+    walk = Walk(shop(offer) | sized, "/shop/")
+    assert values(walk, "price") == PRICES
+    assert walk.doubts == []
+    record = walk.record(NAMES[0])
+    assert [
+        (one["options"][0]["value"], one["price"], one["availability"])
+        for one in record.fields["variants"]
+    ] == [(size, f"{price}.00", "InStock") for size, price in prices.items()]
+    assert "Variants" not in [pair.name for pair in record.attributes]
+
+
+def test_links_to_accessories_that_bear_the_name_are_no_variants():
+    def offer(name):
+        links = (f'<a href="/{part}">{name} {part}</a><br>' for part in ("lid", "filter"))
+        return f"<p class=price>£{price_of(name)}.00</p><p>Spares:</p>{''.join(links)}{BUTTON}"
+
+    assert values(Walk(shop(offer)), "variants") == dict.fromkeys(NAMES)
+
+
 def test_listing_and_page_that_disagree_are_doubted_and_trusted_less():
     walk = Walk(shop(card=lambda name: f"<p>£{price_of(name) + 3}.00</p>"))
     assert "listing_disagrees" in kinds(walk)
