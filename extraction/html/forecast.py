@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from extraction.limits import Limits, enforce
 
@@ -10,6 +11,9 @@ from extraction.limits import Limits, enforce
 AFFORDABLE_OPEN_TAGS = 10_000
 # This many elements cost it about 150 MB.
 AFFORDABLE_COPIES = 400_000
+# This many on one tag cost it a second.
+AFFORDABLE_ATTRIBUTES = 20_000
+MAX_SUSPECTS = 10
 TAG = re.compile(
     r"<(?: !--.*?(?:-->|\Z) | (script|style)\b.*?(?:</\1|\Z) | (/?)([a-z][^\s/<>]*) )",
     re.I | re.S | re.X,
@@ -34,20 +38,28 @@ def enforce_attributes(source: str, limits: Limits) -> None:
     """Refuse a tag with too many attributes: the parser compares each with all before it."""
     most = max(limits.attributes, 1)
     crowded = re.compile(rf"<[a-zA-Z][^\s/<>]*+(?:{ATTRIBUTE}){{{most + 1}}}")
-    # Such a tag is twice as long as the limit, so it covers one of these stretches.
+    # Marks in quoted values can hide a tag's length, but each such value has its `=`.
+    if source.count("=") > AFFORDABLE_ATTRIBUTES:
+        starts: Iterable[int] = (found.start() for found in crowded.finditer(source))
+    else:
+        starts = (start for start in _long_tags(source, most) if crowded.match(source, start))
+    if any(_is_a_tag(source, start) for start in islice(starts, MAX_SUSPECTS)):
+        enforce(limits, "attributes", most + 1)
+
+
+def _long_tags(source: str, length: int) -> Iterator[int]:
+    """Where each tag of twice this length begins, and some that are shorter."""
     place = 0
-    while 0 <= place < len(source):
-        end = source.find(">", place)
-        if end < 0 or end - place >= most:
-            start = source.find("<", source.rfind(">", 0, place) + 1)
-            if start >= 0 and crowded.match(source, start) and _is_a_tag(source, start):
-                enforce(limits, "attributes", most + 1)
-        place = end if end < 0 else max(end, place + most)
+    while (end := source.find(">", place)) >= 0:
+        if end - place >= length:
+            yield source.find("<", source.rfind(">", 0, place) + 1)
+        place = max(end, place + length)
 
 
 def _is_a_tag(source: str, start: int) -> bool:
     """What looks like a tag in a script or a comment is none."""
-    return next(tag for tag in TAG.finditer(source) if tag.end() > start).start() == start
+    first = next((tag for tag in TAG.finditer(source) if tag.end() > start), None)
+    return first is not None and first.start() == start
 
 
 def checkpoints(source: str, limits: Limits) -> Iterator[int]:

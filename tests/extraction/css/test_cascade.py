@@ -223,8 +223,9 @@ def test_a_flood_of_rules_is_refused(rule):
         style_of(css)
 
 
-def test_a_flood_of_attributes_is_refused_unless_it_is_a_script_s_text():
-    tag = f"<p {' '.join(f'a{number}=1' for number in range(25_000))}>"
+@pytest.mark.parametrize("value", ["", "='<>'"])
+def test_a_flood_of_attributes_is_refused_unless_it_is_a_script_s_text(value):
+    tag = f"<p {' '.join(f'a{number}{value}' for number in range(25_000))}>"
     with pytest.raises(LimitError, match="LIMIT_ATTRIBUTES"):
         parse(tag)
     assert parse(f"<script>{tag}</script>").first("p") is None
