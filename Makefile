@@ -10,7 +10,7 @@ crawl: $(INSTALLED)
 ifdef START
 	@$(BIN)/logicaldoc crawl "$$START" || [ $$? -eq 3 ]
 else
-	@$(BIN)/python -m demo -- $(BIN)/logicaldoc crawl '{url}'
+	@$(BIN)/python -m demo -- $(BIN)/logicaldoc crawl '{url}' || [ $$? -eq 3 ]
 endif
 	@if [ -t 1 ]; then $(BIN)/logicaldoc export; else $(BIN)/logicaldoc export --format table | head -n 12; fi
 
