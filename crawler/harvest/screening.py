@@ -14,6 +14,7 @@ from crawler.batching import batches
 from crawler.frontier.content import entries, subjects
 from crawler.store import Store
 from crawler.store.models import Harvest, StoredPage
+from extraction.discovery.model import LinkKind
 from extraction.identity import address
 from extraction.summary import decode
 
@@ -58,22 +59,22 @@ class Screening:
     def lost(self) -> Iterator[StoredPage]:
         for batch in batches(self._store.pages.scan(self._harvest, heavy=())):
             known = self._previous(page.url for page in batch)
-            for page in batch:
-                earlier = known.get(page.url)
-                if page.state == "alias" and self._leads_to_another_thing(page):
-                    cause = f"it redirects to another thing's page, {page.alias_of}"
-                    yield _as_lost(page, earlier or page, cause, 0)
-                elif (
-                    earlier
-                    and _may_be_lost(page, earlier)
-                    and (cause := self._fault(page, earlier))
-                ):
-                    times = earlier.notes.get("screened", 0) + 1
-                    # An address that nothing links to may well lead elsewhere, but is no other
-                    # product's page.
-                    is_meant = page.kind == "detail" or address(page.url) in self._linked
-                    if times <= MOST_HARVESTS and is_meant:
-                        yield _as_lost(page, earlier, cause, times)
+            yield from filter(None, (self._screened(one, known.get(one.url)) for one in batch))
+
+    def _screened(self, page: StoredPage, earlier: StoredPage | None) -> StoredPage | None:
+        """The page as lost, if it is."""
+        if page.state == "alias" and self._leads_to_another_thing(page):
+            cause = f"it redirects to another thing's page, {page.alias_of}"
+            return _as_lost(page, earlier or page, cause, 0)
+        # Without its start page a harvest fails, so only the plainest fault counts there.
+        if earlier is None or not (page.referrer or _was_a_listing(page, earlier)):
+            return None
+        times, fault = earlier.notes.get("screened", 0) + 1, self._fault(page, earlier)
+        if fault is None or times > MOST_HARVESTS:
+            return None
+        # An address that nothing links to may well lead elsewhere, but is no other product's page.
+        is_meant = page.kind == "detail" or address(page.url) in self._linked
+        return _as_lost(page, earlier, fault, times) if is_meant else None
 
     def _previous(self, urls: Iterable[str]) -> dict[str, StoredPage]:
         return self._store.pages.previous(self._harvest, urls, heavy=(), among=self._ended)
@@ -92,12 +93,17 @@ class Screening:
             return None
         if owner := self._owner(page, earlier) or self._owner_of_subject(page, earlier):
             return f"the server answered with the page of {owner}"
+        if page.referrer and _was_a_listing(page, earlier):
+            return "it was a listing, and the server answered with a product's page"
         if not self._is_closed(page) and self._is_closed(earlier) and self._site_closes_pages:
             return "it breaks off before its end"
         return None
 
     def _owner(self, page: StoredPage, earlier: StoredPage) -> str | None:
         """The other address whose content this is, if the two used to differ."""
+        if page.title == earlier.title and page.notes.get("link") != LinkKind.NEXT:
+            # Two addresses of one page may have differed by a mere timestamp.
+            return None
         copies = (url for url in self._copies[page.content_hash] if url != page.url)
         others = list(islice(copies, MOST_COPIES))
         known = self._previous(others)
@@ -170,9 +176,8 @@ class Screening:
         return {address(want.url) for page in pages for want in page.wants}
 
 
-def _may_be_lost(page: StoredPage, earlier: StoredPage) -> bool:
-    """Without its start page a harvest fails, so only the plainest fault counts there."""
-    return page.referrer is not None or (earlier.listing and page.kind == "detail")
+def _was_a_listing(page: StoredPage, earlier: StoredPage) -> bool:
+    return earlier.listing and page.kind == "detail" and page.title != earlier.title
 
 
 def _as_lost(page: StoredPage, earlier: StoredPage, cause: str, times: int) -> StoredPage:
