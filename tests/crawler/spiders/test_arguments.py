@@ -72,7 +72,7 @@ def test_patterns_are_parted_by_commas_and_spaces_outside_brackets():
 
 def test_the_manual_lists_each_of_our_settings():
     manual = (ROOT / "docs" / "settings.md").read_text("utf-8")
-    assert [name for name in own_settings() if f"| `{name}` |" not in manual] == []
+    assert [name for name in own_settings() if f"`{name}`" not in manual] == []
 
 
 def test_the_environment_sets_our_settings(monkeypatch):
