@@ -199,9 +199,11 @@ class Coverage:
         return int(self._scratch.execute(query).fetchone()[0])
 
     def is_whole(self, listing: str) -> bool:
-        """Whether it was read as far as its links lead."""
+        """Whether it was read at its own address, and as far as its links lead."""
         seen = self.seen(listing)
-        return seen is not None and seen.state == "read" and seen.head not in self.torn
+        if seen is None or seen.page != listing:
+            return False
+        return seen.state == "read" and seen.head not in self.torn
 
     def is_own_page(self, url: str | None) -> bool:
         """Whether a record's page is about it alone: it is read, and is no listing."""

@@ -222,7 +222,7 @@ def _comparable(old: Json, new: Json, shape: Shape) -> set[str] | None:
     """Of a record whose own page is read for the first time, what its listing had said already."""
     if rests_on(old, old["url"]) or not rests_on(new, new["url"]) or not own_page(old):
         return None
-    return old["fields"].keys() & {*shape.prices, "availability", "categories", "url"}
+    return set(old["fields"]) & {*shape.prices, "availability", "categories", "url"}
 
 
 def _is_as_stored(finding: Finding, old: Json) -> bool:

@@ -82,7 +82,7 @@ class Screening:
     def _leads_to_another_thing(self, alias: StoredPage) -> bool:
         """Whether listings show both addresses, and under names that have little in common."""
         names = self._entry_names
-        here, there = names.get(alias.url), names.get(alias.alias_of or "")
+        here, there = names.get(alias.url, ""), names.get(alias.alias_of or "", "")
         return bool(here and there) and token_set_ratio(here, there) < LIKENESS_OF_ONE_THING
 
     def _fault(self, page: StoredPage, earlier: StoredPage) -> str | None:
@@ -93,7 +93,11 @@ class Screening:
             return None
         if owner := self._owner(page, earlier) or self._owner_of_subject(page, earlier):
             return f"the server answered with the page of {owner}"
-        if page.referrer and _was_a_listing(page, earlier):
+        if (
+            page.referrer
+            and _was_a_listing(page, earlier)
+            and address(page.url) not in self._linked
+        ):
             return "it was a listing, and the server answered with a product's page"
         if not self._is_closed(page) and self._is_closed(earlier) and self._site_closes_pages:
             return "it breaks off before its end"
