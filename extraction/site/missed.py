@@ -6,7 +6,9 @@ from collections.abc import Iterable, Iterator
 from urllib.parse import parse_qsl, urlsplit
 
 from extraction.discovery.model import Relation
+from extraction.discovery.series import paging
 from extraction.doubts import Doubt
+from extraction.html.urls import Address, address
 from extraction.sdom.reading import DETAIL
 from extraction.site.checks import DOUBTED_SHARE, MAX_EXAMPLES, MIN_DOUBTED, MIN_RECORDS
 from extraction.site.pages import Site
@@ -23,11 +25,12 @@ DIGITS = re.compile(r"\d+")
 
 def short_listings(site: Site, things: list[Thing]) -> Iterator[Doubt]:
     """A listing says "37 items", and fewer were found on all its pages."""
-    found = Counter(
-        first
-        for thing in things
-        for first in {_first_page(site, one.page) for one in thing.mentions}
-    )
+    found: Counter[str] = Counter()
+    # `/tents/` and `/tents/?page=1` are one listing, though the shop may shuffle it between them.
+    firsts: dict[Address, str] = {}
+    for thing in things:
+        pages = sorted({_first_page(site, one.page) for one in thing.mentions})
+        found.update({firsts.setdefault(paging(address(page)).series, page) for page in pages})
     lacking = {}
     for page, count in found.items():
         promised = site.reading(page).promised or 0

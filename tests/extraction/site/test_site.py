@@ -190,6 +190,30 @@ def test_a_listing_that_counts_more_than_it_shows_is_doubted():
     assert Walk(shop(above="<p>8 items</p>")).doubts == []
 
 
+def test_a_first_page_under_a_second_address_lacks_nothing():
+    def listing(names, pager):
+        cards = "".join(
+            f'<li class=card><a href="{path_of(name)}"><img src="/i{path_of(name)}.jpg" alt="">'
+            f"<h3>{name}</h3></a><p>£{price_of(name)}.00</p></li>"
+            for name in names
+        )
+        return page("Kitchen", f"<p>16 items</p><ul class=grid>{cards}</ul>{pager}", "listing")
+
+    onward = '<a rel=next href="/shop/?page=2">Next</a>'
+    mugs = "".join(f'<li><a href="/p/{n}">Mug {n}</a> £{n}.00</li>' for n in range(1, 9))
+    last = f'<p>16 items</p><ul>{mugs}</ul><a href="/shop/?page=1">Previous</a>'
+    pages = {
+        "/shop/": listing(NAMES[:7], onward),
+        # The shop's order is not steady, so this is no copy.
+        "/shop/?page=1": listing(NAMES[1:], onward),
+        "/shop/?page=2": page("Kitchen", last, "listing"),
+    }
+    walk = Walk(shop() | pages, scope="site")
+    assert "/shop/?page=1" in walk.targets
+    assert len(walk.joined) == 16
+    assert "missed_products" not in kinds(walk)
+
+
 def test_the_result_does_not_depend_on_the_order_of_pages():
     site = shop(notes="<p>All prices are in pounds.</p>")
     first, second = (Walk(site, seed=seed).joined for seed in (1, 2))
