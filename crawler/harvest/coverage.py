@@ -114,6 +114,8 @@ class Coverage:
         # When its first page was; and the origins of those that it read, by host.
         self.began = harvest.seq
         self.origins: dict[str, str] = {}
+        # The addresses for which an earlier harvest's copy stands in.
+        self.carried: set[str] = set()
         scratch.executescript(TABLES)
         for pages in batches(store.pages.scan(harvest, heavy=["wants"])):
             for page in pages:
@@ -132,7 +134,9 @@ class Coverage:
     def _note(self, page: StoredPage) -> None:
         here, execute = address(page.url), self._scratch.execute
         self.fetches.add(page.seq or 0)
-        if "carried" not in page.notes:
+        if "carried" in page.notes:
+            self.carried.add(here)
+        else:
             self.began = min(self.began, page.seq or 0)
         if page.state == "read" and page.wants:
             parts = urlsplit(page.url)

@@ -1,7 +1,7 @@
 """Pairs a harvest's records with the stored ones that are the same things."""
 
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import chain, count, groupby
@@ -133,10 +133,13 @@ class Matching:
         self._scratch.execute("INSERT INTO new VALUES (?, ?, ?)", row)
         self.found_count += 1
 
-    def settle(self) -> None:
-        """Give each found record the id of its stored one, or else a new id."""
+    def settle(self, carried: Collection[str]) -> None:
+        """Give each found record the id of its stored one, or else a new id.
+
+        `carried` are the addresses for which an earlier harvest's copy stands in.
+        """
         self.pair(RULES)
-        self._name_the_rest()
+        self._name_the_rest(self._find_impostors(carried))
 
     def pair(self, rules: Iterable[Rule]) -> None:
         for rule in rules:
@@ -149,7 +152,8 @@ class Matching:
         return iter(self._scratch.execute("SELECT position, id FROM pairs"))
 
     def is_impostor(self, record: str) -> bool:
-        """Whether a new record only repeats a known one, at the address of one that is missing."""
+        """Whether a new record only repeats a known one: at the address of one that is missing,
+        or at a new address while a copy of its old page still stands in for it."""
         return record in self._impostors
 
     def ids(self) -> Iterator[str]:
@@ -184,10 +188,9 @@ class Matching:
         pairs = _pairs(rule, execute("SELECT * FROM keys ORDER BY key, is_new, who"))
         self._scratch.executemany("INSERT OR IGNORE INTO pairs VALUES (?, ?)", pairs)
 
-    def _name_the_rest(self) -> None:
+    def _name_the_rest(self, impostors: set[int]) -> None:
         execute = self._scratch.execute
         taken = "SELECT 1 FROM old WHERE id = :id UNION ALL SELECT 1 FROM pairs WHERE id = :id"
-        impostors = self._find_impostors()
         for position, schema, packed in execute(
             "SELECT * FROM new WHERE position NOT IN (SELECT position FROM pairs) ORDER BY position"
         ):
@@ -199,20 +202,24 @@ class Matching:
             if position in impostors:
                 self._impostors.add(key)
 
-    def _find_impostors(self) -> set[int]:
+    def _find_impostors(self, carried: Collection[str]) -> set[int]:
         def marks(query: str) -> Iterator[tuple[int, Marks]]:
             return ((who, MARKS.decode(packed)) for who, packed in self._scratch.execute(query))
 
         missing = marks("SELECT 0, marks FROM old WHERE id NOT IN (SELECT id FROM pairs)")
         vacated = {one.page for _, one in missing if one.own_page}
         paired = "SELECT position, marks FROM new WHERE position {} IN (SELECT position FROM pairs)"
-        suspects: dict[str, set[int]] = {}
-        for position, one in marks(paired.format("NOT")) if vacated else ():
-            if one.page in vacated:
-                suspects.setdefault(repr((one.name, one.codes, one.traits)), set()).add(position)
-        impostors: set[int] = set()
-        for _, one in marks(paired.format("")) if suspects else ():
-            impostors |= suspects.get(repr((one.name, one.codes, one.traits)), set())
+        suspects: dict[str, list[tuple[int, Marks]]] = {}
+        for position, one in marks(paired.format("NOT")) if vacated or carried else ():
+            if one.page in vacated or (carried and one.codes):
+                suspects.setdefault(repr((one.name, one.codes)), []).append((position, one))
+        impostors = set()
+        for _, known in marks(paired.format("")) if suspects else ():
+            for position, one in suspects.get(repr((known.name, known.codes)), ()):
+                if _nothing_disagrees(known, one) and (
+                    one.page in vacated or known.page in carried
+                ):
+                    impostors.add(position)
         return impostors
 
 

@@ -176,7 +176,7 @@ class Plan:
             asked = any(self._coverage.state_of(page) in ("read", "dead") for page in pages)
             missed = asked or not self._judge.unseen(old)
             self._matching.add_stored(old["_id"], shape.name, marks, missed)
-        self._matching.settle()
+        self._matching.settle(self._coverage.carried)
         return doubles
 
     def _add(self, finding: Finding | None) -> None:

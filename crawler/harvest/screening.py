@@ -40,7 +40,8 @@ class Screening:
         self._store = store
         self._harvest = harvest
         self._ended = {one.id for one in ended}
-        self._last = next((one for one in ended if one.job.key == harvest.job.key), ended[0])
+        # The newest of each job.
+        self._lasts = list({one.job.key: one for one in reversed(ended)}.values())
         # By content hash, the addresses that have it now.
         self._copies: dict[str | None, list[str]] = {}
         # And by title, those that are about one thing.
@@ -87,8 +88,7 @@ class Screening:
 
     def _fault(self, page: StoredPage, earlier: StoredPage) -> str | None:
         if page.state == "alias":
-            is_detour = page.notes.get("fell_silent")
-            return f"it redirects for the time being to {page.alias_of}" if is_detour else None
+            return self._detour(page, earlier)
         if page.state != "read" or page.content_hash == earlier.content_hash:
             return None
         if owner := self._owner(page, earlier) or self._owner_of_subject(page, earlier):
@@ -101,6 +101,15 @@ class Screening:
             return "it was a listing, and the server answered with a product's page"
         if not self._is_closed(page) and self._is_closed(earlier) and self._site_closes_pages:
             return "it breaks off before its end"
+        return None
+
+    def _detour(self, alias: StoredPage, earlier: StoredPage) -> str | None:
+        if alias.notes.get("fell_silent"):
+            return f"it redirects for the time being to {alias.alias_of}"
+        target = self._store.pages.get(self._harvest, alias.alias_of or "", heavy=())
+        is_other = target and target.state == "read" and target.title != earlier.title
+        if target and is_other and earlier.kind == "detail" != target.kind:
+            return f"it redirects to {target.url}, which is about no one thing"
         return None
 
     def _owner(self, page: StoredPage, earlier: StoredPage) -> str | None:
@@ -122,9 +131,13 @@ class Screening:
             differed = was is None or was.content_hash != earlier.content_hash
             if differed and claim(url, was) < claim(page.url, earlier):
                 return url
-        owner = self._last_owners.get(page.content_hash)
-        is_anothers = owner not in (None, page.url) and owner not in self._vacated
-        return owner if is_anothers and earlier.title != page.title else None
+        # The owner may be unread tonight, or in another job's part of the site.
+        owners = self._last_owners.get((page.title, page.kind), set())
+        if page.title == earlier.title or len(owners) != 1:
+            return None
+        [owner] = owners
+        is_judged = owner in self._vacated or owner in self._namesakes.get(page.title, ())
+        return None if is_judged or owner == page.url else owner
 
     def _owner_of_subject(self, page: StoredPage, earlier: StoredPage) -> str | None:
         """The same for a copy that a cache has kept for a while, and that differs a little."""
@@ -151,9 +164,19 @@ class Screening:
         return self._start is None or self._is_closed(self._start)
 
     @cached_property
-    def _last_owners(self) -> dict[str | None, str]:
-        pages = self._store.pages.scan(self._last, state="read", heavy=())
-        return {page.content_hash: page.url for page in pages}
+    def _last_owners(self) -> dict[tuple[str | None, str | None], set[str]]:
+        """By title and kind, the addresses that last had such a page."""
+        marks = {}
+        for last in sorted(self._lasts, key=lambda one: one.seq):
+            for page in self._store.pages.scan(last, heavy=()):
+                if page.content_hash and page.title:
+                    marks[page.url] = (page.title, page.kind)
+                elif page.state != "lost":
+                    marks.pop(page.url, None)
+        owners: dict[tuple[str | None, str | None], set[str]] = {}
+        for url, mark in marks.items():
+            owners.setdefault(mark, set()).add(url)
+        return owners
 
     @cached_property
     def _entry_names(self) -> dict[str, str]:
@@ -193,6 +216,7 @@ def _as_lost(page: StoredPage, earlier: StoredPage, cause: str, times: int) -> S
         status=page.status,
         listing=earlier.listing,
         title=earlier.title,
+        kind=earlier.kind,
         referrer=page.referrer,
         content_hash=earlier.content_hash,
         notes={"was_content": True, "screened": times, "records": earlier.notes.get("records", 0)},
