@@ -24,7 +24,9 @@ from extraction.sdom.ranking import WEIGHTS_FILE, Weights
 
 FOLDS = 5
 # How far a weight is expected to lie from its start. A rare feature thus keeps its sense.
-SPREAD = 0.3
+SPREAD = 0.5
+# Labels seldom say that a term has no value, so what all terms start with would only ever rise.
+FIXED = ("any", "base")
 LINE = re.compile(r"^(\w+) = \[(\S+), \S+\]", re.MULTILINE)
 
 
@@ -69,7 +71,8 @@ def fit(choices: Sequence[Choice]) -> Weights:
         slope = amounts.T @ ((given - due) * np.repeat(weight, sizes)) + shift / SPREAD
         return float(weight @ (whole - part) + shift @ shift / 2), slope
 
-    best = minimize(loss, first_guess, jac=True, method="L-BFGS-B", tol=1e-12).x
+    bounds = [(x, x) if key == FIXED else (None, None) for key, x in zip(columns, first_guess, strict=True)]
+    best = minimize(loss, first_guess, jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-12).x
     return {
         t: {name: round(float(best[columns[t, name]]), 2) + 0.0 for name in start[t]} for t in start
     }
