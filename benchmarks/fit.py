@@ -23,8 +23,9 @@ from extraction.sdom import ranking
 from extraction.sdom.ranking import WEIGHTS_FILE, Weights
 
 FOLDS = 5
-# How far a weight is expected to lie from its start. A rare feature thus keeps its sense.
-SPREAD = 0.5
+# How far a weight is expected to lie from its start; a small one, as far as it is large. With that
+# and its sign kept, a rare feature keeps its sense.
+SPREAD, LEAST_SPREAD = 0.5, 0.1
 # Labels seldom say that a term has no value, so what all terms start with would only ever rise.
 FIXED = ("any", "base")
 LINE = re.compile(r"^(\w+) = \[(\S+), \S+\]", re.MULTILINE)
@@ -58,6 +59,7 @@ def fit(choices: Sequence[Choice]) -> Weights:
     right = np.array([x for one in choices for x in (not any(one.right), *one.right)])
     weight = np.array([one.weight for one in choices])
     first_guess = np.array([start[table][name] for table, name in columns])
+    spread = np.clip(np.abs(first_guess) / 2, LEAST_SPREAD, SPREAD)
 
     def shares(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         tops = np.maximum.reduceat(scores, firsts)
@@ -66,16 +68,22 @@ def fit(choices: Sequence[Choice]) -> Weights:
         return tops + np.log(totals), masses / np.repeat(totals, sizes)
 
     def loss(values: np.ndarray) -> tuple[float, np.ndarray]:
-        scores, shift = amounts @ values, (values - first_guess) / SPREAD
+        scores, shift = amounts @ values, (values - first_guess) / spread
         (whole, given), (part, due) = shares(scores), shares(np.where(right, scores, -np.inf))
-        slope = amounts.T @ ((given - due) * np.repeat(weight, sizes)) + shift / SPREAD
+        slope = amounts.T @ ((given - due) * np.repeat(weight, sizes)) + shift / spread
         return float(weight @ (whole - part) + shift @ shift / 2), slope
 
-    bounds = [(x, x) if key == FIXED else (None, None) for key, x in zip(columns, first_guess, strict=True)]
+    bounds = [_bounds(key, start[key[0]][key[1]]) for key in columns]
     best = minimize(loss, first_guess, jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-12).x
     return {
         t: {name: round(float(best[columns[t, name]]), 2) + 0.0 for name in start[t]} for t in start
     }
+
+
+def _bounds(key: tuple[str, str], start: float) -> tuple[float | None, float | None]:
+    if key == FIXED:
+        return start, start
+    return 0 if start > 0 else None, 0 if start < 0 else None
 
 
 def _matrix(

@@ -51,7 +51,7 @@ class Teacher:
         """`values` has "" for a term with no value, and None for a thing that is no record."""
         if (record := self._store.records.get(record_id)) is None:
             raise UsageError(
-                f"The store has no record {record_id}; `logicaldoc records` lists them."
+                f"The store has no record {record_id}; `logicaldoc export` lists them."
             )
         correction = Correction(record["site"])
         for term, value in values.items():

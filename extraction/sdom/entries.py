@@ -21,6 +21,7 @@ MIN_VOTERS = 3
 # The share of the entries that must have a term's value in one place.
 AGREEING_SHARE = 1 / 3
 MAX_ANALOGOUS_LINES = 12
+BADGE_TAGS = ("span", "small", "em", "i")
 DIGITS = re.compile(r"\d")
 
 
@@ -51,6 +52,7 @@ def _vote_on_titles(scopes: Sequence[Scope]) -> None:
             one.features["said_by_others"] = (copies[one.text] - 1) / voters
             one.features["worded_like_others"] = alike / voters
             one.features["shares_an_end"] = any(1 < ends[end] < len(scopes) for end in _ends(one))
+            one.features["ends_like_all"] = ends[_last_words(one)] >= max(len(scopes), MIN_VOTERS)
         rank_term(scope, term)
     places = [
         {id(one): place for one, place in zip(own, _places(own), strict=True)} for own in found
@@ -69,8 +71,13 @@ def _ends(title: Candidate) -> list[str]:
     runs = [run for excerpt in title.source or () for run in excerpt.runs]
     ends = (runs[0], runs[-1]) if runs[1:] else ()
     return [
-        run.text for run in ends if run.element is not title.element and run.element.tag == "span"
+        run.text for run in ends if run.element is not title.element and run.element.tag in BADGE_TAGS
     ]
+
+
+def _last_words(title: Candidate) -> str:
+    runs = title.source[-1].runs if title.source else []
+    return runs[-1].text if runs and runs[-1].text in _ends(title) else ""
 
 
 def _places(titles: list[Candidate]) -> list[tuple[str, int]]:

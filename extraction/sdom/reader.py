@@ -179,7 +179,7 @@ def draft_of(scope: Scope, url: str | None) -> Draft:
     """The best few values of each term, as plain data. An explanation keeps all, and why."""
     schema, page = scope.schema, scope.page
     draft = Draft(schema=schema.name, scope=scope.kind, url=url, block=_block(scope))
-    draft.page = page.document.url
+    draft.page, draft.is_offer = page.document.url, schema.base == "product"
     draft.title = schema.title.name if schema.title else None
     draft.attributes = attributes_of(scope)
     draft.candidates = {}
@@ -220,11 +220,11 @@ def _best_few(scope: Scope, name: str, found: list[Candidate]) -> list[Candidate
             best.text,
             method=best.method,
             label=best.label,
-            features={name: 1 for name in LASTING_FEATURES if best.features.get(name)},
+            features={name: 1.0 for name in LASTING_FEATURES if best.features.get(name)},
             extras=best.extras,
             sign=best.sign,
             basis=best.basis,
-            score=round(pooled, 3),
+            score=round(float(pooled), 3),
             page=url,
             xpath=best.place.xpath,
             slot=best.slot,

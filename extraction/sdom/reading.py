@@ -15,6 +15,8 @@ from extraction.structure.outline import Outline
 
 # No reading of another's page is certain.
 MAX_CONFIDENCE = 0.99
+# Most goods have a price, so where none was found, one may have been missed.
+WITHOUT_PRICE = 0.9
 DETAIL, LIST = "detail", "list"
 
 
@@ -29,6 +31,7 @@ class Draft(msgspec.Struct, omit_defaults=True, eq=False, kw_only=True):
     block: str
     # The page that it was read on.
     page: str | None = None
+    is_offer: bool = False
     # The term that names it.
     title: str | None = None
     candidates: dict[str, list[Candidate]] = {}
@@ -124,6 +127,8 @@ def settle(draft: Draft, candidates: Mapping[str, Sequence[Candidate]], sureness
     confidence = sureness * draft.sureness
     for name in (draft.title or "", "price"):
         confidence *= rankings.get(name, NOTHING).confidence
+    if draft.is_offer and "price" not in record.fields and "price" not in draft.denied:
+        confidence *= WITHOUT_PRICE
     record.confidence = confidence * MAX_CONFIDENCE
     return record
 

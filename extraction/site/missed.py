@@ -42,7 +42,7 @@ def short_listings(site: Site, things: list[Thing]) -> Iterator[Doubt]:
             message=f"Listings count {count} more products than were found on their pages.",
             count=count,
             examples=sorted(lacking, key=lambda page: (-lacking[page], page))[:MAX_EXAMPLES],
-            advice="Try `-a sitemap=true`, or `-a render=auto` if a script loads the rest.",
+            advice="Try `-a scope=site`, or `-a render=auto` if a script loads the rest.",
         )
 
 
@@ -92,7 +92,7 @@ def left_products(urls: list[str], found: int) -> Iterator[Doubt]:
             message=f"{len(urls)} addresses like the products' were named and not read.",
             count=len(urls),
             examples=urls[:MAX_EXAMPLES],
-            advice="Try `-a scope=site`, `-a sitemap=true` or a larger `-a max_pages`.",
+            advice="Try `-a scope=site`, or a larger `-a max_pages`.",
         )
 
 

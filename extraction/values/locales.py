@@ -22,6 +22,14 @@ def decimal_mark(tag: str) -> str | None:
     return str(locale.number_symbols["latn"]["decimal"])
 
 
+def country_names(language: str | None) -> list[str]:
+    """What the world's countries are called in a language."""
+    from babel import Locale
+
+    known = language and decimal_mark(language)
+    return list(Locale.parse(language if known else "en").territories.values())
+
+
 def likely_territory(language: str | None) -> str | None:
     """The country in which a language is most spoken."""
     likely: str | None = _table("likely_subtags").get(language) if language else None

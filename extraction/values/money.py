@@ -1,7 +1,7 @@
 """Sums of money in running text."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cache
 
@@ -240,6 +240,10 @@ def _leads_next_number(text: str, end: int, sign_end: int, digits: str) -> bool:
 
 def _amount(digits: str, currency: str | None, conventions: Conventions) -> Decimal:
     mark = _decimal_mark(currency, conventions) if lone_mark(digits) else None
+    if mark and currency and locales.cash_decimals(currency) == DINAR_DECIMALS:
+        # Other figures of the page may have the other mark; a dinar's are its country's.
+        local = replace(conventions, shown_mark=None).decimal_mark
+        mark = local if local in digits and currency == conventions.local_currency else mark
     return to_decimal(digits, mark)
 
 

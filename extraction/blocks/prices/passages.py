@@ -125,7 +125,8 @@ def _are_cents(whole: re.Match[str], cents: re.Match[str], previous: Run, run: R
         previous.text.strip("., ") in ("", whole[1])
         or len(previous.text) <= len(whole[0]) + SIGN_LENGTH
     )
-    is_priced_itself = cents[1] and whole.string[whole.start() - 1 : whole.start()] == cents[1]
+    sign = cents[1] or whole[3]
+    is_priced_itself = sign and whole.string[: whole.start()].rstrip(f" {GAP}").endswith(sign)
     is_set_off = run.style.size < previous.style.size or run.line is not previous.line
     is_rest = cents.end() == len(cents.string) or cents.string[cents.end() :].strip() in all_signs()
     return is_alone and is_rest and not is_priced_itself and (is_set_off or not run.space_before)

@@ -45,7 +45,7 @@ def find_stock(scope: Scope) -> Iterator[Candidate]:
             yield counted
     yield from _of_the_only_option(scope)
     if scope.button:
-        yield _by_button(scope, scope.button.element, can_buy, IN_STOCK in stated)
+        yield _by_button(scope, scope.button.element, can_buy, stated)
     yield from _by_variants(scope)
     for product in scope.stated:
         for term in STOCK_TERMS:
@@ -116,18 +116,19 @@ def _may_be_the_template_s(scope: Scope, text: str, element: Element) -> bool:
     return scope.page.has_scripts and not is_styled and ":" not in text
 
 
-def _by_button(scope: Scope, button: Element, can_buy: bool, is_stated_in: bool) -> Candidate:
+def _by_button(scope: Scope, button: Element, can_buy: bool, stated: list[str]) -> Candidate:
     attrs = button.attrs
     text = scope.page.layout.text(button) or attrs.get("alt") or attrs.get("title") or ""
     if can_buy:
         features: Features = {"working_button": 1, "with_no_price": not scope.winner("price")}
+        features["a_script_may_disable_it"] = set(stated) == {OUT_OF_STOCK} and scope.page.has_scripts
         return Candidate("availability", IN_STOCK, text, button, features)
     # A script enables it once the page has loaded, or the buyer has chosen.
     awaits_choice = scope.kind == PAGE and bool(scope.variant_lines)
     features = {
         "disabled_button": 1,
         "awaits_a_choice": awaits_choice,
-        "awaits_a_script": is_stated_in and scope.page.has_scripts,
+        "awaits_a_script": IN_STOCK in stated and scope.page.has_scripts,
     }
     return Candidate("availability", OUT_OF_STOCK, text, button, features)
 

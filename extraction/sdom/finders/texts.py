@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from html import unescape
+from functools import cache
 from itertools import chain
 from math import log2
 
@@ -12,6 +13,7 @@ from extraction.sdom.finders.stated import is_open_graph
 from extraction.sdom.names import SAME_NAME, is_furniture, likeness, names_all_goods
 from extraction.sdom.scope import Scope
 from extraction.structure.pairs import is_control
+from extraction.values import locales
 from extraction.values.characters import has_digit, has_letter
 from extraction.values.stock import read_stock
 from extraction.visual.areas import Line
@@ -186,8 +188,14 @@ def brand_features(scope: Scope, found: Candidate) -> Features:
     return {
         "opens_the_name": key_of(scope.name).startswith(found.key),
         "in_page_title": scope.page.names.echoes(found.words),
+        "a_country": found.key in _countries(scope.page.reader.conventions.language),
         "a_crumb": any(crumb.text == found.words for crumb in scope.page.crumbs),
     }
+
+
+@cache
+def _countries(language: str | None) -> frozenset[str]:
+    return frozenset(map(key_of, locales.country_names(language)))
 
 
 def _may_be_a_brand(scope: Scope, text: str) -> bool:

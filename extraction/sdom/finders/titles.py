@@ -144,7 +144,8 @@ def _is_addition(run: Run, main: Run, priced: set[Run]) -> bool:
     is_called_so = run.element is not main.element and is_named(
         run.element, phrases("listings", "other_class")
     )
-    is_apart = is_control(run) or run.link is not main.link or run in priced
+    is_generated = run.element is not main.element and not run.element.own_text.strip()
+    is_apart = is_generated or is_control(run) or run.link is not main.link or run in priced
     return (
         is_lesser or is_apart or is_called_so or names_nothing(run.text) or counts_products([run])
     )

@@ -233,3 +233,8 @@ def test_an_explanation_names_the_sums_that_lost_and_why():
     assert reasons["£5.00"] == "it stands in another product's card"
     assert "£55.00" not in reasons
     assert product("<p><s>£70.00</s> <b>£55.00</b></p>").rivals == []
+
+
+def test_a_sale_whose_signs_stand_in_elements_of_their_own_is_two_sums():
+    found = fields("<p><del><span>£</span>80</del> <ins><span>£</span>12</ins></p>")
+    assert (found["price"], found["regular_price"]) == ("12", "80")
