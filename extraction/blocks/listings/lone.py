@@ -59,7 +59,11 @@ def _card_round(landmarks: Landmarks, offer: Element) -> Element | None:
         if card is None:
             links = _worded_links(survey, block)
             is_headed = not holds_title and any(layout.document.first(h, block) for h in HEADINGS)
-            is_teaser = is_headed and (_says_more(survey, links) or _is_counted(landmarks, block))
+            is_teaser = is_headed and (
+                _says_more(survey, links)
+                or _is_counted(landmarks, block)
+                or (bool(links) and title is not None and _is_captioned(survey, block))
+            )
             card = block if is_teaser or _is_named_by_a_link(survey, block, links) else None
         elif _completes(survey, card, block):
             card = block
@@ -101,6 +105,14 @@ def _says_more(survey: Survey, links: list[Element]) -> bool:
     """A link sends the reader elsewhere for the details."""
     onward = phrases("listings", "onward")
     return any(onward.is_all_of(fold(survey.layout.text(link))) for link in links)
+
+
+def _is_captioned(survey: Survey, block: Element) -> bool:
+    """Its picture is called as its own heading is, which the page's title is not."""
+    layout, document = survey.layout, survey.layout.document
+    headings = {layout.text(one) for tag in HEADINGS for one in document.all(tag, block)}
+    headings -= {layout.text(one) for one in document.all("h1")}
+    return any(one.attrs.get("alt", "").strip() in headings for one in document.all("img", block))
 
 
 def _is_counted(landmarks: Landmarks, block: Element) -> bool:

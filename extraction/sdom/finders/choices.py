@@ -104,7 +104,9 @@ def _choice(
     label = _label(layout, holder, options[0].element, labels)
     wording = fold(" ".join([label or "", *NAME_WORD.findall(name)]))
     counts = [option.text for option in options[:3]] == ["1", "2", "3"][: len(options)]
-    if counts or phrases("offers", "not_a_variant").search(wording):
+    # "Size and quantity" is a choice of size.
+    varies = label and phrases("offers", "variant").starts(fold(label))
+    if counts or (phrases("offers", "not_a_variant").search(wording) and not varies):
         return None
     # Sizes that have a page each show the page's own among them, as filters and menus do not.
     if are_links and not are_named and not any(option.is_picked for option in options):

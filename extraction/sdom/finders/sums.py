@@ -48,6 +48,7 @@ WORDY = 40
 MAX_BOX_LINES = 4
 # A sum under this share of the stated price is that of something else.
 STRAY_SHARE = Decimal("0.25")
+MIN_ROUNDED = 1000
 MAX_REMARK_LENGTH = 80
 # A price this likely may yet win, so what goes with it is looked for.
 POSSIBLE = 0.05
@@ -137,7 +138,8 @@ def _stated_amounts(scope: Scope) -> set[Decimal]:
     for product in scope.stated:
         varied = (variant.terms.get("price") for variant in product.variants)
         amounts.update(Decimal(price.value) for price in varied if price)
-    return amounts
+    # A page may round what its markup states.
+    return amounts | {amount.to_integral() for amount in amounts if amount >= MIN_ROUNDED}
 
 
 def _stated_prices(scope: Scope, shown: list[Candidate], is_on_request: bool) -> list[Candidate]:
