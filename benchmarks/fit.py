@@ -70,7 +70,10 @@ class Choices:
         scores = self._amounts @ values
         right, due = self._pooled(np.where(self._right, scores, -np.inf))
         wrong, undue = self._pooled(np.where(self._right, -np.inf, scores))
-        return right - wrong, lambda by: self._amounts.T @ ((due - undue) * np.repeat(by, self._sizes))
+        return (
+            right - wrong,
+            lambda by: self._amounts.T @ ((due - undue) * np.repeat(by, self._sizes)),
+        )
 
     def _pooled(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         tops = np.maximum.reduceat(scores, self._firsts)
@@ -99,7 +102,9 @@ def fit(choices: Sequence[Choice], pinned: Sequence[Choice]) -> Weights:
 
     bounds = [_bounds(key, start[key[0]][key[1]]) for key in columns]
     best = minimize(loss, first_guess, jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-11).x
-    return {t: {name: round(float(best[columns[t, name]]), 2) + 0.0 for name in start[t]} for t in start}
+    return {
+        t: {name: round(float(best[columns[t, name]]), 2) + 0.0 for name in start[t]} for t in start
+    }
 
 
 def _bounds(key: tuple[str, str], start: float) -> tuple[float | None, float | None]:

@@ -2,9 +2,10 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from decimal import Decimal
+from decimal import Context, Decimal
 
 from crawler.store.models import Json
+from extraction.doubts import Doubt
 from extraction.identity import Shape, amount
 
 # Fewer records than this make no trend, though a fall to none is always drift.
@@ -19,6 +20,9 @@ LOCALLY_PASSING_TERMS = PASSING_TERMS | {"stock_quantity", "price_max", "price_t
 PRICE_JUMP = Decimal("1.5")
 MOST = 0.5
 GROUPS_NAMED = 3
+# Ratios are compared by two digits, since prices are rounded.
+RATIOS = Context(prec=2)
+HUNDREDFOLD = frozenset(map(Decimal, ("0.001", "0.01", "100", "1000")))
 
 
 @dataclass(slots=True)
@@ -46,6 +50,9 @@ class Drift:
         self._price = next(iter(shape.prices), "")
         self._before = self._after = self._corrected = self._strangers = 0
         self._site = Tally()
+        # By the ratio of a new price to the old: how many moved so, and a few of their pages.
+        self._ratios: Counter[Decimal] = Counter()
+        self._moved: defaultdict[Decimal, list[str]] = defaultdict(list)
         self._categories: defaultdict[str, Tally] = defaultdict(Tally)
         self._templates: defaultdict[str, Tally] = defaultdict(Tally)
 
@@ -72,6 +79,7 @@ class Drift:
         if record["template"]:
             tallies.append(self._templates[record["template"]])
         jumped = self._jumped(before, after)
+        self._note_ratio(before, record)
         for tally in tallies:
             tally.example = tally.example or record["url"]
             tally.records += 1
@@ -98,6 +106,44 @@ class Drift:
             changed = self._changed(tally, tolerance, LOCALLY_PASSING_TERMS)
             signs += [f"{where}, {sign}" for sign in changed]
         return signs[:GROUPS_NAMED]
+
+    def doubts(self) -> list[Doubt]:
+        """Moves that look like a misreading, though they are too few or too small to be drift."""
+        advice = "If a price is wrong, give the right one with `logicaldoc teach ID price=VALUE`."
+        found = []
+        for ratio, count in self._ratios.items():
+            if ratio in HUNDREDFOLD:
+                message = f"{count} prices moved by a factor of {ratio:f}, as a misread mark would."
+            elif count >= max(FEWEST_RECORDS, MOST * self._site.priced):
+                message = (
+                    f"{count} prices moved by one ratio, {ratio:f}, with no former price shown."
+                )
+            else:
+                continue
+            examples = self._moved[ratio]
+            found.append(
+                Doubt(
+                    kind="price_moves",
+                    message=message,
+                    count=count,
+                    examples=examples,
+                    advice=advice,
+                )
+            )
+        return found
+
+    def _note_ratio(self, before: Json, record: Json) -> None:
+        after = record["fields"]
+        was, now = amount(before.get(self._price)), amount(after.get(self._price))
+        if not was or not now or was == now:
+            return
+        is_sale = was == amount(after.get("regular_price")) or now == amount(
+            before.get("regular_price")
+        )
+        if not is_sale:
+            ratio = RATIOS.create_decimal(now / was).normalize()
+            self._ratios[ratio] += 1
+            self._moved[ratio] = sorted({*self._moved[ratio], record["url"] or ""})[:GROUPS_NAMED]
 
     def _fewer_records(self, tolerance: float) -> list[str]:
         fall = self._before - self._after

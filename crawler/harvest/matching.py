@@ -1,5 +1,6 @@
 """Pairs a harvest's records with the stored ones that are the same things."""
 
+import re
 import sqlite3
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
@@ -13,8 +14,15 @@ from extraction.identity import Marks, first_id
 # A name that was reworded keeps at least this much of its letters.
 SIMILAR_NAMES = 0.6
 LONGEST_COMPARED = 200
+EDITION = re.compile(r"/[a-zA-Z]{2}(?:[-_][a-zA-Z]{2})?/")
 
 Keys = list[tuple[object, ...]]
+
+
+def _edition(marks: Marks) -> str:
+    """Under /de/ and /at/, a shop sells the same codes at other prices."""
+    found = EDITION.match(marks.page)
+    return found[0].lower() if found else ""
 
 
 def _anyhow(old: Marks, new: Marks) -> bool:
@@ -83,7 +91,8 @@ RULES = (
     # A new name.
     Rule(lambda m: [(m.page, m.codes)] if m.codes else []),
     # A new URL.
-    Rule(lambda m: [(m.name, code) for code in m.codes.items()], _nothing_disagrees),
+    Rule(lambda m: [(m.name, _edition(m), code) for code in m.codes.items()], _nothing_disagrees),
+    Rule(lambda m: [(m.name, code) for code in m.codes.items()], _nothing_disagrees, moved=True),
     Rule(lambda m: [(m.name, m.codes, m.figures)] if m.codes else [], twins=True, moved=True),
     # A new URL and a new name.
     Rule(lambda m: [(code,) for code in m.codes.items()], moved=True, exclusive=True),

@@ -20,6 +20,7 @@ from crawler.harvest.proof import Judge
 from crawler.store import Store
 from crawler.store.findings import Finding
 from crawler.store.models import CHANGE_KINDS, Harvest, Json
+from extraction.doubts import Doubt
 from extraction.identity import Shape, marks_of
 
 SURROGATE = re.compile(r"[\ud800-\udfff]")
@@ -130,6 +131,9 @@ class Plan:
     def drift(self, tolerance: float, moved_from: str | None) -> list[str]:
         drifts = self._fates.drift.values()
         return [sign for drift in drifts for sign in drift.signs(tolerance, moved_from)]
+
+    def doubts(self) -> list[Doubt]:
+        return [doubt for drift in self._fates.drift.values() for doubt in drift.doubts()]
 
     def findings(self) -> Iterator[Finding]:
         for (finding,) in self._scratch.execute("SELECT finding FROM planned ORDER BY position"):

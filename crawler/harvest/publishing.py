@@ -131,7 +131,7 @@ def _objections(store: Store, harvest: Harvest, plan: Plan, policy: Policy) -> l
     missed = list(missed_expectations(policy.expected, records))
     unstyled, unstyled_holds = unstyled_pages(store, harvest, last)
     holding = [*lapsed_corrections(harvest, last), *missed, *(unstyled if unstyled_holds else ())]
-    harvest.doubts = [*harvest.doubts, *missed, *unstyled]
+    harvest.doubts = [*harvest.doubts, *missed, *unstyled, *plan.doubts()]
     known = {warning for warning, _ in last.stats.get("warnings", ())} if last else set()
     warnings = harvest.stats.get("warnings", ())
     harvest.stats["new_warnings"] = [one for one in warnings if one[0] not in known]

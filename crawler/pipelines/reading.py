@@ -13,6 +13,7 @@ from scrapy.http import Response
 
 from crawler.analysis.analyser import PageSource, Unreadable, note_summary
 from crawler.analysis.pool import AnalysisPool
+from crawler.analysis.sameness import read_the_same
 from crawler.frontier.request import PageRequest, validators
 from crawler.middlewares.answers import declared_encoding
 from crawler.middlewares.errors import PageRefused
@@ -83,12 +84,13 @@ class Reader:
             self._stats.inc_value("pages/downloaded")
             source = _note_source(page, response)
             page.notes["bytes"] = len(source)
-        if known and await self._is_unchanged(page, known):
+        if known and await self._is_unchanged(page, source, known):
             # Another build with our version number may have left a summary of another shape.
             with suppress(msgspec.DecodeError):
                 summary = note_summary(page, known.summary, self._pool.config)
                 self._stats.inc_value("pages/reused")
                 page.sheets, page.notes["reused"] = known.sheets, True
+                page.content_hash = known.content_hash
                 return Read(page, summary, None)
         if self._renderer and source is not None:
             return await self._render(self._renderer, page, response)
@@ -117,10 +119,15 @@ class Reader:
             raise PageRefused("it is unchanged, but our copy has just been pruned")
         return source
 
-    async def _is_unchanged(self, page: StoredPage, known: StoredPage) -> bool:
-        ours = (page.content_hash, page.encoding, self._pool.config.key)
-        if ours != (known.content_hash, known.encoding, known.analysis_key):
+    async def _is_unchanged(
+        self, page: StoredPage, source: bytes | None, known: StoredPage
+    ) -> bool:
+        if (page.encoding, self._pool.config.key) != (known.encoding, known.analysis_key):
             return False
+        if source is not None and page.content_hash != known.content_hash:
+            earlier = await self._writer.call(self._writer.store.sources.get, known.content_hash)
+            if earlier is None or not read_the_same(earlier, source):
+                return False
         return await self._digests(page, list(known.sheets)) == known.sheets
 
     async def _render(self, renderer: "Renderer", page: StoredPage, response: Response) -> Read:

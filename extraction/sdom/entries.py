@@ -71,7 +71,9 @@ def _ends(title: Candidate) -> list[str]:
     runs = [run for excerpt in title.source or () for run in excerpt.runs]
     ends = (runs[0], runs[-1]) if runs[1:] else ()
     return [
-        run.text for run in ends if run.element is not title.element and run.element.tag in BADGE_TAGS
+        run.text
+        for run in ends
+        if run.element is not title.element and run.element.tag in BADGE_TAGS
     ]
 
 

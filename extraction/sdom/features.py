@@ -61,7 +61,9 @@ def add_place(scope: Scope, term: Term, candidates: list[Candidate]) -> None:
             distance = page.distance(title, one.line)
             features["far_from_title"] = log2(1 + abs(distance))
             features["above_title"] = distance < 0
-            features["among_first_facts"] = 0 < distance <= FIRST_FACT_LINES
+            features["among_first_facts"] = (
+                0 <= distance - (not features.get("byline")) < FIRST_FACT_LINES
+            )
             features["ruled_by_title"] = one.line in scope.ruled_lines
 
 

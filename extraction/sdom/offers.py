@@ -199,7 +199,11 @@ def against_entries(scope: Scope, entries: list[Entry]) -> Features:
     }
     if price is None:
         asks = phrases("prices", "on_request").search
-        return features | {"entries_ask_for_a_call": any(asks(x.folded) for one in entries[:SHELF] for x in one.lines)}
+        return features | {
+            "entries_ask_for_a_call": any(
+                asks(x.folded) for one in entries[:SHELF] for x in one.lines
+            )
+        }
     start, place = page.lines[title].runs[0].index, price.figure.index
     is_listed = any(one.runs[0].index <= place <= one.runs[-1].index for one in entries)
     asking = [

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 
 from extraction.doubts import Doubt
 from extraction.records import Record
 from extraction.schemas import Schema
-from extraction.sdom.candidate import key_of
 from extraction.site.subtree import Part, Subtree
 from extraction.values.context import Basis
 
@@ -17,6 +17,8 @@ MIN_RECORDS = 4
 # So many suspect records, and this share of all, make a shop unfit for use.
 MIN_DOUBTED, DOUBTED_SHARE = 3, 0.02
 UNSURE = 0.8
+# Sums that differ by less than this share are one, rounded.
+ROUNDING = Decimal("0.0005")
 SHARED_TERMS = {"name": "name", "sku": "code", "image": "picture", "description": "description"}
 OFFERED_TERMS = ("price", "sku", "brand", "availability")
 # These signs mean one currency nearly always.
@@ -93,8 +95,9 @@ def _differs_from_its_entry(subtree: Subtree, record: Record) -> bool:
     if subtree.parts[0][0] is not Part.PAGE or not any(listed) or _is_users(record, "price"):
         return False
     holders = (record.fields, *record.fields.get("variants", ()))
-    own = {key_of(one[term]) for one in holders for term in ("price", "net_price") if term in one}
-    return own.isdisjoint(price.key for price in listed if price)
+    own = [Decimal(one[term]) for one in holders for term in ("price", "net_price") if term in one]
+    shown = (Decimal(price.value) for price in listed if price)
+    return all(abs(one - other) > ROUNDING * one for other in shown for one in own)
 
 
 def _differs_from_its_markup(subtree: Subtree, record: Record) -> bool:

@@ -51,6 +51,8 @@ def learn(
         name_slots(one for one in found if not one.slot.startswith(ANY_ELEMENT))
         wanted = _keys(page, schema, term or "", value) if value else set()
         right = [one for one in found if key_of(one.words) in wanted]
+        # A struck sum is a candidate only for an explanation. Its element can still be taught.
+        right = [one for one in right if not one.features.get("struck_or_hidden")]
         seen += found
         if right or not value:
             slot = max(right, key=_as_a_lesson).slot if right else None

@@ -138,3 +138,10 @@ def test_an_override_may_be_keyed_by_the_site_s_name_and_must_fit_some_site(tmp_
         assert "fit no site" in str(stray.failure)
         site.night(schema=site.overriding("kitchen"), site="kitchen")
         assert site.values("price") == TRADE
+
+
+def test_a_lesson_overrules_even_a_stroke(site):
+    site.server.pages = shop(lambda name: f"<p><s>£{price_of(name) + 9}.00</s></p>{offer(name)}")
+    site.night()
+    assert site.teach(site.first, "price=29").status == 0
+    assert site.values("price") == {name: f"{price_of(name) + 9}.00" for name in NAMES}

@@ -121,7 +121,9 @@ def _by_button(scope: Scope, button: Element, can_buy: bool, stated: list[str]) 
     text = scope.page.layout.text(button) or attrs.get("alt") or attrs.get("title") or ""
     if can_buy:
         features: Features = {"working_button": 1, "with_no_price": not scope.winner("price")}
-        features["a_script_may_disable_it"] = set(stated) == {OUT_OF_STOCK} and scope.page.has_scripts
+        features["a_script_may_disable_it"] = (
+            set(stated) == {OUT_OF_STOCK} and scope.page.has_scripts
+        )
         return Candidate("availability", IN_STOCK, text, button, features)
     # A script enables it once the page has loaded, or the buyer has chosen.
     awaits_choice = scope.kind == PAGE and bool(scope.variant_lines)

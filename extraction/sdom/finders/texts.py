@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from html import unescape
 from functools import cache
+from html import unescape
 from itertools import chain
 from math import log2
 

@@ -74,7 +74,9 @@ def _named(variant: Variant, choices: list[Choice]) -> Variant:
     if [option["name"] for option in options] != [UNNAMED_OPTION]:
         return variant
     named = []
-    for value in options[0]["value"].split(" / ") if choices[1:] else [options[0]["value"]]:
+    whole = options[0]["value"]
+    is_one = any(whole in option.text for one in choices for option in one.options)
+    for value in [whole] if is_one or not choices else whole.split(" / "):
         offering = (one for one in choices if any(value in option.text for option in one.options))
         named.append(
             {"name": next((one.label for one in offering), None) or UNNAMED_OPTION, "value": value}

@@ -4,8 +4,10 @@ import json
 
 import pytest
 
+from crawler.store import open_store
+from tests.support.server import serve
 from tests.support.templated import BUTTON, NAMES, page, path_of, plain_offer, price_of, shop
-from tests.support.walking import Walk
+from tests.support.walking import Walk, run_spider
 
 PRICES = {name: f"{price_of(name)}.00" for name in NAMES}
 
@@ -218,3 +220,45 @@ def test_the_result_does_not_depend_on_the_order_of_pages():
     site = shop(notes="<p>All prices are in pounds.</p>")
     first, second = (Walk(site, seed=seed).joined for seed in (1, 2))
     assert [one.to_dict() for one in first] == [one.to_dict() for one in second]
+
+
+@pytest.mark.parametrize(
+    ("moved", "former", "count"),
+    [
+        (lambda name: 1.2, "", 8),
+        (lambda name: 100 if name == NAMES[0] else 1, "", 1),
+        (lambda name: 0.8, "<s>£{}.00</s> ", 0),
+    ],
+    ids=["all by one ratio", "one a hundredfold", "a sale"],
+)
+def test_moves_that_look_like_a_misreading_are_doubted(tmp_path, moved, former, count):
+    def card(name):
+        return f"<p>{former.format(price_of(name))}£{price_of(name) * moved(name):.2f}</p>"
+
+    with serve(shop()) as server:
+        run_spider(tmp_path / "store.db", start=server.url)
+        server.pages = shop(lambda name: card(name) + BUTTON, card)
+        run_spider(tmp_path / "store.db", start=server.url)
+    with open_store(tmp_path / "store.db") as store:
+        doubts = next(store.harvests.find()).doubts
+    assert [(one.kind, one.count) for one in doubts] == [("price_moves", count)] * bool(count)
+
+
+def test_editions_with_the_same_codes_and_other_prices_stay_apart(tmp_path):
+    def edition(folder, more):
+        def offer(name):
+            return f"<p>€{price_of(name) + more}.00</p>{BUTTON}<p>SKU: K{price_of(name)}</p>"
+
+        pages = shop(offer, lambda name: f"<p>€{price_of(name) + more}.00</p>")
+        return {
+            f"/{folder}{path}": html.replace('href="/', f'href="/{folder}/')
+            for path, html in pages.items()
+        }
+
+    with serve(edition("de", 0) | edition("at", 1)) as server:
+        for folder in ("de", "at", "de", "at"):
+            run_spider(tmp_path / "store.db", start=f"{server.url}{folder}/")
+    with open_store(tmp_path / "store.db") as store:
+        [site] = store.harvests.sites()
+        assert store.records.count(site) == 2 * len(NAMES)
+        assert not any(one.counts.get("changed") for one in store.harvests.find())
