@@ -73,7 +73,8 @@ def _is_plain(subject: Scope, detail: Candidate) -> bool:
     score([detail], TABLES)
     title = subject.title
     is_alone = title is not None and bool(title.features.get("only_h1"))
-    return is_alone and detail.score >= PLAINLY_AN_OFFER and not detail.features["many_buttons"]
+    has_one_button = detail.features["real_button_by_title"] and not detail.features["many_buttons"]
+    return is_alone and detail.score >= PLAINLY_AN_OFFER and bool(has_one_button)
 
 
 def _others(subject: Scope, listings: list[Listing]) -> list[Listing]:

@@ -62,14 +62,14 @@ class Joiner:
     def _is_tile(self, thing: Thing) -> bool:
         """An entry that leads to a category; or, where most goods have pages, away or nowhere."""
         site, (listing, place) = self._site, thing.mentions[0]
-        if thing.pages:
-            return _leads_to_listing(site, site.entries(listing)[place], thing.pages[0])
-        leads_away = any(address(link).host != address(listing).host for link in thing.unread)
-        if leads_away:
+        if thing.pages and site.detail(thing.pages[0]):
+            return False
+        entry = site.entries(listing)[place]
+        if thing.pages and _leads_to_listing(site, entry, thing.pages[0]):
+            return True
+        if any(address(link).host != address(listing).host for link in thing.unread):
             return 2 * self._with_pages > len(self.things)
-        is_bare = not thing.unread and MARKS_OF_GOODS.isdisjoint(
-            site.entries(listing)[place].fields
-        )
+        is_bare = not thing.unread and MARKS_OF_GOODS.isdisjoint(entry.fields)
         return is_bare and site.schema.base == "product" and self._with_pages >= MIN_CARDED
 
 

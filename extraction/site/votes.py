@@ -70,10 +70,11 @@ class Votes:
 
     def _vote_on_kind(self, url: str, reading: Reading, template: Template | None) -> None:
         templates, alone = self._templates, reading.kind_alone()
-        voters = template.size - 1 if template else 0
+        others = template.kinds - Counter([alone]) if template else Counter()
         for kind in reading.kinds:
-            ayes = template.kinds[kind.value] - (alone == kind.value) if template else 0
-            features: Features = {"like_its_template": majority(max(ayes, 0), voters)}
+            # That its like show no goods does not speak against those that it lists.
+            voters = others.total() - others[None] * (kind.value == LIST)
+            features: Features = {"like_its_template": majority(others[kind.value], voters)}
             if kind.value == DETAIL:
                 features |= self._of_a_detail_page(url, reading, template)
             elif kind.value == LIST and self._carded >= max(MIN_CARDED, templates.plain_rows):
@@ -93,7 +94,11 @@ class Votes:
             and card is None
             and not (template and _makes_products(template)),
         }
-        if template and template.kinds[None] > template.kinds[LIST]:
+        if (
+            template
+            and template.kinds[None] > template.kinds[LIST]
+            and reading.kind_alone() != LIST
+        ):
             # Pages that show no price read as no product alone, so their own say is not asked.
             carded = max(majority(template.carded, template.size), 0)
             entered = max(majority(template.entered, template.size), 0)

@@ -84,7 +84,7 @@ def _read_sum(
     if not (before or after or dash) or text.startswith("%", end):
         return None
     digits = number[0]
-    if before and not (_is_credible(before, digits, conventions) or _follows_label(text, start)):
+    if before and not _is_credible(before, digits, conventions):
         before, start = None, number.start()
     if after and not _is_credible(after, digits, conventions):
         after, after_end = None, end
@@ -206,12 +206,6 @@ def _is_credible(sign: Sign, digits: str, conventions: Conventions) -> bool:
         return True
     looks_right = len(sign.text) > 1 and WRITTEN_AS_MONEY.search(digits)
     return bool(looks_right) or conventions.local_currency in sign.currencies
-
-
-def _follows_label(text: str, start: int) -> bool:
-    """After "price", the R of `R379` is a sign in any country."""
-    words = text[max(start - UNIT_REACH, 0) : start].rstrip(f" :{GAP}").split()
-    return bool(words) and phrases("prices", "noun").is_all_of(fold(words[-1]))
 
 
 def _restates(before: Sign, after: Sign, text: str, end: int) -> bool:

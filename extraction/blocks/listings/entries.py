@@ -15,12 +15,12 @@ from extraction.blocks.prices import Prices
 from extraction.html.document import inside
 from extraction.html.element import HEADINGS, Element
 from extraction.html.images import PICTURE_FILE, backdrops, background_address, image_address
-from extraction.html.urls import same_page
+from extraction.html.urls import address, same_page
 from extraction.visual.layout import Layout
 from extraction.vocabulary import phrases
 
 # A link is the entry's own by how often the entry repeats it, and by what it is wrapped round.
-LINK_WEIGHTS = {"copy": 1.0, "picture": 2.0, "heading": 2.0, "shared": -4.0}
+LINK_WEIGHTS = {"copy": 1.0, "picture": 2.0, "heading": 2.0, "shared": -4.0, "away": -3.0}
 # An icon's width in pixels, and the digits that it takes to write one.
 MAX_ICON_SIZE, MAX_ICON_DIGITS = 40, 2
 # Two variants may share a picture; more entries share only a badge.
@@ -84,11 +84,15 @@ def _own_link(
     layout: Layout, anchors: list[Element], copies: Counter[str], entries: int
 ) -> Element | None:
     scores: dict[str, float] = {}
+    host = address(layout.document.url).host if layout.document.url else ""
     for anchor in anchors:
         href = anchor.attrs["href"]
         if href in scores or not _is_an_action(href):
             shared = (copies[href] - 1) / entries
-            scores.setdefault(href, LINK_WEIGHTS["shared"] * shared)
+            is_away = bool(host) and href.startswith("http") and address(href).host != host
+            scores.setdefault(
+                href, LINK_WEIGHTS["shared"] * shared + LINK_WEIGHTS["away"] * is_away
+            )
             is_pictured = layout.document.first("img", anchor) is not None
             is_heading = anchor.parent is not None and anchor.parent.tag in HEADINGS
             scores[href] += (

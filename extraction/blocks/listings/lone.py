@@ -110,9 +110,13 @@ def _says_more(survey: Survey, links: list[Element]) -> bool:
 def _is_captioned(survey: Survey, block: Element) -> bool:
     """Its picture is called as its own heading is, which the page's title is not."""
     layout, document = survey.layout, survey.layout.document
-    headings = {layout.text(one) for tag in HEADINGS for one in document.all(tag, block)}
-    headings -= {layout.text(one) for one in document.all("h1")}
-    return any(one.attrs.get("alt", "").strip() in headings for one in document.all("img", block))
+    headings = {_words(layout.text(one)) for tag in HEADINGS for one in document.all(tag, block)}
+    headings -= {_words(layout.text(one)) for one in document.all("h1")} | {""}
+    return any(_words(one.attrs.get("alt", "")) in headings for one in document.all("img", block))
+
+
+def _words(text: str) -> str:
+    return "".join(filter(str.isalnum, text))
 
 
 def _is_counted(landmarks: Landmarks, block: Element) -> bool:

@@ -3,6 +3,8 @@
 import re
 from collections import Counter, defaultdict
 
+from extraction.blocks.class_names import is_named
+from extraction.blocks.prices.passages import Passage
 from extraction.html.document import Document
 from extraction.html.markup import read_markup
 from extraction.values.context import Basis, Conventions, Options, infer_conventions
@@ -33,10 +35,10 @@ DEFAULT_SETTING = "USD"
 
 
 def read_sums(
-    layout: Layout, texts: list[str], options: Options
+    layout: Layout, passages: list[Passage], options: Options
 ) -> tuple[Conventions, list[list[Money]]]:
-    """The page's conventions, and by them the sums of each text."""
-    document = layout.document
+    """The page's conventions, and by them the sums of each passage."""
+    document, texts = layout.document, [passage.text for passage in passages]
     short = (text for text in texts if len(text) <= MAX_SAMPLE_LENGTH)
     sample = "\n".join([document.title, *short])
     conventions = infer_conventions(document.language, document.url, sample, options)
@@ -47,7 +49,7 @@ def read_sums(
     if not options.currency and (better := _settled(layout, conventions, sums)):
         conventions = better
         sums = [find_money(text, conventions) for text in texts]
-    if not conventions.currency and (habitual := _habitual(texts, sums)):
+    if not conventions.currency and (habitual := _habitual(passages, sums)):
         conventions = conventions.counted_in(habitual, Basis.SHARED_SIGN)
         sums = [find_money(text, conventions) for text in texts]
     if not conventions.currency:
@@ -104,16 +106,21 @@ def _set_in_scripts(document: Document) -> str | None:
     return None
 
 
-def _habitual(texts: list[str], sums: list[list[Money]]) -> str | None:
+def _habitual(passages: list[Passage], sums: list[list[Money]]) -> str | None:
     """The currency of a sign that is also a letter, as in `R1,149`, if it stands like a price tag.
 
-    A Latin letter after its number is a unit, and before small whole numbers a size: `R16`.
+    A Latin letter after its number is a unit, and before small whole numbers a size, `R16`,
+    unless its box is named as a price.
     """
     figures: dict[str, set[str]] = defaultdict(set)
-    for text, found in zip(texts, sums, strict=True):
+    for passage, found in zip(passages, sums, strict=True):
+        text, box = passage.text, passage.runs[-1].element
         tag = TAG.search(text) if not found and len(text) <= MAX_SAMPLE_LENGTH else None
-        if tag and (tag["before"] or "") in all_signs() and WRITTEN_AS_MONEY.search(tag["figure"]):
-            figures[tag["before"]].add(tag["figure"])
+        if tag and (tag["before"] or "") in all_signs():
+            if is_named(box, phrases("prices", "price_class"), 1) and not any(sums):
+                return all_signs()[tag["before"]].currencies[0]
+            if WRITTEN_AS_MONEY.search(tag["figure"]):
+                figures[tag["before"]].add(tag["figure"])
         elif tag and (tag["after"] or "") in all_signs() and not tag["after"].isascii():
             figures[tag["after"]].add(tag["figure"])
     least = max(MIN_HABITUAL, sum(map(len, sums)))

@@ -22,7 +22,7 @@ MAX_RANGE_RATIO = 10
 
 def find_prices(layout: Layout, options: Options) -> Prices:
     passages = list(find_passages(layout))
-    conventions, signed = read_sums(layout, [passage.text for passage in passages], options)
+    conventions, signed = read_sums(layout, passages, options)
     prices = []
     for passage, found in zip(passages, signed, strict=True):
         if sums := found or find_drawn_sums(layout, passage, conventions):

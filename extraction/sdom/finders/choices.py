@@ -19,6 +19,7 @@ MAX_ITEM_ELEMENTS = 6
 LABEL_RUNS = 3
 PICKED = ("aria-pressed", "aria-checked", "aria-selected")
 NAME_BREAKS = " -–—,:/|("
+NAME_PART = re.compile(r"[^\W\d_]+")
 NAME_WORD = re.compile(r"[^\W\d_]{3,}")
 
 
@@ -104,8 +105,10 @@ def _choice(
     label = _label(layout, holder, options[0].element, labels)
     wording = fold(" ".join([label or "", *NAME_WORD.findall(name)]))
     counts = [option.text for option in options[:3]] == ["1", "2", "3"][: len(options)]
-    # "Size and quantity" is a choice of size.
+    # "Size and quantity" is a choice of size, and so is one between "5 kg" and "25 kg".
     varies = label and phrases("offers", "variant").starts(fold(label))
+    if phrases("tables", "quantity").search(wording):
+        varies = varies or all(_is_a_pack(one, controls[0].tag) for one in options)
     if counts or (phrases("offers", "not_a_variant").search(wording) and not varies):
         return None
     # Sizes that have a page each show the page's own among them, as filters and menus do not.
@@ -125,6 +128,12 @@ def _beyond(name: str, text: str) -> str:
     if not (name and rest and rest[0] in NAME_BREAKS and start.casefold() == name.casefold()):
         return ""
     return (rest.removesuffix(")") if rest.lstrip().startswith("(") else rest).lstrip(NAME_BREAKS)
+
+
+def _is_a_pack(option: Option, control: str) -> bool:
+    """A list box counts pieces, unless it has measures. Radio buttons with words offer packs."""
+    words = NAME_PART.findall(fold(option.text))
+    return any(control == "input" or phrases("prices", "measure").is_all_of(word) for word in words)
 
 
 def _option(layout: Layout, control: Element, labels: dict[str, Element]) -> Option | None:

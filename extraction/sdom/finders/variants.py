@@ -71,16 +71,15 @@ def find_variants(scope: Scope) -> Iterator[Candidate]:
 def _named(variant: Variant, choices: list[Choice]) -> Variant:
     """Markup may run a variant's options together, as "Red / XL". The controls name each."""
     options = variant["options"]
-    if [option["name"] for option in options] != [UNNAMED_OPTION]:
+    if len(options) != 1 or (
+        options[0]["name"] != UNNAMED_OPTION and " / " not in options[0]["value"]
+    ):
         return variant
-    named = []
-    whole = options[0]["value"]
-    is_one = any(whole in option.text for one in choices for option in one.options)
-    for value in [whole] if is_one or not choices else whole.split(" / "):
-        offering = (one for one in choices if any(value in option.text for option in one.options))
-        named.append(
-            {"name": next((one.label for one in offering), None) or UNNAMED_OPTION, "value": value}
-        )
+    labels = {option.text: one.label for one in choices for option in one.options}
+    values = options[0]["value"].split(" / ")
+    if labels.keys().isdisjoint(values):
+        return variant
+    named = [{"name": labels.get(value) or UNNAMED_OPTION, "value": value} for value in values]
     return variant | {"options": named}
 
 

@@ -238,3 +238,8 @@ def test_an_explanation_names_the_sums_that_lost_and_why():
 def test_a_sale_whose_signs_stand_in_elements_of_their_own_is_two_sums():
     found = fields("<p><del><span>£</span>80</del> <ins><span>£</span>12</ins></p>")
     assert (found["price"], found["regular_price"]) == ("12", "80")
+
+
+def test_a_letter_is_a_sign_in_a_box_that_is_named_a_price():
+    found = fields("<p class=price>R379</p>")
+    assert (found["price"], found["currency"]) == ("379", "ZAR")

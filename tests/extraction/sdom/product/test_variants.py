@@ -96,3 +96,9 @@ def test_a_difference_in_price_is_added():
 def test_a_choice_of_quantity_makes_no_variants():
     box = '<select name="n"><option>1</option><option>2</option><option>3</option></select>'
     assert "variants" not in fields(PRICE + box)
+
+
+def test_a_choice_of_quantity_by_weight_is_a_choice_of_size():
+    select = "<p>Quantity: <select><option>{}<option>{}</select></p>"
+    assert len(fields(PRICE + select.format("5 kg", "25 kg"))["variants"]) == 2
+    assert "variants" not in fields(PRICE + select.format("5 pieces", "25 pieces"))
