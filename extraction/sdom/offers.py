@@ -261,4 +261,15 @@ def promised_count(page: Context, entries: list[Entry]) -> int | None:
 
 def of_goods(count: int, entries: list[Entry]) -> Features:
     are_plain = bool(entries) and not any(entry.link or entry.image for entry in entries)
-    return {"goods": 1, "more_goods": log2(count), "plain_goods": are_plain}
+    costs = [phrases("prices", kind).search for kind in ("delivery", "instalment")]
+    openings = [
+        fold(one.runs[0].text).replace(" ", "", not one.runs[0].text.isascii())
+        for one in entries[:SHELF]
+    ]
+    are_costs = 0 < len(entries) <= SHELF and any(cost(text) for text in openings for cost in costs)
+    return {
+        "goods": 1,
+        "more_goods": log2(count),
+        "plain_goods": are_plain,
+        "goods_are_costs": are_costs,
+    }

@@ -23,6 +23,7 @@ OWN_SUPPORT = 1.5
 MAX_PARTS = 3
 # The least share of a page's own text that its list makes up.
 LIST_SHARE = 0.15
+NO_NAMES = ("ill_shaped", "another_terms_value")
 
 
 def read_things(page: Context, schema: Schema) -> Reading:
@@ -106,7 +107,7 @@ def _are_records(entries: list[Scope], about: int, is_whole: bool) -> bool:
         # The last page of a list may have a single entry: short, and linked by its title.
         title = sure[0].title if sure and len(sure[0].lines) <= MAX_LONE_LINES else None
         is_linked = title is not None and bool(title.source and title.source[0].link)
-        is_linked &= not (title and title.features.get("ill_shaped"))
+        is_linked &= not (title and any(map(title.features.get, NO_NAMES)))
         return is_whole and is_linked and own_page(entries[0]) is not None
     named = [one for one in entries if one.title or one.schema.title is None]
     by_term: defaultdict[str, list[str]] = defaultdict(list)

@@ -106,7 +106,7 @@ def _choice(
     wording = fold(" ".join([label or "", *NAME_WORD.findall(name)]))
     counts = [option.text for option in options[:3]] == ["1", "2", "3"][: len(options)]
     # "Size and quantity" is a choice of size, and so is one between "5 kg" and "25 kg".
-    varies = label and phrases("offers", "variant").starts(fold(label))
+    varies = bool(label and phrases("offers", "variant").starts(fold(label)))
     if phrases("tables", "quantity").search(wording):
         varies = varies or all(_is_a_pack(one, controls[0].tag) for one in options)
     if counts or (phrases("offers", "not_a_variant").search(wording) and not varies):
