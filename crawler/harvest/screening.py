@@ -32,7 +32,7 @@ def screen_pages(store: Store, harvest: Harvest) -> None:
     of_site = store.harvests.find(site=harvest.job.site)
     # The pages of a harvest that has not ended have not been screened themselves.
     if ended := [one for one in of_site if one.state in ("published", "held") and not one.pruned]:
-        store.pages.put(harvest, list(Screening(store, harvest, ended).lost()))
+        store.pages.put(harvest, list(Screening(store, harvest, ended).changed()))
 
 
 class Screening:
@@ -57,13 +57,15 @@ class Screening:
             elif page.state != "lost":
                 self._vacated.add(page.url)
 
-    def lost(self) -> Iterator[StoredPage]:
+    def changed(self) -> Iterator[StoredPage]:
         for batch in batches(self._store.pages.scan(self._harvest, heavy=())):
             known = self._previous(page.url for page in batch)
             yield from filter(None, (self._screened(one, known.get(one.url)) for one in batch))
 
     def _screened(self, page: StoredPage, earlier: StoredPage | None) -> StoredPage | None:
-        """The page as lost, if it is."""
+        """The page as it is to be stored, if it must change."""
+        if page.state in ("lost", "dead"):
+            return _remembering(page, earlier) if earlier and earlier.kind == "detail" else None
         if page.state == "alias" and self._leads_to_another_thing(page):
             cause = f"it redirects to another thing's page, {page.alias_of}"
             return _as_lost(page, earlier or page, cause, 0)
@@ -169,10 +171,10 @@ class Screening:
         marks = {}
         for last in sorted(self._lasts, key=lambda one: one.seq):
             for page in self._store.pages.scan(last, heavy=()):
-                if page.content_hash and page.title:
-                    marks[page.url] = (page.title, page.kind)
-                elif page.state != "lost":
+                if page.state not in ("read", "lost"):
                     marks.pop(page.url, None)
+                elif page.title:
+                    marks[page.url] = (page.title, page.kind)
         owners: dict[tuple[str | None, str | None], set[str]] = {}
         for url, mark in marks.items():
             owners.setdefault(mark, set()).add(url)
@@ -205,6 +207,16 @@ class Screening:
 
 def _was_a_listing(page: StoredPage, earlier: StoredPage) -> bool:
     return earlier.listing and page.kind == "detail" and page.title != earlier.title
+
+
+def _remembering(page: StoredPage, earlier: StoredPage) -> StoredPage | None:
+    """A product's page that fails for some nights must still be known when it answers again."""
+    times = earlier.notes.get("remembered", 0) + 1
+    if page.content_hash or times > MOST_HARVESTS:
+        return None
+    page.content_hash, page.title, page.kind = earlier.content_hash, earlier.title, earlier.kind
+    page.notes["remembered"] = times
+    return page
 
 
 def _as_lost(page: StoredPage, earlier: StoredPage, cause: str, times: int) -> StoredPage:

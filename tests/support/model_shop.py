@@ -161,7 +161,7 @@ def faults_of(shop, chance):
         again = Shop(0, per_page=shop.per_page)
         again.design, again.trade_lines = shop.design, shop.trade_lines
         again.add(*reversed(shop.products))
-        return again(request)
+        return (shop if request.path.startswith("/p/") else again)(request)
 
     def without_pager(request):
         reply = shop(request)
