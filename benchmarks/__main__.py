@@ -10,7 +10,6 @@ NAMES = (
     "extraction_speed",
     "scaling",
     "cascade",
-    "confidence",
     "second_harvest",
     "quiet_nights",
     "report",

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Method = Literal["visual", "query", "markup", "override", "taught"]
+USERS_METHODS = ("override", "taught")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -17,6 +18,10 @@ class Evidence:
     method: Method
     # The chance that the field is right.
     confidence: float | None = None
+
+    @property
+    def is_users(self) -> bool:
+        return self.method in USERS_METHODS
 
     def to_dict(self) -> dict[str, Any]:
         names = ("text", "label", "page", "xpath", "method")

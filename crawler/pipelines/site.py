@@ -12,7 +12,7 @@ from crawler.store import Store
 from crawler.store.models import CHECK, CHECK_NEXT, Harvest, Place
 from extraction.discovery.model import Placement, Relation
 from extraction.discovery.scope import Scope
-from extraction.records import Attribute, Record
+from extraction.records import USERS_METHODS, Attribute, Record
 from extraction.schemas import Schema
 from extraction.site import SiteReader, Subtree
 from extraction.site.corrections import Corrected
@@ -98,11 +98,9 @@ def read_records(
 def _corrected(store: Store, harvest: Harvest, schema: Schema) -> Corrected:
     """Some of the values that lessons and overrides gave the site's stored records."""
     found: dict[str, dict[str, object]] = {}
-    for record in (
-        store.records.of_site(harvest.job.site) if schema.lessons or schema.overrides else ()
-    ):
+    for record in store.records.of_site(harvest.job.site) if schema.corrected_terms else ():
         for term, proof in record["evidence"].items() if record["schema"] == schema.name else ():
-            if proof["method"] in ("taught", "override") and term in record["fields"]:
+            if proof["method"] in USERS_METHODS and term in record["fields"]:
                 found.setdefault(proof.get("page", ""), {}).setdefault(term, record["fields"][term])
         if len(found) >= CORRECTED_PAGES:
             break

@@ -178,6 +178,12 @@ class Schema:
         return replace(self, lessons=tuple(lessons), fingerprint=fingerprint)
 
     @cached_property
+    def corrected_terms(self) -> tuple[str, ...]:
+        """Those whose place a lesson or an override gives."""
+        taught = (lesson.term for lesson in self.lessons if lesson.slot and lesson.term)
+        return tuple(sorted({*taught, *(one.term for one in self.overrides)}))
+
+    @cached_property
     def labels_fingerprint(self) -> int:
         """The same for schemas that know the same labels, and so see the same tree."""
         labels = [

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from extraction.html.element import Element
-from extraction.records import Method
+from extraction.records import USERS_METHODS, Method
 from extraction.schemas.labels import label_key, unaccented
 from extraction.vocabulary import fold
 
@@ -60,7 +60,7 @@ class Candidate(msgspec.Struct, omit_defaults=True, eq=False):
 
     @property
     def is_users(self) -> bool:
-        return self.method in ("override", "taught")
+        return self.method in USERS_METHODS
 
     @property
     def words(self) -> str:

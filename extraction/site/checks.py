@@ -110,7 +110,7 @@ def _differs_from_its_markup(subtree: Subtree, record: Record) -> bool:
 
 
 def _is_users(record: Record, term: str) -> bool:
-    return term in record.evidence and record.evidence[term].method in ("taught", "override")
+    return term in record.evidence and record.evidence[term].is_users
 
 
 def _is_currency_guessed(subtree: Subtree, record: Record) -> bool:

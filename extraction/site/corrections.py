@@ -26,7 +26,7 @@ class Corrections:
         # By term: the slot that has taken a lesson's place; and the terms for which none has.
         self.relearnt: dict[str, str] = {}
         self.lost: set[str] = set()
-        terms = sorted({*filter(None, taught), *(one.term for one in schema.overrides)})
+        terms = schema.corrected_terms
         known = {term: Counter[str]() for term in terms}
         matched, missed = Counter[str](), Counter[str]()
         for url, values in corrected.items():

@@ -19,24 +19,33 @@ SIZING = re.compile(r"[-_/]\d{2,4}x\d{0,4}(?=[./])|[?&](?:w|h|width|height|v)=\d
 def likeness(site: Site, record: Record) -> int:
     """A digest that records of one thing share, as may others."""
     if name := site.name_of(record):
-        return hash((name[:SHORTEST_NAME], record.fields.get("price")))
+        price = None if "price" in site.schema.corrected_terms else record.fields.get("price")
+        return hash((name[:SHORTEST_NAME], price))
     return hash((repr(record.fields), *record.attributes))
 
 
 def is_same_thing(site: Site, one: Record, other: Record, have_pages: bool) -> bool:
     """For records of equal likeness. `have_pages` says that each has an address of its own."""
     one, other = _with_whole_name(site, one, other), _with_whole_name(site, other, one)
+    one, other = _less_corrected(one, other), _less_corrected(other, one)
     if _disagree(one, other) or (have_pages and _are_described_apart(one, other)):
         return False
     if _codes(site, one).items() & _codes(site, other).items():
         return True
     if not have_pages:
         # Without a price or a code, all that they share may be a common name.
-        return "price" in one.fields or _plain(one) == _plain(other)
+        return "price" in one.fields | other.fields or _plain(one) == _plain(other)
     # Two addresses with no code between them need a picture or a description in common.
     if "image" in one.fields and "image" in other.fields:
         return picture_of(one) == picture_of(other)
     return "description" in one.fields and "description" in other.fields
+
+
+def _less_corrected(record: Record, other: Record) -> Record:
+    """What the user has corrected on one page may still be wrong on another."""
+    terms = {term for term, proof in other.evidence.items() if proof.is_users}
+    terms |= {"regular_price", "net_price"} if "price" in terms else set()
+    return replace(record, fields={k: v for k, v in record.fields.items() if k not in terms})
 
 
 def _with_whole_name(site: Site, record: Record, other: Record) -> Record:

@@ -50,7 +50,7 @@ def _rates(subtree: Subtree, record: Record) -> set[int]:
     former = subtree.face.best("regular_price")
     if not (former and {"price", "regular_price"} <= record.fields.keys()):
         return set()
-    if former.features or record.evidence["price"].method in ("taught", "override"):
+    if former.features or record.evidence["price"].is_users:
         return set()
     low, high = (Decimal(record.fields[term]) for term in ("price", "regular_price"))
     return {rate for rate in TAX_RATES if abs(low * (1000 + rate) / 1000 - high) <= CENT}

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property
 
 from extraction.discovery.hierarchy import Resolve
 from extraction.discovery.model import Placement
@@ -55,17 +54,15 @@ class SiteReader:
         # The hashes of the pages that records rest on.
         self._used: set[int] = set()
         # The corrections that no record has had a value from so far.
-        self._unused = {term: lost_correction(schema, term) for term in self._corrected_terms}
+        self._unused = {
+            term: lost_correction(schema, term)
+            for term in schema.corrected_terms
+            if term not in self._lost
+        }
 
     @property
     def _is_checked(self) -> bool:
         return self._schema.base == "product"
-
-    @cached_property
-    def _corrected_terms(self) -> list[str]:
-        taught = (lesson.term for lesson in self._schema.lessons if lesson.slot and lesson.term)
-        terms = {*taught, *(one.term for one in self._schema.overrides)}
-        return sorted(terms - self._site.corrections.lost)
 
     def join(self) -> Iterator[Subtree]:
         """Each thing once, made one at a time."""

@@ -145,3 +145,12 @@ def test_a_lesson_overrules_even_a_stroke(site):
     site.night()
     assert site.teach(site.first, "price=29").status == 0
     assert site.values("price") == {name: f"{price_of(name) + 9}.00" for name in NAMES}
+
+
+def test_a_taught_price_does_not_part_a_product_from_its_row_in_a_price_list(site):
+    rows = "".join(f"<tr><td>K{price_of(name)}0<td>{name}<td>£{SHOWN[name]}" for name in NAMES)
+    site.server.pages = shop(offer, notes=f"<table><tr><th>SKU<th>Product<th>Price{rows}</table>")
+    site.night()
+    site.teach(site.first, "price=16")
+    assert site.last().counts["records"] == len(NAMES)
+    assert site.values("price") == TRADE
