@@ -168,7 +168,7 @@ class Screening:
     @cached_property
     def _last_owners(self) -> dict[tuple[str | None, str | None], set[str]]:
         """By title and kind, the addresses that last had such a page."""
-        marks = {}
+        marks: dict[str, tuple[str | None, str | None]] = {}
         for last in sorted(self._lasts, key=lambda one: one.seq):
             for page in self._store.pages.scan(last, heavy=()):
                 if page.state not in ("read", "lost"):
