@@ -39,6 +39,7 @@ GUESSED = (*BY_SHAPE, "class_named", "byline", "only_in_page_title")
 def add_place(scope: Scope, term: Term, candidates: list[Candidate]) -> None:
     """A thing's facts stand in the page's own content, in plain view, near and under its title."""
     page, title = scope.page, scope.title_line if scope.kind == PAGE else None
+    in_columns = sum(bool(one.features.get("in_its_column")) for one in candidates)
     for one in candidates:
         if one.line is None:
             continue
@@ -56,7 +57,8 @@ def add_place(scope: Scope, term: Term, candidates: list[Candidate]) -> None:
             features["in_an_aside"] = one.line in scope.asides
             features["in_a_nested_section"] = one.line in scope.nested_lines and not term.terms
         if features.get("in_its_column") and not term.terms:
-            features["one_of_a_column"] = 1
+            # The cells of a column must not outweigh the rest by their number.
+            features["one_of_a_column"] = 1 + log2(in_columns) / 4
         if title is not None:
             distance = page.distance(title, one.line)
             features["far_from_title"] = log2(1 + abs(distance))

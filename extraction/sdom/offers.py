@@ -13,7 +13,7 @@ from extraction.html.markup import read_markup
 from extraction.html.urls import is_home
 from extraction.sdom.candidate import Features
 from extraction.sdom.context import Context
-from extraction.sdom.names import is_site_page
+from extraction.sdom.names import SAME_NAME, is_site_page
 from extraction.sdom.scope import Scope
 from extraction.visual.layout import join_runs
 from extraction.visual.tables import Table
@@ -177,6 +177,14 @@ def against_tables(scope: Scope, tables: list[PriceTable]) -> Features:
     return {}
 
 
+def is_among_its_own_parts(scope: Scope, entries: list[Entry]) -> bool:
+    """What the page is called stands in one of them, so they are its parts, and no other goods."""
+    has = scope.title.features.get if scope.title else {}.get
+    is_its_name = has("opens_page_title") or has("like_page_title", 0) > SAME_NAME
+    is_its_own = is_its_name and not has("links_away")
+    return bool(is_its_own) and any(scope.title_element in one for one in entries)
+
+
 def against_entries(scope: Scope, entries: list[Entry]) -> Features:
     """Whether the title, the price and the button are the page's own, or those of its goods."""
     if not entries:
@@ -187,6 +195,7 @@ def against_entries(scope: Scope, entries: list[Entry]) -> Features:
     title = scope.title_line or 0
     features: Features = {
         "title_of_an_entry": len(entries) > 1
+        and not is_among_its_own_parts(scope, entries)
         and any(scope.title_element in one for one in entries),
         "goods_of_its_name": sum(
             scope.name in join_runs(one.runs[:NAME_RUNS]) for one in entries[:SHELF]
@@ -272,4 +281,5 @@ def of_goods(count: int, entries: list[Entry]) -> Features:
         "more_goods": log2(count),
         "plain_goods": are_plain,
         "goods_are_costs": are_costs,
+        "only_two_goods": count == 2,
     }

@@ -48,6 +48,8 @@ def read_products(page: Context, schema: Schema, sets_view: bool = False) -> Rea
         detail.features |= offers.against_entries(subject, entries)
     count = sum(len(one.entries) for one in listings) + sum(len(one.table.rows) for one in tables)
     kinds = [detail, _kind(LIST, common | offers.of_goods(count, entries))] if count else [detail]
+    for kind in kinds[1:]:
+        kind.features["parts_of_its_subject"] = offers.is_among_its_own_parts(subject, entries)
     score(kinds, TABLES)
     reading = Reading(kinds=kinds)
     if sets_view:

@@ -72,7 +72,10 @@ def find_sums(scope: Scope, term: Term) -> list[Candidate]:
         if scope.kind == PAGE:
             features |= _place(scope, price)
             features["price_is_on_request"] = is_on_request
-        if stated:
+        if price.label and not scope.schema.is_built_in(term):
+            features["called_by_its_name"] = term.labels.is_all_of(fold(price.label))
+        features["converted"] = _is_converted(price.currency, first)
+        if stated and not any(_is_converted(one, first) for one in _stated_currencies(scope)):
             features["stated_too"] = price.amount in stated
             features["against_markup"] = price.amount not in stated
             features["stated_but_undercut"] = price.amount in stated and _is_undercut(scope, price)
@@ -86,7 +89,7 @@ def find_sums(scope: Scope, term: Term) -> list[Candidate]:
             if one not in sums
         ]
     if term.name == "price":
-        found += _stated_prices(scope, found, is_on_request)
+        found += _stated_prices(scope, found, is_on_request, first)
     return found
 
 
@@ -132,6 +135,16 @@ def _is_ruled_out(scope: Scope, term: Term, price: Price) -> bool:
     return bool(term.false_friends.search(fold(price.label or price.before or " ".join(labels))))
 
 
+def _is_converted(currency: str | None, first: Price | None) -> bool:
+    """A shop shows its visitor's currency first, and may state or show the price in others too."""
+    is_plain = first is not None and len(first.possible) == 1
+    return bool(is_plain and currency and first and currency != first.currency)
+
+
+def _stated_currencies(scope: Scope) -> list[str]:
+    return [one.terms["currency"].value for one in scope.stated if "currency" in one.terms]
+
+
 def _stated_amounts(scope: Scope) -> set[Decimal]:
     prices = (product.terms.get("price") for product in scope.stated)
     amounts = {Decimal(price.value) for price in prices if price}
@@ -142,7 +155,9 @@ def _stated_amounts(scope: Scope) -> set[Decimal]:
     return amounts | {amount.to_integral() for amount in amounts if amount >= MIN_ROUNDED}
 
 
-def _stated_prices(scope: Scope, shown: list[Candidate], is_on_request: bool) -> list[Candidate]:
+def _stated_prices(
+    scope: Scope, shown: list[Candidate], is_on_request: bool, first: Price | None
+) -> list[Candidate]:
     written = {key_of(format_amount(price.amount)): price for price in reversed(scope.sums)}
     has_own = any(
         one.features.get("first_offer") or one.features.get("labelled_a_price") for one in shown
@@ -160,6 +175,7 @@ def _stated_prices(scope: Scope, shown: list[Candidate], is_on_request: bool) ->
             one.features["stated_but_undercut"] = same is not None and _is_undercut(scope, same)
             one.features["another_is_shown"] = has_own and (same is None or same.hidden)
             one.features["price_is_on_request"] = is_on_request
+            one.features["converted"] = _is_converted(one.extras.get("currency"), first)
             found.append(one)
     return found
 
