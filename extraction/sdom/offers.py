@@ -187,7 +187,7 @@ def is_among_its_own_parts(scope: Scope, entries: list[Entry]) -> bool:
 
 def against_entries(scope: Scope, entries: list[Entry]) -> Features:
     """Whether the title, the price and the button are the page's own, or those of its goods."""
-    if not entries:
+    if not entries or is_among_its_own_parts(scope, entries):
         return {}
     page, price = scope.page, scope.price
     button, first = scope.button.element if scope.button else None, entries[0]
@@ -195,7 +195,6 @@ def against_entries(scope: Scope, entries: list[Entry]) -> Features:
     title = scope.title_line or 0
     features: Features = {
         "title_of_an_entry": len(entries) > 1
-        and not is_among_its_own_parts(scope, entries)
         and any(scope.title_element in one for one in entries),
         "goods_of_its_name": sum(
             scope.name in join_runs(one.runs[:NAME_RUNS]) for one in entries[:SHELF]

@@ -59,6 +59,8 @@ def find_sums(scope: Scope, term: Term) -> list[Candidate]:
     sums = _weighed(scope)
     stated = _stated_amounts(scope)
     first = next((price for price in sums if _is_first_offer(scope, price)), None)
+    if any(one.amount in stated and _is_converted(one.currency, first) for one in sums):
+        stated = set()
     sizes = [price.figure.style.size for price in sums]
     largest = max(sizes, default=0) if len(set(sizes)) > 1 else None
     is_on_request = scope.kind == PAGE and _is_on_request(scope)
@@ -74,8 +76,9 @@ def find_sums(scope: Scope, term: Term) -> list[Candidate]:
             features["price_is_on_request"] = is_on_request
         if price.label and not scope.schema.is_built_in(term):
             features["called_by_its_name"] = term.labels.is_all_of(fold(price.label))
+            features["class_named_former"] = 0
         features["converted"] = _is_converted(price.currency, first)
-        if stated and not any(_is_converted(one, first) for one in _stated_currencies(scope)):
+        if stated:
             features["stated_too"] = price.amount in stated
             features["against_markup"] = price.amount not in stated
             features["stated_but_undercut"] = price.amount in stated and _is_undercut(scope, price)
@@ -141,10 +144,6 @@ def _is_converted(currency: str | None, first: Price | None) -> bool:
     return bool(is_plain and currency and first and currency != first.currency)
 
 
-def _stated_currencies(scope: Scope) -> list[str]:
-    return [one.terms["currency"].value for one in scope.stated if "currency" in one.terms]
-
-
 def _stated_amounts(scope: Scope) -> set[Decimal]:
     prices = (product.terms.get("price") for product in scope.stated)
     amounts = {Decimal(price.value) for price in prices if price}
@@ -175,7 +174,9 @@ def _stated_prices(
             one.features["stated_but_undercut"] = same is not None and _is_undercut(scope, same)
             one.features["another_is_shown"] = has_own and (same is None or same.hidden)
             one.features["price_is_on_request"] = is_on_request
-            one.features["converted"] = _is_converted(one.extras.get("currency"), first)
+            one.features["converted"] = _is_converted(
+                same.currency if same else one.extras.get("currency"), first
+            )
             found.append(one)
     return found
 
