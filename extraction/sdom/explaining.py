@@ -8,7 +8,7 @@ from extraction.schemas import CLOSE, Schema, Term
 from extraction.sdom.candidate import Candidate
 from extraction.sdom.ranking import rank, reasons, weights_of
 from extraction.sdom.reader import tables_of
-from extraction.sdom.reading import Draft, Reading, settle, settle_all
+from extraction.sdom.reading import Draft, Reading, settle_all
 from extraction.vocabulary import fold
 
 # A list's entries are alike, so the first few tell the story.
@@ -27,7 +27,7 @@ def explain_reading(reading: Reading, schema: Schema) -> Iterator[str]:
         yield f"No record: the page shows too little of a '{schema.name}'. What was seen:"
         seen = Record(schema=schema.name, url=None, block="")
         if subject := reading.subject:
-            seen = settle(subject, subject.candidates, 0)
+            seen.attributes = subject.attributes
             seen.rivals = list(_rivals(subject, seen, schema))
         yield from _terms(seen, schema)
     for number, record in enumerate(records[:MAX_RECORDS], 1):

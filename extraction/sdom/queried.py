@@ -20,9 +20,12 @@ def read_by_query(page: Context, schema: Schema, query: Query) -> Reading:
     tree = page.own_tree(schema.terminology)
     paths = len(query.paths())
     drafts = []
-    for match in Matcher(query, schema.lenient_tolerances, page.reader, schema.terms).best_matches(
-        tree
-    ):
+    matcher = Matcher(query, schema.lenient_tolerances, page.reader, schema.terms)
+    matches = matcher.best_matches(tree)
+    if any(match.root.place is tree.place and len(match.missing) < paths for match in matches):
+        # The page is about one thing, so a bare link that fits the root leads to a part of it.
+        matches = [match for match in matches if len(match.missing) < paths]
+    for match in matches:
         is_begun = len(match.missing) < paths or match.root.link or match.root is tree
         may_be_completed = is_begun and all(path[-1].capture for path in match.missing)
         if may_be_completed or len(match.missing) <= schema.tolerances.diff:

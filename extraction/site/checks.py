@@ -141,7 +141,7 @@ def _of_shared_values(sample: Sequence[tuple[Subtree, Record]]) -> Iterator[Chec
         values = Counter(record.fields[term] for record in paged if term in record.fields)
         # A picture or a description may be a range's, and is the template's only if most have it.
         is_mark = term in ("name", "sku")
-        least = 2 if is_mark else len(paged) / 3
+        least = 2 if is_mark else max(len(paged) / 3, MIN_RECORDS)
         shared = {value for value, count in values.items() if count >= least}
         message = f"{{count}} products share their {noun} with others, as duplicates would."
         yield Check(

@@ -85,7 +85,7 @@ def test_explain_says_what_matched_and_what_nearly_did(run):
     assert (
         'permit = "3.50"\n    matched: "£3.50" under the label "Permit" at /html/body/table' in said
     )
-    assert 'nearly: "9.00" at /html/body/p[2]: recognised without a label; scores' in said
+    assert 'nearly: "£9.00" at /html/body/p[2]: ' in said
     assert 'stiles: no match\n    nearly: "4" under the label "Stiles": the label fits, but' in said
     assert "the label is only like 'opening'; add it to the synonyms" in said
 

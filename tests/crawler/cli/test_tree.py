@@ -28,9 +28,9 @@ def test_a_file_gives_its_tree_with_no_control_characters(tmp_path):
 
 
 def test_a_url_is_read_with_its_stylesheet():
-    page = '<link rel="stylesheet" href="/a.css"><div class="a">Kettle</div><div>Quiet.</div>'
+    page = '<link rel="stylesheet" href="/a.css"><div class="a">Kettle</div><p>Very quiet.</p>'
     with serve({"/": page, "/a.css": ".a { font-size: 30px }"}) as server:
-        assert logicaldoc("tree", server.url).stdout == "Kettle\n└─ Quiet.\n"
+        assert logicaldoc("tree", server.url).stdout == "Kettle\n└─ Very quiet.\n"
 
 
 def test_a_store_gives_the_joined_tree_of_its_document(harvest):
