@@ -179,7 +179,9 @@ def against_tables(scope: Scope, tables: list[PriceTable]) -> Features:
 
 def is_among_its_own_parts(scope: Scope, entries: list[Entry]) -> bool:
     """What the page is called stands in one of them, so they are its parts, and no other goods."""
-    has = scope.title.features.get if scope.title else {}.get
+    if scope.title is None:
+        return False
+    has = scope.title.features.get
     is_its_name = has("opens_page_title") or has("like_page_title", 0) > SAME_NAME
     is_its_own = is_its_name and not has("links_away")
     return bool(is_its_own) and any(scope.title_element in one for one in entries)
