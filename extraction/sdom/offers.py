@@ -184,7 +184,10 @@ def is_among_its_own_parts(scope: Scope, entries: list[Entry]) -> bool:
     has = scope.title.features.get
     is_its_name = has("opens_page_title") or has("like_page_title", 0) > SAME_NAME
     is_its_own = is_its_name and not has("links_away")
-    return bool(is_its_own) and any(scope.title_element in one for one in entries)
+    if not (is_its_own and any(scope.title_element in one for one in entries)):
+        return False
+    # A listing's cards may each name their category.
+    return sum(any(run.text == scope.name for run in one.runs) for one in entries) <= 1
 
 
 def against_entries(scope: Scope, entries: list[Entry]) -> Features:

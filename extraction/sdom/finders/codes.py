@@ -70,7 +70,7 @@ def code_features(scope: Scope, found: Candidate) -> Features:
         "a_measure": MEASURE.fullmatch(found.text) is not None,
         "a_gtin": len(code) >= UPC_LENGTH and is_gtin(code),
         "no_digit": not has_digit(code),
-        "an_option": found.key in _option_keys(scope),
+        "an_option": not _option_keys(scope).isdisjoint((found.key, key_of(found.label or ""))),
         "in_address_too": is_shown and len(found.key) > 3 and found.key in url,
         "stated_too": is_shown and any(found.key in key_of(one) for one in stated),
     }
@@ -79,7 +79,8 @@ def code_features(scope: Scope, found: Candidate) -> Features:
 def _option_keys(scope: Scope) -> set[str]:
     """Under "Style:" may stand an article's number, or the style that is chosen."""
     variants = (one for found in scope.candidates.get("variants", ()) for one in found.value)
-    return {key_of(option["value"]) for one in variants for option in one["options"]}
+    options = (option for one in variants for option in one["options"])
+    return {key_of(option[part]) for option in options for part in ("name", "value")}
 
 
 def _led_in(scope: Scope, line: Line) -> Iterator[Candidate]:

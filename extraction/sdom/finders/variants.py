@@ -84,7 +84,8 @@ def _named(variant: Variant, choices: list[Choice]) -> Variant:
 
 
 def _option_keys(variants: list[Variant]) -> set[str]:
-    return {key_of(option["value"]) for variant in variants for option in variant["options"]}
+    values = (option["value"] for variant in variants for option in variant["options"])
+    return {key_of(part) for value in values for part in value.split(" / ")}
 
 
 def _of_variants(scope: Scope, variants: list[Variant], offered: set[str]) -> Features:

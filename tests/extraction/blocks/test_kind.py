@@ -2,6 +2,7 @@
 
 import pytest
 
+import extraction
 from tests.support.listings import CARD, OTHER_GOODS, cards, kind, offers, page
 
 KETTLE = "<h1>Kettle Pro</h1>"
@@ -176,3 +177,13 @@ def test_a_filter_s_range_and_the_first_card_s_button_make_no_product():
     card = "<div><img src={n}.jpg><p>Bowl no. {n}</p><p>${n}.50</p><button>Buy</button></div>"
     shelf = "".join(card.format(n=n) for n in range(5, 17))
     assert kind(page(f"<p>$5 - $70</p><div>{shelf}</div>")) == "list"
+
+
+def test_cards_that_name_their_category_are_not_the_parts_of_one_product():
+    cards = "".join(
+        f'<li><a href="/p/{n}"><img src="/{n}.jpg"></a><p>Oak bowls</p>'
+        f'<h2><a href="/p/{n}">Bowl no. {n}</a></h2><p>£1{n}.00</p><button>Add to basket</button>'
+        for n in range(4)
+    )
+    page = f"<title>Oak bowls archive</title><ul>{cards}</ul>"
+    assert len(extraction.extract(page, "https://shop.example/c/oak")) == 4
