@@ -7,6 +7,7 @@ from extraction.html.urls import address
 from extraction.records import Record
 from extraction.sdom.ranking import rank
 from extraction.sdom.reading import Draft
+from extraction.sdom.scope import ENTRY
 from extraction.site.categories import shelves_of
 from extraction.site.pages import Site
 from extraction.site.subpages import Beneath, SubPages
@@ -20,8 +21,8 @@ ENTRIES_JOINED = 5
 TERMS_OF_A_TILE = frozenset({"url", "image", "description", "category", "availability"})
 
 
-# Where other goods have prices, that of an entry with none may have been missed.
-UNPRICED = 0.75
+# An entry that lacks the price or the page that the site's others have may be misread.
+UNUSUAL, PAGED_SHARE = 0.75, 0.9
 MARKS_OF_GOODS = frozenset({"price", "sku", "gtin"})
 
 
@@ -47,6 +48,8 @@ class Joiner:
             subtree = Subtree(
                 parts, _sureness(site, thing), _frame(site, thing, beneath, parts[0][1])
             )
+            if self._lacks_its_page(thing, subtree.face):
+                subtree.sureness *= UNUSUAL
             brand = subtree.face.best("brand")
             subtree.shelves = shelves_of(
                 site, thing, subtree.frame.path, brand.key if brand else ""
@@ -58,6 +61,12 @@ class Joiner:
                     claimed.add(page)
             claimed.update(beneath.pages)
             yield subtree
+
+    def _lacks_its_page(self, thing: Thing, face: Draft) -> bool:
+        """A pictured card that leads nowhere, in a shop whose other cards lead to their pages."""
+        is_card = face.scope == ENTRY and face.best("image") is not None
+        are_paged = self._with_pages >= PAGED_SHARE * len(self.things)
+        return is_card and are_paged and not (thing.pages or thing.unread)
 
     def _is_tile(self, thing: Thing) -> bool:
         """An entry that leads to a category; or, where most goods have pages, away or nowhere."""
@@ -117,7 +126,7 @@ def _sureness(site: Site, thing: Thing) -> float:
         doubt *= 1 - rank(site.reading(page).kinds).confidence
     entries = [site.entries(page)[place] for page, place in thing.mentions[:1] if not pages]
     is_unpriced = site.templates.has_prices and any("price" not in one.fields for one in entries)
-    return (1 - doubt) * (UNPRICED if is_unpriced and site.schema.base == "product" else 1)
+    return (1 - doubt) * (UNUSUAL if is_unpriced and site.schema.base == "product" else 1)
 
 
 def _frame(site: Site, thing: Thing, beneath: Beneath, face: Draft) -> Record:
