@@ -47,7 +47,6 @@ def _place_title(site: Site, page: str, shelf: Candidate) -> None:
 
 def add_categories(subtree: Subtree, record: Record) -> None:
     names = {shelf.value for shelf in subtree.shelves}
-    names = {name for name in names if not names_all_goods(name)} or names
     # A table may group its rows under headings of its own.
     groups = (draft.best("category") for part, draft in subtree.parts if part is Part.ENTRY)
     names.update(group.value for group in groups if group)
