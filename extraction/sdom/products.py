@@ -38,7 +38,9 @@ def read_products(page: Context, schema: Schema, sets_view: bool = False) -> Rea
     detail = _kind(
         DETAIL, common | offers.of_an_offer(subject) | offers.against_tables(subject, tables)
     )
-    if any(one.is_users for one in subject.candidates.get("price", ())):
+    chosen = (one for one in subject.candidates.get("price", ()) if one.is_users)
+    # On a listing, the same slot or selector finds the price of a card.
+    if any(not subject.is_foreign(one.place) for one in chosen):
         detail.features["chosen_by_the_user"] = 1
     listings: list[Listing] = []
     entries: list[Entry] = []
