@@ -7,6 +7,7 @@ from extraction.sdom.attributes import attributes_of
 from extraction.sdom.candidate import Candidate
 from extraction.sdom.features import add_place, add_sense, add_title_sense
 from extraction.sdom.finders import codes, images, sums, texts, tiers
+from extraction.sdom.finders.companions import find_companions
 from extraction.sdom.finders.labelled import find_labelled
 from extraction.sdom.finders.nested import find_nested
 from extraction.sdom.finders.overrides import find_overridden
@@ -122,7 +123,7 @@ def _add_sums(scope: Scope, term: Term) -> None:
 
 
 def _add_companions(scope: Scope) -> None:
-    found = list(sums.find_companions(scope))
+    found = list(find_companions(scope))
     for name in ("regular_price", "net_price", "tax_included"):
         _merge(scope, name, [one for one in found if one.term == name])
 

@@ -20,20 +20,19 @@ def shelves_of(site: Site, thing: Thing, home: list[str], brand: str) -> list[Ca
         return []
     paths = {mention.page: site.placements[mention.page].path for mention in thing.mentions}
     pages = [page for page, path in paths.items() if path and path[-1] and not cuts_across(page)]
-    pages.sort(key=lambda page: (list(paths[page][: len(home)]) != home, -len(paths[page])))
+
+    def is_vague(page: str) -> bool:
+        title = paths[page][-1]
+        return is_home(page) or names_all_goods(title) or key_of(title) == brand
+
     pages.sort(
-        key=lambda page: _shows_all(page, paths[page][-1]) or key_of(paths[page][-1]) == brand
+        key=lambda page: (is_vague(page), list(paths[page][: len(home)]) != home, -len(paths[page]))
     )
     shelves = [Candidate("category", paths[page][-1], paths[page][-1]) for page in pages]
     if pages:
         _place_title(site, pages[0], shelves[0])
-        is_vague = _shows_all(pages[0], shelves[0].value) or shelves[0].key == brand
-        shelves[0].score = gain({"lists_it": 1, "names_all_goods": is_vague}, TABLES)
+        shelves[0].score = gain({"lists_it": 1, "names_all_goods": is_vague(pages[0])}, TABLES)
     return shelves
-
-
-def _shows_all(page: str, title: str) -> bool:
-    return is_home(page) or names_all_goods(title)
 
 
 def _place_title(site: Site, page: str, shelf: Candidate) -> None:

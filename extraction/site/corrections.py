@@ -31,9 +31,9 @@ class Corrections:
         matched, missed = Counter[str](), Counter[str]()
         for url, values in corrected.items():
             reading = read(url)
-            for term in (term for term in terms if term in values and reading and reading.drafts):
-                assert reading is not None
-                found = [one for draft in reading.drafts for one in draft.candidates.get(term, ())]
+            drafts = reading.drafts if reading else []
+            for term in (term for term in terms if term in values and drafts):
+                found = [one for draft in drafts for one in draft.candidates.get(term, ())]
                 if any(one.is_users for one in found):
                     matched[term] += 1
                 else:

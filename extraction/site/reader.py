@@ -37,14 +37,14 @@ class SiteReader:
         schema: Schema,
         corrected: Corrected | None = None,
     ) -> None:
-        self._schema = schema
+        self._schema, self._is_product = schema, schema.base == "product"
         self._site = Site(placements, load, resolve, schema, corrected or {})
         self._joiner = Joiner(self._site)
         things = self._joiner.things
         # The checks are made on a sample first, so that each record can be told of them.
         subtrees = self._joiner.subtrees(things[:: len(things) // SAMPLE + 1])
-        sample = [(one, self._settled(one)) for one in subtrees] if self._is_checked else []
-        self._taxed = mending.taxed_templates(sample) if schema.base == "product" else set()
+        sample = [(one, self._settled(one)) for one in subtrees] if self._is_product else []
+        self._taxed = mending.taxed_templates(sample)
         for one in sample:
             self._mend(*one)
         self._checks = checks_of(schema, sample)
@@ -59,10 +59,6 @@ class SiteReader:
             for term in schema.corrected_terms
             if term not in self._lost
         }
-
-    @property
-    def _is_checked(self) -> bool:
-        return self._schema.base == "product"
 
     def join(self) -> Iterator[Subtree]:
         """Each thing once, made one at a time."""
@@ -96,7 +92,7 @@ class SiteReader:
         site, things = self._site, self._joiner.things
         checks = (*self._lost.values(), *self._unused.values(), *self._checks)
         found = [check.doubt() for check in checks if check.count]
-        if self._is_checked:
+        if self._is_product:
             found += missed.barren_pages(site, self._used)
             found += missed.short_listings(site, things)
             found += missed.left_products(missed.like_products(site, things, left), len(things))
@@ -108,14 +104,14 @@ class SiteReader:
         record.pages, record.unread, record.template = frame.pages, frame.unread, frame.template
         if "categories" in self._schema.terms:
             add_categories(subtree, record)
-        if self._schema.base == "product":
+        if self._is_product:
             _address(record, frame.fields.get("url"))
         return record
 
     def _mend(self, subtree: Subtree, record: Record) -> None:
         if record.template in self._taxed:
             mending.take_gross_price(subtree, record)
-        if self._schema.base == "product" and "variants" in record.fields:
+        if self._is_product and "variants" in record.fields:
             mending.complete_variants(subtree, record)
 
 

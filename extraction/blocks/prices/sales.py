@@ -1,7 +1,6 @@
 """Sums that go in pairs: a price and the one that it replaces, or one with tax and one without."""
 
 import re
-from collections.abc import Set
 from decimal import Decimal
 
 from extraction.blocks.prices.model import Price, Prices, Role
@@ -74,40 +73,12 @@ def _is_third(price: Price, first: Price, second: Price) -> bool:
     return is_next and price.element in first.element.common_ancestor(second.element)
 
 
-def lower_of_pair(prices: Prices, price: Price, stated: Set[Decimal] = frozenset()) -> Price:
-    """Of a price and its `plain_partner`, the lower, unless the higher is set in larger type.
-
-    Markup often keeps the former price, so the `stated` amounts speak for the higher only
-    where the lower could be a net price or a saving.
-    """
-    other = plain_partner(prices, price)
-    if not other or other.amount > price.amount:
-        return price
-    may_be_a_part = differ_by_tax(other, price) or 2 * other.amount < price.amount
-    is_confirmed = may_be_a_part and price.amount in stated and other.amount not in stated
-    style, others = price.figure.style, other.figure.style
-    stands_out = (style.size, style.bold) > (others.size, others.bold)
-    return price if is_confirmed or stands_out else other
-
-
 def is_sold_by_measure(prices: Prices, price: Price) -> bool:
     """A price by the metre or the ton is the price, unless it is given to compare another by."""
     if price.role is not Role.UNIT or price.before or price.hidden:
         return False
     near = neighbours(prices, price, LABELLED_PAIR_RUNS)
     return not any(one.role is Role.CURRENT and not one.is_of_something_else for one in near)
-
-
-def with_tax(prices: Prices, price: Price) -> Price:
-    """What one pays includes the tax, however large a trade shop prints the price without it."""
-    if price.tax_included:
-        return price
-    near = neighbours(prices, price, LABELLED_PAIR_RUNS)
-    gross = (one for one in near if one.role is Role.CURRENT and one.tax_included)
-    if price.role is not Role.NET:
-        # A remark on tax after two sums may be about both; one in brackets or in front is not.
-        gross = (one for one in gross if one.label or one.before.endswith("("))
-    return next((one for one in gross if differ_by_tax(price, one)), price)
 
 
 def differ_by_tax(net: Price, gross: Price) -> bool:

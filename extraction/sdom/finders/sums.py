@@ -1,6 +1,5 @@
-"""The page's sums of money as candidates: for the price, and for those that stand beside it."""
+"""The page's sums of money as candidates for its price, or for any other term of money."""
 
-from collections.abc import Iterator
 from decimal import Decimal
 from math import log2
 from typing import Any
@@ -8,7 +7,6 @@ from typing import Any
 from extraction.blocks.class_names import is_named
 from extraction.blocks.measures import SCRIPTED_LINKS
 from extraction.blocks.prices import Price, Role
-from extraction.blocks.prices.reductions import shows_percentage
 from extraction.blocks.prices.sales import (
     LABELLED_PAIR_RUNS,
     differ_by_tax,
@@ -17,14 +15,12 @@ from extraction.blocks.prices.sales import (
     neighbours,
     plain_partner,
 )
-from extraction.blocks.prices.wording import states_tax
 from extraction.html.element import Element
 from extraction.schemas import Term
 from extraction.sdom.candidate import Candidate, Features, Sign, key_of
 from extraction.sdom.finders.stated import as_candidate
 from extraction.sdom.scope import PAGE, Scope
 from extraction.values.money import format_amount
-from extraction.visual.areas import Line
 from extraction.vocabulary import fold, phrases
 
 ROLE_FEATURES = {
@@ -39,8 +35,8 @@ ROLE_FEATURES = {
 }
 # Only so many sums on each side of the title are weighed.
 MAX_BEFORE, MAX_AFTER = 8, 40
-# A sale's two sums stand within this many runs of each other, and a price's companions too.
-SALE_RUNS, COMPANION_RUNS = 8, 14
+# A sale's two sums stand within this many runs of each other.
+SALE_RUNS = 8
 NEAR_BUTTON_LINES, FIRST_OFFER_LINES = 12, 50
 # Beyond a label and a remark, this many characters on its line make a sum part of a message.
 WORDY = 40
@@ -49,9 +45,6 @@ MAX_BOX_LINES = 4
 # A sum under this share of the stated price is that of something else.
 STRAY_SHARE = Decimal("0.25")
 MIN_ROUNDED = 1000
-MAX_REMARK_LENGTH = 80
-# A price this likely may yet win, so what goes with it is looked for.
-POSSIBLE = 0.05
 
 
 def find_sums(scope: Scope, term: Term) -> list[Candidate]:
@@ -83,11 +76,11 @@ def find_sums(scope: Scope, term: Term) -> list[Candidate]:
             features["against_markup"] = price.amount not in stated
             features["stated_but_undercut"] = price.amount in stated and _is_undercut(scope, price)
             features["fraction_of_stated"] = price.amount < min(stated) * STRAY_SHARE
-        found.append(_as_candidate(scope, term, price, features))
+        found.append(sum_candidate(scope, term, price, features))
     if scope.page.view.options.explain:
         never = (one for one in scope.sums[:MAX_AFTER] if one.struck or one.hidden)
         found += [
-            _as_candidate(scope, term, one, {"struck_or_hidden": 1})
+            sum_candidate(scope, term, one, {"struck_or_hidden": 1})
             for one in never
             if one not in sums
         ]
@@ -114,7 +107,7 @@ def _is_shown(price: Price, depth: int) -> bool:
     return hidden <= depth
 
 
-def _as_candidate(scope: Scope, term: Term, price: Price, features: Features) -> Candidate:
+def sum_candidate(scope: Scope, term: Term, price: Price, features: Features) -> Candidate:
     amount = format_amount(price.amount)
     extras: dict[str, Any] = {"currency": price.currency}
     if term.name == "price":
@@ -249,12 +242,12 @@ def _is_in_a_label(scope: Scope, price: Price) -> bool:
     )
 
 
-def _is_named_former(price: Price) -> bool:
+def is_named_former(price: Price) -> bool:
     """Where the stylesheet that would strike a sum out is missing, its class name may tell."""
     return is_named(price.element, phrases("prices", "former_class"), 1)
 
 
-def _beside(scope: Scope, price: Price, reach: int) -> list[Price]:
+def beside(scope: Scope, price: Price, reach: int) -> list[Price]:
     near = neighbours(scope.page.view.prices, price, reach)
     return near if scope.kind == PAGE else [one for one in near if one in scope.sums]
 
@@ -262,15 +255,15 @@ def _beside(scope: Scope, price: Price, reach: int) -> list[Price]:
 def _pairing(scope: Scope, price: Price) -> Features:
     """Two sums side by side are a sale, or a price with tax and without."""
     prices = scope.page.view.prices
-    if not (near := _beside(scope, price, LABELLED_PAIR_RUNS)):
+    if not (near := beside(scope, price, LABELLED_PAIR_RUNS)):
         return {}
     partner = plain_partner(prices, price)
     features: Features = {
-        "class_named_former": _is_named_former(price) and is_undercut(prices, price, SALE_RUNS),
+        "class_named_former": is_named_former(price) and is_undercut(prices, price, SALE_RUNS),
         "beside_a_former_price": price.role is Role.CURRENT
         and any(one.role is Role.FORMER and one.amount > price.amount for one in near[:2]),
-        "gross_beside_net": any(_is_gross_of(one, price) for one in near),
-        "net_beside_gross": any(_is_gross_of(price, one) for one in near),
+        "gross_beside_net": any(is_gross_of(one, price) for one in near),
+        "net_beside_gross": any(is_gross_of(price, one) for one in near),
     }
     if (
         partner in near
@@ -287,7 +280,7 @@ def _pairing(scope: Scope, price: Price) -> Features:
     return features
 
 
-def _is_gross_of(net: Price, gross: Price) -> bool:
+def is_gross_of(net: Price, gross: Price) -> bool:
     """What one pays includes the tax, however large a trade shop prints the price without it."""
     if gross.role is not Role.CURRENT or net.tax_included or not differ_by_tax(net, gross):
         return False
@@ -347,120 +340,3 @@ def _place(scope: Scope, price: Price) -> Features:
         "has_a_button": scope.button is not None,
         "in_a_link": link is not None and not link.attrs["href"].startswith(SCRIPTED_LINKS),
     }
-
-
-def find_companions(scope: Scope) -> Iterator[Candidate]:
-    """The former price, the net price and the remark on tax of each price that may win."""
-    terms = scope.schema.terms
-    for value in scope.rankings["price"].values:
-        if value.probability < POSSIBLE:
-            break
-        best = value.best
-        same = [one for one in scope.candidates["price"] if one.key == best.key and one.score > 0]
-        shown = [one.source for one in same if isinstance(one.source, Price)]
-        found = list(_stated_former(scope, best))
-        for price in ([best.source] if isinstance(best.source, Price) else shown)[:1]:
-            for other in _beside(scope, price, COMPANION_RUNS):
-                found += _as_companion(scope, price, other, terms)
-        for one in found:
-            one.basis = ("price", best.key)
-            yield one
-    winner = scope.winner("price")
-    if winner and "tax_included" not in winner.extras and scope.kind == PAGE:
-        yield from _tax_remarks(scope)
-
-
-def _as_companion(
-    scope: Scope, price: Price, other: Price, terms: dict[str, Term]
-) -> Iterator[Candidate]:
-    apart = max(
-        price.runs[0].index - other.runs[-1].index, other.runs[0].index - price.runs[-1].index
-    )
-    if other.amount > price.amount:
-        stated = (product.terms.get("regular_price") for product in scope.stated)
-        features: Features = {
-            "struck": other.struck,
-            "called_former": other.role is Role.FORMER,
-            "class_named_former": _is_named_former(other),
-            "other_half_of_a_pair": plain_partner(scope.page.view.prices, price) is other,
-            "differs_by_the_saving": other.role is Role.CURRENT
-            and _shows_the_saving(scope, price, other),
-            "has_another_role": other.role not in (Role.CURRENT, Role.FORMER),
-            "after_other_words": other.is_of_something_else,
-            "taxed_twin": _is_gross_of(price, other) or other.tax_included != price.tax_included,
-            "many_times_the_price": other.amount > 5 * price.amount,
-            "stated_too": any(one and Decimal(one.value) == other.amount for one in stated),
-            "runs_apart": log2(max(apart, 1)),
-            "in_the_name": other.text in scope.name,
-            "nearer_another_price": _is_anothers(scope, price, other),
-            "highest_former": other.role is Role.FORMER
-            and not any(
-                one.role is Role.FORMER and one.amount > other.amount
-                for one in _beside(scope, other, SALE_RUNS)
-            ),
-        }
-        yield _as_candidate(scope, terms["regular_price"], other, features)
-    elif price.role is not Role.NET and differ_by_tax(other, price):
-        is_silent = other.role is Role.CURRENT and other.tax_included is None
-        features = {
-            "before_tax": other.role is Role.NET,
-            "beside_a_taxed_price": is_silent and price.tax_included is True,
-            "runs_apart": log2(max(apart, 1)),
-        }
-        found = _as_candidate(scope, terms["net_price"], other, features)
-        found.extras = {"tax_included": True}
-        yield found
-
-
-def _is_anothers(scope: Scope, price: Price, former: Price) -> bool:
-    """Whether a lower price stands in a smaller box with it than this one does."""
-    box = former.element.common_ancestor(price.element)
-    return any(
-        one.role is Role.CURRENT
-        and price.amount != one.amount < former.amount
-        and price.element not in former.element.common_ancestor(one.element)
-        and one.element in box
-        for one in _beside(scope, former, SALE_RUNS)
-    )
-
-
-def _shows_the_saving(scope: Scope, price: Price, former: Price) -> bool:
-    prices, saved = scope.page.view.prices, former.amount - price.amount
-    if any(
-        one.amount == saved and one.role is Role.SAVING
-        for one in _beside(scope, price, COMPANION_RUNS)
-    ):
-        return True
-    first, second = sorted((price, former), key=lambda one: one.runs[0].index)
-    return shows_percentage(prices, first, second, 100 * saved / former.amount)
-
-
-def _stated_former(scope: Scope, price: Candidate) -> Iterator[Candidate]:
-    for product in scope.stated:
-        asked, former = product.terms.get("price"), product.terms.get("regular_price")
-        if asked and former and key_of(asked.value) == price.key:
-            yield as_candidate(scope, "regular_price", former, product)
-
-
-def _tax_remarks(scope: Scope) -> Iterator[Candidate]:
-    """A line such as "Prices include VAT". With a colon it is a specification: "Netto: 2 kg"."""
-    for line in scope.near:
-        if len(line.text) > MAX_REMARK_LENGTH or ":" in line.folded or line.hidden:
-            continue
-        said = states_tax(line.folded)
-        if said is not None and not _is_about_a_sum(scope, line):
-            yield Candidate(
-                "tax_included", said, line.text, line.element, {"remark": 1}, line.index
-            )
-
-
-def _is_about_a_sum(scope: Scope, line: Line) -> bool:
-    """The line holds a sum, or is the cell that labels one other than the price."""
-    prices, winner = scope.page.view.prices, scope.winner("price")
-    if prices.among(line.runs):
-        return True
-    if line.area.element.tag not in ("th", "td", "dt"):
-        return False
-    after = scope.page.lines[line.index + 1 : line.index + 2]
-    labelled = [price for one in after for price in prices.among(one.runs)]
-    return bool(labelled) and not (winner and winner.source in labelled)
