@@ -4,6 +4,7 @@ import logging
 import math
 import os
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from datetime import timedelta
 from difflib import get_close_matches
 
@@ -44,6 +45,7 @@ DEFAULTS: dict[str, object] = {
     "BACKOFF_GIVE_UP": 60.0,
     "ANALYSIS_PROCESSES": default_size(),
     "ANALYSIS_TIMEOUT": 120.0,
+    "REUSE_WORK": True,
     "BROWSER_PATH": "",
     "BROWSER_PAGES": 4,
     "BROWSER_TIMEOUT": 30.0,
@@ -119,4 +121,4 @@ def _check_addresses(settings: BaseSettings) -> None:
 
 def open_pool(config: AnalysisConfig, settings: BaseSettings) -> AnalysisPool:
     size, timeout = settings.getint("ANALYSIS_PROCESSES"), settings.getfloat("ANALYSIS_TIMEOUT")
-    return AnalysisPool(config, size, timeout)
+    return AnalysisPool(replace(config, reuses_work=settings.getbool("REUSE_WORK")), size, timeout)

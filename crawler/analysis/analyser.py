@@ -36,6 +36,8 @@ class AnalysisConfig:
     # The schemas' names or absolute paths, by which `reextract` finds them again.
     sources: tuple[str, ...] = ()
     taught_currency: str | None = None
+    # Whether work that was done for one page may stand for another's. It changes no result.
+    reuses_work: bool = True
 
     @classmethod
     def load(cls, names: Sequence[str], options: Options, limits: Limits, render: str) -> Self:

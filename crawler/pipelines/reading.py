@@ -122,11 +122,14 @@ class Reader:
     async def _is_unchanged(
         self, page: StoredPage, source: bytes | None, known: StoredPage
     ) -> bool:
-        if (page.encoding, self._pool.config.key) != (known.encoding, known.analysis_key):
+        config = self._pool.config
+        is_alike = (page.encoding, config.key) == (known.encoding, known.analysis_key)
+        if not (is_alike and config.reuses_work):
             return False
         if source is not None and page.content_hash != known.content_hash:
             earlier = await self._writer.call(self._writer.store.sources.get, known.content_hash)
-            if earlier is None or not read_the_same(earlier, source):
+            taken = known.summary + " ".join(known.sheets).encode()
+            if earlier is None or not read_the_same(earlier, source, taken):
                 return False
         return await self._digests(page, list(known.sheets)) == known.sheets
 

@@ -1,6 +1,9 @@
-"""A page is not read again for a new comment or token, and always is for a new value."""
+"""A page is not read again for a new comment, token or clock, and always is for a new value."""
+
+import random
 
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
 from crawler.analysis.sameness import read_the_same
 from crawler.store import open_store
@@ -17,6 +20,20 @@ from tests.support.walking import run_spider
         ('<meta name="csrf-token" content="abcdefg{}">', True),
         ('<input name="form_key" type="hidden" value="abcdefg{}">', True),
         ('<script>var shop = {{"token":"abcdefg{}"}}</script>', True),
+        ("<footer>Made on Tue, {0} Dec 2026 at 02:0{0}:17 in 0.03{0} s</footer>", True),
+        (
+            '<script>log({{"at":"2026-01-0{0}T02:00:0{0}Z", serverTime: 179858880{0}}})</script>',
+            True,
+        ),
+        ("<script>var visit = '9f8e7d6c5b4a392{}'</script><p>£5</p>", True),
+        ("<p>Taken: 2027-03-0{}</p>", False),
+        ('<script>var item = {{"sku":"0123456789abcde{}"}}</script>', False),
+        ('<script>var item = {{"price":179858880{}}}</script>', False),
+        ('<p class="c-9f8e7d6c5b4a392{}">£5</p>', False),
+        ("<style>/* 02:0{} */</style>", False),
+        ("<p>1.12.202{}5</p>", False),
+        ("<svg><![CDATA[<!-- {} -->]]></svg>", False),
+        ("<!--${}-->", False),
         ("<p>£{}</p><!-- a -->", False),
         ('<script><!--\nvar price = "{}" //--></script>', False),
         ('<p data-price="<!-- {} -->">', False),
@@ -26,22 +43,58 @@ from tests.support.walking import run_spider
         ('<img src="/a.jpg?token=abcdefg{}">', False),
     ],
 )
-def test_only_comments_and_tokens_may_differ(page, is_same):
-    assert read_the_same(page.format(1).encode(), page.format(2).encode()) is is_same
+def test_only_comments_tokens_and_clocks_may_differ(page, is_same):
+    earlier, later = (page.format(night).encode() for night in (1, 2))
+    assert read_the_same(earlier, later, b"2027-03-01 0123456789abcde1") is is_same
+
+
+def test_no_edit_is_missed_that_a_browser_would_see():
+    """Of these parts none is a token or a clock, so only comments may differ."""
+    parts = [
+        *("<!--", "-->", "--!>", "<!-->", "<p>", "</p>", '<a b="', "<a b='", '"', "'", ">", "<"),
+        *("<script>", "</script>", "<SCRIPT ", "<title>", "</title>", "<style>", "</style>"),
+        *("x", "y", "=", " ", "-"),
+    ]
+
+    def seen(source):
+        parser = LexborHTMLParser("<body>" + "".join(source))
+        for node in list(parser.root.traverse(include_text=True)):
+            if node.is_comment_node:
+                node.decompose()
+        return parser.html
+
+    chance, excused = random.Random(0), 0
+    for _ in range(20_000):
+        earlier = chance.choices(parts, k=chance.randint(1, 9))
+        later, place = earlier[:], chance.randint(0, len(earlier))
+        later[place : place + chance.randint(0, 2)] = chance.choices(parts, k=chance.randint(0, 2))
+        if earlier != later and read_the_same(
+            *("".join(s).encode() for s in (earlier, later)), b""
+        ):
+            excused += 1
+            assert seen(earlier) == seen(later), (earlier, later)
+    assert excused > 1000
 
 
 def test_a_restless_shop_is_read_only_where_a_value_changed(tmp_path):
     def night(number, pages):
-        server.pages = {path: f"{html}<!-- {number} -->" for path, html in pages.items()}
+        restless = f"<footer>Made at 02:0{number}:17</footer><!-- {number} -->"
+        server.pages = {path: html + restless for path, html in pages.items()}
         return run_spider(tmp_path / "store.db", start=server.url).crawler.stats
 
     pages, changed = shop(), path_of(NAMES[0])
+    dated = path_of(NAMES[1])
+    pages[dated] = pages[dated].replace("</h1>", "</h1><p>Baked on: 2026-01-05</p>")
+    edits = {
+        changed: pages[changed].replace("£20.00", "£19.00"),
+        dated: pages[dated].replace("2026-01-05", "2026-01-06"),
+    }
     with serve({}) as server:
         night(1, pages)
-        stats = night(2, pages | {changed: pages[changed].replace("£20.00", "£19.00")})
+        stats = night(2, pages | edits)
     assert (stats.get_value("pages/analysed"), stats.get_value("pages/reused")) == (
-        1,
-        len(pages) - 1,
+        2,
+        len(pages) - 2,
     )
     with open_store(tmp_path / "store.db") as store:
         harvest = next(store.harvests.find())
