@@ -1,81 +1,68 @@
 """All that a harvest needs of a page, as plain data that can be sent, cached and stored."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from functools import cached_property
+from hashlib import blake2b
+from typing import Any, Self
 
 import msgspec
 
-from extraction.blocks.gates import hides_prices
-from extraction.blocks.obstacles import Obstacle, find_obstacle
-from extraction.blocks.shells import awaits_script
-from extraction.css.sheets import Stylesheets
-from extraction.discovery.model import LinkKind, Navigation, Signal
-from extraction.discovery.navigation import read_navigation
-from extraction.html.document import Document
-from extraction.page import collection_paused
-from extraction.schemas import Schema
-from extraction.sdom.adapter import PageReader
+from extraction.blocks.obstacles import Obstacle
+from extraction.discovery.model import Navigation
+from extraction.records import Record
 from extraction.sdom.reading import Reading
-from extraction.values.context import Options
-from extraction.visual.building import lay_out
+
+# These follow the address or the way to the page, not the thing that it shows.
+INCIDENTAL_TERMS = frozenset({"url", "image", "category", "categories"})
 
 
-@dataclass(slots=True, kw_only=True)
-class PageSummary:
+class Shown(msgspec.Struct, array_like=True, gc=False):
+    """A record as its page alone would have it, with no evidence: enough to walk a site by."""
+
+    url: str | None
+    fields: dict[str, Any]
+    # The same for one thing, on whichever page it is shown.
+    digest: int
+
+    @classmethod
+    def of(cls, record: Record) -> Self:
+        own = [pair for pair in record.fields.items() if pair[0] not in INCIDENTAL_TERMS]
+        digest = blake2b(repr((own, record.attributes)).encode(), digest_size=7).digest()
+        return cls(record.url, record.fields, int.from_bytes(digest))
+
+
+class PageSummary(msgspec.Struct, kw_only=True, dict=True):
     url: str
     kind: str
     title: str
     navigation: Navigation
-    # By the schema's name.
-    readings: dict[str, Reading] = field(default_factory=dict)
-    obstacle: Obstacle | None = None
+    # The records whose own page this is, and those that it only lists.
+    subjects: list[Shown]
+    entries: list[Shown]
+    # The largest part, which only joining needs.
+    encoded_readings: bytes
+    obstacle: Obstacle | None
     # Whether a browser would show prices or entries that the page lacks.
-    awaits_script: bool = False
+    awaits_script: bool
     # Whether it asks the visitor to sign in for its prices.
-    hides_prices: bool = False
-    warnings: list[str] = field(default_factory=list)
+    hides_prices: bool
+    warnings: list[str]
 
+    @cached_property
+    def readings(self) -> dict[str, Reading]:
+        """By the schema's name."""
+        return _decode_readings(self.encoded_readings)
 
-def summarise(
-    document: Document, stylesheets: Stylesheets, schemas: Sequence[Schema], options: Options
-) -> PageSummary:
-    """Analyse a page, which uses its document up. The result depends on the arguments alone."""
-    with collection_paused():
-        layout = lay_out(document, stylesheets)
-        summary = _summary_of(PageReader(layout, options), schemas)
-        layout.dismantle()
-    return summary
+    @property
+    def shown(self) -> list[Shown]:
+        return [*self.subjects, *self.entries]
 
-
-def _summary_of(reader: PageReader, schemas: Sequence[Schema]) -> PageSummary:
-    view, document = reader.view, reader.view.layout.document
-    navigation = read_navigation(view)
-    readings = {schema.name: reader.read(schema) for schema in schemas}
-    _lead_to_variants(navigation, readings.values())
-    of_schemas = [warning for reading in readings.values() for warning in reading.warnings]
-    return PageSummary(
-        url=document.url or "",
-        kind=view.kind,
-        title=navigation.title,
-        navigation=navigation,
-        readings=readings,
-        obstacle=find_obstacle(view),
-        awaits_script=awaits_script(view),
-        hides_prices=hides_prices(view),
-        warnings=[*document.warnings, *of_schemas],
-    )
-
-
-def _lead_to_variants(navigation: Navigation, readings: Iterable[Reading]) -> None:
-    """A size whose price only its own page shows is part of the product."""
-    subjects = (one.subject for one in readings if one.subject and one.kind and not one.listed)
-    listed = filter(None, (subject.best("variants") for subject in subjects))
-    variants = (one for found in listed for one in found.value if isinstance(one, dict))
-    urls = {one["url"] for one in variants if "url" in one and "price" not in one}
-    for link in navigation.links if urls else ():
-        if link.url in urls and link.kind not in (LinkKind.ACTION, LinkKind.AWAY):
-            link.kind, link.reason = LinkKind.DOWN, Signal.VARIANT
+    @property
+    def digest(self) -> int | None:
+        """The same for pages that show the same records, in any order. None when there are none."""
+        digests = frozenset(one.digest for one in self.shown)
+        return hash(digests) if digests else None
 
 
 encode = msgspec.msgpack.Encoder().encode
 decode = msgspec.msgpack.Decoder(PageSummary).decode
+_decode_readings = msgspec.msgpack.Decoder(dict[str, Reading]).decode

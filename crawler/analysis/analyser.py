@@ -18,7 +18,8 @@ from extraction.html.document import Document
 from extraction.html.parsing import parse
 from extraction.limits import Limits
 from extraction.schemas import BUILT_IN, Schema, load_schema
-from extraction.summary import PageSummary, decode, encode, summarise
+from extraction.summarising import summarise
+from extraction.summary import PageSummary, decode, encode
 from extraction.values.context import Options
 from extraction.version import build
 
@@ -162,9 +163,7 @@ def note_summary(page: StoredPage, encoded: bytes, config: AnalysisConfig) -> Pa
     summary = decode(encoded)
     page.summary, page.analysis_key = encoded, config.key
     page.kind, page.title = summary.kind, summary.title
-    page.listing = summary.navigation.role in (Role.CATALOGUE, Role.LISTING) or any(
-        reading.listed and reading.records for reading in summary.readings.values()
-    )
+    page.listing = summary.navigation.role in (Role.CATALOGUE, Role.LISTING) or any(summary.entries)
     page.notes["warnings"] = summary.warnings
     return summary
 

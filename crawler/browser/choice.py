@@ -48,12 +48,11 @@ def _shape(page: PageSummary) -> Shape:
 
 
 def _records(page: PageSummary) -> int:
-    return sum(len(reading.records) for reading in page.readings.values())
+    return len(page.shown)
 
 
 def _prices(page: PageSummary) -> int:
-    readings = page.readings.values()
-    return sum("price" in record.fields for reading in readings for record in reading.records)
+    return sum("price" in record.fields for record in page.shown)
 
 
 def _links(page: PageSummary) -> int:

@@ -6,7 +6,8 @@ from crawler.frontier import SiteIndex
 from crawler.store import Store
 from crawler.store.models import Harvest, StoredPage
 from extraction.html.parsing import parse
-from extraction.summary import encode, summarise
+from extraction.summarising import summarise
+from extraction.summary import encode
 from extraction.values.context import Options
 
 

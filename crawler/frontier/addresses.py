@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from crawler.frontier.content import entries, is_detail, record_digest, records_digest
 from crawler.frontier.idle import IdleParameters
 from crawler.frontier.parameters import is_baggage
 from crawler.frontier.sessions import MOST_LINKS_AN_ADDRESS, Sessions, Slot, rests_of
@@ -137,8 +136,8 @@ class Addresses:
     def _note_entries(self, summary: PageSummary) -> None:
         """Where two entries' links differ in one part alone, that part says which is meant."""
         linked = (
-            (split(entry.url), record_digest(entry))
-            for entry in entries(summary)
+            (split(entry.url), entry.digest)
+            for entry in summary.entries
             if entry.url and entry.url != summary.url
         )
         for slot, rest in _telling_slots(linked, 2):
@@ -164,9 +163,9 @@ class Addresses:
             self._page_numbers.update(numbers if len(numbers) == 1 else ())
 
     def _note_content(self, page: Url, summary: PageSummary) -> None:
-        content = hash((summary.title, records_digest(summary) or summary.navigation.fingerprint))
+        content = hash((summary.title, summary.digest or summary.navigation.fingerprint))
         self._idle.observe(page, content)
-        if not is_detail(summary):
+        if not summary.subjects:
             return
         self._shortcuts.observe(page, content)
         # A canonical link says what another address would show; pages that differ refute it.

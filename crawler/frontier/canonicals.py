@@ -1,6 +1,5 @@
 """How far a page's canonical link is believed."""
 
-from crawler.frontier.content import is_detail
 from crawler.frontier.idle import SCRIPTS
 from crawler.frontier.url import Url, split
 from extraction.summary import PageSummary
@@ -13,7 +12,7 @@ def stands_for(url: str, summary: PageSummary) -> str | None:
     mistake. None of those keeps the part of the address that names the thing.
     """
     canonical = summary.navigation.canonical
-    if not canonical or canonical == url or not is_detail(summary):
+    if not canonical or canonical == url or not summary.subjects:
         return None
     page, claimed = split(url), split(canonical)
     if page.host != claimed.host:

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
-from crawler.frontier.content import is_detail, records_digest, subjects
 from crawler.frontier.url import split
 from extraction.discovery.model import LinkKind
 from extraction.html.urls import is_home
@@ -90,11 +89,11 @@ class Copies:
         return [] if subjects_differ or is_home(claims[0].canonical) else claims
 
     def _content(self, key: str, summary: PageSummary) -> int:
-        navigation, records = summary.navigation, records_digest(summary)
+        navigation, records = summary.navigation, summary.digest
         marks: set[Hashable]
-        if is_detail(summary):
+        if summary.subjects:
             # Two colours of one thing may differ in nothing but their picture.
-            images = (str(record.fields.get("image", "")) for record in subjects(summary))
+            images = (str(record.fields.get("image", "")) for record in summary.subjects)
             marks = {split(image).path.rpartition("/")[2] for image in images}
         else:
             telling = TELLING_ON_A_LISTING if records else TELLING_ELSEWHERE
@@ -125,6 +124,6 @@ class Copies:
 def _subject(summary: PageSummary) -> int:
     """What the page is about. A thing keeps its title through its variants; a listing's pages
     share a title and yet list different things."""
-    if is_detail(summary):
-        return hash((summary.title, *(one.fields.get("name") for one in subjects(summary))))
-    return hash((summary.title, records_digest(summary) or summary.navigation.fingerprint))
+    if summary.subjects:
+        return hash((summary.title, *(one.fields.get("name") for one in summary.subjects)))
+    return hash((summary.title, summary.digest or summary.navigation.fingerprint))

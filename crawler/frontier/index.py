@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from crawler.frontier.addresses import Addresses
-from crawler.frontier.content import entries
 from crawler.frontier.copies import Copies
 from crawler.frontier.summaries import CachedPage, SummaryCache
 from crawler.store.models import StoredPage
@@ -138,7 +137,7 @@ class SiteIndex:
 
     def _note_names(self, summary: PageSummary) -> None:
         """Of the ways to one page, keep its canonical address, or else the first that is listed."""
-        listed = ((True, entry.url) for entry in entries(summary))
+        listed = ((True, entry.url) for entry in summary.entries)
         for is_listed, url in ((False, summary.navigation.canonical), *listed):
             if url and self._addresses.is_roundabout(url):
                 key, name = self._addresses.key(url), (is_listed, self._addresses.plain(url))

@@ -10,12 +10,10 @@ from heapq import nsmallest
 from crawler.batching import batches
 from crawler.frontier.carrying import Carrying, is_about_a_thing
 from crawler.frontier.checkpoint import start_page
-from crawler.frontier.content import entries, record_digest
 from crawler.frontier.request import URGENT
 from crawler.store import Store
 from crawler.store.models import Harvest, QueuedLink, StoredPage
-from extraction.records import Record
-from extraction.summary import decode
+from extraction.summary import Shown, decode
 
 SUMMARIES_AT_A_TIME = 50
 
@@ -114,7 +112,7 @@ class Refresh:
             news.listed.add(page)
             if "price" in entry.fields:
                 news.priced.add(page)
-            if hash((key, record_digest(entry))) not in self._last_entries:
+            if hash((key, entry.digest)) not in self._last_entries:
                 news.changed.add(page)
         # Carried pages may still link to one that has left the listings.
         news.changed |= {aliases.get(key, key) for key in self._last_entries.values()} - news.listed
@@ -124,7 +122,7 @@ class Refresh:
     def _last_entries(self) -> dict[int, int]:
         """By its digest, the page of each."""
         shown = self._entries(self._carrying.last) if self._carrying.last else ()
-        return {hash((key, record_digest(entry))): key for key, entry in shown}
+        return {hash((key, entry.digest)): key for key, entry in shown}
 
     @cached_property
     def _last_dates(self) -> dict[int, str]:
@@ -146,12 +144,12 @@ class Refresh:
         share = abs(today - last.seen_at) / period if period else 1
         return {url for _, url in nsmallest(math.ceil(share * things), aged)}
 
-    def _entries(self, harvest: Harvest) -> Iterator[tuple[int, Record]]:
+    def _entries(self, harvest: Harvest) -> Iterator[tuple[int, Shown]]:
         pages = self._store.pages
         listings = (one.url for one in pages.scan(harvest, state="read", heavy=()) if one.listing)
         for urls in batches(listings, SUMMARIES_AT_A_TIME):
             for page in pages.get_many(harvest, urls, ["summary"]).values():
-                for entry in entries(decode(page.summary)) if page.summary else ():
+                for entry in decode(page.summary).entries if page.summary else ():
                     if entry.url:
                         yield self._hash(entry.url), entry
 

@@ -11,7 +11,6 @@ from itertools import islice
 from rapidfuzz.fuzz import ratio, token_set_ratio
 
 from crawler.batching import batches
-from crawler.frontier.content import entries, subjects
 from crawler.store import Store
 from crawler.store.models import Harvest, StoredPage
 from extraction.discovery.model import LinkKind
@@ -153,7 +152,7 @@ class Screening:
 
     def _subjects(self, url: str) -> list[list[object]]:
         page = self._store.pages.get(self._harvest, url, ["summary"])
-        found = subjects(decode(page.summary)) if page and page.summary else ()
+        found = decode(page.summary).subjects if page and page.summary else ()
         return [[one.fields.get(term) for term in ("name", "sku", "gtin", "size")] for one in found]
 
     def _is_closed(self, page: StoredPage) -> bool:
@@ -194,7 +193,7 @@ class Screening:
         names: dict[str, str] = {}
         for url in listings if wanted else ():
             listing = pages.get(harvest, url, ["summary"])
-            for entry in entries(decode(listing.summary)) if listing and listing.summary else ():
+            for entry in decode(listing.summary).entries if listing and listing.summary else ():
                 if entry.url in wanted and isinstance(name := entry.fields.get("name"), str):
                     names[entry.url] = name.casefold()
         return names

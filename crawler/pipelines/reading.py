@@ -64,7 +64,7 @@ class Reader:
         read = await (self._carry(asked) if asked.carried else self._read(asked, response))
         page, summary = read.page, read.summary
         page.notes["link"] = asked.link.kind
-        page.notes["records"] = sum(len(one.records) for one in summary.readings.values())
+        page.notes["records"] = len(summary.shown)
         if summary.hides_prices:
             page.notes["hides_prices"] = True
         if not self._renderer:

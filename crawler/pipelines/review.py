@@ -81,5 +81,4 @@ def _leaves(page: StoredPage | None) -> list[str] | None:
     summary = decode(page.summary)
     if summary.navigation.role == Role.DETAIL:
         return None
-    records = (record for reading in summary.readings.values() for record in reading.records)
-    return [record.url for record in records if record.url]
+    return [record.url for record in summary.shown if record.url]

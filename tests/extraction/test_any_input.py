@@ -10,8 +10,9 @@ from extraction import ExtractionError, analyze, load_schema
 from extraction.html.decoding import decode
 from extraction.html.parsing import parse
 from extraction.html.xml import to_lxml
+from extraction.summarising import summarise
 from extraction.summary import decode as decode_summary
-from extraction.summary import encode, summarise
+from extraction.summary import encode
 from extraction.values.context import Options
 
 URL = "https://shop.example/a/b"

@@ -5,7 +5,7 @@ import pytest
 import extraction
 from extraction.html.element import Element
 from extraction.html.parsing import parse
-from extraction.summary import summarise
+from extraction.summarising import summarise
 from extraction.values.context import Options
 
 DETAIL = "<h1>Mug</h1><p>$9.00</p><hr><table><tr><th>Size<td>S</table><button>Add to cart</button>"

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from crawler.frontier.content import records_digest
 from crawler.frontier.traps.model import Trap, family_of
 from extraction.discovery.model import Link, LinkKind
 from extraction.discovery.series import DIGITS
@@ -51,7 +50,7 @@ class Chains:
     def _is_echo(self, url: str, summary: PageSummary) -> bool:
         """The same records at one path yet again: its links are new only in some parameter."""
         path, _, query = url.partition("?")
-        if not query or not (records := records_digest(summary)):
+        if not query or not (records := summary.digest):
             return False
         showing = hash((path, summary.title, records))
         self._showings[showing] += 1
@@ -64,7 +63,7 @@ class Chains:
         return len(self._titles) > known
 
     def _says_something_new(self, family: str, summary: PageSummary) -> bool:
-        if records := records_digest(summary):
+        if records := summary.digest:
             known = len(self._records)
             self._records.add(hash((family, records)))
             return len(self._records) > known

@@ -6,7 +6,6 @@ Most are told at sight, and left in any scope. The others are told by trying a f
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from crawler.frontier.content import entries, is_detail, record_digest
 from crawler.frontier.traps.model import Trap, series_of
 from extraction.discovery.model import Link, LinkKind, Signal
 from extraction.discovery.refinements import names_a_filter, refining_names
@@ -51,7 +50,7 @@ class Filters:
         return bool(narrowing) and _less(view, narrowing) in self._titles
 
     def _is_stale(self, view: Address, summary: PageSummary) -> bool:
-        if is_detail(summary) or not (shown := _shown(view, summary)):
+        if summary.subjects or not (shown := _shown(view, summary)):
             return False
         self._titles.setdefault(view, summary.title)
         if filters := {name for name, _ in view.parameters if names_a_filter(name)}:
@@ -88,7 +87,7 @@ class Filters:
 
 def _shown(view: Address, summary: PageSummary) -> set[int]:
     """A page's entries. Where none were read, its links down and its words stand for them."""
-    if listed := {record_digest(entry) for entry in entries(summary)}:
+    if listed := {entry.digest for entry in summary.entries}:
         return listed
     links = [(link.kind, series_of(link.url)) for link in summary.navigation.links]
     if not view.parameters and not any(to.path == view.path and to != view for _, to in links):

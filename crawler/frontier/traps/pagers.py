@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from crawler.frontier.content import records_digest
 from crawler.frontier.traps.model import Trap, family_of, series_of
 from extraction.discovery.model import Link, LinkKind
 from extraction.summary import PageSummary
@@ -24,7 +23,7 @@ class Pagers:
     def _has_ended(self, url: str, summary: PageSummary) -> bool:
         """The page repeats another of its listing, or has nothing left to list."""
         listing = hash(series_of(url))
-        if records := records_digest(summary):
+        if records := summary.digest:
             self._stocked.add(listing)
             # A pager's numbers may stand where they cannot be told from the rest of the address.
             shown = [hash((listing, records)), hash((family_of(url), summary.title, records))]

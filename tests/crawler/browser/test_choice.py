@@ -8,7 +8,7 @@ from crawler.browser.choice import FRUITLESS_TRIES, RenderChoice
 from crawler.errors import UsageError
 from extraction.html.parsing import parse
 from extraction.schemas import load_schema
-from extraction.summary import summarise
+from extraction.summarising import summarise
 from extraction.values.context import Options
 from tests.crawler.browser.shops import product
 
