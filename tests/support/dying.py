@@ -3,18 +3,30 @@
 crawl(url, folder, settings=dying_in("crawler.store.changes:Changes.append"))
 """
 
+import json
 import os
 import signal
+from itertools import count
 from pkgutil import resolve_name
 
 
-def dying_in(method):
-    return {"EXTENSIONS": '{"tests.support.dying.Dying": 0}', "DYING_IN": method}
+def dying_in(method, call=1, beside=()):
+    """In that call of the method, counting from 1. `beside` names other extensions."""
+    extensions = dict.fromkeys(("tests.support.dying.Dying", *beside), 0)
+    return {"EXTENSIONS": json.dumps(extensions), "DYING_IN": method, "DYING_CALL": call}
 
 
 class Dying:
     @classmethod
     def from_crawler(cls, crawler):
-        owner, _, name = crawler.settings["DYING_IN"].rpartition(".")
-        setattr(resolve_name(owner), name, lambda *_: os.kill(os.getpid(), signal.SIGKILL))
+        path, _, name = crawler.settings["DYING_IN"].rpartition(".")
+        owner, calls, last = resolve_name(path), count(1), crawler.settings.getint("DYING_CALL")
+        method = getattr(owner, name)
+
+        def mortal(*arguments, **keywords):
+            if next(calls) == last:
+                os.kill(os.getpid(), signal.SIGKILL)
+            return method(*arguments, **keywords)
+
+        setattr(owner, name, mortal)
         return cls()

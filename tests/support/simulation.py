@@ -2,24 +2,32 @@
 
 After each step no product that is for sale is gone, no id has changed, no record is thinner, each
 value is one that the shop showed, and no price is older than the one before. After two quiet nights
-the store equals the shop.
+the store equals the shop. The seed decides the order of fetches too, so a run can be repeated.
 """
 
 import random
 from collections import Counter
 from datetime import timedelta
 
-from tests.support.commands import crawl, start_crawl
+from tests.support.commands import crawl
 from tests.support.dying import dying_in
 from tests.support.model_shop import ModelShop, availability_of, faults_of
 from tests.support.nights import SITE, Nights, clock_off_by
+from tests.support.ordering import seeded_order
 from tests.support.server import Reply, serve
 from tests.support.shop import CATEGORIES
 
 # The last two nights of each so many are quiet.
 CYCLE = 10
 LASTING_TERMS = {"sku", "url", "brand", "description", "availability", "color", "categories"}
-DEATHS = ("crawler.store.changes:Changes.append", "crawler.store.findings:Findings.stage")
+CHANGING_TERMS = {"name", "url", "price", "regular_price", "availability", "category", "categories"}
+# Where a process may die, and in which call at the latest.
+DEATHS = (
+    ("crawler.frontier.scheduler:Scheduler.settle", 25),
+    ("crawler.store.pages:Pages.put", 25),
+    ("crawler.store.findings:Findings.stage", 1),
+    ("crawler.store.changes:Changes.append", 1),
+)
 
 
 class Simulation:
@@ -35,10 +43,12 @@ class Simulation:
         self._ids, self._ages, self._terms, self._active = {}, {}, {}, set()
         # The codes of things whose own pages have said, falsely, that they are withdrawn.
         self._belied = set()
+        self._last_change = 0
         self.events = Counter()
 
     def run(self, count):
-        with serve(self._shop, etags=self._chance.random() < 0.5) as server:
+        etags = self._chance.random() < 0.5
+        with serve(self._shop, etags=etags) as server, seeded_order(self._chance.random()):
             self._nights = Nights(server, *self._place)
             for night in range(count):
                 self._log.append(f"night {night}")
@@ -129,8 +139,12 @@ class Simulation:
     def _harvest_and_reextract(self):
         self._harvest()
         self._harvest_a_category()
+        before = self._nights.read("export")
+        has_held = any(one["state"] == "held" for one in self._nights.read("harvests"))
         self._nights.run("reextract")
-        self._check()
+        after = self._check()
+        differing = [one for one in before if one not in after] + [one for one in after if one not in before]
+        self._demand(has_held or not differing, f"reextract changed {differing}")
 
     def _harvest_overtaken(self):
         with self._nights.overtaken(self._chance.choice(("/trade/", "/kitchen/cookware/"))):
@@ -139,15 +153,15 @@ class Simulation:
 
     def _harvest_killed(self):
         nights, chance = self._nights, self._chance
-        where = (nights.server.url, nights.folder)
-        settings = nights.store_settings | {"ANALYSIS_PROCESSES": 0, "RETRY_TIMES": 0}
-        if chance.random() < 0.5:
-            crawl(*where, site=SITE, settings=settings | dying_in(chance.choice(DEATHS)))
-        else:
-            enough = len(nights.server.requests) + chance.randint(3, 25)
-            with start_crawl(*where, site=SITE, settings=settings) as running:
-                while len(nights.server.requests) < enough and running.process.poll() is None:
-                    nights.server.closing.wait(0.005)
+        method, calls = chance.choice(DEATHS)
+        settings = {
+            **nights.store_settings,
+            **dying_in(method, chance.randint(1, calls), ["tests.support.ordering.SeededOrder"]),
+            "ORDER_SEED": chance.random(),
+            "ANALYSIS_PROCESSES": 0,
+            "RETRY_TIMES": 0,
+        }
+        crawl(nights.server.url, nights.folder, site=SITE, settings=settings)
         self._check()
 
     def _accept(self, harvest=None):
@@ -176,7 +190,15 @@ class Simulation:
         lost = self._active - active - self._belied
         self._demand(not lost & {one.sku for one in shop.goods}, f"gone, but for sale: {lost}")
         self._active = active
+        self._check_causes()
         return stored
+
+    def _check_causes(self):
+        for change in self._nights.read("changes", "--after", self._last_change):
+            self._last_change = change["seq"]
+            if (change["change"], change["cause"]) == ("changed", "site"):
+                terms = {*change["before"], *change["after"]}
+                self._demand(terms <= CHANGING_TERMS, f"the shop did not make {change}")
 
     def _check_values(self, code, fields):
         shown, origin = self._shop.shown.get(code, ()), self._nights.server.url_of("")
