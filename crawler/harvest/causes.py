@@ -13,6 +13,7 @@ import msgspec
 
 from crawler.harvest.differences import differences
 from crawler.harvest.matching import SAME_PAGE_RULES, Matching
+from crawler.harvest.proof import own_page, rests_on
 from crawler.store import Store
 from crawler.store.models import Harvest, Json, StoredPage, digest
 from crawler.store.scratch import scratch_database
@@ -23,6 +24,8 @@ from extraction.identity import Marks, Shape, address, marks_of
 NOT_OF_READING = ("max_pages", "pages_from", "refresh")
 # Any of a record's pages may add to these.
 OF_ALL_PAGES = {ATTRIBUTES, "category", "categories"}
+# Besides the prices, a listing's word on these can be compared with that of the record's own page.
+SAID_BY_LISTINGS = ("availability", "categories", "url")
 TABLES = """
 CREATE TABLE rereadings (position INTEGER PRIMARY KEY, harvest, record, page, name, id);
 CREATE INDEX rereadings_by_id ON rereadings (id);
@@ -69,6 +72,25 @@ def split(
         else:
             _note(site, name, before, after)
     return reading, site
+
+
+def read_for_the_first_time(old: Json, baseline: Json, new: Json, shape: Shape) -> set[str]:
+    """The values that may differ only because a page of the record had never been read."""
+    is_known = any(rests_on(one, one["url"]) for one in (old, baseline))
+    if own_page(old) and rests_on(new, new["url"]) and not is_known:
+        listed = old["fields"].keys() & {*shape.prices, *SAID_BY_LISTINGS}
+        return {*values_of(old), *values_of(new)} - listed
+    if not new["sub_pages"] or address(old["url"]) != address(new["url"]):
+        return set()
+    terms = set()
+    for term, proof in new["evidence"].items():
+        page = proof.get("page")
+        if address(page) in new["sub_pages"] and not (
+            rests_on(old, page) or rests_on(baseline, page)
+        ):
+            terms.add(term)
+    known = {*(old["sub_pages"] or ()), *map(address, baseline.get("pages", ()))}
+    return terms | {ATTRIBUTES} if terms or not known.issuperset(new["sub_pages"]) else set()
 
 
 def _note(step: Step, name: str, before: Json, after: Json) -> None:

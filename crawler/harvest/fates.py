@@ -11,13 +11,12 @@ from typing import Any
 import msgspec
 
 from crawler.harvest.ages import keep_dates
-from crawler.harvest.causes import Baselines, Step, split
+from crawler.harvest.causes import Baselines, read_for_the_first_time, split
 from crawler.harvest.coverage import Coverage, Sighting
-from crawler.harvest.differences import differences
 from crawler.harvest.drift import Drift
 from crawler.harvest.lineage import Lineage
 from crawler.harvest.merging import Merger, all_stale
-from crawler.harvest.proof import Judge, Verdict, own_page, rests_on, sightings_of
+from crawler.harvest.proof import Judge, Verdict, rests_on, sightings_of
 from crawler.store.changes import Changes
 from crawler.store.findings import Finding
 from crawler.store.models import Cause, Harvest, Json
@@ -70,7 +69,9 @@ class Fates:
 
     def of_found(self, old: Json | None, new: Json, shape: Shape) -> Finding | None:
         categories = list(new["fields"].get("categories", ()))
-        sightings = self._coverage.sightings(new["url"], new["pages"], categories)
+        read = [page for page in new["pages"] if page not in new["unread"]]
+        sightings = self._coverage.sightings(new["url"], read, categories)
+        new["sub_pages"] = _sub_pages(new, read, sightings)
         new["stale"] = self._merger.stale_by_budget(new)
         finding = _finding(new, sightings, self._seq_of(new, shape))
         # Nothing lists it, and its page says that it is no longer sold.
@@ -131,18 +132,15 @@ class Fates:
     def _again(self, old: Json, new: Json, sightings: list[Sighting], shape: Shape) -> Finding:
         seq, baseline = self._seq_of(new, shape), self._baselines.of(old)
         keep_dates(new, [old, baseline])
+        by_site = {*values_of(old), *values_of(new)}
         if baseline:
             keep_dates(baseline, [new, old])
-            by_site: set[str] | None = self._baselines.changed_by_site(baseline, new, shape)
-        else:
-            by_site = _comparable(old, new, shape)
+            by_site = self._baselines.changed_by_site(baseline, new, shape)
+        by_site -= read_for_the_first_time(old, baseline or old, new, shape)
         is_silent = self._merger.fell_silent(baseline or old, old, new)
         self.unread += is_silent
         sightings = self._merger.merge(old, new, shape, sightings, is_silent=is_silent)
-        if by_site is not None:
-            reading, site = split(old, new, baseline or old, by_site, shape)
-        else:
-            reading, site = Step({}, {}), Step(*differences(old, new, shape))
+        reading, site = split(old, new, baseline or old, by_site, shape)
         self.drift[shape.name].note_found(reading.applied_to(old["fields"]), new)
         finding = _finding(new, sightings, seq)
         if reading:
@@ -218,11 +216,9 @@ class Fates:
         return max(self._coverage.fetches, default=self._harvest.seq)
 
 
-def _comparable(old: Json, new: Json, shape: Shape) -> set[str] | None:
-    """Of a record whose own page is read for the first time, what its listing had said already."""
-    if rests_on(old, old["url"]) or not rests_on(new, new["url"]) or not own_page(old):
-        return None
-    return set(old["fields"]) & {*shape.prices, "availability", "categories", "url"}
+def _sub_pages(new: Json, read: list[str], sightings: list[Sighting]) -> list[str] | None:
+    others = {address(new["url"]), *(sighting.page for sighting in sightings)}
+    return sorted({*map(address, read)} - others) or None
 
 
 def _is_as_stored(finding: Finding, old: Json) -> bool:

@@ -113,6 +113,9 @@ class Merger:
             new["fields"][term], new["evidence"][term] = old["fields"][term], proof
         if new["unread"]:
             _keep_attributes(old, new, prefer_old=not own_page_read)
+            new["sub_pages"] = (
+                sorted({*(old["sub_pages"] or ()), *(new["sub_pages"] or ())}) or None
+            )
         if not own_page_read and new["url"] == old["url"]:
             new |= {name: old[name] for name in (*PLACE, "block", "confidence", "template")}
 

@@ -49,6 +49,7 @@ RECORDS = _collection(
     stale="json",
     row="json",
     template="text",
+    sub_pages="json",
     seq="integer",
 )
 CHANGES = _collection(

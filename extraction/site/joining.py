@@ -1,6 +1,7 @@
 """Making each thing's subtree, from its entries, its own page and that page's sub-pages."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 
 from extraction.html.urls import address
@@ -15,6 +16,7 @@ from extraction.site.subtree import Part, Subtree
 from extraction.site.templates import template_name
 from extraction.site.things import Thing, face_of, find_things
 from extraction.site.votes import MIN_CARDED
+from extraction.vocabulary import fold
 
 # A thing that is on every page would otherwise be joined with thousands of entries.
 ENTRIES_JOINED = 5
@@ -39,6 +41,7 @@ class Joiner:
         for thing in things:
             if self._is_tile(thing) if thing.mentions else claimed.intersection(thing.pages):
                 continue
+            thing = _less_stray_page(site, thing)
             beneath = Beneath()
             if thing.pages:
                 beneath = self._sub_pages.beneath(thing.pages[0], face_of(site, thing))
@@ -93,6 +96,17 @@ def _leads_to_listing(site: Site, entry: Record, page: str) -> bool:
         title = site.schema.title
         return entry.fields.keys() <= {*TERMS_OF_A_TILE, title and title.name}
     return price == min(filter(None, (_price(site, one) for one in listed)), default=None)
+
+
+def _less_stray_page(site: Site, thing: Thing) -> Thing:
+    """A product's link may be sent to a listing of other things, or be answered with one."""
+    if not (thing.mentions and thing.pages and site.schema.base == "product"):
+        return thing
+    page, (listing, place) = thing.pages[0], thing.mentions[0]
+    entry = site.entries(listing)[place]
+    if not (entry.url and site.entries(page)) or site.name_of(entry) in fold(site.load(page).title):
+        return thing
+    return replace(thing, pages=[], unread=[entry.url])
 
 
 def _price(site: Site, record: Record) -> Decimal | None:

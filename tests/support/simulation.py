@@ -1,8 +1,10 @@
 """Nights of a shop that changes, with faults drawn by chance. The real crawler harvests it.
 
 After each step no product that is for sale is gone, no id has changed, no record is thinner, each
-value is one that the shop showed, and no price is older than the one before. After two quiet nights
-the store equals the shop. The seed decides the order of fetches too, so a run can be repeated.
+value is one that the shop showed, no price is older than the one before, and no change is put down
+to the shop that it never makes. After two quiet nights the store equals the shop.
+
+The seed decides the order of fetches too, so a run can be repeated.
 """
 
 import random
@@ -139,12 +141,11 @@ class Simulation:
     def _harvest_and_reextract(self):
         self._harvest()
         self._harvest_a_category()
-        before = self._nights.read("export")
-        has_held = any(one["state"] == "held" for one in self._nights.read("harvests"))
+        lasts = {one["start"]: one["state"] for one in self._nights.read("harvests")}
         self._nights.run("reextract")
-        after = self._check()
-        differing = [one for one in before if one not in after] + [one for one in after if one not in before]
-        self._demand(has_held or not differing, f"reextract changed {differing}")
+        changes = self._nights.read("changes", "--after", self._last_change)
+        self._demand("held" in lasts.values() or not changes, f"reextract made {changes}")
+        self._check()
 
     def _harvest_overtaken(self):
         with self._nights.overtaken(self._chance.choice(("/trade/", "/kitchen/cookware/"))):

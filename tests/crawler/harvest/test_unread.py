@@ -8,8 +8,8 @@ from datetime import date, timedelta
 import pytest
 
 from tests.support.nights import Nights, clock_off_by, on_sqlite
-from tests.support.server import Reply, Request, serve
-from tests.support.shop import CATEGORIES, Shop, expected, found
+from tests.support.server import Reply, Request, redirect, serve
+from tests.support.shop import CATEGORIES, Shop, expected, found, make_product
 
 FORBIDDING = "User-agent: *\n" + "".join(
     f"Disallow: /{one}/\n" for one in ("p", "kitchen", "garden")
@@ -90,6 +90,53 @@ def test_a_notice_on_a_page_or_a_sub_page_thins_no_record_even_when_read_anew(ni
         step()
         assert nights.changes() == {}
     assert all("color" in nights.records()[one.sku]["stale"] for one in (first, second))
+
+
+@on_sqlite
+def test_a_listing_at_a_products_address_is_not_its_page(nights):
+    shop, server = nights.shop, nights.server
+    kettles, lighting = CATEGORIES["Kettles"].path, CATEGORIES["Lighting"].path
+    known, (copied, sent) = shop.listed_in("Cookware")[1], map(make_product, (17, 19))
+    shop.add(copied, sent)
+    # Nothing but the last harvest shows whose page this is.
+    server.answer(known.path, shop(Request(kettles)))
+    server.answer(kettles, Reply(status=500))
+    server.answer(copied.path, shop(Request(lighting)))
+    server.answer(sent.path, redirect(lighting, 302))
+    nights.harvest()
+    new = {one["url"] for one in nights.changes().values()}
+    assert new == {server.url_of(one.path) for one in (copied, sent)}
+    for step in (lambda: nights.run("reextract"), nights.harvest):
+        step()
+        assert nights.changes() == {}
+        assert "sku" in nights.records()[known.sku]["stale"]
+    server.recover()
+    assert found(nights.harvest().records) == expected(shop)
+    assert [one["cause"] for one in nights.changes().values()] == ["reading"] * 2
+
+
+@on_sqlite
+def test_a_page_that_is_read_for_the_first_time_is_no_news_of_the_site(location, tmp_path):
+    shop = Shop(16, trade=False)
+    unread, bare, noticed, *_ = (one for one in shop.products if one.has_specification_page)
+    bare = shop.change(bare, specifications={"Handle": "Beech", "Lid": "Hinged"})
+    with serve(shop) as server:
+        nights = Nights(server, location, tmp_path)
+        server.answer(unread.path, Reply(status=500))
+        server.answer(bare.specification_path, Reply(status=500))
+        server.answer(noticed.specification_path, "<html><h1>Whoops</h1><p>We nap.</p></html>")
+        nights.harvest()
+        server.recover()
+        dearer = shop.change(unread, price=unread.price + 1)
+        nights.harvest()
+        changes = nights.read("changes", "--harvest", nights.last()["_id"])
+        reread = {one["title"] for one in changes if one["cause"] == "reading"}
+        assert reread == {one.name for one in (unread, bare, noticed)}
+        by_site = [one["after"] for one in changes if one["cause"] == "site"]
+        assert by_site == [{"price": str(dearer.price)}]
+        shop.change(bare, specifications={"Handle": "Oak", "Lid": "Hinged"})
+        nights.harvest()
+        assert [one["cause"] for one in nights.changes().values()] == ["site"]
 
 
 @on_sqlite
