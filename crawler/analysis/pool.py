@@ -20,8 +20,10 @@ from crawler.analysis.deadline import Overdue, cpu_deadline
 from crawler.analysis.process import AnalysisProcess, ProcessEnded
 from extraction.limits import MIB
 
-# Starting a process costs about this much, so a harvest that needs less does without.
-SECONDS_BEFORE_POOL = 0.6
+# A new process must load the library and learn the site's template, which takes over a second.
+# So a harvest has none until it has done so much without, and then gains one at a time.
+PAGES_BEFORE_POOL = 300
+SECONDS_A_PROCESS = 15.0
 # A larger page may take long enough to stall the downloads.
 LARGEST_PAGE_HERE = MIB // 2
 # A small page that takes longer is begun again in a process that can be killed.
@@ -57,7 +59,8 @@ class AnalysisPool:
         self._size = size
         self._timeout = timeout
         self._analyser = Analyser(config)
-        self._seconds_here = 0.0
+        self._pages_here, self._seconds_here = 0, 0.0
+        self._last_start = 0.0
         self._isolated = False
         self._processes: list[AnalysisProcess] = []
         self._places = asyncio.Semaphore(self.capacity)
@@ -108,8 +111,10 @@ class AnalysisPool:
         with cpu_deadline(LONGEST_SECONDS_HERE):
             answer = self._analyser.analyse(source)
         self._seconds_here += time.thread_time() - started
-        if self._seconds_here > SECONDS_BEFORE_POOL and not self._processes:
-            self._processes.append(AnalysisProcess(self.config, self._timeout))
+        self._pages_here += 1
+        is_large = self._pages_here >= PAGES_BEFORE_POOL or self._seconds_here > SECONDS_A_PROCESS
+        if is_large and not self._processes:
+            self._start_process()
         return answer
 
     async def _ask_pool(self, source: PageSource) -> Answer:
@@ -118,9 +123,15 @@ class AnalysisPool:
     def _least_busy(self) -> AnalysisProcess:
         """A further process is started only when all have work waiting."""
         self._processes = [process for process in self._processes if process.alive]
-        if len(self._processes) < self._size and all(one.load > 1 for one in self._processes):
-            self._processes.append(AnalysisProcess(self.config, self._timeout))
+        is_due = time.monotonic() - self._last_start > SECONDS_A_PROCESS
+        may_grow = is_due and len(self._processes) < self._size
+        if not self._processes or (may_grow and all(one.load > 1 for one in self._processes)):
+            self._start_process()
         return min(self._processes, key=attrgetter("load"))
+
+    def _start_process(self) -> None:
+        self._processes.append(AnalysisProcess(self.config, self._timeout))
+        self._last_start = time.monotonic()
 
     async def _ask_alone(self, source: PageSource) -> Answer:
         process = AnalysisProcess(self.config, self._timeout)

@@ -143,6 +143,7 @@ SHEETS = _collection(
     seq="integer",
 )
 SOURCES = _collection("sources", content="bytes")
+TEMPLATES = _collection("templates", site="text", content="bytes")
 DOCUMENTS = _collection(
     "documents",
     "harvest url",
@@ -198,6 +199,7 @@ COLLECTIONS = (
     PAGES,
     SHEETS,
     SOURCES,
+    TEMPLATES,
     DOCUMENTS,
     FINDINGS,
     WORKERS,

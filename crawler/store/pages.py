@@ -19,14 +19,15 @@ from crawler.store.models import (
     content_hash,
     now,
 )
-from crawler.store.packing import compress, decompress, pack, unpack
+from crawler.store.packing import pack, unpack
 from crawler.store.scratch import scratch_database
-from extraction.version import build
+from crawler.store.summaries import Summaries
 
 COLUMNS = tuple(column.name for column in fields(StoredPage))
 # The costly columns. A reader names those that it needs, and the others come back empty.
 HEAVY = ("wants", "reasons", "summary")
 LIGHT = tuple(name for name in COLUMNS if name not in HEAVY)
+READ = ("harvest", *LIGHT)
 
 
 def row_id(harvest: Harvest, url: str) -> str:
@@ -44,10 +45,11 @@ def newest_before(harvest: Harvest, rows: Iterable[Row]) -> list[str]:
 class Pages:
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
+        self._summaries = Summaries(backend)
 
     def put(self, harvest: Harvest, pages: Sequence[StoredPage]) -> None:
         """Write a batch, over what the harvest had for those addresses. Put their sources first."""
-        rows = [_row(harvest, page) for page in pages]
+        rows = [self._row(harvest, page) for page in pages]
         with self._backend.atomically():
             if fresh := [row for row in rows if row["seq"] is None]:
                 stamp = {"seq": self._backend.advance(), "fetched": now()}
@@ -68,7 +70,7 @@ class Pages:
     ) -> Iterator[StoredPage]:
         """The harvest's pages in the order of their URLs."""
         where = {"harvest": harvest.id} | ({"state": state} if state else {})
-        return map(_page, self._backend.scan(PAGES, where, ["url"], [*LIGHT, *heavy]))
+        return map(self._page, self._backend.scan(PAGES, where, ["url"], [*READ, *heavy]))
 
     def count(self, harvest: Harvest, state: PageState | None = None) -> int:
         where = {"harvest": harvest.id} | ({"state": state} if state else {})
@@ -146,43 +148,36 @@ class Pages:
             yield msgspec.convert(row, LogicalDocument)
 
     def _load(self, ids: Iterable[str], heavy: Sequence[str]) -> dict[str, StoredPage]:
-        rows = self._backend.get(PAGES, ids, [*LIGHT, *heavy]).values()
-        return {row["url"]: _page(row) for row in rows}
+        rows = self._backend.get(PAGES, ids, [*READ, *heavy]).values()
+        return {row["url"]: self._page(row) for row in rows}
 
+    def _row(self, harvest: Harvest, page: StoredPage) -> Row:
+        return {name: getattr(page, name) for name in LIGHT} | {
+            "_id": row_id(harvest, page.url),
+            "harvest": harvest.id,
+            "site": harvest.job.site,
+            "cause": page.cause and redact(page.cause),
+            "place": msgspec.to_builtins(page.place),
+            # Pairs, since MongoDB is wary of keys with dots in them.
+            "sheets": list(page.sheets.items()),
+            "wants": pack([(one.url, one.priority, one.kind, one.depth) for one in page.wants]),
+            "reasons": pack(page.reasons),
+            "summary": self._summaries.pack(harvest, page.summary),
+        }
 
-def _row(harvest: Harvest, page: StoredPage) -> Row:
-    return {name: getattr(page, name) for name in LIGHT} | {
-        "_id": row_id(harvest, page.url),
-        "harvest": harvest.id,
-        "site": harvest.job.site,
-        "cause": page.cause and redact(page.cause),
-        "place": msgspec.to_builtins(page.place),
-        # Pairs, since MongoDB is wary of keys with dots in them.
-        "sheets": list(page.sheets.items()),
-        "wants": pack([(want.url, want.priority, want.kind, want.depth) for want in page.wants]),
-        "reasons": pack(page.reasons),
-        "summary": page.summary and _signature() + compress(page.summary),
-    }
-
-
-def _page(row: Row) -> StoredPage:
-    values = {name: row[name] for name in LIGHT}
-    values["place"] = row["place"] and msgspec.convert(row["place"], Place)
-    values["sheets"] = dict(row["sheets"])
-    summary = row.get("summary") or b""
-    if "summary" in row and not summary.startswith(_signature()):
-        summary, values["analysis_key"] = b"", None
-    return StoredPage(
-        **values,
-        wants=_wants(row),
-        reasons=unpack(row.get("reasons")) or {},
-        summary=decompress(summary.removeprefix(_signature())),
-    )
-
-
-def _signature() -> bytes:
-    """What our summaries begin with. Another build's have another shape, and count as none."""
-    return f"{build()}\n".encode()
+    def _page(self, row: Row) -> StoredPage:
+        values = {name: row[name] for name in LIGHT}
+        values["place"] = row["place"] and msgspec.convert(row["place"], Place)
+        values["sheets"] = dict(row["sheets"])
+        summary = self._summaries.unpack(row["harvest"], row.get("summary"))
+        if "summary" in row and not summary:
+            values["analysis_key"] = None
+        return StoredPage(
+            **values,
+            wants=_wants(row),
+            reasons=unpack(row.get("reasons")) or {},
+            summary=summary,
+        )
 
 
 def _wants(row: Row) -> list[QueuedLink]:

@@ -14,6 +14,7 @@ from crawler.store.layout import (
     PAGES,
     SHEETS,
     SOURCES,
+    TEMPLATES,
     VERDICTS,
 )
 from crawler.store.models import UNFINISHED, Job
@@ -79,6 +80,7 @@ def _drop_pages(backend: Backend, harvest: str) -> None:
         for batch in batches(rows):
             backend.delete(collection, {"_id": {"$in": [row["_id"] for row in batch]}})
             _drop_unused_sources(backend, {row["content_hash"] for row in batch} - {None})
+    backend.delete(TEMPLATES, {"_id": harvest})
 
 
 def _drop_unused_sources(backend: Backend, hashes: set[str]) -> None:
