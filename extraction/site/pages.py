@@ -1,11 +1,13 @@
 """A site's pages as one schema reads them, once the site has had its say. Only a few are held."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 from itertools import chain
+
+from cachetools import LRUCache, cached
 
 from extraction.discovery.hierarchy import Resolve
 from extraction.discovery.model import Link, LinkKind, Placement
+from extraction.limits import MIB
 from extraction.records import Record
 from extraction.schemas import Schema
 from extraction.sdom.reading import Reading
@@ -16,7 +18,11 @@ from extraction.site.votes import Votes
 from extraction.summary import PageSummary
 from extraction.vocabulary import fold
 
-PAGES_HELD = 32
+# The latest pages are held while their encoded readings fit into this, and a few of any size.
+BYTES_HELD = 10 * MIB
+LEAST_PAGES_HELD = 32
+# What a page weighs besides.
+BYTES_A_PAGE = 2000
 # Conventions are taken from so many pages of each template.
 CONVENTION_PAGES = 20
 
@@ -41,7 +47,7 @@ class Site:
         samples = chain.from_iterable(one.sample[:CONVENTION_PAGES] for one in self.templates.all)
         self._conventions = SharedConventions(map(self._alone, samples))
         self.corrections = Corrections(corrected, self._alone_at, schema)
-        self.load = lru_cache(maxsize=PAGES_HELD)(self._with_the_site_s_say)
+        self.load = cached(LRUCache(BYTES_HELD, _weight))(self._with_the_site_s_say)
 
     def _alone(self, url: str) -> Reading:
         return reading_of(self._load(url), self.schema)
@@ -84,3 +90,7 @@ class Site:
         """The record's title, in the form in which titles are compared."""
         title = self.schema.title
         return fold(str(record.fields.get(title.name, ""))).rstrip(".… ") if title else ""
+
+
+def _weight(summary: PageSummary) -> int:
+    return min(len(summary.encoded_readings) + BYTES_A_PAGE, BYTES_HELD // LEAST_PAGES_HELD)
