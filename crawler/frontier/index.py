@@ -39,6 +39,7 @@ class SiteIndex:
         # By their keys: the links to things, and the pages that were tried.
         self._linked: dict[str, str] = {}
         self._tried: set[int] = set()
+        self._dead: set[str] = set()
         for stored in self._cache:
             self._enter(stored)
         self._copies.settle()
@@ -133,7 +134,7 @@ class SiteIndex:
     def _own_address(self, url: str) -> str:
         """Which copy was fetched depends on the order of arrival; what the site says does not."""
         _, called = self._called.get(self._addresses.key(url), (False, url))
-        return self._copies.canonical_of(url) or called
+        return self._copies.canonical_of(url) or (url if called in self._dead else called)
 
     def _note_names(self, summary: PageSummary) -> None:
         """Of the ways to one page, keep its canonical address, or else the first that is listed."""
@@ -160,5 +161,6 @@ class SiteIndex:
             target = summary.navigation.refresh
         elif stored.is_dead:
             self._copies.add_dead(stored.url)
+            self._dead.add(self._addresses.plain(stored.url))
         if target and key(target) != key(stored.url):
             self._redirects[key(stored.url)] = key(target)

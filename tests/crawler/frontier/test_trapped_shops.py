@@ -7,7 +7,7 @@ import pytest
 
 from tests.support import traps
 from tests.support.commands import crawl, logicaldoc, start_crawl
-from tests.support.server import serve
+from tests.support.server import Reply, serve
 from tests.support.shop import CATEGORIES, Shop, expected, found
 from tests.support.walking import ORIGIN, Walk
 
@@ -81,6 +81,35 @@ def test_records_do_not_depend_on_the_order_of_arrival(trap):
     assert len(in_order) == 12
     assert outcome(seed=1) == in_order
     assert outcome(seed=2) == in_order
+
+
+def test_a_page_is_read_though_the_first_link_to_it_is_dead_by_its_spelling():
+    shop = Shop(8, trade=False)
+    first = shop.products[0]
+
+    def misspelt(request, html):
+        return html.replace(f'{first.path}"', f'{first.path}/"') if request.path == "/" else html
+
+    walk = Walk(traps.edited(shop, misspelt))
+    assert found(walk.records) == expected(shop)
+    assert [one for one in walk.targets if one.rstrip("/") == first.path] == [
+        f"{first.path}/",
+        first.path,
+    ]
+
+
+def test_a_page_is_read_though_the_way_to_it_through_one_category_is_dead():
+    shop = small_shop()
+    last = shop.listed_in("Gifts")[-1]
+    site = traps.products_under_categories(shop, canonical=False)
+    ways = [CATEGORIES[name].path + last.path[1:] for name in last.categories]
+    for dead in ways:
+        walk = Walk(
+            lambda asked, dead=dead: Reply(status=404) if asked.path == dead else site(asked)
+        )
+        assert found(walk.records) == expected(shop)
+        if dead in walk.targets:
+            assert walk.record(last.name).url != ORIGIN + dead
 
 
 def test_a_parameter_that_is_new_in_the_pagers_links_alone_does_not_go_on_for_ever():
