@@ -43,6 +43,8 @@ class Rereader:
             return publish(store, harvest, (), config.schemas, policy)
         harvest.budget_spent, harvest.fetched = earlier.budget_spent, earlier.seen_at
         harvest.stats = {"schema_sources": config.sources}
+        if "pipelines" in earlier.stats:
+            harvest.stats["pipelines"] = earlier.stats["pipelines"]
         asyncio.run(self._copy_pages(earlier, store, harvest))
         store.sources.put_sheets(harvest, store.sources.sheets(earlier))
         records = read_records(store, harvest, config.schemas)

@@ -71,6 +71,8 @@ class Record:
     unread: list[str] = field(default_factory=list)
     # The template of the page that it was read from, which stays the same from night to night.
     template: str = ""
+    # Of each value that a user's pipeline has changed, a digest of what was read.
+    edits: dict[str, str] = field(default_factory=dict)
     # Filled only when an explanation is asked for, and never stored.
     rivals: list[Rival] = field(default_factory=list)
 

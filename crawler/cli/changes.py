@@ -41,7 +41,7 @@ def command(
 
 
 def mention_earlier_news(location: str | None, site: str | None, form: str) -> None:
-    if form == "table" and has_earlier_news(location, site):
+    if form != "jsonl" and has_earlier_news(location, site):
         click.echo(
             "An earlier harvest of that night had changes too: --since 24h has all.", err=True
         )

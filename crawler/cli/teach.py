@@ -64,6 +64,9 @@ def command(
     )
     gone = sum(one.counts.get("gone", 0) for one in published)
     click.echo(f"{_records(changed)} changed" + (f", and {gone:,} removed." if gone else "."))
+    for doubt in (doubt for one in published for doubt in one.doubts):
+        if doubt.kind == "pipelines":
+            click.echo(doubt.message, err=True)
     for held in (one for one in harvests if one.state == "held"):
         click.echo(f"The harvest {held.id} is held; `logicaldoc harvests` says why.", err=True)
         click.get_current_context().exit(int(Status.PARTIAL))

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 import msgspec
 
 from crawler.harvest.differences import differences
+from crawler.harvest.edits import URL
 from crawler.harvest.matching import SAME_PAGE_RULES, Matching
 from crawler.harvest.proof import own_page, rests_on
 from crawler.store import Store
@@ -78,7 +79,7 @@ def read_for_the_first_time(old: Json, baseline: Json, new: Json, shape: Shape) 
     """The values that may differ only because a page of the record had never been read."""
     is_known = any(rests_on(one, one["url"]) for one in (old, baseline))
     if own_page(old) and rests_on(new, new["url"]) and not is_known:
-        listed = old["fields"].keys() & {*shape.prices, *SAID_BY_LISTINGS}
+        listed = set(old["fields"]) & {*shape.prices, *SAID_BY_LISTINGS}
         return {*values_of(old), *values_of(new)} - listed
     if not new["sub_pages"] or address(old["url"]) != address(new["url"]):
         return set()
@@ -154,7 +155,9 @@ class Baselines:
 
     def was_misread(self, old: Json) -> bool:
         """Whether the pages that gave the stored record no longer give it."""
-        return old["harvest"] in self.harvests and self.of(old) is None
+        # One that a pipeline gave another address may just not be recognised.
+        is_comparable = old["harvest"] in self.harvests and URL not in (old["edits"] or ())
+        return is_comparable and self.of(old) is None
 
     def changed_by_site(self, baseline: Json, record: Json, shape: Shape) -> set[str]:
         """The values in which a record, as it was read, differs from its baseline."""

@@ -14,6 +14,7 @@ from crawler.harvest.ages import keep_dates
 from crawler.harvest.causes import Baselines, read_for_the_first_time, split
 from crawler.harvest.coverage import Coverage, Sighting
 from crawler.harvest.drift import Drift
+from crawler.harvest.edits import keep_unread_edits, read_alike, take_edits, waiting_doubt
 from crawler.harvest.lineage import Lineage
 from crawler.harvest.merging import Merger, all_stale
 from crawler.harvest.proof import Judge, Verdict, rests_on, sightings_of
@@ -22,6 +23,7 @@ from crawler.store.findings import Finding
 from crawler.store.models import Cause, Harvest, Json
 from crawler.store.records import WRITTEN
 from crawler.store.values import values_of
+from extraction.doubts import Doubt
 from extraction.identity import Shape, address, marks_of, thing_key
 
 WITHDRAWN = "Discontinued"
@@ -66,6 +68,17 @@ class Fates:
         self.drift = {one.name: Drift(one, may_empty=may_empty) for one in harvest.shapes}
         # Records that stay for lack of proof; and those whose pages did not give them.
         self.kept = self.unread = 0
+        # What the user's pipelines did to the records of the pages that are now read without them.
+        self._pipelines = harvest.stats.get("pipelines") if harvest.is_rereading else None
+        # Edited values that are out of date; and records that the pipelines may not let through.
+        self._outdated = self._withheld = 0
+
+    def doubts(self) -> list[Doubt]:
+        doubts = [doubt for drift in self.drift.values() for doubt in drift.doubts()]
+        withheld = max(self._withheld - self._pipelines["dropped"], 0) if self._pipelines else 0
+        if self._outdated or withheld:
+            doubts.append(waiting_doubt(self._outdated, withheld))
+        return doubts
 
     def of_found(self, old: Json | None, new: Json, shape: Shape) -> Finding | None:
         categories = list(new["fields"].get("categories", ()))
@@ -76,6 +89,9 @@ class Fates:
         finding = _finding(new, sightings, self._seq_of(new, shape))
         # Nothing lists it, and its page says that it is no longer sold.
         is_withdrawn = not sightings[0].listing and new["fields"].get("availability") == WITHDRAWN
+        if self._pipelines and (old is None or old["status"] != "active"):
+            self._withheld += 1
+            return None
         if old is None:
             return self._new(new, finding, shape)
         if self._has_later_news(old, finding.seq):
@@ -131,15 +147,21 @@ class Fates:
 
     def _again(self, old: Json, new: Json, sightings: list[Sighting], shape: Shape) -> Finding:
         seq, baseline = self._seq_of(new, shape), self._baselines.of(old)
+        if self._harvest.is_rereading:
+            self._leave_edited(old, new)
         keep_dates(new, [old, baseline])
         by_site = {*values_of(old), *values_of(new)}
         if baseline:
+            take_edits(old, baseline)
             keep_dates(baseline, [new, old])
             by_site = self._baselines.changed_by_site(baseline, new, shape)
         by_site -= read_for_the_first_time(old, baseline or old, new, shape)
+        by_site -= read_alike(baseline or old, new)
         is_silent = self._merger.fell_silent(baseline or old, old, new)
         self.unread += is_silent
         sightings = self._merger.merge(old, new, shape, sightings, is_silent=is_silent)
+        if not self._harvest.is_rereading:
+            keep_unread_edits(old, new)
         reading, site = split(old, new, baseline or old, by_site, shape)
         self.drift[shape.name].note_found(reading.applied_to(old["fields"]), new)
         finding = _finding(new, sightings, seq)
@@ -152,6 +174,15 @@ class Fates:
         if new["stale"] and all("old" in page.marks for page in pages):
             finding.found, finding.kept = False, True
         return finding
+
+    def _leave_edited(self, old: Json, new: Json) -> None:
+        outdated = take_edits(old, new)
+        self._outdated += len(outdated)
+        standing = outdated | (set(old["edits"] or ()) & set(old["stale"] or ()))
+        new["stale"] |= {term: time for term, time in all_stale(old).items() if term in standing}
+        if not self._lineage.is_correction:
+            # These pages were never published, so what they show otherwise is still to be told.
+            new["edits"] = old["edits"]
 
     def _judged(self, old: Json, shape: Shape) -> Finding | None:
         coverage = self._coverage

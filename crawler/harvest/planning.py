@@ -133,7 +133,7 @@ class Plan:
         return [sign for drift in drifts for sign in drift.signs(tolerance, moved_from)]
 
     def doubts(self) -> list[Doubt]:
-        return [doubt for drift in self._fates.drift.values() for doubt in drift.doubts()]
+        return self._fates.doubts()
 
     def findings(self) -> Iterator[Finding]:
         for (finding,) in self._scratch.execute("SELECT finding FROM planned ORDER BY position"):

@@ -104,8 +104,12 @@ def fail(store: Store, harvest: Harvest, cause: str, policy: Policy) -> Harvest:
 
 
 def _as_found(record: Record) -> Json:
-    pages = record.pages or [record.url or ""]
-    return record.to_dict() | {"pages": pages, "unread": record.unread, "template": record.template}
+    return record.to_dict() | {
+        "pages": record.pages or [record.url or ""],
+        "unread": record.unread,
+        "template": record.template,
+        "edits": record.edits or None,
+    }
 
 
 def _staged(store: Store, harvest: Harvest) -> Iterator[Finding]:

@@ -2,6 +2,8 @@
 
 from contextvars import ContextVar
 
+import msgspec
+
 from crawler.pipelines.context import Pipeline
 from crawler.pipelines.items import Kept, ThingItem
 from extraction.records import Record
@@ -18,4 +20,5 @@ class RecordsPipeline(Pipeline):
             raise Kept("the schema does not admit it")
         item.record = record
         passing.set(record)
-        return record.to_dict() | {"site": writer.harvest.job.site}
+        # A copy, so that what a pipeline changes in place can be told from what was read.
+        return msgspec.to_builtins(record.to_dict() | {"site": writer.harvest.job.site})

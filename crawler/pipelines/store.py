@@ -11,6 +11,7 @@ import msgspec
 from scrapy.crawler import Crawler
 
 from crawler.errors import HarvestError, StoreError
+from crawler.harvest.edits import edits_of
 from crawler.harvest.publishing import publish
 from crawler.pipelines.context import Pipeline
 from crawler.pipelines.items import Kept
@@ -31,7 +32,7 @@ class Editable(msgspec.Struct):
 class StorePipeline(Pipeline):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._count = 0
+        self._count = self._edited = 0
         self._dropped: set[str] = set()
         with _on_disk():
             self._gathered = TemporaryFile()  # noqa: SIM115
@@ -41,6 +42,7 @@ class StorePipeline(Pipeline):
         with _on_disk():
             pickle.dump(record, self._gathered)
         self._count += 1
+        self._edited += bool(record.edits)
         raise Kept("it waits for the other records")
 
     def note_dropped(self, record: Record) -> None:
@@ -51,6 +53,11 @@ class StorePipeline(Pipeline):
     async def publish(self) -> None:
         """End the harvest. If a killed process had begun that, no record needs to be gathered."""
         context, writer = self.context, self.context.writer
+        if self._edited or self._dropped:
+            writer.harvest.stats["pipelines"] = {
+                "edited": self._edited,
+                "dropped": len(self._dropped),
+            }
         arguments = (
             self._records(),
             context.config.schemas,
@@ -81,7 +88,7 @@ def _edited(record: Record, item: object) -> Record:
         ) from None
     fields = {term: value for term, value in edit.fields.items() if value is not None}
     evidence = {term: proof for term, proof in record.evidence.items() if term in fields}
-    return replace(
+    edited = replace(
         record,
         url=edit.url,
         path=edit.path,
@@ -89,6 +96,9 @@ def _edited(record: Record, item: object) -> Record:
         attributes=edit.attributes,
         evidence=evidence,
     )
+    if edited != record:
+        edited.edits = edits_of(*msgspec.to_builtins([record.to_dict(), edited.to_dict()]))
+    return edited
 
 
 @contextmanager

@@ -50,6 +50,7 @@ RECORDS = _collection(
     row="json",
     template="text",
     sub_pages="json",
+    edits="json",
     seq="integer",
 )
 CHANGES = _collection(

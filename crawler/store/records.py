@@ -15,7 +15,7 @@ SHAPE = (
     *("fields", "attributes", "evidence", "confidence"),
 )
 # What publishing writes of a record, besides its status and its times.
-WRITTEN = (*SHAPE, "row", "stale", "template", "sub_pages")
+WRITTEN = (*SHAPE, "row", "stale", "template", "sub_pages", "edits")
 STORED_SHAPE = (*SHAPE, "row", "stale", "status", "first_seen", "last_seen")
 
 

@@ -8,7 +8,8 @@ from scrapy.exceptions import DropItem
 from scrapy.spidermiddlewares.base import BaseSpiderMiddleware
 
 from crawler.store import open_store
-from tests.support.server import serve
+from tests.support.nights import Nights
+from tests.support.server import Reply, serve
 from tests.support.shop import Shop, expected, found
 from tests.support.walking import run_spider
 
@@ -45,6 +46,60 @@ def test_an_early_pipeline_decides_what_is_stored_and_a_later_one_does_not(tmp_p
     assert found(stored(tmp_path / "db")) == found(after) == doubled
     assert all(record["_id"] and record["status"] == "active" for record in after)
     assert spider.crawler.stats.get_value("item_dropped_count") == 1
+
+
+class Trading:
+    """It adds a margin, keeps the brands to itself, and sells no lamps."""
+
+    def process_item(self, item):
+        fields = item["fields"]
+        if fields["category"] == "Lighting":
+            raise DropItem("not ours")
+        fields["price"] = 2 * Decimal(fields["price"])
+        fields["categories"].append("Trade")
+        fields.pop("brand", None)
+        item["attributes"] = []
+        return item
+
+
+def test_reading_anew_leaves_what_a_pipeline_did(location, tmp_path):
+    shop, settings = Shop(12, trade=False), {"ITEM_PIPELINES": {Trading: 50}}
+    on_sale = next(one for one in shop.products if one.regular_price and "LT" not in one.sku)
+    with serve(shop) as server:
+        nights = Nights(server, location, tmp_path)
+        nights.harvest(settings=settings)
+        server.answer(shop.products[0].path, Reply(status=500))
+        nights.harvest(settings=settings)
+        before = nights.read("export")
+        assert (len(before), nights.run("reextract").status) == (9, 3)
+        assert (nights.read("export"), nights.last()["doubts"]) == (before, [])
+
+        key = nights.ids()[on_sale.sku]
+        taught = nights.run("teach", key, f"price={on_sale.regular_price}", "description=")
+        assert "wait for the next one" in taught.stderr
+        record = nights.records()[on_sale.sku]
+        assert record["fields"]["price"] == str(2 * on_sale.price)
+        assert ({"description", "brand"} & record["fields"].keys(), len(nights.ids())) == (set(), 9)
+        assert list(record["stale"]) == ["price"]
+
+        server.recover()
+        nights.harvest(settings=settings)
+        assert nights.prices()[on_sale.sku] == str(2 * on_sale.regular_price)
+        assert nights.read("prices") == []
+
+
+def test_a_pipelines_work_is_no_news_of_the_site_even_on_the_night_of_a_new_reading(tmp_path):
+    shop, settings = Shop(2, trade=False), {"ITEM_PIPELINES": {Trading: 50}}
+    first = shop.products[0]
+    with serve(shop) as server:
+        nights = Nights(server, tmp_path / "db", tmp_path)
+        nights.harvest()
+        assert nights.harvest(settings=settings).status == 0
+        assert {one["cause"] for one in nights.changes().values()} == {"reading"}
+        shop.change(first, price=first.price + 1)
+        nights.harvest(settings=settings, locale="en-GB")
+    moves = [(one["old_price"], one["price"]) for one in nights.read("prices")]
+    assert moves == [(str(2 * first.price), str(2 * first.price + 2))]
 
 
 @pytest.mark.parametrize(
