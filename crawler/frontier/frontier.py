@@ -9,7 +9,7 @@ from crawler.frontier.canonicals import stands_for
 from crawler.frontier.traps import Trap, Traps
 from crawler.frontier.url import split
 from crawler.store.models import QueuedLink
-from extraction.discovery.model import Choice
+from extraction.discovery.model import Choice, LinkKind
 from extraction.discovery.scope import Ruling, Scope
 from extraction.summary import PageSummary
 
@@ -35,6 +35,7 @@ class Frontier:
         self._scope = self._plain_scope = scope
         self._addresses = Addresses()
         self._traps = Traps()
+        self._menus: dict[str, Choice] = {}
         self._offered: set[int] = set()
         self._taken: set[str] = set()
         self._taken_keys: set[int] = set()
@@ -46,25 +47,36 @@ class Frontier:
     def on_site(self, url: str) -> bool:
         return split(url).host == split(self._scope.start_url).host
 
-    def visit(self, url: str, summary: PageSummary) -> Visit:
-        """Learn from a page that was read, and choose among its links."""
+    def visit(self, url: str, summary: PageSummary, *, whole: bool = False) -> Visit:
+        """Learn from a page that was read, and choose among its links.
+
+        The menus that the start page has had followed are not walked again, unless `whole`.
+        """
         self._learn(url, summary)
-        addresses, links = self._addresses, summary.navigation.links
-        page = addresses.plain(url)
-        choices = self._plain_scope.choose(page, addresses.plain_navigation(summary.navigation))
-        choices = self._less_traps(page, summary, choices)
-        written = {addresses.plain(link.url): link.url for link in reversed(links)}
+        addresses, menus = self._addresses, {} if whole else self._menus
+        page, navigation = addresses.plain(url), addresses.plain_navigation(summary.navigation)
+        repeated, own, written = [], [], dict[str, str]()
+        for link, as_written in zip(navigation.links, summary.navigation.links, strict=True):
+            if link.kind is LinkKind.MENU and link.url in menus:
+                repeated.append(menus[link.url])
+            else:
+                own.append(link)
+                written.setdefault(link.url, as_written.url)
+        choices = self._less_traps(page, summary, self._plain_scope.choose(page, navigation, own))
+        if url == self._scope.start_url:
+            followed = (one for one in choices if one.follow and one.link.kind is LinkKind.MENU)
+            self._menus |= {one.link.url: one for one in followed}
         wants: dict[str, QueuedLink] = {}
         for choice in sorted(choices, key=lambda one: -one.priority):
             if choice.follow and (key := self.key(choice.link.url)) not in wants:
-                target = addresses.tidy(written.get(choice.link.url, choice.link.url))
+                target = addresses.tidy(written[choice.link.url])
                 wants[key] = QueuedLink(target, choice.priority, url, choice.link.kind.value)
         wants.pop(self.key(url), None)
         self._offered.update(map(hash, wants))
         traps = Counter(
             str(one.reason) for one in choices if not one.follow and one.reason in TRAPS
         )
-        return Visit(list(wants.values()), choices, traps)
+        return Visit(list(wants.values()), choices + repeated, traps)
 
     def replay(self, url: str, summary: PageSummary) -> None:
         """Learn again from a page that an interrupted run, or another worker, has read."""

@@ -30,13 +30,15 @@ class ListScope(Scope):
     def respelled(self, start_url: str, start: Navigation) -> Scope:
         return self
 
-    def choose(self, url: str, navigation: Navigation) -> list[Choice]:
+    def choose(
+        self, url: str, navigation: Navigation, links: Iterable[Link] | None = None
+    ) -> list[Choice]:
         parts = {link.url for link in parts_of(url, navigation)}
         return [
             replace(choice, follow=False, reason=Ruling.OUTSIDE_SCOPE)
             if choice.follow and not (choice.link.url in parts or self.is_forced(choice.link.url))
             else choice
-            for choice in super().choose(url, navigation)
+            for choice in super().choose(url, navigation, links)
         ]
 
 

@@ -25,6 +25,7 @@ class LinkPolicy:
         self._crawler = crawler
         self._deepest = crawler.settings.getint("DEPTH_LIMIT")
         self._longest = crawler.settings.getint("URLLENGTH_LIMIT")
+        self._reuses_work = crawler.settings.getbool("REUSE_WORK")
 
     @classmethod
     def from_start(cls, crawler: Crawler, job: Job, start: PageSummary) -> "LinkPolicy":
@@ -37,7 +38,7 @@ class LinkPolicy:
 
     def choose(self, page: StoredPage, summary: PageSummary, depth: int) -> None:
         """Note in the page what it wants followed, and the reason for each link's fate."""
-        visit = self.frontier.visit(page.url, summary)
+        visit = self.frontier.visit(page.url, summary, whole=not self._reuses_work)
         page.wants = self._within_limits(visit.wants, depth + 1)
         links = [(one.link.url, one.link.kind, one.follow, one.reason) for one in visit.choices]
         page.reasons = {"links": links}

@@ -1,7 +1,7 @@
 """Which links a harvest follows."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -157,14 +157,16 @@ class Scope:
             return Standing.INSIDE
         return self.territory.standing(url, navigation)
 
-    def choose(self, url: str, navigation: Navigation) -> list[Choice]:
-        """What to do with each of the page's links, and why."""
+    def choose(
+        self, url: str, navigation: Navigation, links: Iterable[Link] | None = None
+    ) -> list[Choice]:
+        """What to do with each of the page's links, or with these of them, and why."""
         standing = self.standing(url, navigation)
         territory = self.territory
         sections = territory.nested_beneath(navigation) if territory.is_contents(url) else None
         page = Visited(address(url), navigation, standing, territory.reads_depth_first, sections)
         choices = []
-        for link in navigation.links:
+        for link in navigation.links if links is None else links:
             follow, reason = self._overruled(link) or self._judged(link, page)
             choices.append(Choice(link, follow, reason, PRIORITIES.get(link.reason, SIDE_PRIORITY)))
         return choices

@@ -9,6 +9,7 @@ from crawler.analysis.sameness import read_the_same
 from crawler.store import open_store
 from tests.support.server import serve
 from tests.support.templated import NAMES, path_of, shop
+from tests.support.trials import timeless
 from tests.support.walking import run_spider
 
 
@@ -106,3 +107,24 @@ def test_a_restless_shop_is_read_only_where_a_value_changed(tmp_path):
             store.sources.get(page.content_hash) for page in store.pages.scan(harvest, state="read")
         )
     assert prices[NAMES[0]] == "19.00"
+
+
+def test_a_menu_is_walked_once_and_its_pages_are_all_read(tmp_path):
+    topics = [f"/help/{number}" for number in range(12)]
+    menu = "".join(f'<li><a href="{path}">Topic {path[6:]}</a></li>' for path in topics)
+    pages = shop() | {path: f"<h1>Topic {path[6:]}</h1><p>Ask us.</p>" for path in topics}
+    pages = {path: f"<nav><ul>{menu}</ul></nav>{html}" for path, html in pages.items()}
+    found = []
+    with serve(pages) as server:
+        for reuses in (True, False):
+            run_spider(tmp_path / f"{reuses}.db", {"REUSE_WORK": reuses}, start=server.url)
+            with open_store(tmp_path / f"{reuses}.db") as store:
+                [harvest] = store.harvests.find()
+                stored = list(store.pages.scan(harvest))
+                wanted = [want.url for page in stored for want in page.wants]
+                places = {page.url: page.place for page in stored}
+                records = timeless(store.records.of_harvest(harvest))
+            found.append((places, records))
+            assert (wanted.count(server.url_of(topics[0])) == 1) is reuses
+    assert found[0] == found[1]
+    assert len(places) == len(pages)
