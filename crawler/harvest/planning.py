@@ -166,7 +166,10 @@ class Plan:
         doubles = set()
         names: dict[tuple[str, str, str], str] = {}
         has_aliases = len(self._stored_shapes) > len(self._shapes)
+        former = self._former_values()
         for old, shape in self._stored():
+            if values := former.get(old["_id"]):
+                old |= {"url": values.get("url", old["url"]), "fields": old["fields"] | values}
             marks = marks_of(self._baselines.of(old) or old, shape)
             thing = (shape.name, marks.page, "" if marks.own_page else marks.name)
             if has_aliases and names.setdefault(thing, old["schema"]) != old["schema"]:
@@ -182,6 +185,23 @@ class Plan:
             self._matching.add_stored(old["_id"], shape.name, marks, missed)
         self._matching.settle(self._coverage.carried)
         return doubles
+
+    def _former_values(self) -> dict[str, Json]:
+        """By id, the names, codes and addresses that have changed since our pages were fetched.
+
+        Those pages show a thing as it then was, and it must not pass for another.
+        """
+        terms = {term for one in self._shapes.values() for term in ("url", one.title, *one.codes)}
+        former: dict[str, Json] = {}
+        for later in self._lineage.published:
+            if later.seq < self._coverage.began:
+                break
+            for change in self._store.changes.find(
+                harvest=later.id, cause="site", kinds=["changed"]
+            ):
+                for term in terms & change["before"].keys():
+                    former.setdefault(change["_id"], {})[term] = change["before"][term]
+        return former
 
     def _add(self, finding: Finding | None) -> None:
         if finding is None:

@@ -34,6 +34,18 @@ def test_reextracting_turns_nothing_back(nights):
         assert nights.read("changes", "--after", 0) == newest
 
 
+@on_sqlite
+def test_reextracting_old_pages_doubles_no_product_that_was_since_renamed_and_moved(nights):
+    nights.harvest(PLANTERS)
+    product = nights.shop.listed_in("Planters")[-1]
+    for change in ({"name": "Heron Trough"}, {"slug": "heron", "categories": ("Kettles",)}):
+        product = nights.shop.change(product, **change)
+        nights.harvest()
+    newest = nights.read("changes", "--after", 0)
+    assert nights.run("reextract").status == 0
+    assert nights.read("changes", "--after", 0) == newest
+
+
 def test_a_slow_harvest_does_not_undo_a_quick_later_one(nights):
     with nights.overtaken("/trade/") as slow:
         change_planters(nights.shop)
