@@ -90,14 +90,10 @@ class Copies:
 
     def _content(self, key: str, summary: PageSummary) -> int:
         navigation, records = summary.navigation, summary.digest
-        marks: set[Hashable]
-        if summary.subjects:
-            # Two colours of one thing may differ in nothing but their picture.
-            images = (str(record.fields.get("image", "")) for record in summary.subjects)
-            marks = {split(image).path.rpartition("/")[2] for image in images}
-        else:
+        marks: set[Hashable] = set(_pictures(summary))
+        if not summary.subjects:
             telling = TELLING_ON_A_LISTING if records else TELLING_ELSEWHERE
-            marks = {self._key(link.url) for link in navigation.links if link.kind in telling}
+            marks.update(self._key(link.url) for link in navigation.links if link.kind in telling)
             marks.update(map(self._key, filter(None, [*navigation.frames, navigation.refresh])))
             marks.discard(key)
         return hash((summary.title, navigation.fingerprint, records, frozenset(marks)))
@@ -119,6 +115,18 @@ class Copies:
         if found != url:
             self._merged_into[url] = found
         return found
+
+
+def _pictures(summary: PageSummary) -> set[tuple[str, ...]]:
+    """Two colours of one thing may differ in nothing but their picture's name or folder.
+
+    A page with no price is no thing's until its site has voted, but its picture counts.
+    """
+    images = [one.fields.get("image") for one in summary.subjects]
+    for reading in () if summary.shown else summary.readings.values():
+        if reading.subject and (image := reading.subject.best("image")):
+            images.append(image.value)
+    return {tuple(split(str(image)).path.split("/")[-2:]) for image in images if image}
 
 
 def _subject(summary: PageSummary) -> int:

@@ -29,7 +29,7 @@ class Territory:
         self._here = address(url)
         self.is_top = _is_top(self._here, start)
         # Whatever lies in this directory belongs.
-        self._realm = _realm_of_top(url, start) if self.is_top else paging(self._here).series
+        self._realm = _realm_of_top(url, start) if self.is_top else _realm_of_part(url, start)
         others = [start.refresh, *start.frames, _trusted_canonical(start)]
         self._heads = {self._here, *(address(other) for other in others if other)}
         ups = [link.url for link in start.links if link.kind is LinkKind.UP]
@@ -191,6 +191,17 @@ def _is_top(here: Address, start: Navigation) -> bool:
     if LinkKind.UP in kinds or start.preceding or start.refresh or start.role is Role.CATALOGUE:
         return False
     return start.following is not None or not {LinkKind.MENU, LinkKind.DOWN} <= kinds
+
+
+def _realm_of_part(url: str, start: Navigation) -> Address:
+    """Beside `/collections/all` stand the categories into which its goods are sorted."""
+    series = paging(address(url)).series
+    above, _, leaf = series.stem.rpartition("/")
+    said = (label_of(start.title), leaf.replace("-", " "))
+    lists_all = any(map(phrases("listings", "every_product").is_all_of, said))
+    if start.role is Role.CATALOGUE and lists_all and above and not series.parameters:
+        return series._replace(path=above)
+    return series
 
 
 def _realm_of_top(url: str, start: Navigation) -> Address:

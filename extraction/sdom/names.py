@@ -48,7 +48,8 @@ def is_site_page(text: str) -> bool:
 
 def names_all_goods(text: str) -> bool:
     """Whether the text is like "Products" or "Shop", which is no category."""
-    return phrases("listings", "all_goods").is_all_of(fold(text))
+    concepts = ("all_goods", "every_product")
+    return any(phrases("listings", concept).is_all_of(fold(text)) for concept in concepts)
 
 
 def names_section(text: str) -> bool:

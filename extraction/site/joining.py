@@ -1,5 +1,6 @@
 """Making each thing's subtree, from its entries, its own page and that page's sub-pages."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
@@ -14,7 +15,7 @@ from extraction.site.pages import Site
 from extraction.site.subpages import Beneath, SubPages
 from extraction.site.subtree import Part, Subtree
 from extraction.site.templates import template_name
-from extraction.site.things import Thing, face_of, find_things
+from extraction.site.things import Mention, Thing, face_of, find_things
 from extraction.site.votes import MIN_CARDED
 from extraction.vocabulary import fold
 
@@ -62,6 +63,8 @@ class Joiner:
                     subtree.variant_pages[link] = detail
                     subtree.frame.pages.append(page)
                     claimed.add(page)
+            if site.schema.base == "product" and thing.pages:
+                subtree.cards = [site.entries(page)[place] for page, place in _own_cards(thing)]
             claimed.update(beneath.pages)
             yield subtree
 
@@ -81,7 +84,7 @@ class Joiner:
             return True
         if any(address(link).host != address(listing).host for link in thing.unread):
             return 2 * self._with_pages > len(self.things)
-        is_bare = not thing.unread and MARKS_OF_GOODS.isdisjoint(entry.fields)
+        is_bare = all(map(site.resolve, thing.unread)) and MARKS_OF_GOODS.isdisjoint(entry.fields)
         return is_bare and site.schema.base == "product" and self._with_pages >= MIN_CARDED
 
 
@@ -164,6 +167,13 @@ def _frame(site: Site, thing: Thing, beneath: Beneath, face: Draft) -> Record:
     title = face.best(face.title or "")
     frame.template = template.name if template else template_name(title.slot if title else "")
     return frame
+
+
+def _own_cards(thing: Thing) -> list[Mention]:
+    """Its entries on a listing that shows it more than once."""
+    shown = Counter(mention.page for mention in thing.mentions)
+    listing = next((page for page, count in shown.items() if count > 1), None)
+    return [mention for mention in thing.mentions if mention.page == listing]
 
 
 def _variant_pages(site: Site, subtree: Subtree) -> Iterator[tuple[str, str]]:

@@ -10,33 +10,7 @@ from extraction.site.subtree import Subtree
 from extraction.values.money import format_amount
 
 # Rates of VAT and sales tax, in tenths of a percent.
-TAX_RATES = (
-    50,
-    55,
-    60,
-    70,
-    77,
-    80,
-    81,
-    90,
-    100,
-    110,
-    120,
-    130,
-    150,
-    160,
-    170,
-    180,
-    190,
-    200,
-    210,
-    220,
-    230,
-    240,
-    250,
-    255,
-    270,
-)
+TAX_RATES = {50, 55, 60, 70, 77, 80, 81, 90, 255, 270, *range(100, 260, 10)}
 CENT = Decimal("0.011")
 # So many of a template's products, and this share of its priced ones, make a pattern.
 MIN_PRODUCTS, PATTERN_SHARE = 5, 0.7
@@ -77,17 +51,27 @@ def take_gross_price(subtree: Subtree, record: Record) -> None:
         record.evidence["tax_included"] = record.evidence["price"]
 
 
+def take_variants_from_cards(subtree: Subtree, record: Record) -> None:
+    """Cards with its name and its link, that differ in code or price, show its variants."""
+    for term in ("sku", "price"):
+        cards = {card.fields[term]: card for card in subtree.cards if term in card.fields}
+        if len(cards) > 1:
+            variants = [{"options": [], **_variant_terms(card)} for card in cards.values()]
+            record.fields["variants"] = variants
+            record.evidence["variants"] = next(iter(cards.values())).evidence[term]
+            return
+
+
+def _variant_terms(record: Record) -> dict[str, Any]:
+    return {term: record.fields[term] for term in VARIANT_TERMS if term in record.fields}
+
+
 def complete_variants(subtree: Subtree, record: Record) -> None:
     """A size with a page of its own has that page's code, price and stock. Cents are no prices."""
     variants = []
     for variant in record.fields["variants"]:
         page = subtree.variant_pages.get(variant.get("url", ""))
-        own = (
-            {term: page.fields[term] for term in VARIANT_TERMS if term in page.fields}
-            if page
-            else {}
-        )
-        variants.append(own | variant)
+        variants.append(_variant_terms(page) | variant if page else variant)
     prices = [Decimal(variant["price"]) for variant in variants if "price" in variant]
     least = min(prices, default=Decimal(0)) / 100
     if least / VARIANT_FACTOR < Decimal(record.fields.get("price", 0)) < least * VARIANT_FACTOR:

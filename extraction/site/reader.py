@@ -113,6 +113,8 @@ class SiteReader:
             mending.take_gross_price(subtree, record)
         if self._is_product and "variants" in record.fields:
             mending.complete_variants(subtree, record)
+        elif "variants" not in subtree.face.denied:
+            mending.take_variants_from_cards(subtree, record)
 
 
 def _address(record: Record, own: str | None) -> None:

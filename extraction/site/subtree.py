@@ -63,6 +63,8 @@ class Subtree:
     shelves: list[Candidate] = field(default_factory=list)
     # By its address, what the variant's own page says.
     variant_pages: dict[str, Record] = field(default_factory=dict)
+    # Its entries on a listing that shows it more than once, as it may for each variant.
+    cards: list[Record] = field(default_factory=list)
 
     @property
     def face(self) -> Draft:

@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
+from urllib.parse import unquote
 from zlib import crc32
 
 from extraction.discovery.hierarchy import Resolve
 from extraction.discovery.model import Signal
 from extraction.schemas import Schema
 from extraction.sdom.candidate import key_of
-from extraction.sdom.reading import DETAIL, Reading
-from extraction.sdom.slots import SAME_TEMPLATE, Shape, resemblance
+from extraction.sdom.reading import DETAIL, LIST, Reading
+from extraction.sdom.slots import DIGITS, SAME_TEMPLATE, Shape, resemblance
 from extraction.summary import PageSummary
 
 Load = Callable[[str], PageSummary]
@@ -33,11 +34,20 @@ class Template:
     # How many of its pages a card of goods leads to, and how many an entry of any list.
     carded: int = 0
     entered: int = 0
+    # What its pages offer, by their addresses less the numbers in them.
+    numbered: Counter[tuple[int, str | None]] = field(default_factory=Counter)
 
     @property
     def name(self) -> str:
         """By where its title stands, which does not change with the goods."""
         return template_name(max(self.titles, key=self.titles.__getitem__, default=""))
+
+    def beside(self, url: str) -> Counter[str | None]:
+        """What its pages offer whose addresses are this one, or differ in numbers alone."""
+        series = _series_of(url)
+        if series is None:
+            return Counter()
+        return Counter({kind: self.numbered[series, kind] for kind in (DETAIL, LIST, None)})
 
 
 class Card(NamedTuple):
@@ -62,6 +72,17 @@ def reading_of(summary: PageSummary, schema: Schema) -> Reading:
     return summary.readings.get(schema.name) or Reading()
 
 
+def _series_of(url: str) -> int | None:
+    local = unquote(url.partition("//")[2].partition("/")[2])
+    return hash(DIGITS.sub("#", local)) if DIGITS.search(local) else None
+
+
+def _offer_of(url: str, reading: Reading) -> str | None:
+    """Its kind, but that a table of one row is one thing's price."""
+    is_lone_row = reading.listed and [one.url for one in reading.entries] == [url]
+    return DETAIL if is_lone_row else reading.kind
+
+
 class Templates:
     def __init__(self, urls: Iterable[str], load: Load, resolve: Resolve, schema: Schema) -> None:
         self.all: list[Template] = []
@@ -69,12 +90,17 @@ class Templates:
         # How many listed goods have no page of their own, and whether any goods have a price.
         self.plain_rows = 0
         self.has_prices = False
+        # For each page, how many things have it in their breadcrumbs.
+        self.headed: Counter[str | None] = Counter()
         self._by_page: dict[str, Template] = {}
         self._schema, self._resolve = schema, resolve
         entered: set[str | None] = set()
         for url in in_fair_order(urls):
             summary = load(url)
-            self._add(url, reading_of(summary, schema))
+            self._add(url, reading := reading_of(summary, schema))
+            if _offer_of(url, reading) == DETAIL:
+                crumbs = summary.navigation.breadcrumb
+                self.headed.update({resolve(crumb.url) for crumb in crumbs if crumb.url})
             links = summary.navigation.links
             entered.update(resolve(link.url) for link in links if link.reason is Signal.ENTRY)
         for url, template in self._by_page.items():
@@ -100,6 +126,8 @@ class Templates:
         self._by_page[url] = template
         template.size += 1
         template.kinds[reading.kind] += 1
+        if (series := _series_of(url)) is not None:
+            template.numbered[series, _offer_of(url, reading)] += 1
         if len(template.sample) < SAMPLE:
             template.sample.append(url)
             template.titles.update(
@@ -108,6 +136,8 @@ class Templates:
 
     def _note_cards(self, url: str, reading: Reading) -> None:
         title = self._schema.title.name if self._schema.title else ""
+        found: dict[str, Card] = {}
+        shared = set()
         for draft in reading.drafts:
             name, price = (draft.best(term) for term in (title, "price"))
             self.has_prices |= price is not None
@@ -116,4 +146,10 @@ class Templates:
             if draft.url == url:
                 self.plain_rows += 1
             elif draft.url and name and (page := self._resolve(draft.url)):
-                self.cards.setdefault(page, Card(name.key, key_of(price.value) if price else ""))
+                card = Card(name.key, key_of(price.value) if price else "")
+                first = found.setdefault(page, card).name
+                if first not in card.name and card.name not in first:
+                    shared.add(page)
+        # Cards of different things lead to their maker's page, or to a gallery.
+        for page in found.keys() - shared:
+            self.cards.setdefault(page, found[page])

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from extraction.discovery.series import paging
 from extraction.html.urls import Address, address
 from extraction.records import Record
+from extraction.sdom.names import words_of
 from extraction.site.likeness import is_other_offer, is_same_thing, likeness
 from extraction.site.pages import Site
 
@@ -44,7 +45,34 @@ def find_things(site: Site) -> list[Thing]:
     listed = {page for thing in things for page in thing.pages}
     # A sub-page's address is longer than its page's, which is thus joined first and claims it.
     unlisted = sorted((url for url in details if url not in listed), key=len)
+    unlisted = _meet_rows(site, things, unlisted)
     return _less_twins(site, things + [Thing(details[url], [url]) for url in unlisted])
+
+
+def _meet_rows(site: Site, things: list[Thing], unlisted: list[str]) -> list[str]:
+    """Give each row with no link the page beneath its listing that has its price and a word of
+    its name, if no other row and no other page has. The rest of the pages are returned."""
+    beneath: dict[str | None, list[str]] = defaultdict(list)
+    for url in unlisted:
+        beneath[site.placements[url].parent].append(url)
+    rows: dict[tuple[str, object], list[Thing]] = defaultdict(list)
+    for thing in things:
+        listing = thing.mentions[0].page
+        if listing in beneath and not (thing.pages or thing.unread):
+            rows[listing, face_of(site, thing).fields.get("price")].append(thing)
+    met = set()
+    for listing in {listing for listing, _ in rows}:
+        pages: dict[object, list[tuple[str, frozenset[str]]]] = defaultdict(list)
+        for url in beneath[listing]:
+            if (detail := site.detail(url)) and "price" in detail.fields:
+                pages[detail.fields["price"]].append((url, words_of(site.name_of(detail))))
+        for price, [(url, words), *other_pages] in pages.items():
+            if other_pages or len(rivals := rows.get((listing, price), [])) != 1:
+                continue
+            if words & words_of(site.name_of(face_of(site, rivals[0]))):
+                rivals[0].pages = [url]
+                met.add(url)
+    return [url for url in unlisted if url not in met]
 
 
 def _listed_things(site: Site, listings: list[str], details: dict[str, int]) -> list[Thing]:
@@ -100,16 +128,12 @@ def _are_several(site: Site, entries: list[Record]) -> bool:
 
 
 def _owns(site: Site, entry: Record, link: str | None, shared: set[str]) -> bool:
-    """A page that different things link to, such as their maker's, belongs to its namesake only."""
+    """A page that different things link to, such as their maker's, belongs to its namesakes only."""
     if link not in shared:
         return True
     page = site.resolve(link)
     detail = site.detail(page) if page else None
-    return (
-        detail is not None
-        and site.name_of(detail) == site.name_of(entry)
-        and not is_other_offer(site, entry, detail)
-    )
+    return detail is not None and site.name_of(detail) == site.name_of(entry)
 
 
 def _less_twins(site: Site, things: list[Thing]) -> list[Thing]:

@@ -18,6 +18,8 @@ TABLES = ("site",)
 HALF_SAY = 3
 # With so many pages that cards lead to, a site has shown what its product pages are like.
 MIN_CARDED = 5
+# A page that so many products have in their breadcrumbs is their category.
+MIN_HEADED = 2
 # A table of delivery costs has no more rows than this, and a price list has many.
 FEW_ROWS = 5
 # What a catalogue says of its goods, and a site does not say of its staff or its news.
@@ -71,10 +73,14 @@ class Votes:
     def _vote_on_kind(self, url: str, reading: Reading, template: Template | None) -> None:
         templates, alone = self._templates, reading.kind_alone()
         others = template.kinds - Counter([alone]) if template else Counter()
+        numbered = _numbered_like_products(template.beside(url)) if template else 0
+        if len(reading.entries) > 1 and alone == LIST:
+            numbered = 0
         for kind in reading.kinds:
             # That its like show no goods does not speak against those that it lists.
             voters = others.total() - others[None] * (kind.value == LIST)
             features: Features = {"like_its_template": majority(others[kind.value], voters)}
+            features["numbered_like_products"] = numbered if kind.value == DETAIL else -numbered
             if kind.value == DETAIL:
                 features |= self._of_a_detail_page(url, reading, template)
             elif kind.value == LIST and self._carded >= max(MIN_CARDED, templates.plain_rows):
@@ -93,6 +99,8 @@ class Votes:
             "unlike_the_products": self._carded >= MIN_CARDED
             and card is None
             and not (template and _makes_products(template)),
+            "heads_products": self._templates.headed[url] >= MIN_HEADED
+            and reading.subject.best("variants") is None,
         }
         if (
             template
@@ -147,6 +155,13 @@ class Votes:
                     slots.compared[slot] += agrees is not None
                     slots.agrees[slot] += bool(agrees)
         return slots
+
+
+def _numbered_like_products(offers: Counter[str | None]) -> float:
+    """Where most of `/goods/1`, `/goods/2` and so on offer a thing, the rest only lack a price."""
+    if 2 * offers[DETAIL] <= offers.total() or offers[DETAIL] < HALF_SAY:
+        return 0
+    return majority(offers[DETAIL], offers[DETAIL] + offers[LIST])
 
 
 def _makes_products(template: Template) -> bool:

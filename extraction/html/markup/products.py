@@ -221,7 +221,8 @@ def _variants(product: Item, document: Document) -> list[Variant]:
             key = (*options, terms["sku"].value if "sku" in terms else None)
             variants.setdefault(key, Variant(member, options, terms))
     found = list(variants.values())
-    if len(found) < 2:
+    # The last colour that is left is a variant still.
+    if len(found) < 2 and not (found and found[0].options and product.items("hasvariant")):
         return []
     if len({one.terms["url"].value for one in found if "url" in one.terms}) == 1:
         for variant in found:

@@ -214,6 +214,8 @@ def _matrix_variants(document: Document) -> Iterator[Item]:
         for key, options in islice(_options_by_variant(matrix).items(), MAX_VARIANTS):
             data = {"id": key, "sku": _mapping(matrix.get("sku")).get(key)}
             data |= _mapping(_mapping(matrix.get("optionPrices")).get(key))
+            if not any(option.get("products") for _, option in options):
+                data = {"available": False}
             sums = [matrix.get("basePrice"), *(option.get("price") for _, option in options)]
             if all(isinstance(one, str) and AMOUNT.fullmatch(one) for one in sums):
                 # Here an option's price is what it adds.
@@ -227,7 +229,8 @@ def _options_by_variant(matrix: Json) -> dict[str, list[tuple[Any, Json]]]:
     found = defaultdict(list)
     for attribute in _objects(list(_mapping(matrix.get("attributes")).values())):
         for option in _objects(attribute.get("options")):
-            for key in _listed(option.get("products")):
+            # An option that no variant has is sold out.
+            for key in _listed(option.get("products")) or [f"option {option.get('id')}"]:
                 found[str(key)].append((attribute.get("label"), option))
     return found
 

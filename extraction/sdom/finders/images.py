@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from math import log2
 
+from extraction.html.document import inside
 from extraction.html.element import Element
-from extraction.html.images import PICTURE_FILE, background_address, image_address
+from extraction.html.images import PICTURE_FILE, backdrops, background_address, image_address
 from extraction.sdom.candidate import Candidate, Features
 from extraction.sdom.finders.stated import is_open_graph
 from extraction.sdom.names import likeness
@@ -65,9 +66,10 @@ def _stated(scope: Scope) -> Iterator[Candidate]:
 def _pictures(scope: Scope) -> Iterator[tuple[str, Element, int]]:
     """The pictures round the product's block, each with how many levels up it was found."""
     document, seen = scope.page.document, set()
+    behind = backdrops(document)
     for level, box in enumerate((scope.block, *list(scope.block.ancestors())[:GALLERY_LEVELS])):
-        styled = [one for one in document.subtree(box) if "url(" in one.attrs.get("style", "")]
-        for picture in sorted([*document.all("img", box), *styled], key=lambda one: one.index):
+        found = [*document.all("img", box), *inside(behind, box)]
+        for picture in sorted(found, key=lambda one: one.index):
             if picture in seen or scope.is_foreign(picture):
                 continue
             seen.add(picture)

@@ -219,15 +219,17 @@ def _links_to_a_brand(link: Element | None, text: str) -> bool:
 def find_categories(scope: Scope) -> Iterator[Candidate]:
     """The last step of the breadcrumb above the product; the first is only the home page."""
     page = scope.page
-    names = [one.text for one in page.crumbs[1:] if likeness(one.text, scope.name) < 1]
-    if names and page.lines:
+    # A category of one product may have its name, but has a page of its own.
+    crumbs = [one for one in page.crumbs[1:] if one.url or likeness(one.text, scope.name) < 1]
+    if crumbs and page.lines:
         runs, place = page.layout.runs, page.lines[scope.title_line or 0].runs[0].index
-        name = names[-1].strip(CRUMB_MARKS)
+        name = crumbs[-1].text.strip(CRUMB_MARKS)
         outwards = chain(reversed(runs[:place]), runs[place:])
-        if shown := next((run for run in outwards if run.text.strip(CRUMB_MARKS) == name), None):
+        namesakes = (run for run in outwards if run.text.strip(CRUMB_MARKS) == name)
+        if shown := next((run for run in namesakes if run.link or not crumbs[-1].url), None):
             features = {
                 "last_crumb": 1.0,
-                "like_the_name": likeness(shown.text, scope.name) > SAME_NAME,
+                "like_the_name": not shown.link and likeness(name, scope.name) > SAME_NAME,
             }
             yield Candidate("category", name, shown.text, shown.element, features)
 
