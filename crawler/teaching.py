@@ -15,12 +15,13 @@ from crawler.reextraction import Rereader, config_of, harvests_with_pages
 from crawler.store import Store
 from crawler.store.models import Harvest, Json
 from extraction.errors import ExtractionError
+from extraction.html.urls import resolve
 from extraction.page import Page
 from extraction.records import Record
-from extraction.site.teaching import learn
+from extraction.site.teaching import learn, learn_record
 from extraction.values.context import Options
 
-NOT_A_RECORD = "not a record"
+A_RECORD, NOT_A_RECORD = "a record", "not a record"
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +61,25 @@ class Teacher:
             except ExtractionError as error:
                 raise UsageError(str(error)) from error
         return correction
+
+    def adding(self, url: str, sites: Iterable[str]) -> Correction:
+        """That the stored page at `url`, and its like, are records."""
+        url = resolve(None, url.partition("#")[0]) or url
+        for harvest in (one for site in sites for one in reversed(self._harvests(site))):
+            if stored := self._stored_as(harvest, url):
+                break
+        else:
+            raise UsageError(f"No harvest has read the page {url}; `logicaldoc pages` lists them.")
+        kept = lessons_of(self._store, harvest.job.site)
+        config = config_of(harvest, self._settings).for_site(harvest.job, kept.values())
+        schema, page = config.schemas[0], self._page(harvest, stored, config.page_options)
+        try:
+            lesson, overruled = learn_record(page, schema)
+        except ExtractionError as error:
+            raise UsageError(str(error)) from error
+        taught = Taught(schema=schema.name, said=A_RECORD, record="", url=url, lesson=lesson)
+        dropped = {key for key, one in kept.items() if one.lesson in overruled}
+        return Correction(harvest.job.site, [taught], dropped)
 
     def forgetting(self, lesson_id: str, sites: Iterable[str]) -> Correction:
         for site in sites:
@@ -110,7 +130,8 @@ class Teacher:
             harvest = self._harvest_of(record)
             config = config_of(harvest, self._settings).for_site(harvest.job, kept.values())
             [schema] = [one for one in config.schemas if one.name == record["schema"]]
-            pages = self._pages(harvest, record, config.page_options)
+            urls = self._stored(harvest, record)
+            pages = (self._page(harvest, url, config.page_options) for url in urls)
             taught.lesson, overruled = learn(pages, schema, record, term, value)
             correction.dropped.update(key for key, one in kept.items() if one.lesson in overruled)
         correction.new.append(taught)
@@ -126,14 +147,16 @@ class Teacher:
     def _stored(self, harvest: Harvest, record: Json) -> Iterator[str]:
         named = (record["url"], *(proof.get("page") for proof in record["evidence"].values()))
         for url in dict.fromkeys(filter(None, named)):
-            page = self._store.pages.get(harvest, url, heavy=())
-            if page and page.state in ("read", "alias"):
-                yield page.alias_of or url
+            if stored := self._stored_as(harvest, url):
+                yield stored
 
-    def _pages(self, harvest: Harvest, record: Json, options: Options) -> Iterator[Page]:
-        for url in self._stored(harvest, record):
-            loaded = load_stored(self._store, harvest, url)
-            yield loaded.analyze(locale=options.locale, currency=options.currency, explain=True)
+    def _stored_as(self, harvest: Harvest, url: str) -> str | None:
+        page = self._store.pages.get(harvest, url, heavy=())
+        return (page.alias_of or url) if page and page.state in ("read", "alias") else None
+
+    def _page(self, harvest: Harvest, url: str, options: Options) -> Page:
+        loaded = load_stored(self._store, harvest, url)
+        return loaded.analyze(locale=options.locale, currency=options.currency, explain=True)
 
 
 def _by_place(records: Iterable[Record]) -> Iterator[tuple[tuple[Any, ...], Json]]:
@@ -149,13 +172,13 @@ def _compared(
 ) -> Iterator[Difference]:
     for place, fields in new:
         if (before := old.pop(place, None)) is None:
-            yield Difference(place[0], _name(fields), None, None, "a record")
+            yield Difference(place[0], _name(fields), None, None, A_RECORD)
             continue
         for term in dict.fromkeys((*before, *fields)):
             if before.get(term) != fields.get(term):
                 yield Difference(place[0], _name(before), term, before.get(term), fields.get(term))
     for place, fields in old.items():
-        yield Difference(place[0], _name(fields), None, "a record", None)
+        yield Difference(place[0], _name(fields), None, A_RECORD, None)
 
 
 def _name(fields: Json) -> str:

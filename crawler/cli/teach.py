@@ -21,16 +21,18 @@ from crawler.teaching import Correction, Teacher
 @click.argument("pairs", metavar="[TERM=VALUE]...", nargs=-1)
 @store_option
 @click.option("--not-a-record", is_flag=True, help="Remove the thing, and its like.")
+@click.option("--a-record", metavar="URL", help="Make a record of this page, and of its like.")
 @click.option("--dry-run", is_flag=True, help="Show what would change, and keep nothing.")
 @click.option("--list", "lists", is_flag=True, help="List the lessons.")
 @click.option("--forget", metavar="LESSON", help="Undo a lesson, by the number that --list shows.")
-@click.option("--site", metavar="NAME", help="With --list, only this site's.")
+@click.option("--site", metavar="NAME", help="With --list or --a-record, only this site.")
 @click.option("--format", "form", type=click.Choice(["table", "jsonl"]), help="For lists.")
 def command(
     record: str | None,
     pairs: tuple[str, ...],
     location: str | None,
     not_a_record: bool,
+    a_record: str | None,
     dry_run: bool,
     lists: bool,
     forget: str | None,
@@ -41,8 +43,10 @@ def command(
 
     The value must stand on the record's page. TERM= says that the record has no such value.
     """
-    if sum(map(bool, (record, lists, forget))) != 1:
-        raise UsageError("Give a record's id with TERM=VALUE, or --list, or --forget LESSON.")
+    if sum(map(bool, (record, a_record, lists, forget))) != 1:
+        raise UsageError(
+            "Give a record's id with TERM=VALUE, or --a-record URL, --list or --forget LESSON."
+        )
     values = _values(pairs, not_a_record) if record else {}
     settings = Settings(own_settings())
     with select(location, site) as selection:
@@ -52,6 +56,8 @@ def command(
         teacher = Teacher(selection.store, settings)
         if record:
             correction = teacher.correction(record, values)
+        elif a_record:
+            correction = teacher.adding(a_record, selection.sites())
         else:
             correction = teacher.forgetting(forget or "", selection.sites())
         if dry_run:

@@ -86,6 +86,11 @@ class SiteIndex:
         link = Link(later, "", LinkKind.NEXT, Signal.PAGE_NUMBER)
         self._unlinked.setdefault(self.resolve(first), []).append(link)
 
+    def add_entry(self, listing: str, page: str) -> None:
+        """Have a page list a product that was sought after the walk."""
+        link = Link(page, "", LinkKind.DOWN, Signal.ENTRY)
+        self._unlinked.setdefault(self.resolve(listing), []).append(link)
+
     def arrange(self, scope: Scope) -> Mapping[str, Placement]:
         """The place of each page in scope, by its stored address."""
         plain = self._addresses.plain

@@ -9,7 +9,7 @@ from crawler.frontier.listed import ListScope, add_cells, hang_parts
 from crawler.frontier.request import LISTED
 from crawler.pipelines.review import WARNINGS_KEPT, review
 from crawler.store import Store
-from crawler.store.models import CHECK, CHECK_NEXT, Harvest, Place
+from crawler.store.models import CHECK, CHECK_NEXT, SOUGHT, Harvest, Place
 from extraction.discovery.model import Placement, Relation
 from extraction.discovery.scope import Scope
 from extraction.records import USERS_METHODS, Attribute, Record
@@ -121,6 +121,8 @@ def _asked_by_name(
             checked.add(index.resolve(page.url) or page.url)
         elif page.notes.get("link") == CHECK_NEXT and page.state == "read" and page.listing:
             index.continue_listing(page.referrer or "", page.url)
+        elif page.notes.get("link") == SOUGHT and page.state == "read":
+            index.add_entry(page.referrer or "", page.url)
     rows = {url: [Attribute(*pair) for pair in row.items()] for url, row in cells.items()}
     return rows, checked
 

@@ -81,8 +81,9 @@ class Harvesting:
         self.scheduler = scheduler
         days = crawler.settings.getfloat("REFRESH_DAYS") if arguments.refresh == "changed" else None
         self._carrying = Carrying(writer.store, writer.harvest, Mode(arguments.max_pages, days))
-        self.rounds = Rounds(scheduler, writer, self._carrying, shared=shared)
         self.visitor = Visitor(crawler, scheduler, arguments)
+        sitemap_pages = self.visitor.sitemap_pages
+        self.rounds = Rounds(scheduler, writer, self._carrying, sitemap_pages, shared=shared)
         self.context = Context(
             config=arguments.config,
             policy=policy,

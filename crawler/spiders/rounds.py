@@ -1,10 +1,12 @@
 """What to fetch when the queue has run dry. It is decided from the store, so any worker may.
 
-The first round follows links, and carries what need not be fetched yet. Later ones ask after the
-records that no page links to any more, and then fetch the carried pages that are due.
+The first round follows links, and carries what need not be fetched yet. Later ones seek the
+products that it missed, ask after the records that no page links to any more, and then fetch the
+carried pages that are due.
 """
 
 import logging
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 
@@ -14,6 +16,7 @@ from crawler.frontier.queue import Entry
 from crawler.frontier.refresh import Refresh
 from crawler.frontier.request import LISTED, URGENT
 from crawler.frontier.scheduler import Scheduler
+from crawler.frontier.seeking import Seeker
 from crawler.frontier.spellings import other_spellings
 from crawler.harvest.checks import pages_to_check
 from crawler.store.models import QueuedLink
@@ -24,12 +27,20 @@ logger = logging.getLogger(__name__)
 
 class Rounds:
     def __init__(
-        self, scheduler: Scheduler, writer: StoreWriter, carrying: Carrying, *, shared: bool
+        self,
+        scheduler: Scheduler,
+        writer: StoreWriter,
+        carrying: Carrying,
+        sitemap_pages: Callable[[str], Awaitable[Iterable[str]]],
+        *,
+        shared: bool,
     ) -> None:
         self._scheduler = scheduler
         self._writer = writer
         self._carrying = carrying
+        self._sitemap_pages = sitemap_pages
         self._shared = shared
+        self._has_sought = False
         self._checked: set[str] = set()
 
     async def open_next(self) -> list[Entry] | None:
@@ -44,6 +55,8 @@ class Rounds:
         spent = await writer.call(pages_spent, writer.store, writer.harvest)
         left = self._carrying.mode.budget - spent
         unreserved = max(left - self._carrying.reserve, 0)
+        if unreserved and not (entries or queue.waiting or self._has_sought):
+            entries = [Entry(link) for link in await self._sought()]
         if entries or (queue.waiting and unreserved):
             await queue.open_round(unreserved, seen)
             return entries
@@ -68,6 +81,22 @@ class Rounds:
         if found.keys and found.missing:
             logger.info("Queueing the %d pages that the store still lacks", len(found.missing))
         return [Entry(one, forced=one.kind == LISTED) for one in found.missing], list(found.keys)
+
+    async def _sought(self) -> list[QueuedLink]:
+        """A whole shop's sitemap names its products, and a category's listings count theirs."""
+        self._has_sought = True
+        writer, policy = self._writer, self._scheduler.policy
+        if policy is None or writer.harvest.job.scope != "document":
+            return []
+        scope = policy.scope
+        seeker = await writer.call(Seeker, writer.store, writer.harvest, scope, self._scheduler.key)
+        if seeker.forms and scope.territory.is_top:
+            links = seeker.in_sitemaps(await self._sitemap_pages(scope.start_url))
+        else:
+            links = await writer.call(lambda: list(seeker.on_listings()))
+        if links:
+            logger.info("Fetching %d pages like the products' that the walk missed", len(links))
+        return links
 
     def _checks(self) -> list[QueuedLink]:
         store, harvest = self._writer.store, self._writer.harvest

@@ -1,4 +1,4 @@
-"""Fetching a site's sitemaps, for `scope=site`."""
+"""Fetching a site's sitemaps."""
 
 import logging
 import re

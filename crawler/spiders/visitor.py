@@ -1,7 +1,7 @@
 """Takes each answer to its end: a page for the pipelines, a redirect, or a loss."""
 
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from http import HTTPStatus
 
 from scrapy import Request
@@ -18,6 +18,7 @@ from crawler.middlewares.errors import Interrupted, PageRefused
 from crawler.pipelines.items import PageItem
 from crawler.spiders.arguments import Arguments
 from crawler.spiders.sitemaps import pages_in_sitemaps
+from crawler.store.models import StoredPage
 from extraction.blocks.obstacles import hollowness
 from extraction.html.urls import is_home
 
@@ -33,6 +34,7 @@ class Visitor:
         self._crawler = crawler
         self._scheduler = scheduler
         self._arguments = arguments
+        self._in_sitemaps: tuple[dict[str, str | None], list[StoredPage]] | None = None
         follows_redirects = crawler.settings.getbool("REDIRECT_ENABLED")
         self._most_hops = crawler.settings.getint("REDIRECT_MAX_TIMES") if follows_redirects else 0
 
@@ -70,14 +72,23 @@ class Visitor:
         else:
             self._scheduler.give_up(asked, losses.after_error(asked, error))
 
+    async def sitemap_pages(self, start: str) -> Iterable[str]:
+        """For a check only, so a sitemap that is lost makes no harvest partial."""
+        dates, _ = await self._sitemaps(start)
+        return dates
+
+    async def _sitemaps(self, start: str) -> tuple[dict[str, str | None], list[StoredPage]]:
+        if self._in_sitemaps is None:
+            budget, deny = self._arguments.max_pages, self._arguments.job.deny
+            self._in_sitemaps = await pages_in_sitemaps(self._crawler, start, budget, deny)
+        return self._in_sitemaps
+
     async def _item(self, asked: PageRequest, response: Response) -> PageItem:
         item = PageItem(asked=asked, response=response)
         arguments = self._arguments
         is_whole_site = arguments.job.scope == "site"
         if asked.is_start and (is_whole_site or arguments.refresh == "changed"):
-            dates, lost = await pages_in_sitemaps(
-                self._crawler, asked.url, arguments.max_pages, arguments.job.deny
-            )
+            dates, lost = await self._sitemaps(asked.url)
             item.lastmod = {url: date for url, date in dates.items() if date}
             if is_whole_site:
                 item.listed, item.lost_sitemaps = list(dates), lost

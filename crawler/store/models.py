@@ -24,6 +24,8 @@ Cause = Literal["site", "reading"]
 # The kinds of queued link that no page has. They ask after a missing record: for its page, and for
 # a later page of its listing.
 CHECK, CHECK_NEXT = CHECKS = ("check", "check next")
+# A link to a product that the walk is found to have missed.
+SOUGHT = "sought"
 CHANGE_KINDS = ("new", "changed", "gone", "back")
 UNFINISHED = ("running", "publishing")
 DIGEST_BYTES = 16

@@ -123,9 +123,9 @@ class Override:
 class Lesson:
     """What one correction taught about a template."""
 
-    # None when its things are no records.
+    # None when it is about whether its things are records.
     term: str | None
-    # Where the term's value stands; None when there is none.
+    # Where the term's value stands, or else the title of such a record; None when there is none.
     slot: str | None
     # "page", "entry" or "row".
     scope: str

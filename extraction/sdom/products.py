@@ -10,6 +10,7 @@ from extraction.sdom.context import Context
 from extraction.sdom.entries import drafts_of, read_entries
 from extraction.sdom.finders.columns import find_in_columns
 from extraction.sdom.finders.product_values import is_placeholder
+from extraction.sdom.finders.taught import is_taught_to_be_a_record
 from extraction.sdom.ranking import rank, score
 from extraction.sdom.reader import add, draft_of, rank_term, read_title, read_values
 from extraction.sdom.reading import DETAIL, LIST, Draft, Reading
@@ -42,6 +43,7 @@ def read_products(page: Context, schema: Schema, sets_view: bool = False) -> Rea
     # On a listing, the same slot or selector finds the price of a card.
     if any(not subject.is_foreign(one.place) for one in chosen):
         detail.features["chosen_by_the_user"] = 1
+    detail.features["taught_to_be_one"] = is_taught_to_be_a_record(subject)
     listings: list[Listing] = []
     entries: list[Entry] = []
     if not _is_plain(subject, detail):

@@ -180,7 +180,7 @@ def draft_of(scope: Scope, url: str | None) -> Draft:
     """The best few values of each term, as plain data. An explanation keeps all, and why."""
     schema, page = scope.schema, scope.page
     draft = Draft(schema=schema.name, scope=scope.kind, url=url, block=_block(scope))
-    draft.page, draft.is_offer = page.document.url, schema.base == "product"
+    draft.page, draft.expects_price = page.document.url, schema.base == "product"
     draft.title = schema.title.name if schema.title else None
     draft.attributes = attributes_of(scope)
     draft.candidates = {}

@@ -31,7 +31,7 @@ class Draft(msgspec.Struct, omit_defaults=True, eq=False, kw_only=True):
     block: str
     # The page that it was read on.
     page: str | None = None
-    is_offer: bool = False
+    expects_price: bool = False
     # The term that names it.
     title: str | None = None
     candidates: dict[str, list[Candidate]] = {}
@@ -127,7 +127,7 @@ def settle(draft: Draft, candidates: Mapping[str, Sequence[Candidate]], sureness
     confidence = sureness * draft.sureness
     for name in (draft.title or "", "price"):
         confidence *= rankings.get(name, NOTHING).confidence
-    if draft.is_offer and "price" not in record.fields and "price" not in draft.denied:
+    if draft.expects_price and "price" not in record.fields and "price" not in draft.denied:
         confidence *= WITHOUT_PRICE
     record.confidence = confidence * MAX_CONFIDENCE
     return record

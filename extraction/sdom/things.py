@@ -7,6 +7,7 @@ from extraction.sdom import support
 from extraction.sdom.candidate import Candidate, Features
 from extraction.sdom.context import Context
 from extraction.sdom.entries import drafts_of, own_page, read_entries
+from extraction.sdom.finders.taught import is_taught_to_be_a_record
 from extraction.sdom.ranking import score
 from extraction.sdom.reader import draft_of, rank_term, read_title, read_values
 from extraction.sdom.reading import DETAIL, LIST, Reading
@@ -47,6 +48,7 @@ def read_things(page: Context, schema: Schema) -> Reading:
     features["lists_its_like"] = bool(kinds) and not kinds[0].features["outweighed"]
     # A title that links away is that of a lone entry.
     is_listed = not entries and heading is None and own_page(subject) is not None
+    features["taught_to_be_one"] = is_taught_to_be_a_record(subject)
     kinds.append(Candidate("kind", LIST if is_listed else DETAIL, "", features=features))
     score(kinds, support.TABLES)
     drafts = drafts_of([subject] if is_listed else entries)

@@ -1,6 +1,5 @@
 """A thing's categories, by the site's own navigation: the listings that show it."""
 
-from extraction.discovery.model import Relation
 from extraction.discovery.refinements import cuts_across
 from extraction.html.urls import is_home
 from extraction.records import Evidence, Record
@@ -37,8 +36,7 @@ def shelves_of(site: Site, thing: Thing, home: list[str], brand: str) -> list[Ca
 
 def _place_title(site: Site, page: str, shelf: Candidate) -> None:
     """A listing is named by its first page."""
-    while (place := site.placements[page]).relation is not Relation.DOWN and place.parent:
-        page = place.parent
+    page = site.first_page(page)
     navigation = site.load(page).navigation
     shelf.text, shelf.page = navigation.title, page
     shelf.xpath = navigation.title_xpath or TITLE_ELEMENT

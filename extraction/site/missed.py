@@ -1,11 +1,9 @@
 """Signs that a harvest has missed products: a listing's own count, and addresses like theirs."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from urllib.parse import parse_qsl, urlsplit
 
-from extraction.discovery.model import Relation
+from extraction.discovery.forms import form_of, forms_of_products
 from extraction.discovery.series import paging
 from extraction.doubts import Doubt
 from extraction.html.urls import Address, address
@@ -20,7 +18,6 @@ FOUND_SHARE = 0.9
 PRODUCT_SHARE = 0.9
 # A template is the products' when this share of its pages are.
 TEMPLATE_SHARE = 0.75
-DIGITS = re.compile(r"\d+")
 
 
 def short_listings(site: Site, things: list[Thing]) -> Iterator[Doubt]:
@@ -29,7 +26,7 @@ def short_listings(site: Site, things: list[Thing]) -> Iterator[Doubt]:
     # `/tents/` and `/tents/?page=1` are one listing, though the shop may shuffle it between them.
     firsts: dict[Address, str] = {}
     for thing in things:
-        pages = sorted({_first_page(site, one.page) for one in thing.mentions})
+        pages = sorted({site.first_page(page) for page in _listings_of(site, thing)})
         found.update({firsts.setdefault(paging(address(page)).series, page) for page in pages})
     lacking = {}
     for page, count in found.items():
@@ -46,10 +43,11 @@ def short_listings(site: Site, things: list[Thing]) -> Iterator[Doubt]:
         )
 
 
-def _first_page(site: Site, page: str) -> str:
-    while (place := site.placements[page]).relation is Relation.NEXT and place.parent:
-        page = place.parent
-    return page
+def _listings_of(site: Site, thing: Thing) -> list[str]:
+    """Those that show it; or else the page that it hangs from, whose card for it was not read."""
+    if thing.mentions:
+        return [mention.page for mention in thing.mentions]
+    return list(filter(None, [site.placements[thing.pages[0]].parent]))
 
 
 def barren_pages(site: Site, used: set[int]) -> Iterator[Doubt]:
@@ -69,20 +67,15 @@ def barren_pages(site: Site, used: set[int]) -> Iterator[Doubt]:
             message=f"{len(barren)} pages are built like the products' own, but show no offer.",
             count=len(barren),
             examples=barren[:MAX_EXAMPLES],
-            advice="See `logicaldoc inspect URL`, and try `-a render=auto` if scripts fill them.",
+            advice="Try `-a render=auto`, or `logicaldoc teach --a-record URL`.",
         )
 
 
 def like_products(site: Site, things: list[Thing], left: Iterable[str]) -> list[str]:
     """Those of the addresses that were left whose form is that of the products' pages."""
-    own = Counter(_form(page) for thing in things for page in thing.pages)
-    placed = Counter(map(_form, site.placements))
-    forms = {
-        form
-        for form, count in own.items()
-        if count >= max(MIN_RECORDS, PRODUCT_SHARE * placed[form])
-    }
-    return sorted({url for url in left if _form(url) in forms}) if forms else []
+    products = (page for thing in things for page in thing.pages)
+    forms = forms_of_products(products, site.placements, PRODUCT_SHARE)
+    return sorted({url for url in left if form_of(url) in forms}) if forms else []
 
 
 def left_products(urls: list[str], found: int) -> Iterator[Doubt]:
@@ -94,12 +87,3 @@ def left_products(urls: list[str], found: int) -> Iterator[Doubt]:
             examples=urls[:MAX_EXAMPLES],
             advice="Try `-a scope=site`, or a larger `-a max_pages`.",
         )
-
-
-def _form(url: str) -> tuple[object, ...]:
-    """Its host, its first folder, its depth, its file's ending and the names of its parameters."""
-    parts = urlsplit(url)
-    *folders, leaf = parts.path.removesuffix("index.html").strip("/").split("/")
-    names = sorted(name for name, _ in parse_qsl(parts.query))
-    ending = leaf.rpartition(".")[2] if "." in leaf else ""
-    return parts.netloc, DIGITS.sub("", "".join(folders[:1])), len(folders), ending, *names

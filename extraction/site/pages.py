@@ -6,7 +6,7 @@ from itertools import chain
 from cachetools import LRUCache, cached
 
 from extraction.discovery.hierarchy import Resolve
-from extraction.discovery.model import Link, LinkKind, Placement
+from extraction.discovery.model import Link, LinkKind, Placement, Relation
 from extraction.limits import MIB
 from extraction.records import Record
 from extraction.schemas import Schema
@@ -66,12 +66,19 @@ class Site:
             self.corrections.apply(draft)
             if self.schema.base == "product":
                 self._conventions.apply(draft)
+                draft.expects_price = self.templates.has_prices
         return summary
 
     def links_down(self, url: str) -> list[Link]:
         """The page's links to what lies beneath it, its frames among them."""
         links = () if url in self._leaves else self.load(url).navigation.links
         return [link for link in links if link.kind is LinkKind.DOWN]
+
+    def first_page(self, url: str) -> str:
+        """Of the listing that the page continues, or of the page that it is a frame of."""
+        while (place := self.placements[url]).relation is not Relation.DOWN and place.parent:
+            url = place.parent
+        return url
 
     def reading(self, url: str) -> Reading:
         return reading_of(self.load(url), self.schema)

@@ -10,10 +10,11 @@ from extraction.page import Page
 from extraction.schemas import Lesson, Schema
 from extraction.schemas.checking import nearest
 from extraction.sdom.candidate import Candidate, key_of
-from extraction.sdom.finders.taught import ANY_ELEMENT, EVERY_ELEMENT
+from extraction.sdom.finders.taught import ANY_ELEMENT, EVERY_ELEMENT, SAME_KIND_OF_PAGE
+from extraction.sdom.ranking import rank
 from extraction.sdom.reading import Draft
 from extraction.sdom.scope import ENTRY, PAGE, ROW
-from extraction.sdom.slots import name_slots
+from extraction.sdom.slots import name_slots, path_of, resemblance
 
 NEAREST_SHOWN = 5
 MAX_SHOWN_LENGTH = 60
@@ -68,6 +69,19 @@ def learn(
             held |= {None} if term in draft.denied else set()
             return lesson, [one for one in schema.lessons if one.term == term and one.slot in held]
     raise LessonError(_not_found(term, value, seen))
+
+
+def learn_record(page: Page, schema: Schema) -> tuple[Lesson, list[Lesson]]:
+    """That the page and its like are each about one record; and the lessons that said otherwise."""
+    draft = page.reader.read(schema).subject
+    title = rank(draft.weighed.get(draft.title or "", ())).winner if draft else None
+    if draft is None or title is None:
+        raise LessonError(f"Nothing on the page {page.url} names a record.")
+    lesson = Lesson(term=None, slot=path_of(title.place), scope=PAGE, shape=tuple(draft.shape))
+    denials = (one for one in schema.lessons if (one.term, one.slot) == (None, None))
+    return lesson, [
+        one for one in denials if resemblance(one.shape, draft.shape) >= SAME_KIND_OF_PAGE
+    ]
 
 
 def _draft_of(page: Page, schema: Schema, record: Mapping[str, Any]) -> Draft | None:

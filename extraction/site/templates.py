@@ -21,6 +21,8 @@ Load = Callable[[str], PageSummary]
 MAX_TEMPLATES = 100
 # Votes are counted on so many pages of a template, however large the catalogue.
 SAMPLE = 200
+# A catalogue that shows no prices may still give a few.
+PRICED_SHARE = 0.1
 
 
 @dataclass(eq=False)
@@ -87,9 +89,10 @@ class Templates:
     def __init__(self, urls: Iterable[str], load: Load, resolve: Resolve, schema: Schema) -> None:
         self.all: list[Template] = []
         self.cards: dict[str, Card] = {}
-        # How many listed goods have no page of their own, and whether any goods have a price.
+        # How many listed goods have no page of their own.
         self.plain_rows = 0
-        self.has_prices = False
+        # How many goods have a price, and how many have none.
+        self._priced: Counter[bool] = Counter()
         # For each page, how many things have it in their breadcrumbs.
         self.headed: Counter[str | None] = Counter()
         self._by_page: dict[str, Template] = {}
@@ -106,6 +109,10 @@ class Templates:
         for url, template in self._by_page.items():
             template.carded += url in self.cards
             template.entered += url in entered
+
+    @property
+    def has_prices(self) -> bool:
+        return self._priced[True] > PRICED_SHARE * self._priced[False]
 
     def of(self, url: str) -> Template | None:
         return self._by_page.get(url)
@@ -140,7 +147,7 @@ class Templates:
         shared = set()
         for draft in reading.drafts:
             name, price = (draft.best(term) for term in (title, "price"))
-            self.has_prices |= price is not None
+            self._priced[price is not None] += 1
             if reading.kind == DETAIL:
                 continue
             if draft.url == url:

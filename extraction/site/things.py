@@ -128,7 +128,7 @@ def _are_several(site: Site, entries: list[Record]) -> bool:
 
 
 def _owns(site: Site, entry: Record, link: str | None, shared: set[str]) -> bool:
-    """A page that different things link to, such as their maker's, belongs to its namesakes only."""
+    """A page that different things link to, such as their maker's, is only its namesakes'."""
     if link not in shared:
         return True
     page = site.resolve(link)

@@ -5,7 +5,7 @@ import pytest
 from crawler.store import open_store
 from tests.support.commands import logicaldoc
 from tests.support.server import serve
-from tests.support.templated import BUTTON, NAMES, price_of, shop
+from tests.support.templated import BUTTON, NAMES, page, price_of, shop
 from tests.support.walking import run_spider
 
 SHOWN = {name: f"{price_of(name)}.00" for name in NAMES}
@@ -154,3 +154,20 @@ def test_a_taught_price_does_not_part_a_product_from_its_row_in_a_price_list(sit
     site.teach(site.first, "price=16")
     assert site.last().counts["records"] == len(NAMES)
     assert site.values("price") == TRADE
+
+
+def test_a_page_that_gave_no_record_is_taught_to_with_its_like(site):
+    def workshop(name):
+        return page(name, "<dl class=facts><dt>Tutor<dd>Ann</dl><ol><li>Bring an apron</ol>", "day")
+
+    links = '<p>Join us for <a href="/throwing">throwing</a> or <a href="/glazing">glazing</a>.</p>'
+    days = {"/throwing": workshop("Throwing Day"), "/glazing": workshop("Glazing Day")}
+    site.server.pages = shop(offer, notes=links) | days
+    site.night()
+    assert site.records().keys() == set(NAMES)
+
+    assert "2 records changed" in site.teach("--a-record", site.server.url + "throwing").output
+    site.night()
+    assert site.records().keys() == {*NAMES, "Throwing Day", "Glazing Day"}
+    unread = site.teach("--a-record", site.server.url + "firing")
+    assert (unread.status, "No harvest has read the page" in unread.output) == (2, True)

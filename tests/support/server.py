@@ -19,7 +19,7 @@ from demo.server import NOT_FOUND, Reply, Request, Server, redirect
 
 __all__ = ["Reply", "Request", "redirect", "serve"]
 
-NOT_PAGES = (".css", "/robots.txt")
+NOT_PAGES = (".css", "/robots.txt", "/sitemap.xml")
 
 
 class ScriptedServer(Server):
@@ -44,7 +44,7 @@ class ScriptedServer(Server):
 
     @property
     def page_requests(self):
-        """The requests, less those for stylesheets and robots.txt."""
+        """The requests, less those for stylesheets, robots.txt and the sitemap."""
         return [request for request in self.requests if not request.path.endswith(NOT_PAGES)]
 
     def wait_for(self, condition, timeout=120):

@@ -1,4 +1,4 @@
-"""What a user has taught: a term's slot, that there is none, or that the thing is no record."""
+"""What a user has taught: a term's slot, that there is none, or whether the thing is a record."""
 
 from collections.abc import Iterator
 
@@ -72,6 +72,14 @@ def denied(scope: Scope, title_slot: str) -> Iterator[str | None]:
             and _is_like(scope, lesson, title_slot)
         ):
             yield lesson.term
+
+
+def is_taught_to_be_a_record(scope: Scope) -> bool:
+    lessons = [one for one in scope.schema.lessons if one.term is None and one.slot]
+    if not (lessons and scope.title):
+        return False
+    path = path_of(scope.title.place)
+    return any(one.slot == path and _is_like(scope, one, path) for one in lessons)
 
 
 def _is_like(scope: Scope, lesson: Lesson, title_slot: str) -> bool:

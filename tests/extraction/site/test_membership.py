@@ -1,0 +1,104 @@
+"""Which of a site's pages and entries are products, and which of them are one."""
+
+from tests.support.templated import BUTTON, NAMES, page, path_of, plain_offer, price_of, shop
+from tests.support.walking import Walk
+
+STORY = "<p>It is mixed at our own works, and delivered on the day of your order.</p>"
+
+
+def prices(walk):
+    return {record.fields["name"]: record.fields.get("price") for record in walk.joined}
+
+
+def works(listing, grades):
+    """A maker's site: a menu leads to each grade's page, and no card does."""
+    menu = "".join(f'<li><a href="/mortar/m{grade}">M{grade}</a>' for grade in grades)
+    crumbs = '<p class=breadcrumb><a href="/">Home</a> › <a href="/mortar">Mortars</a></p>'
+    site = {"/": page("Welcome", '<a href="/mortar">Mortars</a>', "home")}
+    site["/mortar"] = page("Mortars", f"{listing}</main><nav><ul>{menu}</ul></nav>", "listing")
+    for grade, body in grades.items():
+        site[f"/mortar/m{grade}"] = page(f"Ready mortar M{grade}", crumbs + body + STORY)
+    return site
+
+
+def priced(*grades):
+    return {grade: f"<p class=price>£{grade}.00</p>{BUTTON}" for grade in grades}
+
+
+def test_a_page_in_the_products_breadcrumbs_is_no_product():
+    walk = Walk(works(f"{STORY}<p class=price>£100.00</p>", priced(100, 150)))
+    assert prices(walk) == {"Ready mortar M100": "100.00", "Ready mortar M150": "150.00"}
+
+
+def test_a_row_with_no_link_meets_the_page_that_has_its_price():
+    rows = "".join(f"<tr><td>Cement mix M{grade}<td>£{grade}.00" for grade in (100, 150, 900))
+    walk = Walk(works(f"<table><tr><th>Product<th>Price{rows}</table>", priced(100, 150)))
+    assert prices(walk) == {
+        "Ready mortar M100": "100.00",
+        "Ready mortar M150": "150.00",
+        "Cement mix M900": "900.00",
+    }
+
+
+def test_a_page_numbered_like_the_products_is_one_without_its_price():
+    bare = "<p class=price></p><form class=buy></form>"
+    walk = Walk(works("", priced(100, 150, 200, 250) | {300: bare}))
+    assert prices(walk)["Ready mortar M300"] is None
+    assert len(walk.joined) == 5
+
+
+def test_a_few_priced_articles_make_no_products_of_the_others():
+    bare = dict.fromkeys((300, 350, 400, 450), "<p class=price></p><form class=buy></form>")
+    assert "Ready mortar M300" not in prices(Walk(works("", priced(100, 150, 200) | bare)))
+
+
+def with_cards(*cards):
+    site = shop()
+    more = "".join(
+        f'<li class=card><a href="{link}"><img src="/i/{n}.jpg" alt=""><h3>{name}</h3></a>{rest}'
+        for n, (link, name, rest) in enumerate(cards)
+    )
+    site["/shop/"] = site["/shop/"].replace("</ul>", more + "</ul>")
+    return site
+
+
+def test_cards_of_one_name_and_page_are_its_variants():
+    walk = Walk(with_cards((path_of(NAMES[0]), NAMES[0], "<p>£31.00</p>")))
+    variants = walk.record(NAMES[0]).fields["variants"]
+    assert [one["price"] for one in variants] == ["20.00", "31.00"]
+    assert (len(walk.joined), walk.doubts) == (len(NAMES), [])
+
+
+def test_unpriced_cards_that_lead_to_a_page_of_prose_are_no_products():
+    site = with_cards(("/delivery", "Harbour Hotel", ""), ("/delivery", "Town Library", ""))
+    assert prices(Walk(site)).keys() == set(NAMES)
+
+
+def test_unpriced_pages_that_differ_only_in_their_picture_s_folder_are_two_things():
+    site = shop(lambda name: f"<p>Material: oak</p>{STORY}", card=lambda name: "")
+    for number in (1, 2):
+        picture = f'<div class=photo data-original="/i/{number}/main.jpg"></div>'
+        body = f"<div class=offer>{picture}<p>Material: oak</p>{STORY}</div>"
+        site[f"/p/tile-{number}"] = page("Paving Tile", body, "product")
+        card = f'<li class=card><a href="/p/tile-{number}"><img src="/i/{number}/main.jpg" alt="">'
+        site["/shop/"] = site["/shop/"].replace("</ul>", f"{card}<h3>Paving Tile</h3></a></ul>")
+    tiles = [one for one in Walk(site).joined if one.fields["name"] == "Paving Tile"]
+    assert sorted(one.url.rpartition("/")[2] for one in tiles) == ["tile-1", "tile-2"]
+
+
+def test_a_listing_of_all_goods_takes_its_categories_from_those_beside_it():
+    def listing(title, names):
+        cards = "".join(
+            f'<li><a href="{path_of(name)}"><img src="/i{path_of(name)}.jpg" alt="">'
+            f"<h3>{name}</h3></a><p>£{price_of(name)}.00</p>"
+            for name in names
+        )
+        menu = '<nav><a href="/c/pots">Pots</a> <a href="/c/wood">Wood</a></nav><main'
+        return page(title, f"<ul>{cards}</ul>", "listing").replace("<main", menu)
+
+    site = shop(plain_offer)
+    site |= {"/c/pots": listing("Pots", NAMES[:4]), "/c/wood": listing("Wood", NAMES[4:])}
+    site |= {"/c/goods": listing("All products", NAMES), "/c/gifts": listing("Gifts", NAMES)}
+    walk = Walk(site, "/c/goods")
+    assert [walk.record(name).fields["category"] for name in NAMES] == ["Pots"] * 4 + ["Wood"] * 4
+    assert "/c/pots" not in Walk(site, "/c/gifts").targets
