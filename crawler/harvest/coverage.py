@@ -232,6 +232,12 @@ class Coverage:
             sightings.append(sighting)
         return sightings
 
+    def sub_pages(self, url: str | None, pages: list[str]) -> list[str]:
+        """Of the same pages, those that are neither."""
+        own = address(url)
+        others = {*map(address, pages)} - {own}
+        return sorted(page for page in others if not self._may_list(page, own))
+
     def _may_list(self, page: str, own: str) -> bool:
         """A page that was fetched with a session id is not found under its plain address."""
         seen = self._seen(page)

@@ -84,7 +84,7 @@ class Fates:
         categories = list(new["fields"].get("categories", ()))
         read = [page for page in new["pages"] if page not in new["unread"]]
         sightings = self._coverage.sightings(new["url"], read, categories)
-        new["sub_pages"] = _sub_pages(new, read, sightings)
+        new["sub_pages"] = self._coverage.sub_pages(new["url"], read) or None
         new["stale"] = self._merger.stale_by_budget(new)
         finding = _finding(new, sightings, self._seq_of(new, shape))
         # Nothing lists it, and its page says that it is no longer sold.
@@ -245,11 +245,6 @@ class Fates:
             if seen and seen.state == "read":
                 return seen.seq
         return max(self._coverage.fetches, default=self._harvest.seq)
-
-
-def _sub_pages(new: Json, read: list[str], sightings: list[Sighting]) -> list[str] | None:
-    others = {address(new["url"]), *(sighting.page for sighting in sightings)}
-    return sorted({*map(address, read)} - others) or None
 
 
 def _is_as_stored(finding: Finding, old: Json) -> bool:

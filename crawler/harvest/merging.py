@@ -69,9 +69,8 @@ class Merger:
         had, has = ({pair["name"] for pair in one["attributes"]} for one in (old, new))
         if len(had - has) < FEWEST_LOST_LABELS:
             return []
-        listings = {one["page"] for one in old["shown_on"]}
-        pages = {one.get("page") for one in old["evidence"].values()} - {None, old["url"]}
-        parts = (page for page in pages if address(page) not in listings)
+        pages = {one.get("page") for one in old["evidence"].values()}
+        parts = (page for page in pages if address(page) in (old["sub_pages"] or ()))
         return [one for one in parts if self._coverage.is_linked(one) and not rests_on(new, one)]
 
     def keep_unread(self, old: Json, new: Json, shape: Shape, unseen: list[Sighting]) -> None:
@@ -98,6 +97,7 @@ class Merger:
             state = self._coverage.state_of(page)
             return state == "read" or (state is None and not unread)
 
+        misses_own_page = not own_page_read and rests_on(old, old["url"])
         fresh, times = _fresh_terms(old, new, shape), all_stale(old)
         for term, proof in old["evidence"].items():
             if term in fresh or term not in old["fields"] or term not in shape.terms:
@@ -106,7 +106,9 @@ class Merger:
             is_outweighed = (
                 own_page_read and new["evidence"].get(term, {}).get("page") == new["url"]
             )
-            if is_outweighed or was_read(proof.get("page")):
+            # A listing that stops showing a value does not speak for the record's own page.
+            is_unsaid = misses_own_page and term not in new["fields"]
+            if is_outweighed or (was_read(proof.get("page")) and not is_unsaid):
                 continue
             if new["fields"].get(term) != old["fields"][term]:
                 new["stale"][term] = times[term]

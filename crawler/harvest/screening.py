@@ -23,6 +23,7 @@ MOST_COPIES = 50
 # Of 100. An address that had a title less like its present one has the weaker claim to it.
 LIKENESS_OF_A_NEW_PAGE = 75
 LIKENESS_OF_ONE_THING = 60
+LIKENESS_OF_A_NAME = 90
 CLOSING_TAGS = (b"</html", b"</body")
 
 
@@ -45,7 +46,8 @@ class Screening:
         self._copies: dict[str | None, list[str]] = {}
         # And by title, those that are about one thing.
         self._namesakes: dict[str | None, list[str]] = {}
-        self._vacated: set[str] = set()
+        # The addresses that gave no page of their own, each with the one that it redirects to.
+        self._vacated: dict[str, str | None] = {}
         self._start: StoredPage | None = None
         for page in store.pages.scan(harvest, heavy=()):
             if page.state == "read":
@@ -54,7 +56,7 @@ class Screening:
                     self._namesakes.setdefault(page.title, []).append(page.url)
                 self._start = page if page.referrer is None else self._start
             elif page.state != "lost":
-                self._vacated.add(page.url)
+                self._vacated[page.url] = page.alias_of
 
     def changed(self) -> Iterator[StoredPage]:
         for batch in batches(self._store.pages.scan(self._harvest, heavy=())):
@@ -83,6 +85,9 @@ class Screening:
 
     def _leads_to_another_thing(self, alias: StoredPage) -> bool:
         """Whether listings show both addresses, and under names that have little in common."""
+        ends = {address(alias.url), address(alias.alias_of)}
+        if len(ends) == 1 or not ends <= self._linked:
+            return False
         names = self._entry_names
         here, there = names.get(alias.url, ""), names.get(alias.alias_of or "", "")
         return bool(here and there) and token_set_ratio(here, there) < LIKENESS_OF_ONE_THING
@@ -132,13 +137,27 @@ class Screening:
             differed = was is None or was.content_hash != earlier.content_hash
             if differed and claim(url, was) < claim(page.url, earlier):
                 return url
-        # The owner may be unread tonight, or in another job's part of the site.
+        return self._absent_owner(page, earlier)
+
+    def _absent_owner(self, page: StoredPage, earlier: StoredPage) -> str | None:
+        """The owner may be unread tonight, or in another job's part of the site."""
         owners = self._last_owners.get((page.title, page.kind), set())
         if page.title == earlier.title or len(owners) != 1:
             return None
         [owner] = owners
-        is_judged = owner in self._vacated or owner in self._namesakes.get(page.title, ())
-        return None if is_judged or owner == page.url else owner
+        if owner == page.url or owner in self._namesakes.get(page.title, ()):
+            return None
+        return None if self._has_moved(owner, page) else owner
+
+    def _has_moved(self, owner: str, page: StoredPage) -> bool:
+        """Whether the site has given up the owner's address, or itself leads to this one."""
+        if owner in self._vacated:
+            return self._vacated[owner] == page.url or address(owner) not in self._linked
+        name, title = self._entry_names.get(page.url, ""), (page.title or "").casefold()
+        return (
+            address(owner) not in self._linked
+            and token_set_ratio(name, title) >= LIKENESS_OF_A_NAME
+        )
 
     def _owner_of_subject(self, page: StoredPage, earlier: StoredPage) -> str | None:
         """The same for a copy that a cache has kept for a while, and that differs a little."""
@@ -181,20 +200,14 @@ class Screening:
 
     @cached_property
     def _entry_names(self) -> dict[str, str]:
-        """By their addresses, of the entries that redirect and of those that they redirect to."""
+        """What tonight's listings call each address."""
         pages, harvest = self._store.pages, self._harvest
-        aliases = pages.scan(harvest, state="alias", heavy=())
-        wanted: set[str] = set()
-        for alias in aliases:
-            here, there = address(alias.url), address(alias.alias_of)
-            if alias.alias_of and here != there and {here, there} <= self._linked:
-                wanted |= {alias.url, alias.alias_of}
         listings = (one.url for one in pages.scan(harvest, state="read", heavy=()) if one.listing)
         names: dict[str, str] = {}
-        for url in listings if wanted else ():
+        for url in listings:
             listing = pages.get(harvest, url, ["summary"])
             for entry in decode(listing.summary).entries if listing and listing.summary else ():
-                if entry.url in wanted and isinstance(name := entry.fields.get("name"), str):
+                if entry.url and isinstance(name := entry.fields.get("name"), str):
                     names[entry.url] = name.casefold()
         return names
 

@@ -116,6 +116,44 @@ def test_a_listing_at_a_products_address_is_not_its_page(nights):
 
 
 @on_sqlite
+def test_a_products_page_at_a_listings_address_has_not_moved_there(nights):
+    product = nights.shop.listed_in("Planters")[1]
+    nights.server.answer(CATEGORIES["Kettles"].path, nights.shop(Request(product.path)))
+    nights.server.answer(product.path, redirect("/", 302))
+    assert (nights.harvest().status, nights.changes()) == (3, {})
+
+
+@on_sqlite
+def test_a_moved_page_is_itself_after_a_notice_though_an_old_harvest_had_it_elsewhere(nights):
+    nights.harvest(CATEGORIES["Planters"].path)
+    moved = nights.shop.change(nights.shop.listed_in("Planters")[1], slug="moved")
+    nights.harvest()
+    nights.server.answer(moved.path, "<html><title>Whoops</title><h1>Whoops</h1></html>")
+    nights.harvest()
+    nights.server.recover()
+    assert nights.harvest().status == 0
+    assert "stale" not in nights.records()[moved.sku]
+
+
+@on_sqlite
+def test_a_redesign_of_the_listings_takes_no_value_and_keeps_no_old_category(nights):
+    shop = nights.shop
+    unread, moving = shop.listed_in("Planters")[1], shop.listed_in("Lighting")[-1]
+    nights.server.answer(unread.path, re.sub("<img[^>]*>", "", shop(Request(unread.path)).body))
+    nights.harvest()
+    assert nights.records()[unread.sku]["evidence"]["image"]["page"] != nights.server.url_of(
+        unread.path
+    )
+    nights.server.answer(unread.path, Reply(status=500))
+    shop.design = "table"
+    assert (nights.harvest().status, nights.changes()) == (3, {})
+    shop.design = "cards"
+    shop.change(moving, categories=("Kettles",))
+    nights.harvest()
+    assert nights.records()[moving.sku]["fields"]["categories"] == ["Kettles"]
+
+
+@on_sqlite
 def test_a_page_that_is_read_for_the_first_time_is_no_news_of_the_site(location, tmp_path):
     shop = Shop(16, trade=False)
     unread, bare, noticed, *_ = (one for one in shop.products if one.has_specification_page)
