@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from extraction.sdom.candidate import Candidate, Sign
 from extraction.sdom.reading import Draft, Reading
+from extraction.site.taxes import shared_tax_rate, take_gross_price
 from extraction.values.context import CENTS, Basis
 
 MONEY_TERMS = ("price", "regular_price", "net_price")
@@ -13,6 +14,7 @@ MONEY_TERMS = ("price", "regular_price", "net_price")
 AMBIGUOUS = re.compile(r"(?<![\d.,])(\d{1,3})([.,])(\d{3})(?![.,]?\d)")
 # It takes so many pages, and this share of those that say anything, to make a convention.
 MIN_PAGES, AGREEING_SHARE = 3, 0.9
+ENTRIES_SAMPLED = 5
 
 
 class SharedConventions:
@@ -20,7 +22,9 @@ class SharedConventions:
         self._currencies: Counter[tuple[str, float]] = Counter()
         marks: Counter[str] = Counter()
         taxes: Counter[tuple[str, bool]] = Counter()
+        drafts: list[Draft] = []
         for reading in readings:
+            drafts += reading.drafts[:ENTRIES_SAMPLED]
             if reading.subject and reading.subject.currency:
                 self._currencies[reading.subject.currency] += 1
             for price in filter(None, (draft.best("price") for draft in reading.drafts)):
@@ -34,6 +38,7 @@ class SharedConventions:
             for mark, count in marks.items()
             if count >= max(MIN_PAGES, AGREEING_SHARE * marks.total())
         )
+        self._tax_rate = shared_tax_rate(draft for draft in drafts if draft.expects_price)
         self._decimal_mark = next(usual, None)
         self._taxed = {
             slot: is_taxed
@@ -50,6 +55,8 @@ class SharedConventions:
             self._name_currency(draft, one)
             if one.slot in self._taxed and not draft.best("tax_included"):
                 one.extras = {"tax_included": self._taxed[one.slot]} | one.extras
+        if self._tax_rate:
+            take_gross_price(draft, self._tax_rate)
 
     def _read_anew(self, draft: Draft, candidate: Candidate) -> None:
         """Where all other prices are like 1.65, "1.659" is not a thousand times as much."""

@@ -8,7 +8,7 @@ from extraction.discovery.model import Placement
 from extraction.doubts import Doubt
 from extraction.records import Evidence, Record
 from extraction.schemas import Schema
-from extraction.site import mending, missed
+from extraction.site import missed, variants
 from extraction.site.categories import add_categories
 from extraction.site.checks import Check, checks_of, lost_correction
 from extraction.site.corrections import Corrected
@@ -44,9 +44,6 @@ class SiteReader:
         # The checks are made on a sample first, so that each record can be told of them.
         subtrees = self._joiner.subtrees(things[:: len(things) // SAMPLE + 1])
         sample = [(one, self._settled(one)) for one in subtrees] if self._is_product else []
-        self._taxed = mending.taxed_templates(sample)
-        for one in sample:
-            self._mend(*one)
         self._checks = checks_of(schema, sample)
         self._lost = {
             term: lost_correction(schema, term) for term in sorted(self._site.corrections.lost)
@@ -67,7 +64,6 @@ class SiteReader:
     def read(self, subtree: Subtree) -> Record | None:
         """The thing's record, or None when the schema does not admit it."""
         record = self._settled(subtree)
-        self._mend(subtree, record)
         self._used.update(map(hash, record.pages))
         for term, check in self._lost.items():
             if check.touches(subtree, record):
@@ -106,15 +102,11 @@ class SiteReader:
             add_categories(subtree, record)
         if self._is_product:
             _address(record, frame.fields.get("url"))
+            if "variants" in record.fields:
+                variants.complete(subtree, record)
+            elif "variants" not in subtree.face.denied:
+                variants.take_from_cards(subtree, record)
         return record
-
-    def _mend(self, subtree: Subtree, record: Record) -> None:
-        if record.template in self._taxed:
-            mending.take_gross_price(subtree, record)
-        if self._is_product and "variants" in record.fields:
-            mending.complete_variants(subtree, record)
-        elif "variants" not in subtree.face.denied:
-            mending.take_variants_from_cards(subtree, record)
 
 
 def _address(record: Record, own: str | None) -> None:

@@ -30,6 +30,8 @@ TAG = re.compile(
     r"(?<!\S)(?P<before>[^\W\d]{1,2})? ?(?P<figure>\d[\d ,.]*?) ?(?P<after>[^\W\d]{1,2})?$"
 )
 MIN_HABITUAL = 2
+# A sale's two sums, each with its label.
+MAX_TAG_LENGTH = 60
 # Trackers report in this when nobody has set them up.
 DEFAULT_SETTING = "USD"
 
@@ -115,7 +117,7 @@ def _habitual(passages: list[Passage], sums: list[list[Money]]) -> str | None:
     figures: dict[str, set[str]] = defaultdict(set)
     for passage, found in zip(passages, sums, strict=True):
         text, box = passage.text, passage.runs[-1].element
-        tag = TAG.search(text) if not found and len(text) <= MAX_SAMPLE_LENGTH else None
+        tag = TAG.search(text) if not found and len(text) <= MAX_TAG_LENGTH else None
         if tag and (tag["before"] or "") in all_signs():
             if is_named(box, phrases("prices", "price_class"), 1) and not any(sums):
                 return all_signs()[tag["before"]].currencies[0]

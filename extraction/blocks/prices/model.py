@@ -12,6 +12,7 @@ from extraction.values.characters import has_digit, has_letter
 from extraction.values.context import Basis, Conventions
 from extraction.visual.areas import Line, Run
 from extraction.visual.layout import Layout
+from extraction.vocabulary import fold, phrases
 
 
 class Role(StrEnum):
@@ -93,7 +94,9 @@ class Price:
     @property
     def is_of_something_else(self) -> bool:
         """Whether words that are no label of a price lead up to it: "Spare filter £4"."""
-        return not self.label and has_letter(self.before)
+        if self.label or not has_letter(self.before):
+            return False
+        return not phrases("listings", "starting").is_all_of(fold(self.before))
 
     @property
     def is_asked(self) -> bool:

@@ -102,7 +102,7 @@ def _named_objects(document: Document, title: str) -> Iterator[tuple[Json, Eleme
                 start = len(source[: _object_start(source, key.start())].rstrip()) - 1
                 if variants := _objects(decode_literal(source, max(start, 0))):
                     bare_lists.append(({"name": title, "variants": variants}, script))
-        if tried == MAX_OBJECTS:
+        if tried == MAX_OBJECTS and bare_lists:
             break
     yield from sorted(bare_lists, key=lambda found: -len(found[0]["variants"][0]))[:1]
 

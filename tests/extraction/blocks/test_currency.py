@@ -42,6 +42,7 @@ def test_a_bare_dollar(language, more, currency, basis):
     ("tags", "currencies"),
     [
         (["R1,149", "R920", "from R2,400"], ["ZAR"] * 3),
+        (["Regular Price R2,999 Special Price R2,400", "R1,149"], ["ZAR"] * 3),
         (["200 Р", "25 Р"], ["RUB"] * 2),
         (["R16", "R17", "R18"], []),
         (["2,700 K", "4,000 K"], []),

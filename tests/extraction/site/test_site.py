@@ -103,6 +103,17 @@ def test_a_sale_of_one_tax_rate_on_everything_is_a_net_and_a_gross_price():
     assert set(values(walk, "regular_price").values()) == {None}
 
 
+def test_the_gross_price_is_taken_on_a_card_whose_page_is_dead():
+    def pair(name):
+        return f"<p><span>£{price_of(name) * 1.2:.2f}</span> <span>£{price_of(name)}.00</span></p>"
+
+    site = shop(lambda name: pair(name) + BUTTON, pair)
+    del site[path_of(NAMES[0])]
+    fields = Walk(site).record(NAMES[0]).fields
+    assert (fields["price"], fields["net_price"]) == ("24.00", "20.00")
+    assert "regular_price" not in fields
+
+
 def test_a_sale_that_strikes_its_former_prices_stays_a_sale():
     def offer(name):
         return f"<p class=price><s>£{price_of(name) * 1.2:.2f}</s> £{price_of(name)}.00</p>{BUTTON}"

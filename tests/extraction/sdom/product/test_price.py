@@ -97,6 +97,7 @@ def test_a_price_split_over_elements(shown, price, currency):
         "<p>Price: £70.00</p><p>Sale price: £55.00</p>",
         "<p>De: £70.00</p><p>Por: £55.00</p>",
         "<i>Special Price</i><b>£55.00</b><i>Regular Price</i><b>£70.00</b>",
+        "<i>As low as</i><b>£55.00</b><i>Regular Price</i><b>£70.00</b>",
         "<p>£55.00*</p><p>£70.00* (21% gespart)</p>",
         "<del>70.00</del> <b>£55.00</b>",
         '<b class="old-price">£70.00</b> <i>Sale</i> <span class="price">£55.00</span>',

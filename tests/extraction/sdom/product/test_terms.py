@@ -110,6 +110,11 @@ def test_the_category_is_the_last_step_of_the_breadcrumb():
     assert fields(PRICE, before=f"<p>{steps} › Kettle Pro</p>")["category"] == "Kettles"
 
 
+def test_a_category_may_have_the_name_of_its_only_product():
+    steps = '<li><a href="/">Home</a><li><a href="/k/">Kettle Pro</a><li>Kettle Pro'
+    assert fields(PRICE, before=f"<ol class=breadcrumb>{steps}</ol>")["category"] == "Kettle Pro"
+
+
 @pytest.mark.parametrize(
     "heading",
     [

@@ -102,3 +102,22 @@ def test_a_choice_of_quantity_by_weight_is_a_choice_of_size():
     select = "<p>Quantity: <select><option>{}<option>{}</select></p>"
     assert len(fields(PRICE + select.format("5 kg", "25 kg"))["variants"]) == 2
     assert "variants" not in fields(PRICE + select.format("5 pieces", "25 pieces"))
+
+
+def test_the_last_variant_that_is_left_is_one_still():
+    def variants(option):
+        state = STATE | {"variants": [STATE["variants"][1] | {"option1": option}]}
+        return fields(f"<p>£24.00</p><script>show({json.dumps(state)})</script>").get("variants")
+
+    assert variants("L") == SIZES[1:]
+    assert variants("Default Title") is None
+
+
+def test_an_option_that_no_variant_has_is_sold_out():
+    options = [
+        {"id": "1", "label": "S", "products": []},
+        {"id": "2", "label": "L", "products": ["7"]},
+    ]
+    matrix = {"attributes": {"9": {"label": "Size", "options": options}}}
+    found = fields(f"{PRICE}<script>configure({json.dumps(matrix)})</script>")["variants"]
+    assert found == [variant("S", availability="OutOfStock"), variant("L")]

@@ -1,0 +1,64 @@
+"""A shop that shows each price with and without tax, and does not say which is which."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+
+from msgspec.structs import replace
+
+from extraction.sdom.candidate import Candidate
+from extraction.sdom.reading import Draft
+
+# Rates of VAT and sales tax, in tenths of a percent.
+TAX_RATES = (50, 55, 60, 70, 77, 80, 81, 90, 255, 270, *range(100, 260, 10))
+CENT = Decimal("0.011")
+# So many priced things, and this share of them, make a pattern.
+MIN_THINGS, PATTERN_SHARE = 5, 0.7
+
+
+def shared_tax_rate(drafts: Iterable[Draft]) -> int | None:
+    """The rate by which two of nearly every thing's sums differ, neither being called former."""
+    priced, rates = 0, Counter[int]()
+    for draft in drafts:
+        if price := draft.best("price"):
+            priced += 1
+            others = [Decimal(one.value) for one in _unmarked_sums(draft) if one.key != price.key]
+            pairs = [sorted((Decimal(price.value), other)) for other in others]
+            rates.update({rate for rate in TAX_RATES for pair in pairs if _adds_up(rate, *pair)})
+    usual = (rate for rate, count in rates.items() if count >= PATTERN_SHARE * priced)
+    return min(usual, default=None) if priced >= MIN_THINGS else None
+
+
+def take_gross_price(draft: Draft, rate: int) -> None:
+    """Where the likeliest price is the net one of such a pair, the other takes its place."""
+    net = draft.best("price")
+    if net is None or net.is_users:
+        return
+    sums = (one for one in _unmarked_sums(draft) if one.key != net.key)
+    gross = next(
+        (one for one in sums if _adds_up(rate, Decimal(net.value), Decimal(one.value))), None
+    )
+    if gross is None:
+        return
+    found, basis = draft.candidates, ("price", gross.key)
+    price = replace(net, value=gross.value, text=gross.text, xpath=gross.xpath, label=gross.label)
+    price.extras = net.extras | {"tax_included": True}
+    price.extras.pop("price_max", None)
+    found["price"] = [
+        price,
+        *(one for one in found["price"] if one.key not in (net.key, gross.key)),
+    ]
+    found["net_price"] = [replace(net, term="net_price", extras={}, basis=basis)]
+    formers = [one for one in found.get("regular_price", ()) if one is not gross]
+    found["regular_price"] = [one for one in formers if one.basis != ("price", net.key)]
+
+
+def _unmarked_sums(draft: Draft) -> Iterator[Candidate]:
+    for term in ("price", "regular_price"):
+        for one in draft.candidates.get(term, ()):
+            if one.score > 0 and not (one.features.keys() & {"struck", "called_former"}):
+                yield one
+
+
+def _adds_up(rate: int, net: Decimal, gross: Decimal) -> bool:
+    return abs(net * (1000 + rate) / 1000 - gross) <= CENT
