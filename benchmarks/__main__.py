@@ -17,9 +17,11 @@ NAMES = (
     "sizing",
     "large_pages",
     "harvest_speed",
+    "reuse",
     "workers",
     "kills",
     "nights",
+    "growth",
 )
 
 

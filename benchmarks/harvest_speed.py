@@ -1,5 +1,6 @@
-"""A whole harvest beside a hand-written spider, and beside itself on a shop ten times the size."""
+"""A whole harvest beside a hand-written spider."""
 
+import os
 import statistics
 import tempfile
 import time
@@ -17,16 +18,16 @@ from tests.support.shop import expected, found
 
 SAMPLE_SECONDS = 0.1
 SAMPLES_A_WEIGHING = 5
-GROWTH = 10
 
 
 @dataclass(frozen=True)
 class Cost:
     seconds: float
+    cpu_seconds: float
     megabytes: float
 
     def __str__(self) -> str:
-        return f"{self.seconds:6.1f} s {self.megabytes:5.0f} MB"
+        return f"{self.seconds:6.1f} s, {self.cpu_seconds:6.1f} s of CPU, {self.megabytes:5.0f} MB"
 
 
 def ours(url: str, folder: Path) -> Running:
@@ -42,9 +43,10 @@ def handwritten(url: str, folder: Path) -> Running:
 
 
 def measure(shop: Shop, start: Callable[[str, Path], Running]) -> Cost:
-    """Wall time, and the peak memory of all the harvest's processes together."""
+    """Times, and the peak memory of all the harvest's processes together."""
     with Server(shop) as server, tempfile.TemporaryDirectory() as folder:
         began, peak, samples = time.perf_counter(), 0, 0
+        cpu_before = _children_seconds()
         with start(server.url, Path(folder)) as running:
             while running.process.poll() is None:
                 time.sleep(SAMPLE_SECONDS)
@@ -54,8 +56,13 @@ def measure(shop: Shop, start: Callable[[str, Path], Running]) -> Cost:
             seconds = time.perf_counter() - began
             result = running.wait()
         if result.status or found(result.records) != expected(shop):
-            raise click.ClickException(f"{start.__name__} gave wrong records.\n{result.output}")
-    return Cost(seconds, peak / 1e6)
+            raise click.ClickException(f"The records are wrong.\n{result.output}")
+    return Cost(seconds, _children_seconds() - cpu_before, peak / 1e6)
+
+
+def _children_seconds() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def memory_of(pid: int) -> int:
@@ -69,6 +76,7 @@ def memory_of(pid: int) -> int:
 def _median(costs: list[Cost]) -> Cost:
     return Cost(
         statistics.median(cost.seconds for cost in costs),
+        statistics.median(cost.cpu_seconds for cost in costs),
         statistics.median(cost.megabytes for cost in costs),
     )
 
@@ -76,8 +84,7 @@ def _median(costs: list[Cost]) -> Cost:
 @click.command()
 @click.option("--pages", type=click.IntRange(min=50), default=3000, show_default=True)
 @click.option("--runs", type=click.IntRange(min=1), default=3, show_default=True)
-@click.option("--growth/--no-growth", default=True, help="Also harvest ten times the shop, once.")
-def main(pages: int, runs: int, growth: bool) -> None:
+def main(pages: int, runs: int) -> None:
     """Take turns on a generated shop on loopback, and check every record of every run."""
     shop = shop_of(pages)
     turns = [(measure(shop, handwritten), measure(shop, ours)) for _ in range(runs)]
@@ -86,12 +93,6 @@ def main(pages: int, runs: int, growth: bool) -> None:
     click.echo(
         f"logicaldoc,   {pages:6,} pages {mine}  {mine.seconds / theirs.seconds:.2f}× the time"
     )
-    if growth:
-        large = measure(shop_of(pages * GROWTH), ours)
-        click.echo(
-            f"logicaldoc,   {pages * GROWTH:6,} pages {large}  {large.seconds / mine.seconds:.1f}× "
-            f"our time, {large.megabytes / mine.megabytes:.2f}× our memory"
-        )
 
 
 if __name__ == "__main__":

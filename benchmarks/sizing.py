@@ -40,8 +40,8 @@ def children_seconds() -> float:
 
 def sample_redis(redis: Redis, peaks: dict[str, tuple[int, float]]) -> None:
     """Note each key's bytes an entry when it is at its fullest."""
-    for name, count in (("seen", redis.scard), ("queue", redis.zcard)):
-        for key in redis.keys(f"logicaldoc:*:{name}"):
+    for name, count in (("seen", redis.scard), ("queue", redis.xlen)):
+        for key in redis.keys(f"logicaldoc:*:{name}*"):
             entries, size = count(key), redis.memory_usage(key, samples=0)
             if entries and size:
                 peaks[name] = max(peaks.get(name, (0, 0.0)), (entries, size / entries))

@@ -6,14 +6,20 @@ crawl(url, folder, settings=dying_in("crawler.store.changes:Changes.append"))
 import json
 import os
 import signal
+from contextlib import suppress
 from itertools import count
+from pathlib import Path
 from pkgutil import resolve_name
 
 
-def dying_in(method, call=1, beside=()):
-    """In that call of the method, counting from 1. `beside` names other extensions."""
+def dying_in(method, call=1, beside=(), token=""):
+    """In that call of the method, counting from 1. `beside` names other extensions.
+
+    Of the processes that are given one `token`, a file, only that which removes it dies.
+    """
     extensions = dict.fromkeys(("tests.support.dying.Dying", *beside), 0)
-    return {"EXTENSIONS": json.dumps(extensions), "DYING_IN": method, "DYING_CALL": call}
+    death = {"DYING_IN": method, "DYING_CALL": call, "DYING_TOKEN": token}
+    return {"EXTENSIONS": json.dumps(extensions), **death}
 
 
 class Dying:
@@ -25,7 +31,10 @@ class Dying:
 
         def mortal(*arguments, **keywords):
             if next(calls) == last:
-                os.kill(os.getpid(), signal.SIGKILL)
+                with suppress(FileNotFoundError):
+                    if token := crawler.settings["DYING_TOKEN"]:
+                        Path(token).unlink()
+                    os.kill(os.getpid(), signal.SIGKILL)
             return method(*arguments, **keywords)
 
         setattr(owner, name, mortal)

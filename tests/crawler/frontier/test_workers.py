@@ -73,8 +73,8 @@ def test_workers_share_a_harvest_and_leave_nothing_in_redis(tmp_path, place, red
     assert place.harvests()[0].stats == alone.harvests()[0].stats
 
 
-def test_a_worker_killed_at_a_seeded_moment_loses_no_record(tmp_path, mongo_uri, redis_url):
-    assert run_kills(tmp_path, mongo_uri, redis_url, kills=2, products=12, seed=1)
+def test_a_worker_killed_in_the_walk_or_after_it_loses_no_record(tmp_path, mongo_uri):
+    assert run_kills(tmp_path, mongo_uri, kills=2, products=12, seed=1)
 
 
 def test_workers_share_a_quiet_night_and_its_later_rounds(place, redis_url):
