@@ -10,7 +10,7 @@ from difflib import get_close_matches
 
 from scrapy.settings import BaseSettings, default_settings
 
-from crawler.analysis.analyser import AnalysisConfig
+from crawler.analysis.model import AnalysisConfig
 from crawler.analysis.pool import AnalysisPool, default_size
 from crawler.errors import UsageError
 from crawler.harvest.policy import Policy

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from scrapy.settings import BaseSettings
 
-from crawler.analysis.analyser import AnalysisConfig, PageSource, Unreadable, note_summary
+from crawler.analysis.model import AnalysisConfig, PageSource, Unreadable, note_summary
 from crawler.analysis.pool import AnalysisPool
 from crawler.batching import batches
 from crawler.configuration import open_pool

@@ -11,10 +11,9 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 
 from crawler.analysis.analyser import Analyser
+from crawler.analysis.model import ALLOCATIONS_BETWEEN_COLLECTIONS
 
 PARENT_CHECK_SECONDS = 0.2
-# A page's tree is many small objects that die together; collecting sooner only walks them.
-ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
 def serve(connection: Connection) -> None:

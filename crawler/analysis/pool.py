@@ -4,11 +4,13 @@ import asyncio
 import os
 import time
 from collections.abc import Awaitable, Callable
+from functools import cached_property
 from operator import attrgetter
+from typing import TYPE_CHECKING
 
 from crawler.analysis.allowance import Allowance
-from crawler.analysis.analyser import (
-    Analyser,
+from crawler.analysis.deadline import Overdue, cpu_deadline
+from crawler.analysis.model import (
     Analysis,
     AnalysisConfig,
     Answer,
@@ -16,9 +18,11 @@ from crawler.analysis.analyser import (
     PageSource,
     Unreadable,
 )
-from crawler.analysis.deadline import Overdue, cpu_deadline
 from crawler.analysis.process import AnalysisProcess, ProcessEnded
 from extraction.limits import MIB
+
+if TYPE_CHECKING:
+    from crawler.analysis.analyser import Analyser
 
 # A new process must load the library and learn the site's template, which takes over a second.
 # So a harvest has none until it has done so much without, and then gains one at a time.
@@ -58,7 +62,6 @@ class AnalysisPool:
         self.capacity = max(size, 1) * PAGES_A_PROCESS
         self._size = size
         self._timeout = timeout
-        self._analyser = Analyser(config)
         self._pages_here, self._seconds_here = 0, 0.0
         self._last_start = 0.0
         self._isolated = False
@@ -79,6 +82,13 @@ class AnalysisPool:
     def close(self) -> None:
         for process in self._processes:
             process.close()
+
+    @cached_property
+    def _analyser(self) -> "Analyser":
+        """A night on which no page has changed does not even load it."""
+        from crawler.analysis.analyser import Analyser
+
+        return Analyser(self.config)
 
     async def _ask(self, source: PageSource) -> Answer:
         if not self._size:
@@ -107,9 +117,9 @@ class AnalysisPool:
         return not self._isolated and len(source.body) <= LARGEST_PAGE_HERE
 
     def _analyse_here(self, source: PageSource) -> Answer:
-        started = time.thread_time()
+        analyser, started = self._analyser, time.thread_time()
         with cpu_deadline(LONGEST_SECONDS_HERE):
-            answer = self._analyser.analyse(source)
+            answer = analyser.analyse(source)
         self._seconds_here += time.thread_time() - started
         self._pages_here += 1
         is_large = self._pages_here >= PAGES_BEFORE_POOL or self._seconds_here > SECONDS_A_PROCESS

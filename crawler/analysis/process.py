@@ -13,7 +13,7 @@ import subprocess
 import sys
 from collections import deque
 
-from crawler.analysis.analyser import AnalysisConfig, Answer, PageSource, Unreadable
+from crawler.analysis.model import AnalysisConfig, Answer, PageSource, Unreadable
 
 # The framing of `multiprocessing.connection`, which the child speaks.
 LENGTH = struct.Struct("!i")

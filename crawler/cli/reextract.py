@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import click
 from scrapy.settings import Settings
 
-from crawler.analysis.analyser import AnalysisConfig
 from crawler.analysis.lessons import lessons_of
+from crawler.analysis.model import AnalysisConfig
 from crawler.answers.selection import Selection, database_name, select, store_location
 from crawler.cli.options import selection_options
 from crawler.configuration import check_settings, own_settings

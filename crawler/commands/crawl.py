@@ -12,7 +12,7 @@ from scrapy.commands import crawl
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.exceptions import UsageError as ScrapyUsageError
 
-from crawler.analysis.child import ALLOCATIONS_BETWEEN_COLLECTIONS
+from crawler.analysis.model import ALLOCATIONS_BETWEEN_COLLECTIONS
 from crawler.configuration import check_settings
 from crawler.errors import HarvestError, UsageError
 from crawler.extensions.ending import Ending, after_error, after_interruption

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from crawler.analysis.analyser import our_fault
+from crawler.analysis.model import our_fault
 from crawler.errors import CrawlerError, Status
 from crawler.export.text import printable
 from crawler.harvest.outcome import account_of, tally

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from crawler.analysis.analyser import AnalysisConfig
+from crawler.analysis.model import AnalysisConfig
 from crawler.frontier.scheduler import Scheduler
 from crawler.harvest.policy import Policy
 from crawler.harvest.publishing import Reread

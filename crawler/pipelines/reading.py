@@ -11,7 +11,7 @@ import msgspec
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from crawler.analysis.analyser import PageSource, Unreadable, note_summary
+from crawler.analysis.model import PageSource, Unreadable, note_summary
 from crawler.analysis.pool import AnalysisPool
 from crawler.analysis.sameness import read_the_same
 from crawler.frontier.request import PageRequest, validators

@@ -10,8 +10,8 @@ from urllib.parse import SplitResult, urlsplit
 
 from w3lib.url import safe_url_string
 
-from crawler.analysis.analyser import AnalysisConfig
 from crawler.analysis.lessons import lessons_of
+from crawler.analysis.model import AnalysisConfig
 from crawler.errors import UsageError
 from crawler.frontier.request import without_credentials
 from crawler.redaction import redact

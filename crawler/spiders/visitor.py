@@ -8,7 +8,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from crawler.analysis.analyser import our_fault
+from crawler.analysis.model import our_fault
 from crawler.errors import CrawlerError
 from crawler.frontier import losses
 from crawler.frontier.policy import LinkPolicy

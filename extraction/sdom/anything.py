@@ -12,8 +12,8 @@ from extraction.sdom.attributes import cells_of
 from extraction.sdom.candidate import Candidate
 from extraction.sdom.context import Context
 from extraction.sdom.entries import own_page, read_entries
-from extraction.sdom.reading import LIST, Draft, Reading
-from extraction.sdom.scope import ENTRY, ROW, Scope
+from extraction.sdom.reading import ENTRY, LIST, ROW, Draft, Reading
+from extraction.sdom.scope import Scope
 from extraction.visual.tables import Table
 
 # With no terms nothing is interpreted, so what is in doubt is only whether the labels are right.

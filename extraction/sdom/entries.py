@@ -10,8 +10,8 @@ from extraction.html.urls import same_page
 from extraction.sdom.candidate import Candidate, key_of
 from extraction.sdom.finders.values import CLAUSE, in_excerpts
 from extraction.sdom.reader import add, draft_of, rank_term, read_title, read_values
-from extraction.sdom.reading import Draft
-from extraction.sdom.scope import ROW, Scope
+from extraction.sdom.reading import ROW, Draft
+from extraction.sdom.scope import Scope
 from extraction.sdom.slots import path_of
 from extraction.structure.excerpt import Excerpt
 from extraction.vocabulary import fold, phrases

@@ -11,7 +11,8 @@ from extraction.query.terms import WORDED_TYPES
 from extraction.schemas import Term
 from extraction.sdom.candidate import Candidate, Features, key_of
 from extraction.sdom.names import is_site_page
-from extraction.sdom.scope import PAGE, Scope
+from extraction.sdom.reading import PAGE
+from extraction.sdom.scope import Scope
 from extraction.values.addresses import names_town
 from extraction.values.characters import has_digit, has_letter
 from extraction.visual.areas import Line

@@ -13,8 +13,8 @@ from extraction.sdom.finders.product_values import is_placeholder
 from extraction.sdom.finders.taught import is_taught_to_be_a_record
 from extraction.sdom.ranking import rank, score
 from extraction.sdom.reader import add, draft_of, rank_term, read_title, read_values
-from extraction.sdom.reading import DETAIL, LIST, Draft, Reading
-from extraction.sdom.scope import ENTRY, PAGE, ROW, Scope
+from extraction.sdom.reading import DETAIL, ENTRY, LIST, PAGE, ROW, Draft, Reading
+from extraction.sdom.scope import Scope
 from extraction.visual.tables import Cell, Row
 
 TABLES = ("kind",)

@@ -7,8 +7,8 @@ from extraction.schemas import Query, Schema
 from extraction.sdom.candidate import Candidate
 from extraction.sdom.context import Context
 from extraction.sdom.reader import add, draft_of, rank_term, read_title, read_values
-from extraction.sdom.reading import DETAIL, LIST, Draft, Reading
-from extraction.sdom.scope import ENTRY, PAGE, Scope
+from extraction.sdom.reading import DETAIL, ENTRY, LIST, PAGE, Draft, Reading
+from extraction.sdom.scope import Scope
 from extraction.structure.outline import outline_of
 
 # The query has the user's word for it.

@@ -20,8 +20,8 @@ from extraction.sdom.finders.titles import find_titles
 from extraction.sdom.finders.variants import find_variants
 from extraction.sdom.finders.wording import find_announced
 from extraction.sdom.ranking import rank, score
-from extraction.sdom.reading import Draft
-from extraction.sdom.scope import ENTRY, PAGE, Scope
+from extraction.sdom.reading import ENTRY, PAGE, Draft
+from extraction.sdom.scope import Scope
 from extraction.sdom.slots import name_slots
 
 # How many values of a term a draft keeps, and how far behind the best one they may be.

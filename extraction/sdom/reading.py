@@ -18,13 +18,14 @@ MAX_CONFIDENCE = 0.99
 # Most goods have a price, so where none was found, one may have been missed.
 WITHOUT_PRICE = 0.9
 DETAIL, LIST = "detail", "list"
+# What a draft was read from.
+PAGE, ENTRY, ROW = "page", "entry", "row"
 
 
 class Draft(msgspec.Struct, omit_defaults=True, eq=False, kw_only=True):
     """One thing with the best few candidates for each term, before any is chosen."""
 
     schema: str
-    # "page", "entry" or "row".
     scope: str
     # Its own page, or else the one that lists it.
     url: str | None

@@ -17,12 +17,12 @@ from extraction.schemas import Schema
 from extraction.sdom.candidate import Candidate
 from extraction.sdom.context import Context, Tree
 from extraction.sdom.ranking import NOTHING, Ranking
+from extraction.sdom.reading import ENTRY, PAGE, ROW
 from extraction.structure.node import Node
 from extraction.visual.areas import Line
 from extraction.visual.tables import Row, Table
 from extraction.vocabulary import fold, phrases
 
-PAGE, ENTRY, ROW = "page", "entry", "row"
 # A brand, a code or a rating may stand this many lines above the title.
 LINES_ABOVE = 4
 # Remarks on the offer follow the last of title, price and button within this many lines.

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from extraction.html.element import Element
-from extraction.sdom.scope import ENTRY, ROW, Scope
+from extraction.sdom.reading import ENTRY, ROW
+from extraction.sdom.scope import Scope
 from extraction.structure.tables import is_headed
 from extraction.visual.areas import Line
 

@@ -5,7 +5,8 @@ from collections import defaultdict
 from extraction.sdom.candidate import Candidate, Features
 from extraction.sdom.names import is_site_page
 from extraction.sdom.ranking import score
-from extraction.sdom.scope import PAGE, Scope
+from extraction.sdom.reading import PAGE
+from extraction.sdom.scope import Scope
 from extraction.vocabulary import fold, phrases
 
 TABLES = ("thing",)

@@ -10,8 +10,8 @@ from extraction.sdom.entries import drafts_of, own_page, read_entries
 from extraction.sdom.finders.taught import is_taught_to_be_a_record
 from extraction.sdom.ranking import score
 from extraction.sdom.reader import draft_of, rank_term, read_title, read_values
-from extraction.sdom.reading import DETAIL, LIST, Reading
-from extraction.sdom.scope import PAGE, Scope
+from extraction.sdom.reading import DETAIL, LIST, PAGE, Reading
+from extraction.sdom.scope import Scope
 from extraction.sdom.series import find_series
 from extraction.sdom.support import is_telling, value_support, values_of
 

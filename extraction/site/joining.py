@@ -8,8 +8,7 @@ from decimal import Decimal
 from extraction.html.urls import address
 from extraction.records import Record
 from extraction.sdom.ranking import rank
-from extraction.sdom.reading import Draft
-from extraction.sdom.scope import ENTRY
+from extraction.sdom.reading import ENTRY, Draft
 from extraction.site.categories import shelves_of
 from extraction.site.pages import Site
 from extraction.site.subpages import Beneath, SubPages

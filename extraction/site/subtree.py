@@ -6,12 +6,9 @@ from enum import StrEnum
 
 from msgspec.structs import replace
 
-from extraction.query.matching import Matcher
-from extraction.query.typed import ValueReader
 from extraction.records import Attribute, Record
 from extraction.schemas import Query, Schema
 from extraction.sdom.candidate import Candidate
-from extraction.sdom.queried import candidates_of
 from extraction.sdom.ranking import gain, rank, score
 from extraction.sdom.reading import Draft, settle
 from extraction.structure.node import Node
@@ -129,6 +126,11 @@ def _attributes(subtree: Subtree) -> list[Attribute]:
 
 def _across_pages(subtree: Subtree, schema: Schema, query: Query) -> list[Candidate]:
     """What the query finds in the joined tree and on no single page."""
+    # These load all the finders, which joining needs for nothing else.
+    from extraction.query.matching import Matcher
+    from extraction.query.typed import ValueReader
+    from extraction.sdom.queried import candidates_of
+
     known = {term for _, draft in subtree.parts for term in draft.candidates if draft.best(term)}
     if all(node.capture in known for node in query.nodes() if node.capture):
         return []

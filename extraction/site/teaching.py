@@ -12,8 +12,7 @@ from extraction.schemas.checking import nearest
 from extraction.sdom.candidate import Candidate, key_of
 from extraction.sdom.finders.taught import ANY_ELEMENT, EVERY_ELEMENT, SAME_KIND_OF_PAGE
 from extraction.sdom.ranking import rank
-from extraction.sdom.reading import Draft
-from extraction.sdom.scope import ENTRY, PAGE, ROW
+from extraction.sdom.reading import ENTRY, PAGE, ROW, Draft
 from extraction.sdom.slots import name_slots, path_of, resemblance
 
 NEAREST_SHOWN = 5

@@ -8,7 +8,8 @@ from extraction.html.element import Element
 from extraction.html.markup import Value
 from extraction.sdom.candidate import Candidate, Features, key_of
 from extraction.sdom.finders.addressed import code_in_address, is_id, key_kind
-from extraction.sdom.scope import PAGE, Scope
+from extraction.sdom.reading import PAGE
+from extraction.sdom.scope import Scope
 from extraction.structure.excerpt import Excerpt
 from extraction.values.characters import has_digit, without_colon
 from extraction.values.codes import is_gtin, parse_code

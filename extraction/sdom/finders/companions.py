@@ -21,7 +21,8 @@ from extraction.sdom.finders.sums import (
     is_named_former,
     sum_candidate,
 )
-from extraction.sdom.scope import PAGE, Scope
+from extraction.sdom.reading import PAGE
+from extraction.sdom.scope import Scope
 from extraction.visual.areas import Line
 
 # A price's companions stand within this many runs of it.

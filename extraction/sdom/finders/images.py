@@ -10,7 +10,8 @@ from extraction.html.images import PICTURE_FILE, backdrops, background_address, 
 from extraction.sdom.candidate import Candidate, Features
 from extraction.sdom.finders.stated import is_open_graph
 from extraction.sdom.names import likeness
-from extraction.sdom.scope import PAGE, Scope
+from extraction.sdom.reading import PAGE
+from extraction.sdom.scope import Scope
 from extraction.vocabulary import phrases
 
 MAX_PICTURES, MAX_GALLERY = 30, 30

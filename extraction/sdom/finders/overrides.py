@@ -10,7 +10,8 @@ from extraction.html.element import Element
 from extraction.schemas import Override, Schema, Term
 from extraction.sdom.candidate import Candidate
 from extraction.sdom.finders.values import in_text, linked_value
-from extraction.sdom.scope import PAGE, Scope
+from extraction.sdom.reading import PAGE
+from extraction.sdom.scope import Scope
 
 # An element, and the text or attribute of it that is selected, if any.
 Selected = tuple[Element, str | None]

@@ -8,7 +8,8 @@ from extraction.query.typed import DISTINCTIVE
 from extraction.schemas import Term
 from extraction.sdom.candidate import Candidate
 from extraction.sdom.finders.values import BAR, CLAUSE, in_excerpts, linked_value
-from extraction.sdom.scope import PAGE, Scope
+from extraction.sdom.reading import PAGE
+from extraction.sdom.scope import Scope
 from extraction.structure.excerpt import Excerpt
 from extraction.structure.node import Node
 from extraction.values.addresses import may_be_street, names_town

@@ -9,7 +9,8 @@ from extraction.schemas import LOOSE
 from extraction.sdom.candidate import Candidate, Features, key_of
 from extraction.sdom.finders.product_values import STOCK_TERMS
 from extraction.sdom.finders.stated import as_candidate
-from extraction.sdom.scope import PAGE, Scope
+from extraction.sdom.reading import PAGE
+from extraction.sdom.scope import Scope
 from extraction.values.stock import IN_STOCK, OUT_OF_STOCK, Stock, read_stock
 from extraction.visual.areas import Line
 from extraction.vocabulary import fold, phrases

@@ -19,7 +19,8 @@ from extraction.html.element import Element
 from extraction.schemas import Term
 from extraction.sdom.candidate import Candidate, Features, Sign, key_of
 from extraction.sdom.finders.stated import as_candidate
-from extraction.sdom.scope import PAGE, Scope
+from extraction.sdom.reading import PAGE
+from extraction.sdom.scope import Scope
 from extraction.values.money import format_amount
 from extraction.vocabulary import fold, phrases
 

@@ -7,7 +7,8 @@ from extraction.html.images import image_address
 from extraction.schemas import Lesson, Term
 from extraction.sdom.candidate import Candidate
 from extraction.sdom.finders.overrides import in_element
-from extraction.sdom.scope import PAGE, Scope
+from extraction.sdom.reading import PAGE
+from extraction.sdom.scope import Scope
 from extraction.sdom.slots import SAME_TEMPLATE, name_slots, path_of, resemblance
 
 # Marks the slots of elements that no finder would have proposed.

@@ -20,7 +20,8 @@ from extraction.schemas import Term
 from extraction.sdom.candidate import Candidate, Features, key_of
 from extraction.sdom.context import WORDED_LABELS, Context
 from extraction.sdom.names import is_furniture, likeness, names_section, words_of
-from extraction.sdom.scope import PAGE, Scope
+from extraction.sdom.reading import PAGE
+from extraction.sdom.scope import Scope
 from extraction.structure.excerpt import Excerpt, excerpts_of
 from extraction.structure.pairs import is_control
 from extraction.visual.areas import Line, Run

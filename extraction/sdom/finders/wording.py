@@ -13,7 +13,8 @@ from extraction.sdom.candidate import Candidate, Features
 from extraction.sdom.finders.shapes import MAX_FACT_LINE_LENGTH, is_ruled_out, shape_in
 from extraction.sdom.finders.values import CLAUSE, in_excerpts, linked_value, without_raised
 from extraction.sdom.names import names_section
-from extraction.sdom.scope import PAGE, Scope
+from extraction.sdom.reading import PAGE
+from extraction.sdom.scope import Scope
 from extraction.structure.excerpt import Excerpt, excerpts_of, lowered
 from extraction.values.characters import SPACED_WORD
 from extraction.visual.areas import Line

@@ -7,7 +7,8 @@ from dataclasses import replace
 
 import psutil
 
-from crawler.analysis.analyser import Analyser, Analysis, AnalysisConfig, PageSource, Unreadable
+from crawler.analysis.analyser import Analyser
+from crawler.analysis.model import Analysis, AnalysisConfig, PageSource, Unreadable
 from crawler.analysis.pool import AnalysisPool
 from extraction.limits import Limits
 from extraction.summary import decode

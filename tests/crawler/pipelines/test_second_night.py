@@ -1,6 +1,8 @@
 """A page is not read again for a new comment, token or clock, and always is for a new value."""
 
 import random
+import subprocess
+import sys
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
@@ -128,3 +130,10 @@ def test_a_menu_is_walked_once_and_its_pages_are_all_read(tmp_path):
             assert (wanted.count(server.url_of(topics[0])) == 1) is reuses
     assert found[0] == found[1]
     assert len(places) == len(pages)
+
+
+def test_the_spider_starts_without_loading_the_analysis():
+    program = "import sys, crawler.commands.crawl; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "extraction.site.reader" in loaded
+    assert not [name for name in loaded if name.startswith("extraction.sdom.finders")]
