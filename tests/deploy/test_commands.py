@@ -105,6 +105,12 @@ def test_a_drained_node_does_not_fail_the_job():
     assert actions.index("Ignore") < actions.index("FailJob")
 
 
+def test_cron_finds_the_home_that_it_changes_to():
+    [home] = re.findall(r"(?m)^HOME=(\S+)$", (DEPLOY / "crontab").read_text())
+    manual = (DEPLOY.parent / "docs" / "operating.md").read_text()
+    assert f"install -d -o logicaldoc {home}\n" in manual
+
+
 def test_the_crontab_line(tmp_path):
     command = (DEPLOY / "crontab").read_text().splitlines()[-1].split(maxsplit=6)[6]
     command = re.sub(r"/(etc|var/lib)/logicaldoc", str(tmp_path), command)

@@ -2,7 +2,7 @@
 
 import gzip
 import socket
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 import pytest
 
@@ -128,12 +128,13 @@ def test_ipv6_long_headers_and_a_cookie_that_leads_to_no_other_host(tmp_path, mo
     assert (result.status, len(result.records)) == (0, 1)
 
 
-def test_the_start_urls_secrets_reach_the_site_and_nothing_else(tmp_path):
-    query = f"?access_token={TOKEN}&password=12"
+@pytest.mark.parametrize("secrets", [{"access_token": TOKEN}, {"password": "12", "api_key": TOKEN}])
+def test_the_start_urls_secrets_reach_the_site_and_nothing_else(tmp_path, hook, secrets):
+    query = f"?{urlencode(secrets)}"
     hrefs = [path + query.replace("&", "&amp;") for path in PRODUCTS]
 
     def guarded(request):
-        if request.query != {"access_token": TOKEN, "password": "12"}:
+        if request.query != secrets:
             return Reply(status=403)
         if request.path == "/start":
             return redirect("/all" + query, 302)
@@ -143,15 +144,19 @@ def test_the_start_urls_secrets_reach_the_site_and_nothing_else(tmp_path):
         return page("Kettles", cards) if request.path == "/all" else product(request.path)
 
     with serve(guarded) as server:
-        result = crawl(server.url_of("/start" + query), tmp_path, settings={"LOG_LEVEL": "DEBUG"})
+        settings = {"LOG_LEVEL": "DEBUG", "WEBHOOK_URL": hook.url}
+        result = crawl(server.url_of("/start" + query), tmp_path, settings=settings)
     assert result.status == 0, result.output
     assert [record["fields"]["price"] for record in result.records] == ["12.50"] * 3
     with open_store(result.store) as store:
         pages = list(store.pages.scan(next(store.harvests.find())))
         sources = [store.sources.get(one.content_hash) for one in pages if one.content_hash]
     shown = logicaldoc("harvests", "--store", result.store, "--format", "jsonl").output
+    for command, file in (("export", "all.csv"), ("report", "report.html")):
+        assert logicaldoc(command, "--store", result.store, "-o", tmp_path / file).status == 0
+    [(_, posted)] = hook.posts
     written = b"".join(file.read_bytes() for file in tmp_path.iterdir())
-    assert TOKEN not in f"{result.output}{shown}{pages}{sources}{written}"
+    assert TOKEN not in f"{result.output}{shown}{posted}{pages}{sources}{written}"
 
 
 def test_a_listing_that_a_script_goes_on_with_is_doubted(harvest):
