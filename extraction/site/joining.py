@@ -101,14 +101,17 @@ def _leads_to_listing(site: Site, entry: Record, page: str) -> bool:
 
 
 def _less_stray_page(site: Site, thing: Thing) -> Thing:
-    """A product's link may be sent to a listing of other things, or be answered with one."""
+    """A product's link may be answered with a listing, or be sent to some other page."""
     if not (thing.mentions and thing.pages and site.schema.base == "product"):
         return thing
     page, (listing, place) = thing.pages[0], thing.mentions[0]
-    entry = site.entries(listing)[place]
-    if not (entry.url and site.entries(page)) or site.name_of(entry) in fold(site.load(page).title):
+    if site.detail(page):
         return thing
-    return replace(thing, pages=[], unread=[entry.url])
+    entry = site.entries(listing)[place]
+    if not entry.url or site.name_of(entry) in fold(site.load(page).title):
+        return thing
+    is_stray = bool(site.entries(page)) or address(page) != address(entry.url)
+    return replace(thing, pages=[], unread=[entry.url]) if is_stray else thing
 
 
 def _price(site: Site, record: Record) -> Decimal | None:

@@ -64,7 +64,7 @@ def test_a_slow_harvest_wins_with_the_pages_that_it_fetched_later(nights):
 
 def test_accepting_a_held_harvest_does_not_undo_a_later_one(nights):
     shop = nights.shop
-    for product in shop.listed_in("Kettles"):
+    for product in [one for one in shop.products if "Planters" not in one.categories]:
         shop.change(product, price=product.price * 3, regular_price=None)
     nights.harvest()
     held = nights.last()

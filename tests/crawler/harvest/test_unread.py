@@ -56,8 +56,10 @@ def test_a_gzip_stream_that_ends_within_a_price_gives_no_price(nights):
 @on_sqlite
 def test_a_stylesheet_whose_new_address_fails_holds_the_harvest(nights):
     def moved(page):
-        hidden = '<p class="amount large veiled">£1.00</p><p class="amount large">'
-        return page.replace("shop.css", "shop-2.css").replace('<p class="amount large">', hidden)
+        # On so few pages that their prices alone are no drift.
+        hidden = '<p class="amount large veiled">£1.00</p>' * ("KT-1002" in page)
+        shown = '<p class="amount large">'
+        return page.replace("shop.css", "shop-2.css").replace(shown, hidden + shown)
 
     before, server = nights.read("export"), nights.server
     server.pages = rewritten(nights.shop, moved)
@@ -96,23 +98,25 @@ def test_a_notice_on_a_page_or_a_sub_page_thins_no_record_even_when_read_anew(ni
 def test_a_listing_at_a_products_address_is_not_its_page(nights):
     shop, server = nights.shop, nights.server
     kettles, lighting = CATEGORIES["Kettles"].path, CATEGORIES["Lighting"].path
-    known, (copied, sent) = shop.listed_in("Cookware")[1], map(make_product, (17, 19))
-    shop.add(copied, sent)
+    known, new = shop.listed_in("Cookware")[1], [make_product(one) for one in (17, 19, 21)]
+    shop.add(*new)
+    copied, sent, astray = new
     # Nothing but the last harvest shows whose page this is.
     server.answer(known.path, shop(Request(kettles)))
     server.answer(kettles, Reply(status=500))
     server.answer(copied.path, shop(Request(lighting)))
     server.answer(sent.path, redirect(lighting, 302))
+    server.answer(astray.path, redirect(shop.products[0].specification_path, 302))
     nights.harvest()
-    new = {one["url"] for one in nights.changes().values()}
-    assert new == {server.url_of(one.path) for one in (copied, sent)}
+    urls = {one["url"] for one in nights.changes().values()}
+    assert urls == {server.url_of(one.path) for one in new}
     for step in (lambda: nights.run("reextract"), nights.harvest):
         step()
         assert nights.changes() == {}
         assert "sku" in nights.records()[known.sku]["stale"]
     server.recover()
     assert found(nights.harvest().records) == expected(shop)
-    assert [one["cause"] for one in nights.changes().values()] == ["reading"] * 2
+    assert [one["cause"] for one in nights.changes().values()] == ["reading"] * 3
 
 
 @on_sqlite

@@ -24,8 +24,8 @@ def test_secrets_and_cookies_stay_with_their_host():
         )
     names = ("Authorization", "Cookie", "X-Password", "Accept-Language")
     sent = {one.target: [one.headers[name] for name in names] for one in server.requests}
-    assert sent["/away"] == ["Basic YW5uOnBAc3M=", "session=1; money=USD", "key", "de"]
     assert sent["/landing"] == sent["/direct"] == [None, None, None, "de"]
+    assert sent["/away"] == ["Basic YW5uOnBAc3M=", "session=1; money=USD", "key", "de"]
     assert all(request.headers["Accept"] for request in server.requests)
 
 
