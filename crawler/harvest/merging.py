@@ -70,7 +70,11 @@ class Merger:
         if len(had - has) < FEWEST_LOST_LABELS:
             return []
         pages = {one.get("page") for one in old["evidence"].values()}
-        parts = (page for page in pages if address(page) in (old["sub_pages"] or ()))
+        parts = [page for page in pages if address(page) in (old["sub_pages"] or ())]
+        # A sub-page moves with its page.
+        parts += [
+            f"{new['url'].rstrip('/')}/{page.rstrip('/').rpartition('/')[2]}" for page in parts
+        ]
         return [one for one in parts if self._coverage.is_linked(one) and not rests_on(new, one)]
 
     def keep_unread(self, old: Json, new: Json, shape: Shape, unseen: list[Sighting]) -> None:

@@ -11,6 +11,7 @@ from itertools import islice
 from rapidfuzz.fuzz import ratio, token_set_ratio
 
 from crawler.batching import batches
+from crawler.frontier.traps.model import series_of
 from crawler.store import Store
 from crawler.store.models import Harvest, StoredPage
 from extraction.discovery.model import LinkKind
@@ -114,8 +115,13 @@ class Screening:
             return f"it redirects for the time being to {alias.alias_of}"
         target = self._store.pages.get(self._harvest, alias.alias_of or "", heavy=())
         is_other = target and target.state == "read" and target.title != earlier.title
-        if target and is_other and earlier.kind == "detail" != target.kind:
+        if not (target and is_other and earlier.kind == "detail"):
+            return None
+        if target.kind != "detail":
             return f"it redirects to {target.url}, which is about no one thing"
+        is_still_listed = self._likeness(alias.url, earlier.title) >= LIKENESS_OF_A_NAME
+        if is_still_listed and self._likeness(alias.url, target.title) < LIKENESS_OF_ONE_THING:
+            return f"it redirects to another thing's page, {target.url}"
         return None
 
     def _owner(self, page: StoredPage, earlier: StoredPage) -> str | None:
@@ -145,7 +151,8 @@ class Screening:
         if page.title == earlier.title or len(owners) != 1:
             return None
         [owner] = owners
-        if owner == page.url or owner in self._namesakes.get(page.title, ()):
+        # The pages of a listing share its title.
+        if series_of(owner) == series_of(page.url) or owner in self._namesakes.get(page.title, ()):
             return None
         return None if self._has_moved(owner, page) else owner
 
@@ -153,11 +160,12 @@ class Screening:
         """Whether the site has given up the owner's address, or itself leads to this one."""
         if owner in self._vacated:
             return self._vacated[owner] == page.url or address(owner) not in self._linked
-        name, title = self._entry_names.get(page.url, ""), (page.title or "").casefold()
-        return (
-            address(owner) not in self._linked
-            and token_set_ratio(name, title) >= LIKENESS_OF_A_NAME
-        )
+        is_named = self._likeness(page.url, page.title) >= LIKENESS_OF_A_NAME
+        return is_named and address(owner) not in self._linked
+
+    def _likeness(self, url: str, title: str | None) -> float:
+        """Of a title to what tonight's listings call the address; 0 if none has it."""
+        return token_set_ratio(self._entry_names.get(url, ""), (title or "").casefold())
 
     def _owner_of_subject(self, page: StoredPage, earlier: StoredPage) -> str | None:
         """The same for a copy that a cache has kept for a while, and that differs a little."""

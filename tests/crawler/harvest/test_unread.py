@@ -140,6 +140,31 @@ def test_a_moved_page_is_itself_after_a_notice_though_an_old_harvest_had_it_else
 
 
 @on_sqlite
+def test_a_sub_page_that_has_moved_and_says_nothing_thins_no_record(nights):
+    product = next(one for one in nights.shop.products if one.has_specification_page)
+    moved = nights.shop.change(product, slug="moved")
+    nights.server.answer(moved.specification_path, nights.shop(Request(CATEGORIES["Gifts"].path)))
+    for _ in range(2):
+        nights.harvest()
+        assert "color" in nights.records()[moved.sku]["stale"]
+
+
+@on_sqlite
+def test_a_listings_later_page_is_itself_after_a_notice(nights):
+    later = CATEGORIES["Planters"].path + "?page=2"
+    nights.server.answer(later, "<html><title>Whoops</title><h1>Whoops</h1></html>", times=1)
+    nights.harvest()
+    assert (nights.harvest().status, nights.last()["lost"]) == (0, [])
+
+
+@on_sqlite
+def test_a_listed_product_that_is_sent_to_one_of_another_category_changes_neither(nights):
+    sent, other = nights.shop.listed_in("Planters")[1], nights.shop.listed_in("Kettles")[1]
+    nights.server.answer(sent.path, redirect(other.path, 302))
+    assert (nights.harvest(CATEGORIES["Planters"].path).status, nights.changes()) == (3, {})
+
+
+@on_sqlite
 def test_a_redesign_of_the_listings_takes_no_value_and_keeps_no_old_category(nights):
     shop = nights.shop
     unread, moving = shop.listed_in("Planters")[1], shop.listed_in("Lighting")[-1]
