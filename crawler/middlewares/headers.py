@@ -4,13 +4,25 @@ from urllib.parse import unquote, urlsplit
 
 from scrapy import Request
 from scrapy.crawler import Crawler
+from scrapy.settings import BaseSettings
 from w3lib.http import basic_auth_header
 
+from crawler.errors import UsageError
 from crawler.middlewares.component import PAGE_PURPOSES, Component, is_same_server
 
 ACCEPT_PAGE = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 # These say only what kind of client asks.
 PUBLIC_HEADERS = ("accept", "accept-language", "accept-encoding", "user-agent")
+
+
+def refuse_private_headers(settings: BaseSettings) -> None:
+    """For a list of several hosts, where nothing says which of them is to have a secret."""
+    given = settings.getdict("DEFAULT_REQUEST_HEADERS")
+    if names := [name for name in given if given[name] and name.lower() not in PUBLIC_HEADERS]:
+        raise UsageError(
+            f"urls has several hosts, and each would get your {', '.join(names)} from "
+            "DEFAULT_REQUEST_HEADERS: give the host that is to have it a list of its own."
+        )
 
 
 class HeadersMiddleware(Component):

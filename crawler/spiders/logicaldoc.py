@@ -24,6 +24,7 @@ from crawler.frontier.shared.sharing import Sharing
 from crawler.harvest.policy import Policy
 from crawler.harvest.webhook import announce_breakdown
 from crawler.limits import limits_of
+from crawler.middlewares.headers import refuse_private_headers
 from crawler.middlewares.login import read_credentials
 from crawler.pipelines import PIPELINES
 from crawler.pipelines.context import Context
@@ -138,6 +139,8 @@ class LogicalDocSpider(Spider):
         if login_url := self._arguments.login_url:
             self.credentials = read_credentials(login_url, self.start_url, settings)
         if self._arguments.page_list:
+            if len(self._arguments.page_list.servers) > 1:
+                refuse_private_headers(settings)
             self._hosts_settings = self.crawler.settings.copy()
             return
         if (mode := self._arguments.config.render) != "never":

@@ -199,6 +199,15 @@ def test_ctrl_c_stops_every_host_and_the_same_command_goes_on(tmp_path):
     assert (resumed.status, found(resumed.records)) == (0, expected(shop))
 
 
+def test_a_cookie_is_not_sent_to_all_the_hosts_of_a_list(tmp_path):
+    settings = {"DEFAULT_REQUEST_HEADERS": {"Cookie": "session=1", "Accept-Language": "de"}}
+    with serve({}) as ours, serve({}) as rival:
+        (tmp_path / "pages.txt").write_text(f"{ours.url}a\n{rival.url}b\n")
+        with pytest.raises(UsageError, match="each would get your Cookie from"):
+            run_spider(tmp_path / "db", settings, urls=tmp_path / "pages.txt")
+    assert ours.requests == rival.requests == []
+
+
 def test_a_token_in_the_rows_reaches_its_site_and_no_store(tmp_path):
     shop, token = Shop(2, trade=False), "access_token=0123456789abcdefghij"
     with serve(shop) as server:
