@@ -61,7 +61,7 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Sheet:
+class Worksheet:
     """The rows of a text file or of one sheet, titles and header included."""
 
     file: str
@@ -75,7 +75,7 @@ class Sheet:
         return place if row is None else f"{place}, row {row.number}"
 
 
-def read_sheets(path: Path, encoding: str | None = None) -> list[Sheet]:
+def read_sheets(path: Path, encoding: str | None = None) -> list[Worksheet]:
     """The visible sheets that hold anything. A file's content tells its kind, not its suffix."""
     return parse_sheets(file_bytes(path), str(path), encoding)
 
@@ -87,7 +87,7 @@ def file_bytes(path: Path) -> bytes:
         raise UsageError(f"{path} cannot be read: {error.strerror}.") from None
 
 
-def parse_sheets(content: bytes, file: str, encoding: str | None = None) -> list[Sheet]:
+def parse_sheets(content: bytes, file: str, encoding: str | None = None) -> list[Worksheet]:
     """The same for a file's bytes; `file` names it in messages."""
     if encoding and not is_encoding(encoding):
         raise UsageError(f"The encoding {encoding!r} is unknown; write it like windows-1250.")
@@ -96,7 +96,7 @@ def parse_sheets(content: bytes, file: str, encoding: str | None = None) -> list
     if content.startswith(ZIP):
         sheets = _workbook(content, file)
     else:
-        sheets = [Sheet(file, None, _text_rows(decode(content, encoding), file))]
+        sheets = [Worksheet(file, None, _text_rows(decode(content, encoding), file))]
     if filled := [sheet for sheet in sheets if sheet.rows]:
         return filled
     raise UsageError(f"{file} is empty.")
@@ -163,7 +163,7 @@ def _is_list_of_addresses(text: str, file: str) -> bool:
     return not (is_table and file.lower().endswith(".csv"))
 
 
-def _workbook(content: bytes, file: str) -> list[Sheet]:
+def _workbook(content: bytes, file: str) -> list[Worksheet]:
     from openpyxl import load_workbook
 
     try:
@@ -174,7 +174,9 @@ def _workbook(content: bytes, file: str) -> list[Sheet]:
             book = load_workbook(io.BytesIO(content))
             results = load_workbook(io.BytesIO(content), data_only=True, read_only=True)
             shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            return [Sheet(file, one.title, _sheet_rows(one, results[one.title])) for one in shown]
+            return [
+                Worksheet(file, one.title, _sheet_rows(one, results[one.title])) for one in shown
+            ]
     except (BadZipFile, KeyError, OSError, SyntaxError, TypeError, ValueError):
         raise UsageError(f"{file} is not an xlsx workbook, or is damaged: {SAVE_AGAIN}.") from None
 

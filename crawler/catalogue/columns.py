@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from openpyxl.utils import get_column_letter
 
 from crawler.errors import UsageError
-from crawler.spreadsheets import Row, Sheet
+from crawler.spreadsheets import Row, Worksheet
 from extraction.schemas import CLOSE, Schema
 from extraction.schemas.labels import EXACT, label_key
 from extraction.vocabulary import fold, topic
@@ -23,7 +23,7 @@ OWN_NAME = 2.0
 
 @dataclass(frozen=True, slots=True)
 class Header:
-    sheet: Sheet
+    sheet: Worksheet
     row: Row
     # Each term's column, counted from 0.
     terms: dict[str, int]
@@ -36,7 +36,7 @@ class Header:
 
 
 def find_header(
-    sheets: Sequence[Sheet], schema: Schema, chosen: Mapping[str, str], sheet_name: str | None
+    sheets: Sequence[Worksheet], schema: Schema, chosen: Mapping[str, str], sheet_name: str | None
 ) -> Header:
     """`chosen` gives a term's column by its header or letter, or "" for none."""
     if unknown := chosen.keys() - (usable := schema.terms.keys() - NOT_IN_A_CELL):
@@ -60,7 +60,7 @@ def find_header(
     return Header(sheet, row, dict(sorted(terms.items(), key=lambda item: item[1])))
 
 
-def _named(sheets: Sequence[Sheet], name: str | None) -> Sequence[Sheet]:
+def _named(sheets: Sequence[Worksheet], name: str | None) -> Sequence[Worksheet]:
     found = [one for one in sheets if name is None or fold(one.name or "") == fold(name)]
     if not found:
         names = ", ".join(repr(one.name) for one in sheets if one.name) or "none"
@@ -69,8 +69,8 @@ def _named(sheets: Sequence[Sheet], name: str | None) -> Sequence[Sheet]:
 
 
 def _only_catalogue(
-    sheets: Sequence[Sheet], schema: Schema, chosen: Mapping[str, str]
-) -> tuple[Sheet, Row]:
+    sheets: Sequence[Worksheet], schema: Schema, chosen: Mapping[str, str]
+) -> tuple[Worksheet, Row]:
     named = {fold(name) for name in chosen.values()}
 
     def likeness(row: Row) -> tuple[int, bool]:
@@ -110,7 +110,7 @@ def _claims(row: Row, schema: Schema) -> dict[str, dict[int, float]]:
     return {term: columns for term, columns in claims.items() if term not in NOT_IN_A_CELL}
 
 
-def _best_column(sheet: Sheet, header: Row, term: str, fits: Mapping[int, float]) -> int:
+def _best_column(sheet: Worksheet, header: Row, term: str, fits: Mapping[int, float]) -> int:
     best = max(fits.values())
     # "Price (EUR)" is as good as "Cost".
     least = best if best > EXACT or best <= CLOSE else CLOSE + 0.01
@@ -126,7 +126,7 @@ def _best_column(sheet: Sheet, header: Row, term: str, fits: Mapping[int, float]
     return first
 
 
-def _chosen_column(sheet: Sheet, header: Row, name: str) -> int:
+def _chosen_column(sheet: Worksheet, header: Row, name: str) -> int:
     columns = range(max(len(row.cells) for row in sheet.rows))
     found = [column for column in columns if fold(header.cell(column).text) == fold(name)]
     found = found or [one for one in columns if get_column_letter(one + 1) == name.upper()]

@@ -3,20 +3,20 @@
 import msgspec
 
 from crawler.errors import UsageError
-from crawler.spreadsheets import Cell, Row, Sheet, parse_sheets
+from crawler.spreadsheets import Cell, Row, Worksheet, parse_sheets
 from extraction.html.decoding import decode
 
 SUFFIXES = (".json", ".jsonl", ".jl", ".ndjson")
 
 
-def catalogue_sheets(content: bytes, file: str, encoding: str | None = None) -> list[Sheet]:
+def catalogue_sheets(content: bytes, file: str, encoding: str | None = None) -> list[Worksheet]:
     """The sheets of any file that a catalogue may come in."""
     if not file.lower().endswith(SUFFIXES):
         return parse_sheets(content, file, encoding)
     items = _items(decode(content, encoding), file)
     names = list(dict.fromkeys(name for item in items.values() for name in item))
     rows = [Row(number, [_cell(item.get(n)) for n in names]) for number, item in items.items()]
-    return [Sheet(file, None, [Row(0, [Cell(name) for name in names]), *rows])]
+    return [Worksheet(file, None, [Row(0, [Cell(name) for name in names]), *rows])]
 
 
 def _items(text: str, file: str) -> dict[int, dict[str, object]]:

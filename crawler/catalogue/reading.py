@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from crawler.catalogue.cells import CODES, Fields, Unreadable, decimal_mark, read_cell
 from crawler.catalogue.columns import NAMING, Header, find_header
 from crawler.errors import UsageError
-from crawler.spreadsheets import Row, Sheet
+from crawler.spreadsheets import Row, Worksheet
 from extraction.errors import ExtractionError
 from extraction.identity import PRODUCT_TRAITS
 from extraction.records import Attribute, Record
@@ -59,7 +59,7 @@ def column_choice(given: str) -> tuple[str, str]:
     return term.strip().lower(), column.strip()
 
 
-def read_catalogue(sheets: Sequence[Sheet], choices: Choices) -> Catalogue:
+def read_catalogue(sheets: Sequence[Worksheet], choices: Choices) -> Catalogue:
     """Raises `UsageError` with the row and the cause for anything that could be misread."""
     header = find_header(sheets, load_schema("product"), choices.columns, choices.sheet)
     rows = [row for row in header.sheet.rows if row.number > header.row.number]

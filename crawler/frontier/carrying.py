@@ -48,7 +48,7 @@ class Carrying:
         # By a sub-page's URL, that of the thing's own page.
         self.owners: dict[str, str] = {}
         if last and (self.is_tight or mode.refresh_days is not None):
-            self._survey(store, last)
+            self._choose(store, last)
 
     def reason(self, url: str) -> Reason | None:
         """Why the page need not be fetched now, if it need not."""
@@ -61,7 +61,7 @@ class Carrying:
             return URGENT
         return LAST if hash(link.url) in self._fruitless else link.priority
 
-    def _survey(self, store: Store, last: Harvest) -> None:
+    def _choose(self, store: Store, last: Harvest) -> None:
         pages = partial(store.pages.scan, last, state="read", heavy=())
         things = {hash(page.url) for page in pages() if is_about_a_thing(page)}
         for page in pages():

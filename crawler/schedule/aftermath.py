@@ -7,7 +7,7 @@ from pathlib import Path
 from crawler.answers.exporting import export_to
 from crawler.answers.status import SiteStatus, status
 from crawler.errors import CrawlerError
-from crawler.schedule.sites import Plan, ScheduledSite
+from crawler.schedule.sites import ScheduledSite, SitesFile
 from crawler.store import open_store
 from crawler.store.appointments import Appointment
 from crawler.store.models import now
@@ -45,7 +45,7 @@ def note_next_turn(site: ScheduledSite, file: Path, trouble: str | None = None) 
         store.appointments.put(appointment)
 
 
-def drop_removed_sites(plan: Plan) -> None:
+def drop_removed_sites(plan: SitesFile) -> None:
     """A site that the file no longer has is not overdue."""
     for location, database in {(site.store, site.database) for site in plan.sites}:
         with suppress(CrawlerError), open_store(location, database, create=False) as store:
@@ -53,7 +53,7 @@ def drop_removed_sites(plan: Plan) -> None:
             store.appointments.keep_only(str(plan.file.resolve()), names)
 
 
-def status_of(plan: Plan) -> list[SiteStatus]:
+def status_of(plan: SitesFile) -> list[SiteStatus]:
     """The status of the plan's sites, in whichever stores they are."""
     rows = []
     for location, database in dict.fromkeys((site.store, site.database) for site in plan.sites):

@@ -13,7 +13,7 @@ from crawler.errors import CrawlerError, Status
 from crawler.harvest.webhook import announce_breakdown
 from crawler.schedule.aftermath import export, left_no_trace, note_next_turn
 from crawler.schedule.harvesting import CHILD, child_options
-from crawler.schedule.sites import Plan, ScheduledSite
+from crawler.schedule.sites import ScheduledSite, SitesFile
 from crawler.schedule.standing import RETRY_FAILED, Standing, next_try, standing_of
 from crawler.schedule.turns import claiming
 from crawler.store.models import now
@@ -34,7 +34,9 @@ LOOK_SECONDS = 5
 class Runner:
     """Harvests each site whose standing is among `states`, and tells of it through `say`."""
 
-    def __init__(self, plan: Plan, states: Collection[str], say: Callable[[str], None]) -> None:
+    def __init__(
+        self, plan: SitesFile, states: Collection[str], say: Callable[[str], None]
+    ) -> None:
         self._plan = plan
         self._states = states
         self._say = say

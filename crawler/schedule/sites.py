@@ -49,13 +49,13 @@ class ScheduledSite:
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class SitesFile:
     sites: list[ScheduledSite]
     parallel: int
     file: Path
 
 
-def read_plan(file: Path, store: str | None = None) -> Plan:
+def read_plan(file: Path, store: str | None = None) -> SitesFile:
     """Raises `UsageError` with the key and the cause. `store` overrules the file's own."""
     top = Table.read(file)
     top.allow_only(FILE_KEYS)
@@ -86,7 +86,7 @@ def read_plan(file: Path, store: str | None = None) -> Plan:
         first = sites.setdefault((site.store, site.database, site.job.key), site)
         if first is not site:
             raise tables.error(name, f"it is the same harvest as sites.{first.name}{ANOTHER_SHOP}")
-    return Plan(list(sites.values()), parallel, file)
+    return SitesFile(list(sites.values()), parallel, file)
 
 
 def _read_site(name: str, table: Table, settings: dict[str, str], zone: tzinfo) -> ScheduledSite:

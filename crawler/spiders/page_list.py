@@ -11,7 +11,7 @@ from crawler.errors import UsageError
 from crawler.frontier.listed import add_cells
 from crawler.frontier.request import without_credentials
 from crawler.redaction import MASK, secret_parameters
-from crawler.spreadsheets import Cell, Row, Sheet, read_sheets
+from crawler.spreadsheets import Cell, Row, Worksheet, read_sheets
 
 SCHEME = re.compile(r"https?://", re.IGNORECASE)
 # Unlike a price, a date or an e-mail address.
@@ -83,7 +83,7 @@ def _masked(pages: dict[str, ListedPage]) -> dict[str, ListedPage]:
     return pages
 
 
-def _link_column(sheet: Sheet) -> int | None:
+def _link_column(sheet: Worksheet) -> int | None:
     """A column of bare host names may be the shops' names, so it counts only if it is alone."""
     for is_link in (_names_a_page, _link_in):
         counts = Counter(
@@ -103,13 +103,13 @@ def _link_column(sheet: Sheet) -> int | None:
     return None
 
 
-def _differ(sheet: Sheet, column: int, other: int) -> bool:
+def _differ(sheet: Worksheet, column: int, other: int) -> bool:
     """A name may be a hyperlink to the address that is spelt out beside it."""
     pairs = ((_link_in(row.cell(column)), _link_in(row.cell(other))) for row in sheet.rows)
     return any(two and one != two for one, two in pairs)
 
 
-def _add_sheet(found: PageList, sheet: Sheet, column: int, read_address: ReadAddress) -> None:
+def _add_sheet(found: PageList, sheet: Worksheet, column: int, read_address: ReadAddress) -> None:
     headers, rows = _parted(sheet, column)
     for row in rows:
         cell = row.cell(column)
@@ -129,7 +129,7 @@ def _add_sheet(found: PageList, sheet: Sheet, column: int, read_address: ReadAdd
                 add_cells(page.cells, [(_header(headers, number), other.text)])
 
 
-def _parted(sheet: Sheet, column: int) -> tuple[list[str], list[Row]]:
+def _parted(sheet: Worksheet, column: int) -> tuple[list[str], list[Row]]:
     """The headers, and the rows beneath them. The header is the widest row above the first link."""
     rows = [row for row in sheet.rows if not _is_comment(row)]
     first = next(n for n, row in enumerate(rows) if _link_in(row.cell(column)))

@@ -16,7 +16,7 @@ from extraction.values.context import Options
 from tests.support.commands import start_crawl
 from tests.support.server import Reply, serve
 
-RECIPE = AnalysisConfig.load(["product"], Options(), Limits(), "never")
+CONFIG = AnalysisConfig.load(["product"], Options(), Limits(), "never")
 SHEETS = {
     "http://shop.example/site.css": b'@import "more.css";',
     "http://shop.example/more.css": b".old{display:none}",
@@ -43,7 +43,7 @@ def analyse_all(sources, *, isolated, timeout=120):
         return SHEETS[url]
 
     async def run():
-        with closing(AnalysisPool(RECIPE, 1, timeout)) as pool:
+        with closing(AnalysisPool(CONFIG, 1, timeout)) as pool:
             if isolated:
                 pool.isolate()
             return await asyncio.gather(*(pool.analyse(one, sheet_at) for one in sources))
@@ -84,7 +84,7 @@ def test_a_small_page_that_hangs_this_process_is_handed_to_another(monkeypatch):
 
 
 def test_a_fault_of_ours_is_named_with_its_trace():
-    broken = replace(RECIPE, schemas=(None,))
+    broken = replace(CONFIG, schemas=(None,))
     answer = Analyser(broken).analyse(PageSource("http://shop.example/", b"<h1>Mug</h1>", None))
     assert answer.cause.startswith("a fault in logicaldoc (AttributeError")
     assert "Traceback" in answer.trace

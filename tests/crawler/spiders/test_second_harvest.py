@@ -44,7 +44,7 @@ def test_without_validators_only_changed_pages_and_unreadable_summaries_are_anal
     assert 0 < stats["analysed"] < stats["reused"]
 
 
-def test_an_unchanged_page_is_analysed_again_when_its_stylesheet_or_the_recipe_changes(tmp_path):
+def test_an_unchanged_page_is_analysed_again_when_its_stylesheet_or_the_arguments_change(tmp_path):
     place = Place(tmp_path)
     settings = {"RETRY_TIMES": 0, "DRIFT_TOLERANCE": 1}
     with serve({"/": TWO_PRICES, "/site.css": ".b{display:none}"}, etags=True) as server:
