@@ -37,6 +37,19 @@ def test_a_page_comes_back_whole_or_without_its_heavy_parts(store):
     assert store.pages.get(harvest, HOME + "other") is None
 
 
+def test_what_summaries_repeat_is_stored_once_and_goes_with_its_harvest(store):
+    harvest, menu = store.harvests.begin(JOB), random.Random(0).randbytes(100_000)
+    pages = [StoredPage(url=f"{HOME}{n}", summary=b"%d %s %d" % (n, menu, n)) for n in range(9)]
+    store.pages.put(harvest, pages)
+    assert list(store.pages.scan(harvest)) == pages
+    assert sum(len(row["summary"]) for row in store._backend.scan(PAGES, {})) < len(menu) / 50
+    assert sizes(store)["templates"] == 1
+    store.harvests.save(replace(harvest, state="failed"))
+    store.harvests.save(replace(store.harvests.begin(JOB), state="published"))
+    store.prune(JOB, 1, 1)
+    assert sizes(store)["templates"] == 0
+
+
 def test_a_scan_gives_each_page_once_across_batches(store):
     harvest = store.harvests.begin(JOB)
     urls = sorted(f"{HOME}{name}{number}" for number in range(300) for name in "aé")
