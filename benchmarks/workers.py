@@ -26,6 +26,7 @@ STEPS = (
     ("crawler.frontier.scheduler:Scheduler.end", 1),
     ("crawler.store.pages:Pages.arrange", 1),
     ("crawler.pipelines.site:StoredSite.read", 5),
+    ("crawler.store.gathered:Gathered.put", 1),
     ("crawler.harvest.planning:Plan.make", 1),
     ("crawler.store.publications:Publications.commit", 1),
     ("crawler.store.changes:Changes.append", 1),

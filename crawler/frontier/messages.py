@@ -17,11 +17,12 @@ _slots = count()
 
 
 class Callbacks(NamedTuple):
-    """The spider's methods: for a page's response, for its failure, and for an empty queue."""
+    """The spider's methods: for a page's response and its failure, and for `NextStep`'s two."""
 
     parse: Callable[..., Any]
     failed: Callable[..., Any]
     plan: Callable[..., Any]
+    help: Callable[..., Any]
 
 
 def link_request(entry: Entry) -> Request:

@@ -35,6 +35,8 @@ class NextStep(Enum):
     WAIT = auto()
     # No worker has any, and it falls to this one to open another round or to finish.
     PLAN = auto()
+    # Another is finishing, and has records for it to read.
+    HELP = auto()
 
 
 class LinkQueue(Protocol):

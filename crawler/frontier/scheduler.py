@@ -288,6 +288,8 @@ class Scheduler(BaseScheduler):
         step = await self.queue.next_step()
         if step is NextStep.PLAN:
             self._crawl(local_request(self._callbacks.plan))
+        elif step is NextStep.HELP:
+            self._crawl(local_request(self._callbacks.help))
         return step is not NextStep.WAIT
 
     async def _note_dropped(self) -> None:

@@ -12,7 +12,7 @@ from crawler.pipelines.reading import Read
 from crawler.pipelines.site import StoredSite
 from crawler.store.models import StoredPage
 from extraction.records import Record
-from extraction.site import SiteReader, Subtree
+from extraction.site import Subtree, Tally
 
 LONGEST_DETOUR_SECONDS = 60
 
@@ -55,13 +55,24 @@ class PageItem(Awaited):
     read: Read | None = None
 
 
+@dataclass(slots=True)
+class Batch:
+    """What has become of some things. The store pipeline adds the records."""
+
+    tally: Tally = field(default_factory=Tally)
+    records: list[Record] = field(default_factory=list)
+    # The `thing_key` of each record that a user's pipeline refused.
+    dropped: set[str] = field(default_factory=set)
+
+
 @dataclass(kw_only=True, repr=False)
 class ThingItem(Awaited):
     """One thing's part of the joined tree. The records pipeline adds `record`."""
 
     site: StoredSite
     subtree: Subtree
-    reader: SiteReader
+    number: int
+    batch: Batch
     record: Record | None = None
 
     def __repr__(self) -> str:

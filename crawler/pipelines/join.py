@@ -7,10 +7,11 @@ from crawler.frontier import losses
 from crawler.frontier.policy import LinkPolicy
 from crawler.frontier.request import PageRequest
 from crawler.pipelines.context import Pipeline
-from crawler.pipelines.items import Kept, PageItem, ThingItem
+from crawler.pipelines.items import Batch, Kept, PageItem, ThingItem
 from crawler.pipelines.reading import Read
 from crawler.pipelines.site import StoredSite
 from crawler.store.models import StoredPage
+from crawler.store.writer import StoreWriter
 
 THINGS_AT_A_TIME = 16
 
@@ -27,13 +28,6 @@ class JoinPipeline(Pipeline):
             await self._keep(item, item.read)
         raise Kept("it waits for the rest of the site")
 
-    async def join(self, site: StoredSite) -> AsyncIterator[ThingItem]:
-        """An item for each thing. Only a few exist at a time, however large the catalogue."""
-        things, call = site.things(), self.context.writer.call
-        while batch := await call(lambda: list(islice(things, THINGS_AT_A_TIME))):
-            for reader, subtree in batch:
-                yield ThingItem(site=site, reader=reader, subtree=subtree)
-
     async def _keep(self, item: PageItem, read: Read) -> None:
         """Store the page with the links that it wants followed."""
         scheduler, writer, asked = self.context.scheduler, self.context.writer, item.asked
@@ -49,6 +43,16 @@ class JoinPipeline(Pipeline):
             for page in pages:
                 await scheduler.claim(page.url)
         scheduler.settle(asked, pages, read.source)
+
+
+async def things_of(
+    site: StoredSite, number: int, batch: Batch, writer: StoreWriter
+) -> AsyncIterator[ThingItem]:
+    """An item for each thing of a batch. Only a few exist at a time."""
+    subtrees = site.join(number, batch.tally)
+    while some := await writer.call(lambda: list(islice(subtrees, THINGS_AT_A_TIME))):
+        for subtree in some:
+            yield ThingItem(site=site, number=number, batch=batch, subtree=subtree)
 
 
 def _pages_of(asked: PageRequest, read: Read) -> list[StoredPage]:

@@ -35,7 +35,7 @@ class ItemProcessor(ItemPipelineManager):
             item.passage.set_result(None)
         except DropItem:
             if isinstance(item, ThingItem) and item.record:
-                self._store.note_dropped(item.record)
+                self._store.note_dropped(item.record, item.batch)
             item.passage.set_result(None)
             raise
         except Exception as error:

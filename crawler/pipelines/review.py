@@ -1,47 +1,41 @@
 """A last look over a walk's pages, for what no single page could tell."""
 
 from collections import Counter
-from dataclasses import dataclass, field
 
 from crawler.frontier import Frontier
+from crawler.frontier.checkpoint import start_page, stored_scope
 from crawler.frontier.losses import LINKS_TO_CONTENT
 from crawler.pipelines.walls import Walls
 from crawler.store import Store
 from crawler.store.models import Harvest, StoredPage
 from extraction.discovery.model import LinkKind, Role
-from extraction.doubts import Doubt
 from extraction.summary import decode
 
 WARNINGS_KEPT = 20
 
 
-@dataclass(slots=True)
-class Review:
-    """How many links each kind of trap held, and how many pages gave each warning."""
-
-    traps: Counter[str] = field(default_factory=Counter)
-    warnings: Counter[str] = field(default_factory=Counter)
-    doubts: list[Doubt] = field(default_factory=list)
-
-
-def review(store: Store, harvest: Harvest, frontier: Frontier) -> Review:
-    """Complete the account of what was lost, and sum up the pages' notes."""
-    found, walls = Review(), Walls(frontier.key)
+def review(store: Store, harvest: Harvest) -> None:
+    """Complete the account of what was lost, and sum up the pages' notes in the harvest."""
+    scope = stored_scope(harvest.job, start_page(store, harvest))
+    assert scope is not None
+    frontier = Frontier(scope)
+    walls, traps, warnings = Walls(frontier.key), Counter[str](), Counter[str]()
     unread: list[StoredPage] = []
     for page in store.pages.scan(harvest, heavy=()):
         walls.note(page)
-        found.traps.update(dict(page.notes.get("traps", ())))
-        found.warnings.update(page.notes.get("warnings", ()))
+        traps.update(dict(page.notes.get("traps", ())))
+        warnings.update(page.notes.get("warnings", ()))
         if page.state == "lost" or "obstacle" in page.notes:
             unread.append(page)
     walls.check_not_behind_login(harvest.job)
-    found.doubts = walls.doubts()
+    harvest.doubts = walls.doubts()
+    harvest.stats["traps"] = traps.most_common()
+    harvest.stats["warnings"] = warnings.most_common(WARNINGS_KEPT)
     lost = [page for page in unread if page.state == "lost"]
     if unread:
         lost += _redirected_into(unread, store, harvest, frontier)
     _mark_listings(lost, store, harvest, frontier)
     store.pages.put(harvest, lost)
-    return found
 
 
 def _redirected_into(

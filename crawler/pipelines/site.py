@@ -1,27 +1,28 @@
 """A harvest's stored pages as one site. This is the one place that builds its readers."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from hashlib import blake2b
 
-from crawler.frontier import Frontier, SiteIndex
+from crawler.frontier import SiteIndex
 from crawler.frontier.carrying import is_about_a_thing
 from crawler.frontier.checkpoint import start_page, stored_scope
 from crawler.frontier.listed import ListScope, add_cells, hang_parts
 from crawler.frontier.request import LISTED
-from crawler.pipelines.review import WARNINGS_KEPT, review
+from crawler.pipelines.review import review
 from crawler.store import Store
 from crawler.store.models import CHECK, CHECK_NEXT, SOUGHT, Harvest, Place
 from extraction.discovery.model import Placement, Relation
 from extraction.discovery.scope import Scope
 from extraction.records import USERS_METHODS, Attribute, Record
 from extraction.schemas import Schema
-from extraction.site import SiteReader, Subtree
+from extraction.site import SiteReader, Subtree, Tally, are_independent
 from extraction.site.corrections import Corrected
 
 CORRECTED_PAGES = 300
 
 
 class StoredSite:
-    """Making one gives each page its place in the store. The start page must be stored."""
+    """Making one writes nothing, and gives the same in any process. The pages must be reviewed."""
 
     def __init__(
         self,
@@ -31,22 +32,17 @@ class StoredSite:
         history: Store | None = None,
     ) -> None:
         """`history` has the site's earlier records, if `store` has only its pages."""
-        self._harvest = harvest
+        self._store, self._harvest = store, harvest
         scope = stored_scope(harvest.job, start_page(store, harvest))
         assert scope is not None
-        found = review(store, harvest, Frontier(scope))
-        self._doubts = found.doubts
-        harvest.stats["traps"] = found.traps.most_common()
-        harvest.stats["warnings"] = found.warnings.most_common(WARNINGS_KEPT)
         self._index = index = SiteIndex(
             pages=lambda: store.pages.scan(harvest, heavy=["summary"]),
             page=lambda url: store.pages.get(harvest, url, heavy=["summary"]),
             start=scope.start_url,
         )
         self._rows, checked = _asked_by_name(store, harvest, index)
-        placements = _placed(index, scope, self._rows, checked)
+        self._placements = placements = _placed(index, scope, self._rows, checked)
         self._heads = {url: one.document for url, one in placements.items()} if self._rows else {}
-        store.pages.arrange(harvest, ((url, _place(one)) for url, one in placements.items()))
         self._readers = [
             SiteReader(
                 placements,
@@ -59,14 +55,32 @@ class StoredSite:
         ]
         is_whole = not self._rows and (scope.mode == "site" or scope.territory.is_top)
         self._left = list(filter(scope.allows, index.untried())) if is_whole else []
+        self._batches = [(one, things) for one in self._readers for things in one.batches]
+        self.batch_count = len(self._batches)
 
-    def things(self) -> Iterator[tuple[SiteReader, Subtree]]:
-        for reader in self._readers:
-            for subtree in reader.join():
-                yield reader, subtree
+    def signature(self) -> str:
+        """The same wherever the same pages were joined into the same things."""
+        signature = blake2b()
+        for page in self._store.pages.scan(self._harvest, heavy=()):
+            signature.update(repr((page.url, page.state, page.seq, page.notes.get("row"))).encode())
+        for _, things in self._batches:
+            signature.update(repr([(one.pages, one.mentions) for one in things]).encode())
+        return signature.hexdigest()
 
-    def read(self, reader: SiteReader, subtree: Subtree) -> Record | None:
-        record = reader.read(subtree)
+    def save_places(self) -> None:
+        places = ((url, _place(one)) for url, one in self._placements.items())
+        self._store.pages.arrange(self._harvest, places)
+
+    def independent_batches(self) -> list[int]:
+        """Any other must wait until all before it are noted."""
+        return [n for n, (_, things) in enumerate(self._batches) if are_independent(things)]
+
+    def join(self, number: int, tally: Tally) -> Iterator[Subtree]:
+        reader, things = self._batches[number]
+        return reader.join(things, tally)
+
+    def read(self, number: int, subtree: Subtree, tally: Tally) -> Record | None:
+        record = self._batches[number][0].read(subtree, tally)
         if record is None:
             return None
         # The row of its own page, or else of the listing that shows it.
@@ -76,15 +90,20 @@ class StoredSite:
                 break
         return self._index.with_lasting_addresses(record)
 
+    def note(self, number: int, tally: Tally) -> None:
+        self._batches[number][0].note(tally)
+
     def note_doubts(self) -> None:
-        """Call it when all things are read."""
-        of_readers = [doubt for reader in self._readers for doubt in reader.doubts(self._left)]
-        self._harvest.doubts = [*self._doubts, *of_readers]
+        """Call it when all batches are noted."""
+        self._harvest.doubts += [doubt for one in self._readers for doubt in one.doubts(self._left)]
 
     def records(self) -> Iterator[Record]:
-        for thing in self.things():
-            if record := self.read(*thing):
-                yield record
+        for number in range(self.batch_count):
+            tally = Tally()
+            for subtree in self.join(number, tally):
+                if record := self.read(number, subtree, tally):
+                    yield record
+            self.note(number, tally)
         self.note_doubts()
 
 
@@ -92,7 +111,10 @@ def read_records(
     store: Store, harvest: Harvest, schemas: Sequence[Schema], history: Store | None = None
 ) -> Iterator[Record]:
     """The pages are arranged at once, and the records are read one at a time."""
-    return StoredSite(store, harvest, schemas, history).records()
+    review(store, harvest)
+    site = StoredSite(store, harvest, schemas, history)
+    site.save_places()
+    return site.records()
 
 
 def _corrected(store: Store, harvest: Harvest, schema: Schema) -> Corrected:

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from scrapy.crawler import Crawler
 
 from crawler.analysis.pool import AnalysisPool
-from crawler.batching import batches
 from crawler.configuration import open_pool
 from crawler.extensions import ending
 from crawler.extensions.progress import Progress, is_live, show_progress
@@ -22,18 +21,13 @@ from crawler.frontier.scheduler import Scheduler
 from crawler.frontier.shared.sharing import Sharing
 from crawler.harvest import publishing
 from crawler.harvest.policy import Policy
-from crawler.harvest.screening import screen_pages
 from crawler.pipelines.context import Context
-from crawler.pipelines.items import ThingItem
-from crawler.pipelines.join import JoinPipeline
 from crawler.pipelines.reading import Reader
-from crawler.pipelines.site import StoredSite
-from crawler.pipelines.store import StorePipeline
 from crawler.pipelines.walls import BehindLogin
 from crawler.reextraction import Rereader
 from crawler.spiders.arguments import Arguments, with_lessons
-from crawler.spiders.effort import effort_of
 from crawler.spiders.feeding import columns_of, records_of
+from crawler.spiders.finishing import Finishing
 from crawler.spiders.rounds import Rounds
 from crawler.spiders.visitor import Visitor
 from crawler.store import Store, open_store
@@ -77,7 +71,8 @@ class Harvesting:
             arguments, pool = self._arguments, None
         self._pool = pool or open_pool(arguments.config, crawler.settings)
         self._owns_pool = pool is None
-        self._queue: LinkQueue = sharing.queue(writer) if sharing else LocalQueue()
+        self._queue: LinkQueue
+        self._queue, tasks = sharing.open(writer) if sharing else (LocalQueue(), None)
         self.scheduler = scheduler
         days = crawler.settings.getfloat("REFRESH_DAYS") if arguments.refresh == "changed" else None
         self._carrying = Carrying(writer.store, writer.harvest, Mode(arguments.max_pages, days))
@@ -92,6 +87,7 @@ class Harvesting:
             scheduler=scheduler,
             writer=writer,
         )
+        self._finishing = Finishing(crawler, self.context, arguments, tasks)
         self._joining = self._stopping = False
         # The hosts of a list run side by side, and a terminal has one live line.
         live = is_live(crawler.settings) and not arguments.job.listed
@@ -131,22 +127,12 @@ class Harvesting:
             store = self._writer.store
             self._writer.harvest = publishing.fail(store, self.harvest, str(error), self._policy)
 
-    async def finish(self) -> AsyncIterator[ThingItem]:
-        """Send each thing through the pipelines, and publish. After a kill, it is safe again."""
-        joining = self._crawler.get_item_pipeline(JoinPipeline)
-        storing = self._crawler.get_item_pipeline(StorePipeline)
-        assert joining is not None and storing is not None
+    def finishing(self) -> Finishing:
+        """The walk is over, and joining can use the memory that it held."""
         self._joining = True
-        # Joining can use the memory that these held.
         self._close_pool()
         self.scheduler.policy = None
-        if self.harvest.state == "running":
-            site = await self._writer.call(self._walked_site)
-            async for item in joining.join(site):
-                yield item
-                await item.processed()
-            await self._writer.call(site.note_doubts)
-        await storing.publish()
+        return self._finishing
 
     async def columns(self) -> list[str]:
         """The columns of a CSV feed."""
@@ -196,17 +182,6 @@ class Harvesting:
         if is_limited or (last is not None and last.state == "abandoned"):
             return max(LONGEST_HARVEST, self._policy.resume_within)
         return self._policy.resume_within
-
-    def _walked_site(self) -> StoredSite:
-        store, harvest, config = self._writer.store, self.harvest, self._arguments.config
-        harvest.stats = effort_of(store, harvest) | {"schema_sources": config.sources}
-        screen_pages(store, harvest)
-        for urls in batches(self._arguments.pages):
-            pages = store.pages.get_many(harvest, urls)
-            for url, page in pages.items():
-                page.notes["row"] = list(self._arguments.pages[url].cells.items())
-            store.pages.put(harvest, list(pages.values()))
-        return StoredSite(store, harvest, config.schemas)
 
     def _measure(self) -> Progress:
         if not (self._crawler.crawling or self._stopping):

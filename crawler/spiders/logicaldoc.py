@@ -103,7 +103,8 @@ class LogicalDocSpider(Spider):
                 self.crawler, self._arguments, self._policy, self.renderer, self._sharing, pool
             )
             self.context, self._has_begun = self._harvesting.context, True
-            self._harvesting.walk(Callbacks(self.parse, self._failed, self._plan), self._break_off)
+            callbacks = Callbacks(self.parse, self._failed, self._plan, self._help)
+            self._harvesting.walk(callbacks, self._break_off)
             # Workers wait for their turn to plan.
             entries = None if self._sharing else await self._harvesting.rounds.open_next()
         except Exception as error:
@@ -173,8 +174,16 @@ class LogicalDocSpider(Spider):
         except Exception as error:
             scheduler.fail(error)
 
+    async def _help(self, response: Response) -> AsyncIterator[object]:
+        """Another worker is finishing: yield the things of the batches that it has yet to read."""
+        try:
+            async for thing in self._harvesting.finishing().help():
+                yield thing
+        except Exception as error:
+            self._harvesting.scheduler.fail(error)
+
     async def _finish(self) -> AsyncIterator[object]:
-        async for thing in self._harvesting.finish():
+        async for thing in self._harvesting.finishing().lead():
             yield thing
         # After a held harvest, the feeds stay as the last one that was trusted left them.
         if not self._host and self._harvesting.harvest.state != "held":

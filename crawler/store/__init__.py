@@ -9,6 +9,7 @@ from crawler.store.backends.base import Backend
 from crawler.store.backends.sqlite import SqliteBackend
 from crawler.store.changes import Changes
 from crawler.store.findings import Findings
+from crawler.store.gathered import Gathered
 from crawler.store.harvests import Harvests
 from crawler.store.lessons import Lessons
 from crawler.store.location import DEFAULT_PATH, check_file_name, is_mongo
@@ -38,6 +39,7 @@ class Store:
         self.harvests = Harvests(backend, self.workers)
         self.pages = Pages(backend)
         self.sources = Sources(backend)
+        self.gathered = Gathered(backend)
         self.findings = Findings(backend)
         self.records = Records(backend, self.findings)
         self.changes = Changes(backend, self.workers)

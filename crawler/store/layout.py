@@ -155,6 +155,7 @@ DOCUMENTS = _collection(
     parent="text",
     pages="integer",
 )
+GATHERED = _collection("gathered", "harvest", harvest="text", content="bytes")
 FINDINGS = _collection(
     "findings",
     "harvest position",
@@ -202,6 +203,7 @@ COLLECTIONS = (
     SOURCES,
     TEMPLATES,
     DOCUMENTS,
+    GATHERED,
     FINDINGS,
     WORKERS,
     LOCKS,

@@ -10,6 +10,7 @@ from crawler.store.layout import (
     COLLECTIONS,
     DOCUMENTS,
     FINDINGS,
+    GATHERED,
     HARVESTS,
     PAGES,
     SHEETS,
@@ -73,6 +74,7 @@ def forget(backend: Backend, harvests: Harvests, workers: Workers, site: str) ->
 def _drop_pages(backend: Backend, harvest: str) -> None:
     """In batches, so that no write keeps the others waiting."""
     backend.delete(DOCUMENTS, {"harvest": harvest})
+    backend.delete(GATHERED, {"harvest": harvest})
     for batch in batches(backend.scan(FINDINGS, {"harvest": harvest}, ["position"], ["_id"])):
         backend.delete(FINDINGS, {"_id": {"$in": [row["_id"] for row in batch]}})
     for collection in (PAGES, SHEETS):

@@ -68,6 +68,10 @@ class Workers:
         workers = map(_worker, self._backend.select(WORKERS, {"harvest": harvest}))
         return sorted(filter(_is_alive, workers), key=lambda worker: (worker.since, worker.id))
 
+    def others(self, harvest: str) -> set[str]:
+        """The ids of its other workers that are alive, and not frozen."""
+        return {w.id for w in self.live(harvest) if w.id != self.id and now() - w.beat < LEASE}
+
     def surely_live(self, harvest: str) -> list[Worker]:
         """As `live`, but one on another machine is watched until it beats or its lease ends."""
         beats = {worker.id: worker.beat for worker in self.live(harvest)}

@@ -6,7 +6,7 @@ makes a `subtree` of it, and `reader` reads those, with `categories`, `variants`
 `missed`. `teaching` makes a lesson of a correction, and `trees` joins a document's whole tree.
 """
 
-from extraction.site.reader import SiteReader
+from extraction.site.reader import SiteReader, Tally, are_independent
 from extraction.site.subtree import Subtree
 
-__all__ = ["SiteReader", "Subtree"]
+__all__ = ["SiteReader", "Subtree", "Tally", "are_independent"]

@@ -45,9 +45,9 @@ class Check:
         touched = sum(self.touches(*one) for one in sample)
         return touched >= max(self.share * len(sample), MIN_DOUBTED)
 
-    def note(self, record: Record) -> None:
+    def note(self, url: str) -> None:
         self.count += 1
-        self.examples = sorted({*self.examples, record.url or ""})[:MAX_EXAMPLES]
+        self.examples = sorted({*self.examples, url})[:MAX_EXAMPLES]
 
     def doubt(self) -> Doubt:
         message = self.message.format(count=self.count)

@@ -35,9 +35,9 @@ class Joiner:
         self._sub_pages = SubPages(site, self.things)
         self._with_pages = sum(bool(thing.pages) for thing in self.things)
 
-    def subtrees(self, things: list[Thing]) -> Iterator[Subtree]:
+    def subtrees(self, things: list[Thing], claimed: set[str]) -> Iterator[Subtree]:
+        """`claimed` has, and gets, the pages that are parts of earlier things."""
         site = self._site
-        claimed: set[str] = set()
         for thing in things:
             if self._is_tile(thing) if thing.mentions else claimed.intersection(thing.pages):
                 continue

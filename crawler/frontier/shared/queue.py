@@ -13,8 +13,8 @@ from crawler.frontier.queue import Entry, NextStep
 from crawler.frontier.request import PageRequest
 from crawler.frontier.shared.connection import Connection
 from crawler.frontier.shared.streams import CHUNK, Pending, Receipt, Streams, Taken
-from crawler.store.models import StoredPage, now
-from crawler.store.workers import LEASE
+from crawler.frontier.shared.tasks import Tasks
+from crawler.store.models import StoredPage
 from crawler.store.writer import StoreWriter
 
 logger = logging.getLogger(__name__)
@@ -26,10 +26,13 @@ MOST_TRIES = 3
 class SharedQueue:
     poll_seconds: float | None = 0.1
 
-    def __init__(self, connection: Connection, streams: Streams, writer: StoreWriter) -> None:
+    def __init__(
+        self, connection: Connection, streams: Streams, tasks: Tasks, writer: StoreWriter
+    ) -> None:
         self.waiting = 0
         self._connection = connection
         self._streams = streams
+        self._tasks = tasks
         self._writer = writer
         self._lock = f"finish:{writer.harvest.id}"
         self._has_lock = False
@@ -110,14 +113,16 @@ class SharedQueue:
 
     async def _decide(self) -> NextStep:
         call, workers = self._writer.call, self._writer.store.workers
-        takeable, pending = await self._streams.survey()
+        takeable, pending = await self._streams.backlog()
         if not takeable and not pending:
             if self._has_lock:
                 await self._exchange(0)
                 return NextStep.PLAN
             # The lock's last holder may have just opened a round, so we look again once we have it.
             self._has_lock = await call(workers.acquire, self._lock)
-            return NextStep.GO_ON if self._has_lock else NextStep.WAIT
+            if self._has_lock:
+                return NextStep.GO_ON
+            return NextStep.HELP if await self._tasks.want_help() else NextStep.WAIT
         if self._has_lock:
             await call(workers.release, self._lock)
             self._has_lock = False
@@ -125,9 +130,8 @@ class SharedQueue:
 
     async def _take_over(self, pending: list[Pending]) -> bool:
         """Take the messages that no live worker is working on, if there are any."""
-        workers = self._writer.store.workers
-        live = await self._writer.call(workers.live, self._writer.harvest.id)
-        others = {one.id for one in live if one.id != workers.id and now() - one.beat < LEASE}
+        writer = self._writer
+        others = await writer.call(writer.store.workers.others, writer.harvest.id)
         orphans = [one for one in pending if one.worker not in others]
         trusted = [one for one in orphans if one.deliveries < MOST_TRIES - 1]
         self._is_last_try = bool(orphans) and not trusted

@@ -2,13 +2,16 @@
 
 import logging
 from importlib.util import find_spec
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from scrapy.settings import BaseSettings
 
 from crawler.errors import UsageError
 from crawler.frontier.queue import LinkQueue
 from crawler.store.writer import StoreWriter
+
+if TYPE_CHECKING:
+    from crawler.frontier.shared.tasks import Tasks
 
 logger = logging.getLogger(__name__)
 
@@ -35,11 +38,14 @@ class Sharing:
             raise UsageError("REDIS_URL needs an extra: pip install 'logicaldoc[workers]'.")
         return cls(settings, name)
 
-    def queue(self, writer: StoreWriter) -> LinkQueue:
+    def open(self, writer: StoreWriter) -> tuple[LinkQueue, "Tasks"]:
+        """The pages to fetch, and the batches to read after that."""
         from crawler.frontier.shared.queue import SharedQueue
         from crawler.frontier.shared.streams import Streams
+        from crawler.frontier.shared.tasks import Tasks
 
-        worker = writer.store.workers.id
-        streams = Streams(self._connection.redis, self._name, writer.harvest.id, worker)
+        redis = self._connection.redis
+        streams = Streams(redis, self._name, writer.harvest.id, writer.store.workers.id)
         self.namespace = streams.namespace
-        return SharedQueue(self._connection, streams, writer)
+        tasks = Tasks(redis, streams.namespace, writer)
+        return SharedQueue(self._connection, streams, tasks, writer), tasks

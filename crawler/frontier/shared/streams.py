@@ -53,7 +53,7 @@ end
 redis.call('SET', KEYS[1], left)
 return {length, taken}
 """
-SURVEY = """
+BACKLOG = """
 local left = redis.call('GET', KEYS[1])
 if not left then return {0, {}} end
 local takeable, held = 0, {}
@@ -98,8 +98,8 @@ class Streams:
         self._seen = f"{self.namespace}:seen"
         self._streams = [f"{self.namespace}:queue:{band}" for band in ("free", *BANDS)]
         self._keys = [f"{self.namespace}:left", self._seen, *self._streams]
-        self._open, self._exchange, self._survey = (
-            self._redis.register_script(script) for script in (OPEN, EXCHANGE, SURVEY)
+        self._open, self._exchange, self._backlog = (
+            self._redis.register_script(script) for script in (OPEN, EXCHANGE, BACKLOG)
         )
 
     async def open(self, allowance: int, seen: Sequence[str]) -> None:
@@ -118,9 +118,9 @@ class Streams:
         length, taken = await self._exchange(self._keys, [message])
         return length, [(Receipt(n, id.decode()), _decode(entry)) for n, id, entry in taken]
 
-    async def survey(self) -> tuple[int, list[Pending]]:
+    async def backlog(self) -> tuple[int, list[Pending]]:
         """How many messages could be taken now, and those that have been."""
-        takeable, held = await self._survey(self._keys)
+        takeable, held = await self._backlog(self._keys)
         return takeable, [
             Pending(Receipt(stream, id.decode()), worker.decode(), idle, deliveries)
             for stream, id, worker, idle, deliveries in held
