@@ -26,6 +26,8 @@ def summarise(
         layout = lay_out(document, stylesheets)
         summary = _summary_of(PageReader(layout, options), schemas)
         layout.dismantle()
+        # Freed now, the page is not there to be walked when the collector wakes.
+        del layout
     return summary
 
 

@@ -2,20 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
+from operator import attrgetter
 
 from extraction.blocks.model import View
 from extraction.discovery.addresses import directory, is_file, is_index
 from extraction.discovery.anchors import label_of, target_of, unseen_text
 from extraction.discovery.model import Crumb
+from extraction.html.document import Document
 from extraction.html.element import Element
 from extraction.html.urls import address
 from extraction.visual.areas import Run
 from extraction.visual.layout import Layout
 from extraction.vocabulary import phrases
 
-NAMED_TRAIL = """[class*=crumb i], [id*=crumb i], [aria-label*=crumb i], [itemtype*=crumb i],
-    [class*=navpath], [class*=pathway], [id*=ariane], [id*=topicpath i]"""
+TRAIL_NAME = re.compile("crumb|navpath|pathway|ariane|topicpath", re.IGNORECASE)
+TELLING_ATTRIBUTES = ("aria-label", "itemtype")
 MAX_NAMED = 20
 SEPARATOR_STARTS = frozenset("›»→❯▸►⟩＞≫->:/\\")
 SEPARATOR = re.compile(r"\s*(?:[›»→❯▸►⟩＞≫]|-?>+|::|(?<!\S)[/\\]+(?!\S))\s*")
@@ -44,7 +47,7 @@ def read_breadcrumb(view: View) -> list[Crumb]:
 
 def _named_trails(layout: Layout) -> Iterator[list[Crumb]]:
     """Trails that the markup calls so."""
-    named = [one for one in layout.document.select(NAMED_TRAIL) if one.tag not in ("html", "body")]
+    named = _named_as_trails(layout.document)
     for holder in named[:MAX_NAMED]:
         # The name may be on each crumb, and none on what holds them.
         parent = holder.parent
@@ -57,6 +60,23 @@ def _named_trails(layout: Layout) -> Iterator[list[Crumb]]:
         inner = [other for other in named if other in holder and other.tag in ("ul", "ol", "nav")]
         if trail := _trail_in(layout, inner[-1] if inner else holder):
             yield trail
+
+
+def _named_as_trails(document: Document) -> list[Element]:
+    found = {
+        one for name in filter(_names_a_trail, document.by_name) for one in document.by_name[name]
+    }
+    for one in document.having(*TELLING_ATTRIBUTES):
+        if any("crumb" in one.attrs.get(key, "").lower() for key in TELLING_ATTRIBUTES):
+            found.add(one)
+    return sorted(
+        (one for one in found if one.tag not in ("html", "body")), key=attrgetter("index")
+    )
+
+
+@lru_cache(maxsize=8192)
+def _names_a_trail(name: str) -> bool:
+    return TRAIL_NAME.search(name) is not None
 
 
 def _is_one_crumb(layout: Layout, element: Element) -> bool:

@@ -16,7 +16,7 @@ def number_of(title: str) -> Number:
     """The number with which a title begins, or nothing."""
     folded = fold(title)
     word = phrases("navigation", "chapter").starts(folded)
-    found = NAMED_NUMBER.match(folded, word.end()) if word else NUMBER.match(folded)
+    found = NAMED_NUMBER.match(folded, word.end) if word else NUMBER.match(folded)
     return (found[1], *found[2].split(".")[1:]) if found else ()
 
 

@@ -24,9 +24,8 @@ class Document:
     elements: list[Element]
     by_tag: dict[str, list[Element]]
     limits: Limits
-    # The parser's own node for each element, and the element for each node.
+    # The parser's own node for each element.
     nodes: list[LexborNode] = field(repr=False)
-    by_node_id: dict[int, Element] = field(repr=False)
     warnings: list[str] = field(default_factory=list)
     # A label of the encoding in which its links' queries are sent.
     encoding: str = "utf-8"
@@ -88,23 +87,30 @@ class Document:
     def select(self, selector: str, within: Element | None = None) -> list[Element]:
         """The elements that a CSS selector matches. It walks the page, or `within`, each time."""
         nodes = self.nodes[within.index if within else 0].css(selector)
-        return [found for node in nodes if (found := self.by_node_id.get(node.mem_id))]
+        return [found for node in nodes if (found := self._by_node_id.get(node.mem_id))]
 
     def having(self, *attributes: str) -> list[Element]:
         """The elements that have any of the attributes, in order."""
-        wanted, found = set(attributes), []
-        for names, elements in self._by_attributes.items():
-            if not wanted.isdisjoint(names):
-                found += elements
-        return sorted(found, key=_index)
+        lacks = frozenset(attributes).isdisjoint
+        return [element for element in self.elements if not lacks(element.attrs)]
 
     @cached_property
-    def _by_attributes(self) -> dict[tuple[str, ...], list[Element]]:
+    def by_name(self) -> dict[str, list[Element]]:
+        """The elements by the whole text of their class, id or itemprop. Many share one."""
         found = defaultdict(list)
         for element in self.elements:
-            if element.attrs:
-                found[tuple(element.attrs)].append(element)
+            if attrs := element.attrs:
+                if "class" in attrs:
+                    found[attrs["class"]].append(element)
+                if "id" in attrs:
+                    found[attrs["id"]].append(element)
+                if "itemprop" in attrs:
+                    found[attrs["itemprop"]].append(element)
         return found
+
+    @cached_property
+    def _by_node_id(self) -> dict[int, Element]:
+        return dict(zip(map(attrgetter("mem_id"), self.nodes), self.elements, strict=True))
 
 
 def inside(ordered: list[Element], container: Element) -> list[Element]:

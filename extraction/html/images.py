@@ -49,10 +49,13 @@ def background_address(document: Document, element: Element) -> str | None:
 
 def backdrops(document: Document) -> list[Element]:
     """The elements that have a picture behind them, in order."""
-    styled = [one for one in document.having("style") if "url(" in one.attrs["style"]]
-    lazy = [one for one in document.having(*LAZY_BACKGROUNDS, *LAZY_SOURCES) if one.tag != "img"]
-    found = [one for one in {*styled, *lazy} if background_address(document, one)]
-    return sorted(found, key=lambda element: element.index)
+    lazy = {*LAZY_BACKGROUNDS, *LAZY_SOURCES}
+    found = []
+    for one in document.having("style", *lazy):
+        is_lazy = one.tag != "img" and not lazy.isdisjoint(one.attrs)
+        if (is_lazy or "url(" in one.attrs.get("style", "")) and background_address(document, one):
+            found.append(one)
+    return found
 
 
 def _width(image: Element) -> str:

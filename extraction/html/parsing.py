@@ -65,8 +65,7 @@ def _build(source: str, url: str | None, limits: Limits) -> Document:
     attach_shadow_roots(parser)
     turn_scripts_on(parser)
     parent = Element("html", _filled(top.attributes), None, 0)
-    elements, nodes, by_node_id = [parent], [top], {top.mem_id: parent}
-    by_tag = defaultdict(list, html=[parent])
+    elements, nodes, by_tag = [parent], [top], defaultdict(list, html=[parent])
     count, depth, deepest, most = 1, 0, limits.nesting, limits.elements
     node = top.first_child
     while True:
@@ -76,16 +75,19 @@ def _build(source: str, url: str | None, limits: Limits) -> Document:
                 break
             node, parent, depth = nodes[parent.index].next, parent.parent, depth - 1
             continue
+        text = node.text_content
+        if text is not None:
+            parent.content.append(text)
+            node = node.next
+            continue
         tag = node.tag or "-"
         if tag[0] == "-":
-            if tag == "-text":
-                parent.content.append(node.text_content or "")
             node = node.next
             continue
         attrs: Any = node.attributes
         if None in attrs.values():
             attrs = _filled(attrs)
-        element = by_node_id[node.mem_id] = Element(tag, attrs, parent, count)
+        element = Element(tag, attrs, parent, count)
         parent.children.append(element)
         parent.content.append(element)
         elements.append(element)
@@ -97,7 +99,7 @@ def _build(source: str, url: str | None, limits: Limits) -> Document:
             enforce(limits, "elements", count)
         node, parent = _unscripted(node) if tag == "noscript" else node.first_child, element
     enforce(limits, "attributes", max(map(len, map(attrgetter("attrs"), elements))))
-    return Document(url, source, elements, dict(by_tag), limits, nodes, by_node_id)
+    return Document(url, source, elements, dict(by_tag), limits, nodes)
 
 
 def _unscripted(noscript: LexborNode) -> LexborNode | None:

@@ -89,8 +89,8 @@ def kinds_in(text: str, concept: str) -> tuple[str, ...]:
     """The kinds that a plain text names, such as `("black",)` for "schwarz"."""
     kinds, start = [], 0
     while found := _phrases(concept).search(text, start):
-        kinds.append(_kinds(concept)[found[0]])
-        start = found.end()
+        kinds.append(_kinds(concept)[found.text])
+        start = found.end
     return tuple(dict.fromkeys(kinds))
 
 

@@ -125,7 +125,7 @@ def _choice(term: Term, text: str) -> Found | None:
             else None
         )
     spellings = ((value, one) for value, others in term.choices.items() for one in (value, *others))
-    return Found(next(value for value, one in spellings if fold(one) == found[0]), *found.span())
+    return Found(next(value for value, one in spellings if fold(one) == found.text), *found.span)
 
 
 READERS: dict[str, Callable[[str, Conventions, bool], Found | None]] = {

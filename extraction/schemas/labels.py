@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
 from extraction.vocabulary import Phrases, fold
@@ -52,6 +52,7 @@ class _Synonym(NamedTuple, Generic[T]):
     false_friends: Phrases
 
 
+@lru_cache(maxsize=8192)
 def label_key(folded: str) -> str:
     """A label less its spaces and punctuation, so that "Art.-Nr.:" and "ArtNr" are one."""
     return NOT_A_LETTER.sub("", folded)

@@ -3,11 +3,12 @@
 import codecs
 import os
 import re
-import tomllib
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
+
+import tomli
 
 from extraction.errors import SchemaError
 from extraction.schemas.building import build_schema
@@ -106,7 +107,7 @@ def _others(missing: Path) -> str:
 
 def _parse(text: str, file: str) -> Table:
     try:
-        return Table(tomllib.loads(text), file)
+        return Table(tomli.loads(text), file)
     except (ValueError, RecursionError) as error:
         raise SchemaError(f"{file}: not valid TOML: {error}{_advice(text, str(error))}") from None
 

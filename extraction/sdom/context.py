@@ -141,18 +141,8 @@ class Context:
         return next(filter(None, map(known.get, elements)), None) if known else None
 
     @cached_property
-    def _by_class_word(self) -> dict[str, list[Element]]:
-        by_names = defaultdict(list)
-        for element in self.document.elements:
-            if attrs := element.attrs:
-                for names in (attrs.get("class"), attrs.get("id"), attrs.get("itemprop")):
-                    if names:
-                        by_names[names].append(element)
-        by_word: dict[str, list[Element]] = defaultdict(list)
-        for names, elements in by_names.items():
-            for word in terms_in(names):
-                by_word[word] += elements
-        return by_word
+    def _named(self) -> list[tuple[frozenset[str], list[Element]]]:
+        return [(terms_in(names), elements) for names, elements in self.document.by_name.items()]
 
     def named(self, topic: str, concept: str) -> list[Element]:
         """The elements with one of a concept's words in their class names or id, in order."""
@@ -163,7 +153,8 @@ class Context:
         return any(not words.isdisjoint(terms_in(one)) for one in names if one)
 
     def named_as(self, words: Iterable[str]) -> list[Element]:
-        found = {element for word in words for element in self._by_class_word.get(word, ())}
+        lacks = frozenset(words).isdisjoint
+        found = {one for terms, elements in self._named if not lacks(terms) for one in elements}
         return sorted(found, key=lambda element: element.index)
 
     @cached_property

@@ -161,7 +161,7 @@ def _shape(scope: Scope, term: Term, one: Candidate) -> Features:
     text, features = one.words, one.features
     if any(map(features.get, BY_SHAPE)):
         label = term.labels.search(fold(text)) if term.type == "text" else None
-        match = scope.schema.terminology.exact(label[0]) if label else None
+        match = scope.schema.terminology.exact(label.text) if label else None
         return {"says_what_it_is": match is not None and match.rank < BEST_SYNONYMS}
     has_shape = bool(term.examples or term.looks_like)
     may_be_long = features.get("labelled") and not has_shape

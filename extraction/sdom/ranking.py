@@ -1,12 +1,13 @@
 """The one ranker: a term's candidates and "none" compete in a softmax over weighted features."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.resources import files
 from math import exp, log
 from typing import NamedTuple
+
+import tomli
 
 from extraction.sdom.candidate import Candidate, Features
 
@@ -49,7 +50,7 @@ NOTHING = Ranking([], 1.0)
 @cache
 def weights() -> Weights:
     """The fitted weights. The file has each after its hand-set start."""
-    tables = tomllib.loads(WEIGHTS_FILE.read_text("utf-8"))
+    tables = tomli.loads(WEIGHTS_FILE.read_text("utf-8"))
     return {
         name: {feature: float(pair[-1]) for feature, pair in table.items()}
         for name, table in tables.items()

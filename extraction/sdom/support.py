@@ -102,6 +102,6 @@ def count_about_words(scope: Scope) -> int:
     )
     words: set[str] = set()
     while len(words) < MAX_SUBJECT_WORDS and (found := known.search(text)):
-        words.add(found[0])
-        text = text[found.end() :].replace(found[0], "")
+        words.add(found.text)
+        text = text[found.end :].replace(found.text, "")
     return len(words)

@@ -49,8 +49,8 @@ def find_age(text: str, language: str | None) -> Found | None:
             if found := re.search(wording, lowered):
                 return Found(duration.format(int(found[1])), *found.span())
     for concept, duration in NAMED_DAYS.items():
-        if found := phrases("described", concept).search(lowered):
-            return Found(duration, *found.span())
+        if day := phrases("described", concept).search(lowered):
+            return Found(duration, *day.span)
     return None
 
 

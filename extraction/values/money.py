@@ -116,7 +116,7 @@ def _is_by_measure(text: str, end: int, currency: str | None) -> bool:
     """A litre or a kilowatt hour may cost tenths of a cent, in any country's money."""
     rest = fold(text[end : end + UNIT_REACH])
     per = phrases("prices", "per").starts(rest)
-    unit = rest[per.end() :].lstrip() if per else ""
+    unit = rest[per.end :].lstrip() if per else ""
     has_cents = currency is not None and locales.cash_decimals(currency) > 0
     return has_cents and phrases("prices", "measure").starts(unit) is not None
 

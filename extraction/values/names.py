@@ -57,14 +57,14 @@ def _after_preamble(text: str) -> int:
     place = len(lowered) - len(lowered.lstrip(NUMBERING))
     concepts = (phrases("described", "name_preambles"), phrases("described", "honorifics"))
     while found := next(filter(None, (one.starts(lowered[place:]) for one in concepts)), None):
-        place = len(lowered) - len(lowered[place + found.end() :].lstrip(" .,:-!"))
+        place = len(lowered) - len(lowered[place + found.end :].lstrip(" .,:-!"))
     return place
 
 
 def _without_page_words(name: str) -> str:
     for concept in ("name_trailers", "after_names"):
         if found := phrases("described", concept).search(name.lower()):
-            name = name[: found.start()].rstrip()
+            name = name[: found.start].rstrip()
     return name
 
 

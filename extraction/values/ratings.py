@@ -5,7 +5,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from extraction.values.numbers import parse_count
-from extraction.vocabulary import fold, phrases
+from extraction.vocabulary import Occurrence, fold, phrases
 
 BEST = 5
 SCALES = (5, 10, 100)
@@ -38,12 +38,12 @@ def find_rating(folded: str) -> float | None:
         return None
     word = phrases("offers", "rating").search(folded)
     # An "energy rating" is a specification.
-    if word and folded[: word.start()].rstrip()[-1:].isalpha() and ":" in folded[word.end() :]:
+    if word and folded[: word.start].rstrip()[-1:].isalpha() and ":" in folded[word.end :]:
         return None
     for number in SCORE.finditer(folded):
         score, rest = Decimal(number[0].replace(",", ".")), folded[number.end() :].lstrip()
         joint = phrases("offers", "out_of").starts(rest)
-        if scale := joint and SCALE.match(rest, joint.end()):
+        if scale := joint and SCALE.match(rest, joint.end):
             is_plain = number.start() == 0 and (not number[0].isdigit() or "out of" in rest)
             if word or phrases("offers", "reviews").search(folded) or is_plain:
                 return out_of_five(score, int(scale[1]))
@@ -53,14 +53,14 @@ def find_rating(folded: str) -> float | None:
     return float(len(stars[1])) if stars else None
 
 
-def _is_beside(folded: str, number: re.Match[str], word: re.Match[str]) -> bool:
+def _is_beside(folded: str, number: re.Match[str], word: Occurrence) -> bool:
     """A whole number before a word, as in "5 star hotel", needs the remark to end there."""
-    if number.start() >= word.end():
-        is_next = not folded[word.end() : number.start()].strip(" :★☆")
+    if number.start() >= word.end:
+        is_next = not folded[word.end : number.start()].strip(" :★☆")
         goes_on = folded[number.end() :].strip()[:1].isalpha()
         return is_next and not goes_on
-    is_next = not folded[number.end() : word.start()].strip()
-    goes_on = folded[word.end() :].strip(" ★☆")[:1].isalpha()
+    is_next = not folded[number.end() : word.start].strip()
+    goes_on = folded[word.end :].strip(" ★☆")[:1].isalpha()
     return is_next and not (number[0].isdigit() and goes_on)
 
 
@@ -71,8 +71,8 @@ def find_review_count(folded: str) -> int | None:
         return None
     words, start = phrases("offers", "reviews"), 0
     while word := words.search(folded[start:]):
-        before = COUNT_BEFORE.search(folded[: start + word.start()])
-        start += word.end()
+        before = COUNT_BEFORE.search(folded[: start + word.start])
+        start += word.end
         after = (
             None if word[0] in phrases("offers", "rating").all else COUNT_AFTER.match(folded, start)
         )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from extraction.values.characters import has_digit
 from extraction.values.numbers import parse_count
-from extraction.vocabulary import Phrases, phrases
+from extraction.vocabulary import Occurrence, Phrases, phrases
 
 IN_STOCK, OUT_OF_STOCK = "InStock", "OutOfStock"
 # In the order in which they win: "out of stock, available on backorder" can be ordered.
@@ -95,23 +95,23 @@ def stock_from_markup(text: str) -> str | None:
     return MARKUP_STATES.get(re.sub("[^a-z]", "", re.split("[/:#]", text.rstrip("/"))[-1].lower()))
 
 
-def _is_conditional(folded: str, found: re.Match[str]) -> bool:
+def _is_conditional(folded: str, found: Occurrence) -> bool:
     """Only the wording's own clause counts: "Sold out. Tell me when it is back" is plain."""
     return bool(_words("conditional").search(_clause(folded, found))) or folded.endswith("?")
 
 
-def _clause(folded: str, found: re.Match[str]) -> str:
-    before = CLAUSE_BREAK.split(folded[: found.start()])[-1]
-    return f"{before} {CLAUSE_BREAK.split(folded[found.end() :])[0]}"
+def _clause(folded: str, found: Occurrence) -> str:
+    before = CLAUSE_BREAK.split(folded[: found.start])[-1]
+    return f"{before} {CLAUSE_BREAK.split(folded[found.end :])[0]}"
 
 
-def _is_terse(folded: str, found: re.Match[str], concept: str) -> bool:
-    before = CLAUSE_BREAK.split(folded[: found.start()])[-1].split()
-    after = CLAUSE_BREAK.split(folded[found.end() :])[0].split()
+def _is_terse(folded: str, found: Occurrence, concept: str) -> bool:
+    before = CLAUSE_BREAK.split(folded[: found.start])[-1].split()
+    after = CLAUSE_BREAK.split(folded[found.end :])[0].split()
     if concept == "unavailable" and has_digit(folded):
         return False
     if _is_negated(folded, found):
-        is_about_delivery = phrases("prices", "delivery").search(folded[: found.start()])
+        is_about_delivery = phrases("prices", "delivery").search(folded[: found.start])
         return len(after) <= 1 and not is_about_delivery
     counts = any(word[0].isdigit() for word in before + after)
     if counts:
@@ -119,16 +119,16 @@ def _is_terse(folded: str, found: re.Match[str], concept: str) -> bool:
     return not after and len(before) <= EVERYDAY[concept]
 
 
-def _is_negated(folded: str, found: re.Match[str]) -> bool:
-    before = CLAUSE_BREAK.split(folded[max(0, found.start() - NEGATION_REACH) : found.start()])[-1]
-    denial = folded[found.end() :].strip(" :.")
+def _is_negated(folded: str, found: Occurrence) -> bool:
+    before = CLAUSE_BREAK.split(folded[max(0, found.start - NEGATION_REACH) : found.start])[-1]
+    denial = folded[found.end :].strip(" :.")
     return bool(_words("negation").search(before)) or _words("negation").is_all_of(denial)
 
 
-def _counted(folded: str, found: re.Match[str]) -> Stock | None:
+def _counted(folded: str, found: Occurrence) -> Stock | None:
     """The number beside the wording, when it counts pieces and not days or colours."""
-    before = COUNT_BEFORE.search(folded[: found.start()])
-    for count in filter(None, (before, COUNT_AFTER.match(folded, found.end()))):
+    before = COUNT_BEFORE.search(folded[: found.start])
+    for count in filter(None, (before, COUNT_AFTER.match(folded, found.end))):
         if not count[2] or _is_piece(count[2]) or _any_wording().starts(folded[count.start(2) :]):
             quantity = parse_count(count[1])
             return Stock(IN_STOCK if quantity else OUT_OF_STOCK, quantity)

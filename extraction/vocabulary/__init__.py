@@ -7,6 +7,6 @@
 The key `any` holds what belongs to no language, such as arrows and words in class names.
 """
 
-from extraction.vocabulary.matching import LANGUAGES, Phrases, fold, phrases, topic
+from extraction.vocabulary.matching import LANGUAGES, Occurrence, Phrases, fold, phrases, topic
 
-__all__ = ["LANGUAGES", "Phrases", "fold", "phrases", "topic"]
+__all__ = ["LANGUAGES", "Occurrence", "Phrases", "fold", "phrases", "topic"]

@@ -1,12 +1,15 @@
 """Finding a concept's phrases in text, in every language at once."""
 
 import re
-import tomllib
 import unicodedata
-from collections.abc import Callable, Iterable
-from functools import cache, cached_property
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
-from itertools import filterfalse
+from typing import NamedTuple
+
+import tomli
+from ahocorasick import Automaton
 
 # Those that have every concept. Others have the concepts that a shop needs.
 LANGUAGES = (
@@ -17,13 +20,13 @@ LANGUAGES = (
 OFTEN_UNACCENTED = ("ro", "tr", "hr", "sl")
 # Without its accents, a shorter word is too likely another language's: "coș", "cos".
 MIN_UNACCENTED_LENGTH = 5
-# Scripts from here on are written without spaces, or glue their particles to the word.
+# Thai and the scripts from here on are written without spaces, or glue their particles to the word.
 FIRST_UNSPACED = "\u2e80"
-# Greek, Cyrillic, Hebrew, Arabic and Thai. Their phrases are compiled only when a text needs them.
-OTHER_ALPHABET = re.compile("[\u0370-\u0e7f]")
-THAI = re.compile("[\u0e00-\u0e7f]")
-SPACED_LETTER = "[a-zß-öø-ɏα-ωа-џґ\u05d0-\u05ea\u0621-\u064a\u067e-\u06d3Ḁ-ỿ]"
-WORD_END = f"(?!(?<={SPACED_LETTER}){SPACED_LETTER})"
+UNSPACED = re.compile("[^\x00-\u0dff\u0e80-\u2e7f]")
+# No phrase is longer, so none that begins further on can hide an earlier one.
+MAX_OVERLAP = 200
+# A site repeats its short texts on every page.
+MAX_REMEMBERED_LENGTH = 100
 EDGE_MARKS = " :.,;!?*()[]"
 # Letters that are written in more than one way, or that change when set in capitals.
 SPELLINGS = {
@@ -50,91 +53,96 @@ SPELLINGS = {
 OTHER_SPELLING = re.compile(f"[{''.join(SPELLINGS)}]")
 ACCENT = re.compile("[\u0300-\u036f]")
 
-Way = Callable[[re.Pattern[str], str, int], re.Match[str] | None]
-
 
 def fold(text: str) -> str:
     """The form in which words are compared: lower case, plain widths, single spaces."""
+    return _remembered(text) if len(text) <= MAX_REMEMBERED_LENGTH else _fold(text)
+
+
+def _fold(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).lower()
         text = OTHER_SPELLING.sub(lambda letter: SPELLINGS[letter[0]], text)
     return " ".join(text.lower().split())
 
 
+_remembered = lru_cache(maxsize=16_384)(_fold)
+
+
 def without_accents(text: str) -> str:
     return ACCENT.sub("", unicodedata.normalize("NFD", text)).replace("đ", "d")
+
+
+class Occurrence(NamedTuple):
+    """A phrase, and where it stands in a text."""
+
+    text: str
+    start: int
+    end: int
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.start, self.end
 
 
 class Phrases:
     """A set of phrases. Every method takes text that has been through `fold`."""
 
     def __init__(self, phrases: Iterable[str]) -> None:
-        self.all = frozenset(map(fold, phrases))
+        self.all = frozenset(map(_fold, phrases))
 
     def is_all_of(self, folded: str) -> bool:
         """Whether the text is one of the phrases and no more, punctuation aside."""
         return folded in self.all or folded.strip(EDGE_MARKS) in self.all
 
-    def search(self, folded: str, start: int = 0) -> re.Match[str] | None:
+    def search(self, folded: str, start: int = 0) -> Occurrence | None:
         """The first phrase that stands in the text as whole words; the longest at that place."""
-        found = self._find(re.Pattern.search, folded, start)
-        while found and _inside_word(folded, found.start()):
-            found = self._find(re.Pattern.search, folded, found.start() + 1)
+        found = None
+        for last, phrase in self._automaton.iter(folded, start) if self.all else ():
+            begin = last + 1 - len(phrase)
+            if found and begin > found.start:
+                if begin - found.start > MAX_OVERLAP:
+                    break
+            elif not (_inside_word(folded, begin) or _inside_word(folded, last + 1)):
+                found = Occurrence(phrase, begin, last + 1)
         return found
 
-    def starts(self, folded: str) -> re.Match[str] | None:
+    def starts(self, folded: str) -> Occurrence | None:
         """The longest phrase with which the text begins."""
-        return self._find(re.Pattern.match, folded, 0)
-
-    def _find(self, way: Way, folded: str, start: int) -> re.Match[str] | None:
-        found = way(self._common, folded, start)
-        if folded.isascii() or not OTHER_ALPHABET.search(folded):
-            return found
-        other = way(self._in_other_alphabets, folded, start)
-        if found and other:
-            return min(found, other, key=lambda one: (one.start(), -one.end()))
-        return found or other
+        alike = self._by_initial.get(folded[:1], ())
+        for phrase in alike if folded.startswith(alike) else ():
+            if folded.startswith(phrase) and not _inside_word(folded, len(phrase)):
+                return Occurrence(phrase, 0, len(phrase))
+        return None
 
     @cached_property
-    def _common(self) -> re.Pattern[str]:
-        return _pattern(filterfalse(OTHER_ALPHABET.search, self.all))
+    def _automaton(self) -> Automaton:
+        automaton = Automaton()
+        for phrase in self.all:
+            automaton.add_word(phrase, phrase)
+        automaton.make_automaton()
+        return automaton
 
     @cached_property
-    def _in_other_alphabets(self) -> re.Pattern[str]:
-        return _pattern(filter(OTHER_ALPHABET.search, self.all))
-
-
-def _pattern(folded: Iterable[str]) -> re.Pattern[str]:
-    listed = sorted(folded)
-    return re.compile(_alternatives(listed) + WORD_END if listed else "(?!)")
-
-
-def _is_spaced_letter(character: str) -> bool:
-    return character.isalpha() and character < FIRST_UNSPACED and not THAI.match(character)
+    def _by_initial(self) -> dict[str, tuple[str, ...]]:
+        """The longest first."""
+        found = defaultdict(list)
+        for phrase in sorted(self.all, key=len, reverse=True):
+            found[phrase[:1]].append(phrase)
+        return {initial: tuple(alike) for initial, alike in found.items()}
 
 
 def _inside_word(text: str, place: int) -> bool:
-    return place > 0 and _is_spaced_letter(text[place - 1]) and _is_spaced_letter(text[place])
-
-
-def _alternatives(endings: list[str]) -> str:
-    """A pattern that shares the phrases' beginnings: `re` tries a flat list one by one."""
-    if len(endings) == 1:
-        return re.escape(endings[0])
-    by_first: dict[str, list[str]] = {}
-    for ending in endings:
-        if ending:
-            by_first.setdefault(ending[0], []).append(ending[1:])
-    choices = [re.escape(first) + _alternatives(rest) for first, rest in by_first.items()]
-    if "" in endings:
-        choices.append("")
-    return choices[0] if len(choices) == 1 else f"(?:{'|'.join(choices)})"
+    pair = text[place - 1 : place + 1]
+    if len(pair) < 2 or not pair.isalpha():
+        return False
+    return pair.isascii() or not UNSPACED.search(pair)
 
 
 @cache
 def topic(name: str) -> dict[str, dict[str, list[str]]]:
     """A topic's file: its concepts, each with its phrases by language."""
-    return tomllib.loads(files("extraction.vocabulary").joinpath(f"{name}.toml").read_text("utf-8"))
+    return tomli.loads(files("extraction.vocabulary").joinpath(f"{name}.toml").read_text("utf-8"))
 
 
 @cache

@@ -48,9 +48,9 @@ def ends_with(concept: str, folded: str) -> int:
     """The length of the concept's longest phrase that closes the text, or 0."""
     known, start = words(concept), 0
     while found := known.search(folded[start:]):
-        if start + found.end() == len(folded):
-            return len(found[0])
-        start += found.end()
+        if start + found.end == len(folded):
+            return len(found.text)
+        start += found.end
     return 0
 
 
@@ -109,7 +109,7 @@ def _is_about_delivery(cue: str) -> bool:
         return bool(words("free").starts(cue) and ends_with("from", cue))
     return (
         not words("price").starts(cue)
-        or found.start() <= ends_with("price", cue[: found.start()].rstrip()) + 1
+        or found.start <= ends_with("price", cue[: found.start].rstrip()) + 1
     )
 
 
@@ -121,7 +121,7 @@ def role_after(folded: str) -> Role | None:
         return Role.INSTALMENT
     for concept, role in OPENING_CUES:
         found = words(concept).starts(text)
-        if found and not (role is Role.DELIVERY and _goes_on(text[found.end() :])):
+        if found and not (role is Role.DELIVERY and _goes_on(text[found.end :])):
             return role
     return Role.FORMER if words("former").is_all_of(text) else None
 
@@ -136,7 +136,7 @@ def unit_after(folded: str) -> Unit | None:
     """The unit of "/kg", "per box" or "each"."""
     text = folded.lstrip("*( ")
     per = words("per").starts(text)
-    quantity = QUANTITY.match(text, per.end()) if per else None
+    quantity = QUANTITY.match(text, per.end) if per else None
     if not quantity:
         return Unit(text, is_measure=False) if text in words("each").all else None
     for concept in ("measure", "piece", "period"):

@@ -14,6 +14,8 @@ from extraction.vocabulary import fold, phrases
 MAX_LABEL_LENGTH = 30
 MAX_OPTION_LENGTH = 80
 MIN_OPTIONS = 2
+# More links in a row are a menu.
+MAX_LINKS = 40
 MAX_ITEM_ELEMENTS = 6
 # The chosen value and a link to a guide may stand between a label and its options.
 LABEL_RUNS = 3
@@ -86,6 +88,8 @@ def _choice(
     layout: Layout, controls: list[Element], labels: dict[str, Element], product: str
 ) -> Choice | None:
     are_links = controls[0].tag == "a"
+    if are_links and len(controls) > MAX_LINKS:
+        return None
     if len(controls) < MIN_OPTIONS and not (
         are_links and _beyond(product, layout.text(controls[0]))
     ):

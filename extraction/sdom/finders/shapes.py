@@ -59,7 +59,7 @@ def shape_in(scope: Scope, term: Term, text: str, expected: bool) -> tuple[int, 
     if term.looks_like and (span := reader.searcher.search(term.looks_like, text)):
         return span
     if term.examples and (example := term.known_values.search(text.lower())):
-        return example.span()
+        return example.span
     if term.looks_like or term.type in ("text", "person"):
         return None
     if term.type == "address":

@@ -306,7 +306,7 @@ def _condition(scope: Scope, price: Price) -> Features:
     is_chosen = control is not None and _is_chosen(control)
     words = fold(page.layout.text(box)) if page.view.prices.count(box) == 1 else fold(price.before)
     condition = phrases("prices", "condition").search(words)
-    is_lifted = bool(condition and phrases("prices", "without").search(words[: condition.start()]))
+    is_lifted = bool(condition and phrases("prices", "without").search(words[: condition.start]))
     return {
         "under_a_condition": bool(condition) and not is_lifted,
         "chosen_option": is_chosen,

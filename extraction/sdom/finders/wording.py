@@ -61,7 +61,7 @@ def _until_label(scope: Scope, line: Line, start: int) -> Excerpt:
 def _led_in(scope: Scope, term: Term, line: Line) -> Iterator[Candidate]:
     """What follows words such as "by" or "posted on"."""
     found = term.lead_ins.search(lowered(line))
-    if found is None or is_ruled_out(term, lead := Excerpt(line, *found.span())):
+    if found is None or is_ruled_out(term, lead := Excerpt(line, *found.span)):
         return
     rest = _until_label(scope, line, lead.end)
     if not rest.has_words and lead.start == 0 and rest.end == len(line.text):
@@ -86,7 +86,7 @@ def _is_in_sentence(words: Excerpt) -> bool:
 def _beside_synonym(scope: Scope, term: Term, line: Line) -> Iterator[Candidate]:
     """A term's own word after its value, in a link to it, or some way before a date."""
     found = term.labels.search(lowered(line))
-    if found is None or is_ruled_out(term, word := Excerpt(line, *found.span())):
+    if found is None or is_ruled_out(term, word := Excerpt(line, *found.span)):
         return
     if any(one.start < word.end <= one.end for one in scope.tree.labels_in(line)):
         return

@@ -36,10 +36,10 @@ def find_grids(layout: Layout) -> Iterator[Grid]:
             yield Grid(element, _html_rows(layout, element))
         elif not element.children or element.index < claimed:
             continue
-        elif element.attrs.get("role") in TABLE_ROLES:
+        elif "role" in element.attrs and element.attrs["role"] in TABLE_ROLES:
             claimed = element.end
             yield Grid(element, _role_rows(layout, element))
-        elif rows := _block_rows(layout, element):
+        elif len(element.children) > 1 and (rows := _block_rows(layout, element)):
             declared = layout.style(element).display in ("table", "inline-table")
             yield Grid(element, rows, declared)
 
@@ -72,16 +72,17 @@ def _role_rows(layout: Layout, table: Element) -> list[GridRow]:
 
 def _block_rows(layout: Layout, parent: Element) -> list[GridRow]:
     """The rows of blocks that line up: each has as many children as the first."""
-    if len(parent.children) < 2 or parent.tag in ROW_GROUPS or parent.tag == "tr":
+    if parent.tag in ROW_GROUPS or parent.tag == "tr":
         return []
     if not parent.children[0].children and layout.style(parent).display == "grid":
         return _wrapped_rows(layout, parent)
-    head, *rest = parent.children
+    head = parent.children[0]
     while len(head.children) == 1:
         head = head.children[0]
     width = len(head.children)
     if width < 2:
         return []
+    rest = parent.children[1:]
     rows = [head, *(rest[0].children if len(rest) == 1 else rest)]
     full = sum(len(row.children) == width for row in rows)
     if full < MIN_BLOCK_ROWS or 2 * full <= len(rows) or not _is_row_of_cells(layout, head):
