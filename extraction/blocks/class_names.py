@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from itertools import islice, pairwise
+from itertools import pairwise
 
 from extraction.html.element import Element
 from extraction.vocabulary import Phrases
@@ -24,9 +24,7 @@ def terms_in(names: str) -> frozenset[str]:
 
 def is_named(element: Element, terms: Phrases, levels: int = 0) -> bool:
     """Whether the element, or one up to `levels` above it, has one of the terms in its names."""
-    return any(
-        not terms.all.isdisjoint(terms_in(one.attrs[key]))
-        for one in (element, *islice(element.ancestors(), levels))
-        for key in ("class", "id")
-        if key in one.attrs
-    )
+    lacks, attrs = terms.all.isdisjoint, element.attrs
+    if not (lacks(terms_in(attrs.get("class", ""))) and lacks(terms_in(attrs.get("id", "")))):
+        return True
+    return levels > 0 and element.parent is not None and is_named(element.parent, terms, levels - 1)

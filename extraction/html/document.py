@@ -13,6 +13,8 @@ from extraction.html.urls import resolve
 from extraction.limits import Limits
 
 _index = attrgetter("index")
+# Most elements have no other attributes.
+USUAL = frozenset({"class", "id", "href", "src", "alt", "title"})
 
 
 @dataclass(eq=False)
@@ -29,6 +31,7 @@ class Document:
     warnings: list[str] = field(default_factory=list)
     # A label of the encoding in which its links' queries are sent.
     encoding: str = "utf-8"
+    _having: dict[tuple[str, ...], list[Element]] = field(default_factory=dict, repr=False)
 
     @property
     def root(self) -> Element:
@@ -90,9 +93,15 @@ class Document:
         return [found for node in nodes if (found := self._by_node_id.get(node.mem_id))]
 
     def having(self, *attributes: str) -> list[Element]:
-        """The elements that have any of the attributes, in order."""
-        lacks = frozenset(attributes).isdisjoint
-        return [element for element in self.elements if not lacks(element.attrs)]
+        """The elements that have any of the attributes, in order. None may be `USUAL`."""
+        if attributes not in self._having:
+            lacks = frozenset(attributes).isdisjoint
+            self._having[attributes] = [one for one in self._unusual if not lacks(one.attrs)]
+        return self._having[attributes]
+
+    @cached_property
+    def _unusual(self) -> list[Element]:
+        return [one for one in self.elements if one.attrs and not USUAL.issuperset(one.attrs)]
 
     @cached_property
     def by_name(self) -> dict[str, list[Element]]:

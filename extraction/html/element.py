@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -75,15 +74,15 @@ class Element:
 
     def _name_children(self) -> None:
         # All at once, or the addresses of a long list would cost the square of its length.
-        totals = Counter(child.tag for child in self.children)
-        seen: Counter[str] = Counter()
+        namesakes: dict[str, list[Element]] = {}
         for place, child in enumerate(self.children, 1):
-            tag = child.tag
-            seen[tag] += 1
-            if not is_plain_name(tag):
-                child._step = f"*[{place}]"
+            if is_plain_name(child.tag):
+                namesakes.setdefault(child.tag, []).append(child)
             else:
-                child._step = f"{tag}[{seen[tag]}]" if totals[tag] > 1 else tag
+                child._step = f"*[{place}]"
+        for tag, children in namesakes.items():
+            for place, child in enumerate(children, 1):
+                child._step = f"{tag}[{place}]" if children[1:2] else tag
 
 
 def is_plain_name(name: str) -> bool:

@@ -25,8 +25,10 @@ from extraction.structure.rooting import rooted
 from extraction.visual.areas import Line
 from extraction.vocabulary import phrases
 
-# No product's value stands here, and menus are most of many pages.
-NEVER_A_PRODUCT = frozenset({Region.MENU, Region.FILTER, Region.FOOTER, Region.ADVERT})
+# No label of the page's own goods stands here, and these are most of many pages.
+NEVER_A_PRODUCT = frozenset(
+    {Region.MENU, Region.FILTER, Region.FOOTER, Region.ADVERT, Region.RELATED, Region.DIALOG}
+)
 FURNITURE = frozenset(Region) - {Region.CONTENT, Region.FEATURED}
 WORDED_LABELS = (NodeKind.COLON_LABEL, NodeKind.WORD_LABEL)
 TEXT_BOXES = ("text", "search")

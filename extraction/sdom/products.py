@@ -20,6 +20,8 @@ from extraction.visual.tables import Cell, Row
 TABLES = ("kind",)
 # No listing could outweigh an offer that scores this much under the page's only main heading.
 PLAINLY_AN_OFFER = 11.0
+# Nor one that scores this much, where the page has no other price.
+LIKELY_AN_OFFER = 7.0
 # The site's votes cannot make up for more than this, so such a reading is not kept.
 HOPELESS = 9.0
 # A table is the page's point when it holds this share of the page's own text.
@@ -46,7 +48,7 @@ def read_products(page: Context, schema: Schema, sets_view: bool = False) -> Rea
     detail.features["taught_to_be_one"] = is_taught_to_be_a_record(subject)
     listings: list[Listing] = []
     entries: list[Entry] = []
-    if not _is_plain(subject, detail):
+    if not (_is_plain(subject, detail) or _has_no_rival(subject, detail)):
         listings, tables = _settle(_others(subject, page.listings.of_goods()), tables)
         entries = [entry for listing in listings for entry in listing.entries]
         detail.features |= offers.against_entries(subject, entries)
@@ -81,6 +83,17 @@ def _is_plain(subject: Scope, detail: Candidate) -> bool:
     is_alone = title is not None and bool(title.features.get("only_h1"))
     has_one_button = detail.features["real_button_by_title"] and not detail.features["many_buttons"]
     return is_alone and detail.score >= PLAINLY_AN_OFFER and bool(has_one_button)
+
+
+def _has_no_rival(subject: Scope, detail: Candidate) -> bool:
+    """Goods that could outweigh an offer would have prices, in the page's own content."""
+    view, price = subject.page.view, subject.price
+    if price is None or detail.score < LIKELY_AN_OFFER or subject.cards.is_in_row(price.element):
+        return False
+    own = (one for one in view.prices.all if one.is_asked and view.regions.is_content(one.element))
+    if detail.features["product_markup"] and detail.features["price_stated_too"]:
+        return all(one.element in subject.block and one.element not in subject.cards for one in own)
+    return all(abs(subject.page.distance(one.line.index, price.line.index)) <= 1 for one in own)
 
 
 def _others(subject: Scope, listings: list[Listing]) -> list[Listing]:

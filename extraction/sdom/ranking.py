@@ -94,11 +94,14 @@ def gain(features: Features, tables: tuple[str, ...]) -> float:
 
 def rank(candidates: Iterable[Candidate]) -> Ranking:
     """Equal values pool their probability. "None" scores zero, and of equals the first wins."""
-    pools: dict[object, list[Candidate]] = {}
-    for candidate in candidates:
-        pools.setdefault((candidate.key, candidate.basis), []).append(candidate)
-    if not pools:
+    listed = list(candidates)
+    if not listed:
         return NOTHING
+    pools: dict[object, list[Candidate]] = {None: listed}
+    if listed[1:]:
+        pools.clear()
+        for candidate in listed:
+            pools.setdefault((candidate.key, candidate.basis), []).append(candidate)
     masses = []
     for pool in pools.values():
         mass = 0.0

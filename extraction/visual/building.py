@@ -67,17 +67,20 @@ class _Flow:
         self._cuts: dict[Area, list[int]] = {}
 
     def walk(self) -> None:
-        element = self.area.element
+        element, styles = self.area.element, self._styles
         parts = iter(element.content)
         waiting: list[tuple[Element, Iterator[Element | str]]] = []
         while True:
             for part in parts:
-                if isinstance(part, str):
+                if not isinstance(part, str):
+                    if self._enter(part):
+                        waiting.append((element, parts))
+                        element, parts = part, iter(part.content)
+                        break
+                elif not part.isspace() or styles[element.index].keeps_line_breaks:
                     self._write(part, element)
-                elif self._enter(part):
-                    waiting.append((element, parts))
-                    element, parts = part, iter(part.content)
-                    break
+                else:
+                    self._gap = True
             else:
                 self._leave(element)
                 if not waiting:
@@ -96,9 +99,10 @@ class _Flow:
             self._cuts.setdefault(self.area, []).append(len(self.area.children))
         elif tag == "br":
             self._end_line()
-        elif style.display != "inline" and opens_area(element, style):
-            self._end_line()
-            self.area = Area(element, self.area, start=len(self.lines))
+        elif style.display == "block" or (style.display != "inline" and opens_area(element, style)):
+            if self._line:
+                self._end_line()
+            self.area = Area(element, self.area, [], len(self.lines))
         elif tag in SPACED:
             self._gap = True
         if tag == "a" and "href" in element.attrs:
@@ -125,7 +129,8 @@ class _Flow:
         if area.element is not element:
             self._gap |= element.tag in SPACED
             return
-        self._end_line()
+        if self._line:
+            self._end_line()
         area.end = len(self.lines)
         if area in self._cuts:
             _cut(area, self._cuts.pop(area))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from extraction.blocks.buttons import is_disabled
 from extraction.blocks.measures import SCRIPTED_LINKS
+from extraction.html.document import Document
 from extraction.html.element import Element
 from extraction.html.urls import same_page
 from extraction.visual.areas import Run
@@ -14,8 +15,6 @@ from extraction.vocabulary import fold, phrases
 MAX_LABEL_LENGTH = 30
 MAX_OPTION_LENGTH = 80
 MIN_OPTIONS = 2
-# More links in a row are a menu.
-MAX_LINKS = 40
 MAX_ITEM_ELEMENTS = 6
 # The chosen value and a link to a guide may stand between a label and its options.
 LABEL_RUNS = 3
@@ -88,8 +87,6 @@ def _choice(
     layout: Layout, controls: list[Element], labels: dict[str, Element], product: str
 ) -> Choice | None:
     are_links = controls[0].tag == "a"
-    if are_links and len(controls) > MAX_LINKS:
-        return None
     if len(controls) < MIN_OPTIONS and not (
         are_links and _beyond(product, layout.text(controls[0]))
     ):
@@ -115,12 +112,14 @@ def _choice(
         varies = varies or all(_is_a_pack(one, controls[0].tag) for one in options)
     if counts or (phrases("offers", "not_a_variant").search(wording) and not varies):
         return None
-    # Sizes that have a page each show the page's own among them, as filters and menus do not.
-    if are_links and not are_named and not any(option.is_picked for option in options):
-        return None
     is_bare = controls[0].tag in ("button", "li", "a") and not all(map(_has_value, controls))
     if is_bare and not phrases("offers", "variant").search(wording):
         return None
+    if are_links:
+        options = [_with_its_page(layout.document, option) for option in options]
+        # Sizes that have a page each show the page's own among them, as filters and menus do not.
+        if not are_named and not any(option.is_picked for option in options):
+            return None
     words = NAME_WORD.findall(name)
     known = words and phrases("offers", "variant").is_all_of(words[-1].lower())
     return Choice(label or (words[-1].capitalize() if known else None), holder, options)
@@ -154,9 +153,12 @@ def _option(layout: Layout, control: Element, labels: dict[str, Element]) -> Opt
     if is_prompt or len(text) > MAX_OPTION_LENGTH or not any(map(str.isalnum, text)):
         return None
     is_picked = "selected" in attrs or "checked" in attrs or "true" in map(attrs.get, PICKED)
-    url = layout.document.resolve(attrs["href"]) if control.tag == "a" else None
-    is_picked = is_picked or same_page(url, layout.document.url)
-    return Option(text, shown, is_picked, is_disabled(control), attrs.get("data-sku"), url)
+    return Option(text, shown, is_picked, is_disabled(control), attrs.get("data-sku"))
+
+
+def _with_its_page(document: Document, link: Option) -> Option:
+    url = document.resolve(link.element.attrs["href"])
+    return replace(link, url=url, is_picked=link.is_picked or same_page(url, document.url))
 
 
 def _label(
