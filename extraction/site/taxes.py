@@ -18,15 +18,19 @@ MIN_THINGS, PATTERN_SHARE = 5, 0.7
 
 def shared_tax_rate(drafts: Iterable[Draft]) -> int | None:
     """The rate by which two of nearly every thing's sums differ, neither being called former."""
-    priced, rates = 0, Counter[int]()
+    # By scope, as a shop may show both sums on its pages, and only one on its cards.
+    priced, rates = Counter[str](), Counter[tuple[str, int]]()
     for draft in drafts:
         if price := draft.best("price"):
-            priced += 1
+            priced[draft.scope] += 1
             others = [Decimal(one.value) for one in _unmarked_sums(draft) if one.key != price.key]
             pairs = [sorted((Decimal(price.value), other)) for other in others]
-            rates.update({rate for rate in TAX_RATES for pair in pairs if _adds_up(rate, *pair)})
-    usual = (rate for rate, count in rates.items() if count >= PATTERN_SHARE * priced)
-    return min(usual, default=None) if priced >= MIN_THINGS else None
+            fitting = {rate for rate in TAX_RATES for pair in pairs if _adds_up(rate, *pair)}
+            rates.update((draft.scope, rate) for rate in fitting)
+    for (scope, rate), count in sorted(rates.items()):
+        if count >= max(MIN_THINGS, PATTERN_SHARE * priced[scope]):
+            return rate
+    return None
 
 
 def take_gross_price(draft: Draft, rate: int) -> None:
