@@ -12,7 +12,7 @@ from crawler.frontier.sessions import MOST_LINKS_AN_ADDRESS, Sessions, Slot, res
 from crawler.frontier.shortcuts import Shortcuts
 from crawler.frontier.url import Url, split
 from extraction.discovery.model import LinkKind, Navigation
-from extraction.discovery.scope import Scope
+from extraction.discovery.scope import CrawlScope
 from extraction.html.urls import SESSION_IN_PATH, same_page
 from extraction.summary import PageSummary
 
@@ -79,7 +79,7 @@ class Addresses:
             refresh=plain(navigation.refresh),
         )
 
-    def plain_scope(self, scope: Scope) -> Scope:
+    def plain_scope(self, scope: CrawlScope) -> CrawlScope:
         return scope.respelled(self.plain(scope.start_url), self.plain_navigation(scope.start))
 
     def observe(self, url: str, summary: PageSummary) -> None:

@@ -9,7 +9,7 @@ from crawler.frontier.listed import ListScope
 from crawler.frontier.request import LISTED, START, URGENT
 from crawler.store import Store
 from crawler.store.models import Harvest, Job, QueuedLink, StoredPage
-from extraction.discovery.scope import Scope
+from extraction.discovery.scope import CrawlScope
 from extraction.summary import PageSummary, decode
 
 
@@ -24,7 +24,7 @@ class StartError(HarvestError):
 @dataclass(slots=True)
 class Checkpoint:
     # Both are None until the start page has been read.
-    scope: Scope | None = None
+    scope: CrawlScope | None = None
     frontier: Frontier | None = None
     # What stored pages want, and no stored page is.
     missing: list[QueuedLink] = field(default_factory=list)
@@ -82,17 +82,17 @@ def start_page(store: Store, harvest: Harvest) -> StoredPage | None:
     return page
 
 
-def stored_scope(job: Job, start: StoredPage | None) -> Scope | None:
+def stored_scope(job: Job, start: StoredPage | None) -> CrawlScope | None:
     """None while the start page is yet to be read."""
     if job.listed:
         return ListScope(job.start, job.follow, job.deny)
     return scope_of(job, decode(start.summary)) if start else None
 
 
-def scope_of(job: Job, start: PageSummary) -> Scope:
+def scope_of(job: Job, start: PageSummary) -> CrawlScope:
     if job.scope == "site":
-        return Scope(start.url, start.navigation, "site", job.follow, job.deny)
-    return Scope(start.url, start.navigation, "document", job.follow, job.deny)
+        return CrawlScope(start.url, start.navigation, "site", job.follow, job.deny)
+    return CrawlScope(start.url, start.navigation, "document", job.follow, job.deny)
 
 
 def costs_a_page(page: StoredPage) -> bool:

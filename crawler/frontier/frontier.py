@@ -10,7 +10,7 @@ from crawler.frontier.traps import Trap, Traps
 from crawler.frontier.url import split
 from crawler.store.models import QueuedLink
 from extraction.discovery.model import Choice, LinkKind
-from extraction.discovery.scope import Ruling, Scope
+from extraction.discovery.scope import CrawlScope, Ruling
 from extraction.summary import PageSummary
 
 # Below any link: what a sitemap alone gives has no place in the site's own order.
@@ -31,7 +31,7 @@ class Visit:
 class Frontier:
     """One worker's knowledge of a site. It only saves requests: the `SiteIndex` decides results."""
 
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: CrawlScope) -> None:
         self._scope = self._plain_scope = scope
         self._addresses = Addresses()
         self._traps = Traps()

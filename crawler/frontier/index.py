@@ -9,7 +9,7 @@ from crawler.frontier.summaries import CachedPage, SummaryCache
 from crawler.store.models import StoredPage
 from extraction.discovery.hierarchy import arrange
 from extraction.discovery.model import Link, LinkKind, Navigation, Placement, Signal
-from extraction.discovery.scope import Scope
+from extraction.discovery.scope import CrawlScope
 from extraction.html.urls import resolve as resolve_url
 from extraction.records import Record
 from extraction.summary import PageSummary, decode
@@ -91,7 +91,7 @@ class SiteIndex:
         link = Link(page, "", LinkKind.DOWN, Signal.ENTRY)
         self._unlinked.setdefault(self.resolve(listing), []).append(link)
 
-    def arrange(self, scope: Scope) -> Mapping[str, Placement]:
+    def arrange(self, scope: CrawlScope) -> Mapping[str, Placement]:
         """The place of each page in scope, by its stored address."""
         plain = self._addresses.plain
         stored_as: dict[str, str] = {}

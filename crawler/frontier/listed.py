@@ -14,20 +14,20 @@ from extraction.discovery.model import (
     Role,
     Signal,
 )
-from extraction.discovery.scope import PARTS, Ruling, Scope, Visited
+from extraction.discovery.scope import PARTS, CrawlScope, Ruling, Visited
 from extraction.discovery.territory import Standing
 from extraction.html.urls import address
 
 VALUE_SEPARATOR = " | "
 
 
-class ListScope(Scope):
+class ListScope(CrawlScope):
     """For `-a urls`. `origin` names the host, and is not itself fetched."""
 
     def __init__(self, origin: str, follow: Sequence[str], deny: Sequence[str]) -> None:
         super().__init__(origin, Navigation(), "site", follow, deny)
 
-    def respelled(self, start_url: str, start: Navigation) -> Scope:
+    def respelled(self, start_url: str, start: Navigation) -> CrawlScope:
         return self
 
     def choose(

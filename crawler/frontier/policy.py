@@ -12,14 +12,14 @@ from crawler.frontier.checkpoint import Checkpoint, scope_of
 from crawler.frontier.request import without_credentials
 from crawler.frontier.url import split
 from crawler.store.models import Job, QueuedLink, StoredPage
-from extraction.discovery.scope import Scope
+from extraction.discovery.scope import CrawlScope
 from extraction.summary import PageSummary
 
 
 class LinkPolicy:
     """The scope and the frontier, which both begin with the start page, and Scrapy's limits."""
 
-    def __init__(self, crawler: Crawler, scope: Scope, frontier: Frontier) -> None:
+    def __init__(self, crawler: Crawler, scope: CrawlScope, frontier: Frontier) -> None:
         self.scope = scope
         self.frontier = frontier
         self._crawler = crawler

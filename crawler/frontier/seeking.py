@@ -8,7 +8,7 @@ from crawler.store import Store
 from crawler.store.models import SOUGHT, Harvest, QueuedLink, StoredPage
 from extraction.discovery.forms import MIN_ALIKE, form_of, forms_of_products
 from extraction.discovery.model import LinkKind
-from extraction.discovery.scope import Scope
+from extraction.discovery.scope import CrawlScope
 from extraction.discovery.series import paging
 from extraction.html.urls import Address, address
 from extraction.summary import decode
@@ -23,7 +23,7 @@ COUNT_SLACK = 0.1
 
 class Seeker:
     def __init__(
-        self, store: Store, harvest: Harvest, scope: Scope, key: Callable[[str], str]
+        self, store: Store, harvest: Harvest, scope: CrawlScope, key: Callable[[str], str]
     ) -> None:
         self._store, self._harvest, self._scope, self._key = store, harvest, scope, key
         self._tried: set[int] = set()

@@ -12,7 +12,7 @@ from crawler.pipelines.review import review
 from crawler.store import Store
 from crawler.store.models import CHECK, CHECK_NEXT, SOUGHT, Harvest, Place
 from extraction.discovery.model import Placement, Relation
-from extraction.discovery.scope import Scope
+from extraction.discovery.scope import CrawlScope
 from extraction.records import USERS_METHODS, Attribute, Record
 from extraction.schemas import Schema
 from extraction.site import SiteReader, Subtree, Tally, are_independent
@@ -150,7 +150,7 @@ def _asked_by_name(
 
 
 def _placed(
-    index: SiteIndex, scope: Scope, listed: Iterable[str], checked: Iterable[str]
+    index: SiteIndex, scope: CrawlScope, listed: Iterable[str], checked: Iterable[str]
 ) -> Mapping[str, Placement]:
     """A listed page heads a document. A checked one that nothing leads to hangs from the start."""
     placed = {} if isinstance(scope, ListScope) else dict(index.arrange(scope))

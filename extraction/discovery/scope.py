@@ -117,7 +117,7 @@ class Visited:
         )
 
 
-class Scope:
+class CrawlScope:
     """The pages that belong to a harvest.
 
     Each answer depends on the start page and the page asked about, and on nothing seen between.
@@ -140,10 +140,10 @@ class Scope:
         self._deny = compile_patterns(deny)
         self._other_editions = _other_editions(start_url, start)
 
-    def respelled(self, start_url: str, start: Navigation) -> "Scope":
+    def respelled(self, start_url: str, start: Navigation) -> "CrawlScope":
         """The same scope, from the start page with its addresses written another way."""
         follow, deny = ([one.pattern for one in group] for group in (self._follow, self._deny))
-        return Scope(start_url, start, self.mode, follow, deny)
+        return CrawlScope(start_url, start, self.mode, follow, deny)
 
     def allows(self, url: str) -> bool:
         """Whether an address that no link gave, such as a sitemap's, may be fetched."""

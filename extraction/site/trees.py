@@ -11,7 +11,7 @@ from typing import NamedTuple
 from extraction.discovery.hierarchy import Resolve, arrange
 from extraction.discovery.model import Placement, Relation, Signal
 from extraction.discovery.navigation import read_navigation
-from extraction.discovery.scope import Scope
+from extraction.discovery.scope import CrawlScope
 from extraction.errors import ExtractionError
 from extraction.html.urls import address
 from extraction.page import Page
@@ -122,7 +122,7 @@ def join_pages(pages: Sequence[Page]) -> Node:
     def resolve(url: str) -> str | None:
         return by_address.get(address(url))
 
-    placements = arrange(navigations.items, Scope(index, navigations[index], "site"), resolve)
+    placements = arrange(navigations.items, CrawlScope(index, navigations[index], "site"), resolve)
     whole = {url: replace(place, document=index) for url, place in placements.items()}
     return join_trees(index, whole, by_url.__getitem__, resolve).grown()
 

@@ -4,7 +4,7 @@ from urllib.parse import urljoin
 
 from extraction.discovery.hierarchy import arrange
 from extraction.discovery.navigation import read_navigation
-from extraction.discovery.scope import Scope
+from extraction.discovery.scope import CrawlScope
 from extraction.html.parsing import parse
 from extraction.sdom.adapter import PageReader
 from extraction.values.context import Options
@@ -66,7 +66,7 @@ class Browsed:
 
     def __init__(self, site, start="/", **options):
         self.pages = {ORIGIN + start: navigate(site[start], start)}
-        self.scope = Scope(ORIGIN + start, self.pages[ORIGIN + start], **options)
+        self.scope = CrawlScope(ORIGIN + start, self.pages[ORIGIN + start], **options)
         self.requests = [start]
         self.reasons = {}
         for path in self.requests:

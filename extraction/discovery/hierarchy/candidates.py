@@ -5,7 +5,7 @@ from collections.abc import Callable
 from extraction.discovery.hierarchy.evidence import CONTINUED, LISTED, NO_SIGN, Sign, weight_of
 from extraction.discovery.hierarchy.nesting import Nesting
 from extraction.discovery.hierarchy.offers import menu_sign, offers_of
-from extraction.discovery.hierarchy.site import Member, Site
+from extraction.discovery.hierarchy.site import Member, SiteGraph
 from extraction.discovery.model import Role
 from extraction.discovery.numbering import Number, number_of
 from extraction.discovery.territory import Standing
@@ -21,7 +21,7 @@ CLAIMING = Sign.ENTRY | Sign.SUB_PAGE | Sign.NAMESAKE
 class Candidates:
     """Fills `Member.candidates`, with the same result in whatever order the pages come."""
 
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: SiteGraph) -> None:
         self._site = site
         self._nesting = Nesting(site)
         named = (sign for member in site.ranked for _, sign in member.named)

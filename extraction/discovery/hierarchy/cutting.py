@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from extraction.discovery.addresses import directory
 from extraction.discovery.hierarchy.evidence import Sign, relation_of
-from extraction.discovery.hierarchy.site import Member, Site
+from extraction.discovery.hierarchy.site import Member, SiteGraph
 from extraction.discovery.hierarchy.vectors import Sum, read_vectors, sum_of
 from extraction.discovery.model import Relation, Role
 from extraction.discovery.numbering import number_of
@@ -55,7 +55,7 @@ class Likeness:
     heads_it: bool
 
 
-def find_documents(site: Site, tree: Branches) -> set[Member]:
+def find_documents(site: SiteGraph, tree: Branches) -> set[Member]:
     """The index pages of the logical documents, the start page's aside."""
     cutter = Cutter(site, tree)
     indexes: set[Member] = set()
@@ -70,7 +70,7 @@ def find_documents(site: Site, tree: Branches) -> set[Member]:
 
 
 class Cutter:
-    def __init__(self, site: Site, tree: Branches) -> None:
+    def __init__(self, site: SiteGraph, tree: Branches) -> None:
         self._start = site.start
         self._tree = tree
         self._children: dict[Member, list[Member]] = defaultdict(list)

@@ -7,9 +7,9 @@ from heapq import heappop, heappush
 from extraction.discovery.hierarchy.candidates import Candidates
 from extraction.discovery.hierarchy.cutting import Branches, find_documents
 from extraction.discovery.hierarchy.evidence import NO_SIGN, Sign, reason_of, relation_of, weight_of
-from extraction.discovery.hierarchy.site import Member, Pages, Resolve, Site
+from extraction.discovery.hierarchy.site import Member, Pages, Resolve, SiteGraph
 from extraction.discovery.model import Placement, Relation, Role
-from extraction.discovery.scope import Scope
+from extraction.discovery.scope import CrawlScope
 from extraction.discovery.territory import Standing
 
 START = "start"
@@ -20,18 +20,18 @@ MAX_SECOND_LOOKS = 2
 MAX_PATH_LENGTH = 12
 
 
-def arrange(pages: Pages, scope: Scope, resolve: Resolve) -> Mapping[str, Placement]:
+def arrange(pages: Pages, scope: CrawlScope, resolve: Resolve) -> Mapping[str, Placement]:
     """The place of each page in scope, parents before their children.
 
     `pages` is called several times. `resolve` gives the stored page's URL for any of its
     addresses, and None for a page that is not stored.
     """
-    site = Site(pages, scope, resolve)
+    site = SiteGraph(pages, scope, resolve)
     tree = _grow(site)
     return _placements(site, tree, find_documents(site, tree))
 
 
-def _grow(site: Site) -> Branches:
+def _grow(site: SiteGraph) -> Branches:
     candidates = Candidates(site)
     candidates.gather()
     tree: Branches = {site.start: (site.start, NO_SIGN)}
@@ -53,7 +53,7 @@ def _grow(site: Site) -> Branches:
     return tree
 
 
-def _attach(site: Site, tree: Branches) -> None:
+def _attach(site: SiteGraph, tree: Branches) -> None:
     """Grow the tree from what it holds. A page takes a lesser parent only when no page can
     take its best one, and of equal parents the one that joined first."""
     offers: dict[Member, list[tuple[int, Member]]] = defaultdict(list)
@@ -88,7 +88,7 @@ def _shared_parent(tree: Branches, neighbour: Member) -> Member:
     return parent
 
 
-def _placements(site: Site, tree: Branches, indexes: set[Member]) -> dict[str, Placement]:
+def _placements(site: SiteGraph, tree: Branches, indexes: set[Member]) -> dict[str, Placement]:
     start = site.start
     named = (start.title,) if start.title and not site.scope.territory.is_top else ()
     placed = {start.url: Placement(None, start.url, named, Relation.DOWN, START)}

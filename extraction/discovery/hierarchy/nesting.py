@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from extraction.discovery.anchors import label_of
-from extraction.discovery.hierarchy.site import Member, Site
+from extraction.discovery.hierarchy.site import Member, SiteGraph
 from extraction.discovery.model import Link, LinkKind, Role, Signal
 from extraction.vocabulary import phrases
 
@@ -14,7 +14,7 @@ IN_READING_ORDER = 0.8
 class Nesting:
     """For each page, the one beneath which the best-placed source nests it."""
 
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: SiteGraph) -> None:
         self._site = site
         # The ranks of the source and of the parent that it shows.
         self._claims: dict[Member, tuple[int, int]] = {}

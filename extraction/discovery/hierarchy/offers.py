@@ -7,7 +7,7 @@ from extraction.discovery.addresses import directory
 from extraction.discovery.anchors import label_of, resembles
 from extraction.discovery.hierarchy.evidence import CONTINUED, LISTED, Sign, weight_of
 from extraction.discovery.hierarchy.nesting import Nesting
-from extraction.discovery.hierarchy.site import Member, Site
+from extraction.discovery.hierarchy.site import Member, SiteGraph
 from extraction.discovery.model import Link, LinkKind, Navigation, Role, Signal
 from extraction.discovery.numbering import are_peers, number_of
 from extraction.discovery.refinements import cuts_across
@@ -36,7 +36,9 @@ BY_SIGNAL = {
 }
 
 
-def offers_of(site: Site, source: Member, page: Navigation, nesting: Nesting) -> dict[Member, Sign]:
+def offers_of(
+    site: SiteGraph, source: Member, page: Navigation, nesting: Nesting
+) -> dict[Member, Sign]:
     """The pages that the source's followed links lead to. Its nested lists go to `nesting`."""
     if source.role is Role.DETAIL:
         # Most pages are products, and their menus say nothing that the categories' do not.
@@ -65,13 +67,13 @@ def offers_of(site: Site, source: Member, page: Navigation, nesting: Nesting) ->
     }
 
 
-def menu_sign(site: Site, source: Member, target: Member) -> Sign:
+def menu_sign(site: SiteGraph, source: Member, target: Member) -> Sign:
     """The start page's menu has its children, and shortcuts into their directories."""
     is_main = source is site.start and site.heads.get(target, source) is source
     return Sign.MAIN_MENU if is_main else Sign.MENU
 
 
-def _worth_of_lists(site: Site, source: Member, page: Navigation) -> Sign:
+def _worth_of_lists(site: SiteGraph, source: Member, page: Navigation) -> Sign:
     """A list that has the previous page is one of neighbours, and one of everything is a map.
     Where chapters begin with their first section, one that lacks the next page only refers."""
     if source is site.start:
@@ -86,7 +88,7 @@ def _worth_of_lists(site: Site, source: Member, page: Navigation) -> Sign:
     return Sign.LOOSE_LIST if only_refers and not page.role.sells else Sign.CONTENTS
 
 
-def _signs(site: Site, source: Member, link: Link, target: Member, listing: Sign) -> Sign:
+def _signs(site: SiteGraph, source: Member, link: Link, target: Member, listing: Sign) -> Sign:
     signs = BY_SIGNAL.get(link.reason, Sign.BESIDE)
     if source.role is Role.DETAIL and signs not in PARTS:
         return Sign.BESIDE
@@ -104,7 +106,7 @@ def _signs(site: Site, source: Member, link: Link, target: Member, listing: Sign
     return signs | Sign.ENTRY if link.reason == Signal.ENTRY else signs
 
 
-def _agreeing(site: Site, source: Member, target: Member) -> Sign:
+def _agreeing(site: SiteGraph, source: Member, target: Member) -> Sign:
     """The signs that the two pages give by their addresses, titles and order."""
     number, own = number_of(target.title)[:-1], directory(target.url)
     holds = {

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from extraction.discovery.addresses import directory
 from extraction.discovery.hierarchy.evidence import Sign
 from extraction.discovery.model import Crumb, LinkKind, Navigation, Role, Signal
-from extraction.discovery.scope import Scope
+from extraction.discovery.scope import CrawlScope
 from extraction.discovery.territory import Standing
 from extraction.html.urls import address
 
@@ -49,10 +49,10 @@ class Member:
         return self.reading[0] == other.reading[0] and self.reading > other.reading
 
 
-class Site:
+class SiteGraph:
     """The stored pages of a harvest."""
 
-    def __init__(self, pages: Pages, scope: Scope, resolve: Resolve) -> None:
+    def __init__(self, pages: Pages, scope: CrawlScope, resolve: Resolve) -> None:
         self.pages, self.scope, self._resolve = pages, scope, resolve
         self.members: dict[str, Member] = {}
         self._refreshes: dict[str, str] = {}

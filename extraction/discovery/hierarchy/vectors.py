@@ -8,7 +8,7 @@ from heapq import nlargest
 from math import log, sqrt
 from zlib import crc32
 
-from extraction.discovery.hierarchy.site import Member, Site
+from extraction.discovery.hierarchy.site import Member, SiteGraph
 
 # Words are hashed, so that the table of their frequencies does not grow with the site.
 SLOTS = 1 << 18
@@ -45,7 +45,7 @@ def sum_of(vectors: Iterable[Vector]) -> Sum:
     return total
 
 
-def read_vectors(site: Site, wanted: Collection[Member]) -> dict[Member, Vector]:
+def read_vectors(site: SiteGraph, wanted: Collection[Member]) -> dict[Member, Vector]:
     counted: dict[Member, Vector] = {}
     frequencies = array("I", bytes(4 * SLOTS))
     for url, page in site.pages():

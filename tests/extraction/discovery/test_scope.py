@@ -2,7 +2,7 @@ from itertools import pairwise
 
 import pytest
 
-from extraction.discovery.scope import PatternError, Scope
+from extraction.discovery.scope import CrawlScope, PatternError
 from tests.support.browsing import (
     ORIGIN,
     PROSE,
@@ -162,7 +162,7 @@ def test_follow_and_deny_overrule_the_choice():
 
 def test_a_pattern_leaves_the_site_only_by_naming_the_other():
     def allows(url, *follow):
-        return Scope(ORIGIN, navigate(PROSE), follow=follow).allows(url)
+        return CrawlScope(ORIGIN, navigate(PROSE), follow=follow).allows(url)
 
     assert not allows("https://shop.site.example/p/1", "/p/")
     assert allows("https://shop.site.example/p/1", r"shop\.site\.example/p/")
@@ -170,18 +170,20 @@ def test_a_pattern_leaves_the_site_only_by_naming_the_other():
 
 def test_a_bad_pattern_is_named():
     with pytest.raises(PatternError, match=r"'\(unclosed' is not a regular expression"):
-        Scope(ORIGIN, navigate(PROSE), deny=["(unclosed"])
+        CrawlScope(ORIGIN, navigate(PROSE), deny=["(unclosed"])
 
 
 def test_www_and_https_are_the_same_site():
     start = navigate(page("Home", link("http://site.example/a", "A")), "https://www.site.example/")
-    (choice,) = Scope("https://www.site.example/", start).choose("https://www.site.example/", start)
+    (choice,) = CrawlScope("https://www.site.example/", start).choose(
+        "https://www.site.example/", start
+    )
     assert choice.follow
 
 
 def test_pagers_and_products_come_before_side_pages_and_filters():
     start = navigate(shop()["/kitchen"], "/kitchen")
-    choices = Scope(ORIGIN + "/kitchen", start, "site").choose(ORIGIN + "/kitchen", start)
+    choices = CrawlScope(ORIGIN + "/kitchen", start, "site").choose(ORIGIN + "/kitchen", start)
     priority = {choice.link.url.removeprefix(ORIGIN): choice.priority for choice in choices}
     in_order = ["/kitchen?page=2", "/p/a", "/kettles", "/about", "/kitchen?k1=1"]
     assert all(priority[first] > priority[then] for first, then in pairwise(in_order))
