@@ -24,12 +24,13 @@ NIGHTS = 5
 PRODUCTS_A_CHANGE = 20
 
 
-def compare_sizes(folder: str, mongo_uri: str | None, products: int) -> None:
+def compare_sizes(folder: str, mongo_uri: str | None, products: int, cards: bool) -> None:
     costs = []
     for size in (products // FACTOR, products):
         settings = Place(folder, mongo_uri).settings | {"LOG_LEVEL": "WARNING"}
         start = partial(start_crawl, settings=settings, max_pages=FACTOR * size)
-        costs.append(measure(Shop(size, per_page=PER_PAGE), start))
+        start = partial(start, deny="/p/") if cards else start
+        costs.append(measure(Shop(size, per_page=PER_PAGE), start, with_codes=not cards))
         click.echo(f"  {size:7,} products {costs[-1]}")
     small, large = costs
     click.echo(
@@ -71,14 +72,17 @@ def _bytes_in_mongo(place: Place) -> int:
 @click.option("--products", default=100_000, show_default=True, help="0 skips the large shop.")
 @click.option("--nightly", default=1000, show_default=True, help="Of the nights' shop; 0 skips it.")
 @click.option("--store", "stores", type=click.Choice(STORES), multiple=True, default=STORES)
-def main(products: int, nightly: int, stores: tuple[str, ...]) -> None:
+@click.option(
+    "--cards", is_flag=True, help="Read the large shop's listings, and no product's page."
+)
+def main(products: int, nightly: int, cards: bool, stores: tuple[str, ...]) -> None:
     """Harvest a generated shop and a tenth of it; then a small one, night after night."""
     with tempfile.TemporaryDirectory() as folder, Mongo() as mongo:
         for store in stores:
             click.echo(store)
             mongo_uri = mongo.url if store == "mongo" else None
             if products:
-                compare_sizes(folder, mongo_uri, products)
+                compare_sizes(folder, mongo_uri, products, cards)
             if nightly:
                 weigh_nights(folder, mongo_uri, nightly)
 

@@ -42,7 +42,7 @@ def handwritten(url: str, folder: Path) -> Running:
     return Running([*command, *options], cwd=folder, feed=feed)
 
 
-def measure(shop: Shop, start: Callable[[str, Path], Running]) -> Cost:
+def measure(shop: Shop, start: Callable[[str, Path], Running], with_codes: bool = True) -> Cost:
     """Times, and the peak memory of all the harvest's processes together."""
     with Server(shop) as server, tempfile.TemporaryDirectory() as folder:
         began, peak, samples = time.perf_counter(), 0, 0
@@ -55,7 +55,11 @@ def measure(shop: Shop, start: Callable[[str, Path], Running]) -> Cost:
                     peak = max(peak, memory_of(running.process.pid))
             seconds = time.perf_counter() - began
             result = running.wait()
-        if result.status or found(result.records) != expected(shop):
+        given, truth = (
+            sorted(one if with_codes else one[::2] for one in rows)
+            for rows in (found(result.records), expected(shop))
+        )
+        if result.status or given != truth:
             raise click.ClickException(f"The records are wrong.\n{result.output}")
     return Cost(seconds, _children_seconds() - cpu_before, peak / 1e6)
 

@@ -1,5 +1,6 @@
 """One key for all the addresses of a page, from what is usual and from what the site shows."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
@@ -18,6 +19,8 @@ from extraction.summary import PageSummary
 
 NEVER_FOLLOWED = frozenset({LinkKind.ACTION, LinkKind.AWAY})
 FORMS_REMEMBERED = 4096
+# Most addresses have no query, and no place for a session id of a known form.
+BARE = re.compile(r"https?://[^/?#]+/[^?#;(]*")
 # Links with this many texts between them are a menu of pages, not one card's links.
 TEXTS_OF_A_MENU = 3
 
@@ -45,6 +48,8 @@ class Addresses:
 
     def plain(self, url: str) -> str:
         """The address less all that does not change the page."""
+        if not self._sessions.slots and BARE.fullmatch(url):
+            return url
         return (self._forms.get(url) or self._form(url))[0]
 
     def key(self, url: str) -> str:
