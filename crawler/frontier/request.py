@@ -34,6 +34,8 @@ class PageRequest:
     was_content: bool = False
     # Why that page stands in for a new download, if it does.
     carried: str | None = None
+    # The wanted address had content, and now redirects for the time being.
+    is_detour: bool = False
 
     def __post_init__(self) -> None:
         self.trail = [self.link.url]
@@ -55,7 +57,7 @@ class PageRequest:
     def hops(self, end: str) -> list[StoredPage]:
         """The addresses that led to the page at `end`."""
         passed = (url for url in dict.fromkeys(self.trail) if url != end)
-        return [
+        hops = [
             StoredPage(
                 url=url,
                 state="alias",
@@ -65,6 +67,9 @@ class PageRequest:
             )
             for url in passed
         ]
+        if hops and self.is_detour:
+            hops[0].notes["detour"] = True
+        return hops
 
 
 def conditions(known: StoredPage | StoredSheet | None) -> dict[str, str]:

@@ -177,8 +177,9 @@ class Plan:
                 continue
             now_at = self._coverage.seen(old["url"])
             if marks.own_page and now_at and not now_at.listing:
-                # Its address may redirect to a new one.
-                marks = replace(marks, page=now_at.page)
+                # Its address may redirect to a new one; but a listed one may just be sent astray.
+                is_astray = "subject" not in now_at.marks and self._coverage.is_listed(old["url"])
+                marks = marks if is_astray else replace(marks, page=now_at.page)
             pages = [old["url"], *(one["page"] for one in old["shown_on"])]
             asked = any(self._coverage.state_of(page) in ("read", "dead") for page in pages)
             missed = asked or not self._judge.unseen(old)

@@ -67,7 +67,8 @@ class Screening:
     def _screened(self, page: StoredPage, earlier: StoredPage | None) -> StoredPage | None:
         """The page as it is to be stored, if it must change."""
         if page.state in ("lost", "dead"):
-            return _remembering(page, earlier) if earlier and earlier.kind == "detail" else None
+            is_missed = earlier and (earlier.kind == "detail" or page.state == "lost")
+            return _remembering(page, earlier) if earlier and is_missed else None
         if page.state == "alias" and self._leads_to_another_thing(page):
             cause = f"it redirects to another thing's page, {page.alias_of}"
             return _as_lost(page, earlier or page, cause, 0)
@@ -100,6 +101,8 @@ class Screening:
             return None
         if owner := self._owner(page, earlier) or self._owner_of_subject(page, earlier):
             return f"the server answered with the page of {owner}"
+        if self._belies_its_entry(page, earlier):
+            return "the server answered with another thing's page"
         if (
             page.referrer
             and _was_a_listing(page, earlier)
@@ -111,18 +114,28 @@ class Screening:
         return None
 
     def _detour(self, alias: StoredPage, earlier: StoredPage) -> str | None:
-        if alias.notes.get("fell_silent"):
-            return f"it redirects for the time being to {alias.alias_of}"
         target = self._store.pages.get(self._harvest, alias.alias_of or "", heavy=())
         is_other = target and target.state == "read" and target.title != earlier.title
+        # The redirect may have been the first request to reach a page that is well known.
+        is_followed = is_other and alias.notes.get("detour") and earlier.kind != "detail"
+        if alias.notes.get("fell_silent") or (
+            is_followed and self._previous([alias.alias_of or ""])
+        ):
+            return f"it redirects for the time being to {alias.alias_of}"
         if not (target and is_other and earlier.kind == "detail"):
             return None
         if target.kind != "detail":
             return f"it redirects to {target.url}, which is about no one thing"
-        is_still_listed = self._likeness(alias.url, earlier.title) >= LIKENESS_OF_A_NAME
-        if is_still_listed and self._likeness(alias.url, target.title) < LIKENESS_OF_ONE_THING:
+        if self._belies_its_entry(target, earlier):
             return f"it redirects to another thing's page, {target.url}"
         return None
+
+    def _belies_its_entry(self, page: StoredPage, earlier: StoredPage) -> bool:
+        """Whether listings still name the thing that the address had, and it now gives another."""
+        if page.title == earlier.title or not page.kind == earlier.kind == "detail":
+            return False
+        was, now = (self._likeness(earlier.url, one.title) for one in (earlier, page))
+        return was >= LIKENESS_OF_A_NAME and now < LIKENESS_OF_ONE_THING
 
     def _owner(self, page: StoredPage, earlier: StoredPage) -> str | None:
         """The other address whose content this is, if the two used to differ."""
@@ -230,7 +243,7 @@ def _was_a_listing(page: StoredPage, earlier: StoredPage) -> bool:
 
 
 def _remembering(page: StoredPage, earlier: StoredPage) -> StoredPage | None:
-    """A product's page that fails for some nights must still be known when it answers again."""
+    """A page that fails for some nights must still be known when it answers again."""
     times = earlier.notes.get("remembered", 0) + 1
     if page.content_hash or times > MOST_HARVESTS:
         return None

@@ -112,6 +112,7 @@ class Visitor:
                 hops[0].notes["fell_silent"] = True
             scheduler.settle(asked, hops)
         else:
+            asked.is_detour |= len(asked.trail) == 1 and losses.is_detour(asked, status)
             await scheduler.redirect(asked, target)
 
     async def _is_anothers(self, policy: LinkPolicy, asked: PageRequest, target: str) -> bool:

@@ -165,6 +165,35 @@ def test_a_listed_product_that_is_sent_to_one_of_another_category_changes_neithe
 
 
 @on_sqlite
+def test_a_page_that_no_harvest_has_seen_replaces_no_product_that_is_still_listed(nights):
+    listed = nights.shop.listed_in("Planters")[1]
+    other = nights.shop.change(nights.shop.listed_in("Kettles")[1], name="Heron Jug")
+    nights.server.answer(listed.path, nights.shop(Request(other.path)))
+    assert (nights.harvest(CATEGORIES["Planters"].path).status, nights.changes()) == (3, {})
+
+
+@on_sqlite
+def test_a_renamed_product_keeps_its_id_while_its_link_is_sent_astray(nights):
+    ids, product = nights.ids(), nights.shop.listed_in("Planters")[1]
+    nights.shop.change(product, name=f"{product.name} Mk 2")
+    nights.server.answer(product.path, redirect("/private"))
+    nights.server.answer("/", nights.shop(Request("/")).body.replace('"/about"', '"/private"'))
+    nights.server.answer("/robots.txt", "User-agent: *\nDisallow: /private")
+    nights.harvest()
+    assert {one["_id"] for one in nights.read("export")} == set(ids.values())
+
+
+@on_sqlite
+def test_a_sub_page_that_was_lost_for_nights_is_still_told_from_another(nights):
+    first, second, *_ = (one for one in nights.shop.products if one.has_specification_page)
+    lost = Reply(status=500)
+    for reply in (lost, lost, redirect(second.specification_path, 302)):
+        nights.server.answer(first.specification_path, reply)
+        nights.harvest()
+        assert nights.changes() == {}
+
+
+@on_sqlite
 def test_a_redesign_of_the_listings_takes_no_value_and_keeps_no_old_category(nights):
     shop = nights.shop
     unread, moving = shop.listed_in("Planters")[1], shop.listed_in("Lighting")[-1]
