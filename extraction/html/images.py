@@ -20,7 +20,7 @@ PICTURE_FILE = re.compile(r"\.(jpe?g|png|gif|webp|avif)($|\?)", re.IGNORECASE)
 BACKGROUND = re.compile(r"background(?:-image)?\s*:[^;]*?url\(([^)]+)\)", re.IGNORECASE)
 SECOND_PICTURES = ("hover", "alt", "error", "fallback", "placeholder", "sizes")
 # Themes leave the width for a script to fill in.
-WIDTH_SLOT, USUAL_WIDTH = "{width}", "600"
+WIDTH_SLOT, USUAL_WIDTH = re.compile(r"\{width\}|%7Bwidth%7D"), "600"
 WIDTH = re.compile(r"\b[0-9]{2,4}\b")
 
 
@@ -28,7 +28,7 @@ def image_address(document: Document, image: Element) -> str | None:
     """The absolute address of the real picture; None when there is only a stand-in."""
     for written in _written_addresses(image):
         if written and not STAND_IN.search(written):
-            address = document.resolve(written.replace(WIDTH_SLOT, _width(image)))
+            address = document.resolve(WIDTH_SLOT.sub(_width(image), written))
             if address:
                 return address
     return None

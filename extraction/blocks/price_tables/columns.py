@@ -10,7 +10,7 @@ from extraction.blocks.listings.stretches import mostly
 from extraction.blocks.model import PriceTable, View
 from extraction.blocks.price_tables.notes import note_on_prices
 from extraction.schemas import LOOSE, Schema
-from extraction.values.characters import has_digit
+from extraction.values.characters import has_digit, has_letter
 from extraction.values.currencies import find_currency
 from extraction.visual.tables import Cell, Table
 from extraction.vocabulary import fold, phrases
@@ -50,6 +50,8 @@ class Columns:
             return PriceTable(table, columns, False)
         if name is None:
             name = next((columns[term] for term in LAST_NAMING_TERMS if term in columns), None)
+        if name is None and self._orders_by_grade():
+            columns, name = {term: one for term, one in columns.items() if one != 0}, 0
         return None if name is None else PriceTable(table, columns | {"name": name}, False)
 
     @cached_property
@@ -80,6 +82,15 @@ class Columns:
             if money is not None and not other.search(self._labels[money]):
                 return terms | {"price": money}
         return terms if is_priced else None
+
+    def _orders_by_grade(self) -> bool:
+        """Each row opens with a mark of its own, such as "M100/B7", and ends in a link."""
+        marks, document = [cell.text for cell in self._cells(0)], self.view.layout.document
+        are_marks = len(set(marks)) == len(marks) > 1 and all(map(has_letter, marks))
+        ends = (cell.element for cell in self._cells(len(self._labels) - 1))
+        return are_marks and mostly(
+            document.first("a", end) or document.first("button", end) for end in ends
+        )
 
     def _is_an_account(self) -> bool:
         """A basket or an invoice counts its rows and adds them up."""

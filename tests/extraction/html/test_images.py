@@ -6,8 +6,9 @@ from extraction.html.parsing import parse
 URL = "https://shop.example/p/rug"
 
 
-def test_a_template_of_an_address_gets_the_widest_size_on_offer():
-    document = parse('<img data-src="/rug_{width}x.jpg" data-widths="[360, 1080, 720]">', URL)
+@pytest.mark.parametrize("slot", ["{width}", "%7Bwidth%7D"])
+def test_a_template_of_an_address_gets_the_widest_size_on_offer(slot):
+    document = parse(f'<img data-src="/rug_{slot}x.jpg" data-widths="[360, 1080, 720]">', URL)
     assert image_address(document, document.first("img")) == "https://shop.example/rug_1080x.jpg"
 
 

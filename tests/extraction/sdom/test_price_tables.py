@@ -194,3 +194,9 @@ def test_offers_in_free_text(offer):
     html = page(f"<div>{cards(offer)}</div>")
     assert offers(html) == GOODS
     assert {(one.get("material"), one.get("origin")) for one in fields(html)} == {("oak", None)}
+
+
+def test_rows_that_are_ordered_by_a_grade_are_goods():
+    grades = [("M100/B7", "25.50"), ("M150/B10", "27.70"), ("M200/B15", "28.40")]
+    rows = "".join(f'<tr><td>{x}<td>F 50<td>${y}<td><a href="#form">Order</a>' for x, y in grades)
+    assert offers(page(f"<table><tr><th>Brand<th>Frost<th>Price<th>{rows}</table>")) == grades
