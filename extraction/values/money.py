@@ -3,14 +3,14 @@
 import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 
 from extraction.values import locales
 from extraction.values.context import Basis, Conventions
 from extraction.values.currencies import Sign, all_signs, sign_from, sign_until
 from extraction.values.numbers import NUMBER, lone_mark, plain, scaled, to_decimal
 from extraction.vocabulary import fold, phrases, topic
-from extraction.vocabulary.matching import FIRST_UNSPACED
+from extraction.vocabulary.matching import FIRST_UNSPACED, MAX_REMEMBERED_LENGTH
 
 # Readers of several runs put this between them where a space would join two numbers into one.
 GAP = "\t"
@@ -46,6 +46,11 @@ def format_amount(amount: Decimal) -> str:
 
 def find_money(text: str, conventions: Conventions) -> list[Money]:
     """Every number in the text that has a currency beside it, or is written like `49,-`."""
+    find = _remembered if len(text) <= MAX_REMEMBERED_LENGTH else _find_money
+    return list(find(text, conventions))
+
+
+def _find_money(text: str, conventions: Conventions) -> list[Money]:
     text = plain(text)
     found: list[Money] = []
     taken = 0
@@ -54,6 +59,9 @@ def find_money(text: str, conventions: Conventions) -> list[Money]:
             found.append(money)
             taken = money.end
     return found
+
+
+_remembered = lru_cache(maxsize=4096)(_find_money)
 
 
 def parse_money(text: str, conventions: Conventions) -> Money | None:

@@ -43,7 +43,7 @@ class Columns:
             wordy = [column for column in named if self._holds_words(column)]
             is_coded = "description" in columns and columns["description"] in wordy
             return PriceTable(table, columns | {"name": wordy[0] if is_coded else named[0]}, True)
-        name = next(filter(self._holds_words, self._free[:2]), None)
+        name = next(filter(self._holds_names, self._free[:2]), None)
         if any(map(phrases("tables", "not_goods").search, self._labels[: (name or 0) + 1])):
             return None
         if name is None and table.rows[0].group:
@@ -118,6 +118,14 @@ class Columns:
         is_known = self.schema.match(label) or phrases("tables", "quantity").search(folded)
         are_sums = column > 0 and mostly(SUM.fullmatch(cell.text) for cell in cells)
         return are_sums and not is_known and "/" in note_on_prices(self.view, self.table)
+
+    def _holds_names(self, column: int) -> bool:
+        """A link that says "Order" in every row names none."""
+        cells, document = self._cells(column), self.view.layout.document
+        is_one_link = len(cells) > 1 and all(
+            cell.text == cells[0].text and document.first("a", cell.element) for cell in cells
+        )
+        return self._holds_words(column) and not is_one_link
 
     def _holds_words(self, column: int) -> bool:
         texts = (cell.text for cell in self._cells(column))

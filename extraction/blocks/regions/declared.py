@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from operator import attrgetter
 
 from extraction.blocks.class_names import terms_in, words_in
 from extraction.blocks.measures import count_runs
@@ -68,9 +69,11 @@ def declared_extents(layout: Layout, heart: list[Element]) -> Iterator[Extent]:
 
 def _claims(layout: Layout) -> Iterator[tuple[Element, Region, bool]]:
     """Each element that points to a region, and whether only its name does."""
-    starts, ends = layout.run_starts, layout.run_ends
-    for element in layout.document.subtree(layout.document.body)[1:]:
-        if starts[element.index] == ends[element.index]:
+    document = layout.document
+    marked = {one for name in filter(_named, document.by_name) for one in document.by_name[name]}
+    marked.update(document.having("role"), *map(document.all, BY_TAG))
+    for element in sorted(marked, key=attrgetter("index")):
+        if element.index <= document.body.index or not layout.has_text(element):
             continue
         attrs = element.attrs
         named = _named(attrs["class"]) if "class" in attrs else None
