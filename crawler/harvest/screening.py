@@ -102,7 +102,7 @@ class Screening:
         if owner := self._owner(page, earlier) or self._owner_of_subject(page, earlier):
             return f"the server answered with the page of {owner}"
         if self._belies_its_entry(page, earlier):
-            return "the server answered with another thing's page"
+            return "the server answered with a page about something else"
         if (
             page.referrer
             and _was_a_listing(page, earlier)
@@ -131,11 +131,14 @@ class Screening:
         return None
 
     def _belies_its_entry(self, page: StoredPage, earlier: StoredPage) -> bool:
-        """Whether listings still name the thing that the address had, and it now gives another."""
-        if page.title == earlier.title or not page.kind == earlier.kind == "detail":
+        """Whether listings still name the thing that the address had, and it gives another's page
+        or a listing."""
+        is_about_things = page.kind == "detail" or page.listing
+        if page.title == earlier.title or earlier.kind != "detail" or not is_about_things:
             return False
         was, now = (self._likeness(earlier.url, one.title) for one in (earlier, page))
-        return was >= LIKENESS_OF_A_NAME and now < LIKENESS_OF_ONE_THING
+        least = LIKENESS_OF_A_NAME if page.listing else LIKENESS_OF_ONE_THING
+        return was >= LIKENESS_OF_A_NAME and now < least
 
     def _owner(self, page: StoredPage, earlier: StoredPage) -> str | None:
         """The other address whose content this is, if the two used to differ."""

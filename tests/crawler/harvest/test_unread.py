@@ -120,6 +120,14 @@ def test_a_listing_at_a_products_address_is_not_its_page(nights):
 
 
 @on_sqlite
+def test_a_products_own_listing_at_its_address_does_not_make_it_a_row(nights):
+    product, planters = nights.shop.listed_in("Planters")[1], CATEGORIES["Planters"].path
+    nights.server.answer(product.path, nights.shop(Request(planters)))
+    nights.server.answer(planters, Reply(status=404))
+    assert (nights.harvest().status, nights.changes()) == (3, {})
+
+
+@on_sqlite
 def test_a_products_page_at_a_listings_address_has_not_moved_there(nights):
     product = nights.shop.listed_in("Planters")[1]
     nights.server.answer(CATEGORIES["Kettles"].path, nights.shop(Request(product.path)))
