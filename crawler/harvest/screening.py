@@ -79,7 +79,8 @@ class Screening:
         if fault is None or times > MOST_HARVESTS:
             return None
         # An address that nothing links to may well lead elsewhere, but is no other product's page.
-        is_meant = page.kind == "detail" or address(page.url) in self._linked
+        is_linked = address(page.url) in self._linked or page.url in self._entry_names
+        is_meant = page.kind == "detail" or is_linked
         return _as_lost(page, earlier, fault, times) if is_meant else None
 
     def _previous(self, urls: Iterable[str]) -> dict[str, StoredPage]:
