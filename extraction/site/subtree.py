@@ -71,13 +71,20 @@ class Subtree:
 def read_subtree(subtree: Subtree, schema: Schema) -> Record:
     candidates = _competing(subtree)
     if subtree.shelves and "category" in schema.terms:
-        candidates.setdefault("category", []).append(subtree.shelves[0])
+        own = [_as_a_category(one, subtree.face) for one in candidates.get("category", ())]
+        candidates["category"] = [*own, subtree.shelves[0]]
     if schema.query:
         for one in _across_pages(subtree, schema, schema.query):
             candidates.setdefault(one.term, []).append(one)
     record = settle(subtree.face, candidates, subtree.sureness)
     record.attributes = _attributes(subtree)
     return record
+
+
+def _as_a_category(found: Candidate, face: Draft) -> Candidate:
+    brand = face.best("brand")
+    is_brand = brand is not None and brand.key == found.key
+    return replace(found, score=found.score + gain({"category_is_the_brand": is_brand}, TABLES))
 
 
 def _competing(subtree: Subtree) -> dict[str, list[Candidate]]:

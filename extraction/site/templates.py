@@ -1,14 +1,14 @@
 """Which pages one template made, and which of them cards lead to. It is one pass over the site."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 from urllib.parse import unquote
 from zlib import crc32
 
 from extraction.discovery.hierarchy import Resolve
-from extraction.discovery.model import Signal
+from extraction.discovery.model import Placement, Signal
 from extraction.schemas import Schema
 from extraction.sdom.candidate import key_of
 from extraction.sdom.reading import DETAIL, LIST, Reading
@@ -36,20 +36,11 @@ class Template:
     # How many of its pages a card of goods leads to, and how many an entry of any list.
     carded: int = 0
     entered: int = 0
-    # What its pages offer, by their addresses less the numbers in them.
-    numbered: Counter[tuple[int, str | None]] = field(default_factory=Counter)
 
     @property
     def name(self) -> str:
         """By where its title stands, which does not change with the goods."""
         return template_name(max(self.titles, key=self.titles.__getitem__, default=""))
-
-    def beside(self, url: str) -> Counter[str | None]:
-        """What its pages offer whose addresses are this one, or differ in numbers alone."""
-        series = _series_of(url)
-        if series is None:
-            return Counter()
-        return Counter({kind: self.numbered[series, kind] for kind in (DETAIL, LIST, None)})
 
 
 class Card(NamedTuple):
@@ -57,6 +48,15 @@ class Card(NamedTuple):
 
     name: str
     price: str
+
+
+@dataclass(frozen=True, slots=True)
+class Siblings:
+    """What the pages with a page's template and parent offer, that page among them."""
+
+    all: Counter[str | None] = field(default_factory=Counter)
+    # Those whose addresses differ from its own in numbers alone.
+    numbered: Counter[str | None] = field(default_factory=Counter)
 
 
 def template_name(slot: str) -> str:
@@ -74,11 +74,6 @@ def reading_of(summary: PageSummary, schema: Schema) -> Reading:
     return summary.readings.get(schema.name) or Reading()
 
 
-def _series_of(url: str) -> int | None:
-    local = unquote(url.partition("//")[2].partition("/")[2])
-    return hash(DIGITS.sub("#", local)) if DIGITS.search(local) else None
-
-
 def _offer_of(url: str, reading: Reading) -> str | None:
     """Its kind, but that a table of one row is one thing's price."""
     is_lone_row = reading.listed and [one.url for one in reading.entries] == [url]
@@ -86,7 +81,9 @@ def _offer_of(url: str, reading: Reading) -> str | None:
 
 
 class Templates:
-    def __init__(self, urls: Iterable[str], load: Load, resolve: Resolve, schema: Schema) -> None:
+    def __init__(
+        self, placements: Mapping[str, Placement], load: Load, resolve: Resolve, schema: Schema
+    ) -> None:
         self.all: list[Template] = []
         self.cards: dict[str, Card] = {}
         # How many listed goods have no page of their own.
@@ -96,9 +93,10 @@ class Templates:
         # For each page, how many things have it in their breadcrumbs.
         self.headed: Counter[str | None] = Counter()
         self._by_page: dict[str, Template] = {}
-        self._schema, self._resolve = schema, resolve
+        self._offers: Counter[tuple[int, str | None]] = Counter()
+        self._placements, self._schema, self._resolve = placements, schema, resolve
         entered: set[str | None] = set()
-        for url in in_fair_order(urls):
+        for url in in_fair_order(placements):
             summary = load(url)
             self._add(url, reading := reading_of(summary, schema))
             if _offer_of(url, reading) == DETAIL:
@@ -117,6 +115,21 @@ class Templates:
     def of(self, url: str) -> Template | None:
         return self._by_page.get(url)
 
+    def beside(self, url: str) -> Siblings:
+        kinds = (DETAIL, LIST, None)
+        groups = self._groups_of(url)
+        return Siblings(
+            *(Counter({kind: self._offers[one, kind] for kind in kinds}) for one in groups)
+        )
+
+    def _groups_of(self, url: str) -> list[int]:
+        if (template := self.of(url)) is None:
+            return []
+        family = template, self._placements[url].parent
+        local = unquote(url.partition("//")[2].partition("/")[2])
+        series = [hash((family, DIGITS.sub("#", local)))] if DIGITS.search(local) else []
+        return [hash(family), *series]
+
     def like(self, shape: Shape) -> Template | None:
         fits = ((resemblance(shape, one.shape), -place) for place, one in enumerate(self.all))
         fit, place = max(fits, default=(0, 0))
@@ -133,8 +146,8 @@ class Templates:
         self._by_page[url] = template
         template.size += 1
         template.kinds[reading.kind] += 1
-        if (series := _series_of(url)) is not None:
-            template.numbered[series, _offer_of(url, reading)] += 1
+        for group in self._groups_of(url):
+            self._offers[group, _offer_of(url, reading)] += 1
         if len(template.sample) < SAMPLE:
             template.sample.append(url)
             template.titles.update(

@@ -73,7 +73,7 @@ class Votes:
     def _vote_on_kind(self, url: str, reading: Reading, template: Template | None) -> None:
         templates, alone = self._templates, reading.kind_alone()
         others = template.kinds - Counter([alone]) if template else Counter()
-        numbered = _numbered_like_products(template.beside(url)) if template else 0
+        numbered = _numbered_like_products(templates.beside(url).numbered)
         if len(reading.entries) > 1 and alone == LIST:
             numbered = 0
         for kind in reading.kinds:
@@ -102,6 +102,11 @@ class Votes:
             "heads_products": self._templates.headed[url] >= MIN_HEADED
             and reading.subject.best("variants") is None,
         }
+        is_specified = any(map(reading.subject.best, GOODS_TERMS))
+        siblings = self._templates.beside(url).all
+        if self._templates.has_prices and siblings[None] == siblings.total() >= HALF_SAY:
+            # One template may make a site's products, its news and its references.
+            features["among_pages_that_offer_nothing"] = not (is_specified or (card and card.price))
         if (
             template
             and template.kinds[None] > template.kinds[LIST]
@@ -111,7 +116,6 @@ class Votes:
             carded = max(majority(template.carded, template.size), 0)
             entered = max(majority(template.entered, template.size), 0)
             features["cards_lead_to_its_like"] = carded
-            is_specified = any(map(reading.subject.best, GOODS_TERMS))
             features["listed_like_goods"] = entered * (
                 is_specified and not self._templates.has_prices
             )

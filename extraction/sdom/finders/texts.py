@@ -149,6 +149,9 @@ def _of_a_description(scope: Scope, found: Candidate, others: list[Candidate]) -
         "opens_with_a_sum": bool(line and scope.page.view.prices.among(line.runs)),
         "about_reviews": bool(phrases("offers", "reviews").search(opening)),
         "only_the_name": key == key_of(scope.name),
+        "holds_the_offer": bool(line and scope.price)
+        and text.startswith(scope.name)
+        and scope.title_element in found.place,
     }
 
 

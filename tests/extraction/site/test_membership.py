@@ -102,3 +102,29 @@ def test_a_listing_of_all_goods_takes_its_categories_from_those_beside_it():
     walk = Walk(site, "/c/goods")
     assert [walk.record(name).fields["category"] for name in NAMES] == ["Pots"] * 4 + ["Wood"] * 4
     assert "/c/pots" not in Walk(site, "/c/gifts").targets
+
+
+def test_references_that_the_products_template_makes_are_no_products():
+    def shown(title, body=""):
+        return page(title, f'<div class=text><img src="/i/{len(title)}.jpg">{body}{STORY}</div>')
+
+    def listing(title, names, first):
+        cards = "".join(
+            f'<li><a href="/show-{number}"><img src="/i/{number}.jpg" alt=""><p>{name}</p></a>'
+            for number, name in enumerate(names, first)
+        )
+        return page(title, f"<ul>{cards}</ul>", "listing")
+
+    works = ["Harbour Hotel", "Town Library", "Old Mill"]
+    site = {"/": page("Welcome", "", "home"), "/shop/": listing("Kitchen", NAMES, 10)}
+    site["/delivery"] = listing("Our work", works, 50)
+    site |= {f"/show-{number}": shown(name) for number, name in enumerate(works, 50)}
+    for number, name in enumerate(NAMES, 10):
+        site[f"/show-{number}"] = shown(name, f"<p>Price: £{price_of(name)}.00</p>")
+    assert prices(Walk(site)).keys() == set(NAMES)
+
+
+def test_the_listing_names_the_category_where_the_breadcrumb_names_the_brand():
+    crumbs = '<p class=breadcrumb><a href="/">Home</a> › <a href="/by/acme">Acme</a></p>'
+    walk = Walk(shop(lambda name: f"{crumbs}<p>Brand: Acme</p>{plain_offer(name)}"))
+    assert {record.fields["category"] for record in walk.joined} == {"Kitchen"}

@@ -1,7 +1,7 @@
 import pytest
 
 import extraction
-from tests.support.products import URL, fields, json_ld, page, product
+from tests.support.products import BUTTON, URL, fields, json_ld, page, product
 
 PRICE = "<p>£55.00</p>"
 STOCKED = json_ld(offers={"price": "55.00", "availability": "https://schema.org/InStock"})
@@ -195,3 +195,12 @@ def test_entries_that_share_a_line_keep_their_own_values():
     records = extraction.extract(f"<h1>Mugs</h1><div>{cards}</div>", URL)
     found = [(one.fields.get("sku"), one.fields.get("availability")) for one in records]
     assert found == [("A1", None), (None, "OutOfStock"), ("C3", None)]
+
+
+def test_a_box_that_is_named_details_and_holds_the_whole_offer_is_no_description():
+    told = "It boils a litre of water in two minutes, and then keeps it warm for an hour."
+    html = (
+        f'<div class=product__details><h3>Kettle Pro</h3>{PRICE}<p>{told}</p>{BUTTON}</div>'
+    )
+    [record] = extraction.extract(f"<title>Kettle Pro</title>{html}")
+    assert record.fields["description"] == told
