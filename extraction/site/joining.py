@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from decimal import Decimal
 
 from extraction.html.urls import address
 from extraction.records import Record
@@ -15,17 +14,13 @@ from extraction.site.subpages import Beneath, SubPages
 from extraction.site.subtree import Part, Subtree
 from extraction.site.templates import template_name
 from extraction.site.things import Mention, Thing, face_of, find_things
-from extraction.site.votes import MIN_CARDED
+from extraction.site.tiles import Tiles
 from extraction.vocabulary import fold
 
 # A thing that is on every page would otherwise be joined with thousands of entries.
 ENTRIES_JOINED = 5
-TERMS_OF_A_TILE = frozenset({"url", "image", "description", "category", "availability"})
-
-
 # An entry that lacks the price or the page that the site's others have may be misread.
 UNUSUAL, PAGED_SHARE = 0.75, 0.9
-MARKS_OF_GOODS = frozenset({"price", "sku", "gtin"})
 
 
 class Joiner:
@@ -33,13 +28,14 @@ class Joiner:
         self._site = site
         self.things = find_things(site)
         self._sub_pages = SubPages(site, self.things)
+        self._tiles = Tiles(site, self.things)
         self._with_pages = sum(bool(thing.pages) for thing in self.things)
 
     def subtrees(self, things: list[Thing], claimed: set[str]) -> Iterator[Subtree]:
         """`claimed` has, and gets, the pages that are parts of earlier things."""
         site = self._site
         for thing in things:
-            if self._is_tile(thing) if thing.mentions else claimed.intersection(thing.pages):
+            if thing in self._tiles if thing.mentions else claimed.intersection(thing.pages):
                 continue
             thing = _less_stray_page(site, thing)
             beneath = Beneath()
@@ -73,32 +69,6 @@ class Joiner:
         are_paged = self._with_pages >= PAGED_SHARE * len(self.things)
         return is_card and are_paged and not (thing.pages or thing.unread)
 
-    def _is_tile(self, thing: Thing) -> bool:
-        """An entry that leads to a category; or, where most goods have pages, away or nowhere."""
-        site, (listing, place) = self._site, thing.mentions[0]
-        if thing.pages and site.detail(thing.pages[0]):
-            return False
-        entry = site.entries(listing)[place]
-        if thing.pages and _leads_to_listing(site, entry, thing.pages[0]):
-            return True
-        if any(address(link).host != address(listing).host for link in thing.unread):
-            return 2 * self._with_pages > len(self.things)
-        is_bare = all(map(site.resolve, thing.unread)) and MARKS_OF_GOODS.isdisjoint(entry.fields)
-        return is_bare and site.schema.base == "product" and self._with_pages >= MIN_CARDED
-
-
-def _leads_to_listing(site: Site, entry: Record, page: str) -> bool:
-    """A category's tile may look like a product's, even with its "from" price."""
-    listed = site.entries(page)
-    if not any(one.url != page for one in listed) and len(listed) < 2:
-        return False
-    if site.name_of(entry) in map(site.name_of, listed):
-        return False
-    if (price := _price(site, entry)) is None:
-        title = site.schema.title
-        return entry.fields.keys() <= {*TERMS_OF_A_TILE, title and title.name}
-    return price == min(filter(None, (_price(site, one) for one in listed)), default=None)
-
 
 def _less_stray_page(site: Site, thing: Thing) -> Thing:
     """A product's link may be answered with a listing, or be sent to some other page."""
@@ -112,12 +82,6 @@ def _less_stray_page(site: Site, thing: Thing) -> Thing:
         return thing
     is_stray = bool(site.entries(page)) or address(page) != address(entry.url)
     return replace(thing, pages=[], unread=[entry.url]) if is_stray else thing
-
-
-def _price(site: Site, record: Record) -> Decimal | None:
-    """A custom schema may have a `price` that is no single sum."""
-    term, value = site.schema.terms.get("price"), record.fields.get("price")
-    return Decimal(value) if term and term.type == "money" and isinstance(value, str) else None
 
 
 def _parts(site: Site, thing: Thing, beneath: Beneath) -> Iterator[tuple[Part, Draft]]:

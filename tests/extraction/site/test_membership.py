@@ -128,3 +128,16 @@ def test_the_listing_names_the_category_where_the_breadcrumb_names_the_brand():
     crumbs = '<p class=breadcrumb><a href="/">Home</a> › <a href="/by/acme">Acme</a></p>'
     walk = Walk(shop(lambda name: f"{crumbs}<p>Brand: Acme</p>{plain_offer(name)}"))
     assert {record.fields["category"] for record in walk.joined} == {"Kitchen"}
+
+
+def test_priced_tiles_that_lead_to_listings_are_no_products_even_if_one_is_dead():
+    site, makers = shop(), ["Acme", "Borealis", "Cairn", "Drift"]
+    tiles = "".join(
+        f'<li class=card><a href="/by/{name}"><img src="/i/{name}.png" alt=""><h3>{name}</h3></a>'
+        f"<p>From £{len(name)}.00</p>"
+        for name in makers
+    )
+    site["/delivery"] = page("Makers", f"<ul class=grid>{tiles}</ul>", "listing")
+    for name in makers[:-1]:
+        site[f"/by/{name}"] = site["/shop/"].replace("Kitchen</", f"{name}</")
+    assert prices(Walk(site)).keys() == set(NAMES)

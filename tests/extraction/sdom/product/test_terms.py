@@ -199,8 +199,6 @@ def test_entries_that_share_a_line_keep_their_own_values():
 
 def test_a_box_that_is_named_details_and_holds_the_whole_offer_is_no_description():
     told = "It boils a litre of water in two minutes, and then keeps it warm for an hour."
-    html = (
-        f'<div class=product__details><h3>Kettle Pro</h3>{PRICE}<p>{told}</p>{BUTTON}</div>'
-    )
+    html = f"<div class=product__details><h3>Kettle Pro</h3>{PRICE}<p>{told}</p>{BUTTON}</div>"
     [record] = extraction.extract(f"<title>Kettle Pro</title>{html}")
     assert record.fields["description"] == told
