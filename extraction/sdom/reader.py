@@ -20,7 +20,7 @@ from extraction.sdom.finders.titles import find_titles
 from extraction.sdom.finders.variants import find_variants
 from extraction.sdom.finders.wording import find_announced
 from extraction.sdom.ranking import rank, score
-from extraction.sdom.reading import ENTRY, PAGE, Draft
+from extraction.sdom.reading import ENTRY, MARKS_OF_A_SALE, PAGE, Draft
 from extraction.sdom.scope import Scope
 from extraction.sdom.slots import name_slots
 
@@ -29,7 +29,7 @@ KEPT_VALUES, KEPT_GAP, KEPT_FOR_LESSONS = 4, 12.0, 12
 # A site's votes cannot lift a value from lower than this.
 HOPELESS = -7.0
 # What a site's checks ask of a candidate.
-LASTING_FEATURES = ("struck", "called_former", "against_markup")
+LASTING_FEATURES = (*MARKS_OF_A_SALE, "against_markup")
 FEATURES_BY_TERM = {
     "sku": codes.code_features,
     "mpn": codes.code_features,

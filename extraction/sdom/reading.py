@@ -18,6 +18,8 @@ MAX_CONFIDENCE = 0.99
 # Most goods have a price, so where none was found, one may have been missed.
 WITHOUT_PRICE = 0.9
 DETAIL, LIST = "detail", "list"
+# The features by which a sum is known for a former price.
+MARKS_OF_A_SALE = ("struck", "called_former", "class_named_former", "differs_by_the_saving")
 # What a draft was read from.
 PAGE, ENTRY, ROW = "page", "entry", "row"
 

@@ -1,13 +1,13 @@
 """A shop that shows each price with and without tax, and does not say which is which."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from decimal import Decimal
 
 from msgspec.structs import replace
 
 from extraction.sdom.candidate import Candidate
-from extraction.sdom.reading import Draft
+from extraction.sdom.reading import MARKS_OF_A_SALE, Draft
 
 # Rates of VAT and sales tax, in tenths of a percent.
 TAX_RATES = (50, 55, 60, 70, 77, 80, 81, 90, 255, 270, *range(100, 260, 10))
@@ -38,30 +38,25 @@ def take_gross_price(draft: Draft, rate: int) -> None:
     net = draft.best("price")
     if net is None or net.is_users:
         return
-    sums = (one for one in _unmarked_sums(draft) if one.key != net.key)
-    gross = next(
-        (one for one in sums if _adds_up(rate, Decimal(net.value), Decimal(one.value))), None
-    )
-    if gross is None:
+    amount, sums = Decimal(net.value), {Decimal(one.value): one for one in _unmarked_sums(draft)}
+    gross = next((sums[one] for one in sums if one > amount and _adds_up(rate, amount, one)), None)
+    # What has a net price of its own is the gross one, and was reduced by that rate.
+    if gross is None or any(_adds_up(rate, other, amount) for other in sums if other < amount):
         return
     found, basis = draft.candidates, ("price", gross.key)
     price = replace(net, value=gross.value, text=gross.text, xpath=gross.xpath, label=gross.label)
     price.extras = net.extras | {"tax_included": True}
     price.extras.pop("price_max", None)
-    found["price"] = [
-        price,
-        *(one for one in found["price"] if one.key not in (net.key, gross.key)),
-    ]
+    others = [one for one in found["price"] if one.key not in (net.key, gross.key)]
+    formers = [one for one in found.get("regular_price", ()) if one.basis != ("price", net.key)]
+    found["price"], found["regular_price"] = [price, *others], formers
     found["net_price"] = [replace(net, term="net_price", extras={}, basis=basis)]
-    formers = [one for one in found.get("regular_price", ()) if one is not gross]
-    found["regular_price"] = [one for one in formers if one.basis != ("price", net.key)]
 
 
-def _unmarked_sums(draft: Draft) -> Iterator[Candidate]:
-    for term in ("price", "regular_price"):
-        for one in draft.candidates.get(term, ()):
-            if one.score > 0 and not (one.features.keys() & {"struck", "called_former"}):
-                yield one
+def _unmarked_sums(draft: Draft) -> list[Candidate]:
+    sums = [one for term in ("price", "regular_price") for one in draft.candidates.get(term, ())]
+    former = {one.key for one in sums if not one.features.keys().isdisjoint(MARKS_OF_A_SALE)}
+    return [one for one in sums if one.score > 0 and one.key not in former]
 
 
 def _adds_up(rate: int, net: Decimal, gross: Decimal) -> bool:

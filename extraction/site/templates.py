@@ -21,6 +21,8 @@ Load = Callable[[str], PageSummary]
 MAX_TEMPLATES = 100
 # Votes are counted on so many pages of a template, however large the catalogue.
 SAMPLE = 200
+# So many voters have half a say.
+HALF_SAY = 3
 # A catalogue that shows no prices may still give a few.
 PRICED_SHARE = 0.1
 
@@ -57,6 +59,11 @@ class Siblings:
     all: Counter[str | None] = field(default_factory=Counter)
     # Those whose addresses differ from its own in numbers alone.
     numbered: Counter[str | None] = field(default_factory=Counter)
+
+
+def majority(ayes: int, voters: int) -> float:
+    """From -1 to 1, and near 0 while the voters are few."""
+    return (2 * ayes - voters) / (voters + HALF_SAY)
 
 
 def template_name(slot: str) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from extraction.discovery.series import paging
 from extraction.html.urls import Address, address
 from extraction.records import Record
+from extraction.sdom.candidate import key_of
 from extraction.sdom.names import words_of
 from extraction.site.likeness import is_other_offer, is_same_thing, likeness
 from extraction.site.pages import Site
@@ -50,29 +51,35 @@ def find_things(site: Site) -> list[Thing]:
 
 
 def _meet_rows(site: Site, things: list[Thing], unlisted: list[str]) -> list[str]:
-    """Give each row with no link the page beneath its listing that has its price and a word of
-    its name, if no other row and no other page has. The rest of the pages are returned."""
+    """Give rows with no link their pages, from those beneath their listings. The rest remain."""
     beneath: dict[str | None, list[str]] = defaultdict(list)
     for url in unlisted:
         beneath[site.placements[url].parent].append(url)
-    rows: dict[tuple[str, object], list[Thing]] = defaultdict(list)
+    rows: dict[str, list[Thing]] = defaultdict(list)
     for thing in things:
-        listing = thing.mentions[0].page
-        if listing in beneath and not (thing.pages or thing.unread):
-            rows[listing, face_of(site, thing).fields.get("price")].append(thing)
+        if not (thing.pages or thing.unread):
+            rows[thing.mentions[0].page].append(thing)
     met = set()
-    for listing in {listing for listing, _ in rows}:
-        pages: dict[object, list[tuple[str, frozenset[str]]]] = defaultdict(list)
-        for url in beneath[listing]:
-            if (detail := site.detail(url)) and "price" in detail.fields:
-                pages[detail.fields["price"]].append((url, words_of(site.name_of(detail))))
-        for price, [(url, words), *other_pages] in pages.items():
-            if other_pages or len(rivals := rows.get((listing, price), [])) != 1:
-                continue
-            if words & words_of(site.name_of(face_of(site, rivals[0]))):
-                rivals[0].pages = [url]
-                met.add(url)
+    for listing in rows.keys() & beneath.keys():
+        pages = _by_own_price(site, [Thing(0, [url]) for url in beneath[listing]])
+        for price, row in _by_own_price(site, rows[listing]).items():
+            if price in pages and _words(site, row) & _words(site, pages[price]):
+                row.pages = pages[price].pages
+                met.update(row.pages)
     return [url for url in unlisted if url not in met]
+
+
+def _by_own_price(site: Site, things: list[Thing]) -> dict[str, Thing]:
+    """Those whose price none of the others has."""
+    by_price = defaultdict(list)
+    for thing in things:
+        if price := face_of(site, thing).fields.get("price"):
+            by_price[key_of(price)].append(thing)
+    return {price: thing for price, [thing, *others] in by_price.items() if not others}
+
+
+def _words(site: Site, thing: Thing) -> frozenset[str]:
+    return words_of(site.name_of(face_of(site, thing)))
 
 
 def _listed_things(site: Site, listings: list[str], details: dict[str, int]) -> list[Thing]:

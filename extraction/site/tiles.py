@@ -6,9 +6,10 @@ from functools import lru_cache
 from extraction.html.urls import address
 from extraction.records import Record
 from extraction.sdom.reading import LIST
+from extraction.site.kinds import MIN_CARDED
 from extraction.site.pages import Site
+from extraction.site.templates import HALF_SAY
 from extraction.site.things import Thing
-from extraction.site.votes import HALF_SAY, MIN_CARDED
 from extraction.vocabulary import fold
 
 TERMS_OF_A_TILE = frozenset({"url", "image", "description", "category", "availability"})

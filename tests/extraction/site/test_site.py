@@ -114,9 +114,10 @@ def test_the_gross_price_is_taken_on_a_card_whose_page_is_dead():
     assert "regular_price" not in fields
 
 
-def test_a_sale_that_strikes_its_former_prices_stays_a_sale():
+@pytest.mark.parametrize("former", ["<s>£{:.2f}</s>", "<span class=old-price>£{:.2f}</span>"])
+def test_a_sale_that_marks_its_former_prices_stays_a_sale(former):
     def offer(name):
-        return f"<p class=price><s>£{price_of(name) * 1.2:.2f}</s> £{price_of(name)}.00</p>{BUTTON}"
+        return f"<p>{former.format(price_of(name) * 1.2)} <b>£{price_of(name)}.00</b></p>{BUTTON}"
 
     assert values(Walk(shop(offer)), "price") == PRICES
 
