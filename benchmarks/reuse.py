@@ -1,11 +1,12 @@
 """The short cuts change no record: a check on saved shops, which CI runs.
 
 Each shop is harvested on two nights. Between them every page gets new comments, tokens and clocks,
-and some get new values. The second night must give the records of a first one with REUSE_WORK=0.
+and some get new values. The second night must give the same records with REUSE_WORK=0.
 """
 
 import json
 import re
+import shutil
 import tarfile
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -30,7 +31,14 @@ CHANGES = {
 RESTLESS = b"""<script nonce="a1b2c3d4e%(night)d">log({"serverTime": 179858880%(night)d})</script>
 <footer><small>Made at 02:1%(night)d:47 in 0.03%(night)d s</small></footer><!-- %(night)d -->"""
 ENDING = re.compile(rb"(?=</body>)|\Z", re.IGNORECASE)
-SETTINGS = {"LOG_LEVEL": "WARNING", "DRIFT_TOLERANCE": 1, "ANALYSIS_PROCESSES": 0}
+SETTINGS = {
+    "LOG_LEVEL": "WARNING",
+    "DRIFT_TOLERANCE": 1,
+    "ANALYSIS_PROCESSES": 0,
+    # Which of a page's copies is read depends on which answers first, so the order is fixed.
+    "EXTENSIONS": '{"tests.support.ordering.SeededOrder": 0}',
+    "ORDER_SEED": 0,
+}
 
 
 class SavedShop:
@@ -66,7 +74,8 @@ def check(labels: Path) -> bool:
         # Saved pages name their old hosts, so any request for those is kept here.
         env = {"http_proxy": server.url, "https_proxy": server.url, "no_proxy": "127.0.0.1"}
         start, quick, slow = server.url + site["start"], Place(folder), Place(folder)
-        quick.crawl(start, settings=SETTINGS, env=env)
+        first = quick.crawl(start, settings=SETTINGS, env=env)
+        shutil.copy(first.store, slow.folder)
         shop.night = 2
         ours = timeless(quick.crawl(start, settings=SETTINGS, env=env).records)
         truth = timeless(slow.crawl(start, settings=SETTINGS | {"REUSE_WORK": 0}, env=env).records)
@@ -76,7 +85,7 @@ def check(labels: Path) -> bool:
     reused, analysed = second.stats["reused"], second.stats["analysed"]
     click.echo(
         f"{labels.stem:12} {len(truth):4} records, {second.counts['changed']:3} changed; "
-        f"{reused:4} pages reused, {analysed:3} read; differing: {sorted(set(wrong)) or 'none'}"
+        f"{reused:4} pages reused, {analysed:3} read; differing: {wrong[:3] or 'none'}"
     )
     return bool(truth) and not wrong and reused > analysed
 
