@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 
+from crawler.frontier.carrying import is_about_a_thing
 from crawler.frontier.frontier import COPY
 from crawler.store import Store
 from crawler.store.models import Harvest, QueuedLink
@@ -21,6 +22,19 @@ def other_spellings(store: Store, harvest: Harvest, key: Callable[[str], str]) -
     for page in store.pages.scan(harvest, state="read", heavy=()) if found else ():
         found.pop(key(page.url), None)
     return list(found.values())
+
+
+def not_read_otherwise(
+    links: list[QueuedLink], store: Store, harvest: Harvest, key: Callable[[str], str]
+) -> list[QueuedLink]:
+    """Less the links to things that were read at another of their addresses.
+
+    A record has its canonical address, though listings may lead to it by others alone.
+    """
+    pages = store.pages.scan(harvest, state="read", heavy=()) if links else ()
+    things = (page for page in pages if is_about_a_thing(page) and "carried" not in page.notes)
+    read = {hash(key(page.url)): page.url for page in things}
+    return [link for link in links if read.get(hash(key(link.url)), link.url) == link.url]
 
 
 def _passed_over(store: Store, harvest: Harvest) -> Iterator[QueuedLink]:

@@ -17,7 +17,7 @@ from crawler.frontier.refresh import Refresh
 from crawler.frontier.request import LISTED, URGENT
 from crawler.frontier.scheduler import Scheduler
 from crawler.frontier.seeking import Seeker
-from crawler.frontier.spellings import other_spellings
+from crawler.frontier.spellings import not_read_otherwise, other_spellings
 from crawler.harvest.checks import pages_to_check
 from crawler.store.models import QueuedLink
 from crawler.store.writer import StoreWriter
@@ -100,8 +100,9 @@ class Rounds:
 
     def _checks(self) -> list[QueuedLink]:
         store, harvest = self._writer.store, self._writer.harvest
-        links = other_spellings(store, harvest, self._scheduler.key)
-        links = links or pages_to_check(store, harvest)
+        key = self._scheduler.key
+        links = other_spellings(store, harvest, key)
+        links = links or not_read_otherwise(pages_to_check(store, harvest), store, harvest, key)
         return [replace(link, priority=URGENT) for link in links if link.url not in self._checked]
 
     def _further(self, checks: list[QueuedLink], left: int, waiting: int) -> list[QueuedLink]:

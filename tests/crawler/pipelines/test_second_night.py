@@ -137,3 +137,28 @@ def test_the_spider_starts_without_loading_the_analysis():
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "extraction.site.reader" in loaded
     assert not [name for name in loaded if name.startswith("extraction.sdom.finders")]
+
+
+def test_a_product_that_was_read_by_a_longer_way_is_not_asked_for_again(tmp_path):
+    def site(names):
+        cards = "".join(
+            f'<li><a href="/collections/all/products/{n}"><img src="/{n}.jpg">{name}</a> £2{n}.00'
+            for n, name in names.items()
+        )
+        pages = {"/": f"<h1>Goods</h1><ul>{cards}</ul>"}
+        for n, name in names.items():
+            pages[f"/collections/all/products/{n}"] = pages[f"/products/{n}"] = (
+                f'<link rel="canonical" href="/products/{n}"><h1>{name}</h1>'
+                f"<p>£2{n}.00</p><button>Add to basket</button>"
+            )
+        return pages
+
+    names = dict(enumerate(NAMES))
+    with serve(site(names)) as server:
+        run_spider(tmp_path / "store.db", start=server.url)
+        del names[0]
+        server.pages = site(names)
+        run_spider(tmp_path / "store.db", start=server.url)
+    assert [target for target in server.targets if target.startswith("/prod")] == ["/products/0"]
+    with open_store(tmp_path / "store.db") as store:
+        assert next(store.harvests.find()).counts["gone"] == 1
