@@ -97,12 +97,7 @@ def _build(source: str, url: str | None, limits: Limits) -> Document:
         if depth > deepest or count > most:
             enforce(limits, "nesting", depth)
             enforce(limits, "elements", count)
-        parent = element
-        if tag == "noscript":
-            node = _unscripted(node)
-        else:
-            # A drawing is one picture, however many strokes it has.
-            node = None if tag == "svg" else node.first_child
+        node, parent = _unscripted(node) if tag == "noscript" else node.first_child, element
     enforce(limits, "attributes", max(map(len, map(attrgetter("attrs"), elements))))
     return Document(url, source, elements, dict(by_tag), limits, nodes)
 

@@ -8,6 +8,7 @@ from itertools import accumulate
 from extraction.blocks.buttons import Button, find_buttons
 from extraction.blocks.class_names import terms_in
 from extraction.blocks.listings import Listings
+from extraction.blocks.measures import count_runs
 from extraction.blocks.model import View
 from extraction.blocks.regions import Region
 from extraction.discovery.breadcrumb import read_breadcrumb
@@ -29,6 +30,8 @@ from extraction.vocabulary import phrases
 NEVER_A_PRODUCT = frozenset(
     {Region.MENU, Region.FILTER, Region.FOOTER, Region.ADVERT, Region.RELATED, Region.DIALOG}
 )
+# A small dialog may show more of a product. A large one is about cookies or countries.
+MAX_QUICK_VIEW_RUNS = 100
 FURNITURE = frozenset(Region) - {Region.CONTENT, Region.FEATURED}
 WORDED_LABELS = (NodeKind.COLON_LABEL, NodeKind.WORD_LABEL)
 TEXT_BOXES = ("text", "search")
@@ -187,7 +190,10 @@ class Context:
         sums = [price.runs for price in view.prices.all]
 
         def leave_out(element: Element) -> bool:
-            if region_of[element.index] not in left_out:
+            region = region_of[element.index]
+            if region not in left_out:
+                return False
+            if region is Region.DIALOG and count_runs(self.layout, element) <= MAX_QUICK_VIEW_RUNS:
                 return False
             return Region.CONTENT not in region_of[element.index : element.end]
 

@@ -6,7 +6,13 @@ from math import log2
 
 from extraction.html.document import inside
 from extraction.html.element import Element
-from extraction.html.images import PICTURE_FILE, backdrops, background_address, image_address
+from extraction.html.images import (
+    PICTURE_FILE,
+    WIDTH_SLOT,
+    backdrops,
+    background_address,
+    image_address,
+)
 from extraction.sdom.candidate import Candidate, Features
 from extraction.sdom.finders.stated import is_open_graph
 from extraction.sdom.names import likeness
@@ -101,6 +107,7 @@ def _in_the_page(scope: Scope, stated: set[str]) -> Iterator[Candidate]:
             "furniture": not page.view.regions.is_content(picture),
             "unseen": page.layout.style(picture).hidden > 0,
             "before_the_title": picture.index < scope.title_element.index,
+            "width_filled_in": any(map(WIDTH_SLOT.search, picture.attrs.values())),
             "stated_too": picture_key(address) in stated,
         }
         count += not features["tiny"] and not features["links_away"]
