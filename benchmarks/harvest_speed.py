@@ -46,7 +46,7 @@ def measure(shop: Shop, start: Callable[[str, Path], Running], with_codes: bool 
     """Times, and the peak memory of all the harvest's processes together."""
     with Server(shop) as server, tempfile.TemporaryDirectory() as folder:
         began, peak, samples = time.perf_counter(), 0, 0
-        cpu_before = _children_seconds()
+        cpu_before = children_seconds()
         with start(server.url, Path(folder)) as running:
             while running.process.poll() is None:
                 time.sleep(SAMPLE_SECONDS)
@@ -61,10 +61,10 @@ def measure(shop: Shop, start: Callable[[str, Path], Running], with_codes: bool 
         )
         if result.status or given != truth:
             raise click.ClickException(f"The records are wrong.\n{result.output}")
-    return Cost(seconds, _children_seconds() - cpu_before, peak / 1e6)
+    return Cost(seconds, children_seconds() - cpu_before, peak / 1e6)
 
 
-def _children_seconds() -> float:
+def children_seconds() -> float:
     times = os.times()
     return times.children_user + times.children_system
 

@@ -6,6 +6,7 @@ from http import HTTPStatus
 
 import click
 
+from benchmarks.harvest_speed import children_seconds
 from demo.shop import shop_of
 from tests.support.server import serve
 from tests.support.shop import expected, found
@@ -21,15 +22,15 @@ def main(pages: int) -> None:
         place = Place(folder)
         for which in ("first", "second"):
             server.requests.clear()
-            began = time.perf_counter()
+            began, cpu_before = time.perf_counter(), children_seconds()
             result = place.crawl(server.url)
-            seconds = time.perf_counter() - began
+            seconds, cpu = time.perf_counter() - began, children_seconds() - cpu_before
             if result.status or found(result.records) != expected(shop):
                 raise click.ClickException(f"The {which} harvest is wrong.\n{result.output}")
             downloaded = sum(one.status == HTTPStatus.OK for one in server.page_requests)
             stats = place.harvests()[0].stats
             click.echo(
-                f"{which:7}{seconds:6.1f} s {stats['bytes']:12,} bytes of pages, "
+                f"{which:7}{seconds:6.1f} s, {cpu:5.1f} s of CPU, {stats['bytes']:12,} bytes, "
                 f"{downloaded:,} pages downloaded, {stats['analysed']:,} analysed"
             )
     if downloaded or stats["analysed"]:
