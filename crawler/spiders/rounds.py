@@ -21,6 +21,7 @@ from crawler.frontier.spellings import not_read_otherwise, other_spellings
 from crawler.harvest.checks import pages_to_check
 from crawler.store.models import QueuedLink
 from crawler.store.writer import StoreWriter
+from extraction.html.urls import is_home
 
 logger = logging.getLogger(__name__)
 
@@ -90,7 +91,8 @@ class Rounds:
             return []
         scope = policy.scope
         seeker = await writer.call(Seeker, writer.store, writer.harvest, scope, self._scheduler.key)
-        if seeker.forms and scope.territory.is_top:
+        # A home page may send its visitor on to a listing.
+        if seeker.forms and (scope.territory.is_top or is_home(writer.harvest.job.start)):
             links = seeker.in_sitemaps(await self._sitemap_pages(scope.start_url))
         else:
             links = await writer.call(lambda: list(seeker.on_listings()))

@@ -1,7 +1,7 @@
 """Products that no followed link leads to are fetched in a further round."""
 
 from crawler.store import open_store
-from tests.support.server import serve
+from tests.support.server import Reply, serve
 from tests.support.templated import BUTTON, NAMES, page, shop
 from tests.support.walking import ORIGIN, Walk, run_spider
 
@@ -28,6 +28,12 @@ def test_a_home_page_gives_the_products_that_only_the_sitemap_names():
     walk = Walk(with_unlisted(MORE)[0])
     assert (names_in(walk), walk.doubts) == ({*NAMES, *MORE}, [])
     assert "/blog/a/story" not in walk.targets
+
+
+def test_so_does_one_that_redirects_to_a_listing():
+    site, _ = with_unlisted(MORE)
+    site["/"] = Reply(status=302, headers={"Location": "/shop/"})
+    assert names_in(Walk(site)) == {*NAMES, *MORE}
 
 
 def test_a_few_unlinked_pages_and_a_category_s_sitemap_are_left():
