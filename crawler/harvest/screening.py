@@ -77,7 +77,7 @@ class Screening:
             return None
         times, fault = earlier.notes.get("screened", 0) + 1, self._fault(page, earlier)
         if fault is None or times > MOST_HARVESTS:
-            return None
+            return _remembering_title(page, earlier)
         # An address that nothing links to may well lead elsewhere, but is no other product's page.
         is_linked = address(page.url) in self._linked or page.url in self._entry_names
         is_meant = page.kind == "detail" or is_linked
@@ -217,7 +217,8 @@ class Screening:
                 if page.state not in ("read", "lost"):
                     marks.pop(page.url, None)
                 elif page.title:
-                    marks[page.url] = (page.title, page.kind)
+                    title, kind = page.notes.get("former", (page.title, page.kind))
+                    marks[page.url] = (title, kind)
         owners: dict[tuple[str | None, str | None], set[str]] = {}
         for url, mark in marks.items():
             owners.setdefault(mark, set()).add(url)
@@ -253,6 +254,19 @@ def _remembering(page: StoredPage, earlier: StoredPage) -> StoredPage | None:
         return None
     page.content_hash, page.title, page.kind = earlier.content_hash, earlier.title, earlier.kind
     page.notes["remembered"] = times
+    return page
+
+
+def _remembering_title(page: StoredPage, earlier: StoredPage) -> StoredPage | None:
+    """A page that shows a notice is still the owner of what it showed before."""
+    if page.state != "read":
+        return None
+    if page.notes.get("fell_silent"):
+        page.notes["former"] = [earlier.title, earlier.kind]
+    elif "former" in earlier.notes and page.title == earlier.title:
+        page.notes["former"] = earlier.notes["former"]
+    else:
+        return None
     return page
 
 

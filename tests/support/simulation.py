@@ -22,7 +22,11 @@ from tests.support.shop import CATEGORIES
 # The last two nights of each so many are quiet.
 CYCLE = 10
 LASTING_TERMS = {"sku", "url", "brand", "description", "availability", "color", "categories"}
-CHANGING_TERMS = {"name", "url", "price", "regular_price", "availability", "category", "categories"}
+# The terms that the shop changes, and the headers under which its tables show them.
+CHANGING = {
+    *("name", "url", "price", "regular_price", "availability", "category", "categories"),
+    *("Product", "Price", "Availability"),
+}
 # Where a process may die, and in which call at the latest.
 DEATHS = (
     ("crawler.frontier.scheduler:Scheduler.settle", 25),
@@ -198,8 +202,9 @@ class Simulation:
         for change in self._nights.read("changes", "--after", self._last_change):
             self._last_change = change["seq"]
             if (change["change"], change["cause"]) == ("changed", "site"):
-                terms = {*change["before"], *change["after"]}
-                self._demand(terms <= CHANGING_TERMS, f"the shop did not make {change}")
+                before, after = (_with_labels(change[side]) for side in ("before", "after"))
+                names = {one for one in before | after if before.get(one) != after.get(one)}
+                self._demand(names <= CHANGING, f"the shop did not make {change}")
 
     def _check_values(self, code, fields):
         shown, origin = self._shop.shown.get(code, ()), self._nights.server.url_of("")
@@ -230,3 +235,9 @@ class Simulation:
 
     def _demand(self, holds, problem):
         assert holds, "\n".join([self._log[0], *self._log[1:][-45:], str(problem)])
+
+
+def _with_labels(values):
+    """Each attribute as a value of its own."""
+    fields = {name: one for name, one in values.items() if name != "attributes"}
+    return fields | {pair["name"]: pair["value"] for pair in values.get("attributes", ())}

@@ -244,6 +244,17 @@ def test_a_page_that_is_read_for_the_first_time_is_no_news_of_the_site(location,
 
 
 @on_sqlite
+def test_a_product_under_a_notice_still_owns_its_page(nights):
+    product, lighting = nights.shop.listed_in("Planters")[1], CATEGORIES["Lighting"].path
+    nights.server.answer(product.path, "<html><title>Whoops</title><h1>Whoops</h1></html>")
+    for _ in range(2):
+        nights.harvest()
+    before = nights.read("export")
+    nights.server.answer(lighting, nights.shop(Request(product.path)))
+    assert (nights.harvest(lighting).status, nights.read("export")) == (1, before)
+
+
+@on_sqlite
 def test_a_start_page_that_is_a_products_page_fails_the_harvest(nights):
     before = nights.read("export")
     nights.server.answer("/", nights.shop(Request(nights.shop.products[0].path)))
