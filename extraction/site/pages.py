@@ -40,6 +40,11 @@ class Site:
     ) -> None:
         self.placements, self.resolve, self.schema = placements, resolve, schema
         self._load = load
+        self._first_pages: dict[str, str] = {}
+        # Parents come before their children.
+        for url, place in placements.items():
+            if place.parent and place.relation is not Relation.DOWN:
+                self._first_pages[url] = self.first_page(place.parent)
         # Known from an earlier load, which spares most detail pages one.
         self._leaves: set[str] = set()
         self.templates = Templates(placements, load, resolve, schema)
@@ -76,9 +81,7 @@ class Site:
 
     def first_page(self, url: str) -> str:
         """Of the listing that the page continues, or of the page that it is a frame of."""
-        while (place := self.placements[url]).relation is not Relation.DOWN and place.parent:
-            url = place.parent
-        return url
+        return self._first_pages.get(url, url)
 
     def reading(self, url: str) -> Reading:
         return reading_of(self.load(url), self.schema)
