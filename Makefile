@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 DEVELOPING := .venv/.developing
+# pip leaves an editable install uncompiled. Where Python may not cache, each start would pay for it.
+COMPILE := $(BIN)/python -m compileall -q crawler demo extraction logicaldoc
 
 .PHONY: crawl test check bench cluster clean
 
@@ -36,9 +38,11 @@ clean:
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable .
+	$(COMPILE)
 	@touch $@
 
 $(DEVELOPING): pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable '.[all,dev]'
+	$(COMPILE)
 	@touch $(INSTALLED) $@

@@ -26,10 +26,10 @@ if TYPE_CHECKING:
 
 # A new process must load the library and learn the site's template, which takes over a second.
 # So a harvest has none until it has done so much without, and then gains one at a time.
-PAGES_BEFORE_POOL = 300
-SECONDS_A_PROCESS = 15.0
+PAGES_BEFORE_POOL, SECONDS_BEFORE_POOL = 300, 15.0
+SECONDS_A_PROCESS = 4.0
 # A larger page may take long enough to stall the downloads.
-LARGEST_PAGE_HERE = MIB // 2
+LARGEST_PAGE_HERE = 2 * MIB
 # A small page that takes longer is begun again in a process that can be killed.
 LONGEST_SECONDS_HERE = 3.0
 # What analysis takes at its peak, in bytes.
@@ -122,8 +122,8 @@ class AnalysisPool:
             answer = analyser.analyse(source)
         self._seconds_here += time.thread_time() - started
         self._pages_here += 1
-        is_large = self._pages_here >= PAGES_BEFORE_POOL or self._seconds_here > SECONDS_A_PROCESS
-        if is_large and not self._processes:
+        is_long = self._pages_here >= PAGES_BEFORE_POOL or self._seconds_here > SECONDS_BEFORE_POOL
+        if is_long and not self._processes:
             self._start_process()
         return answer
 

@@ -1,5 +1,6 @@
 """`logicaldoc crawl`: `scrapy crawl logicaldoc`, from any folder."""
 
+import gc
 import os
 
 import click
@@ -53,6 +54,8 @@ def command(
     Exits 0 when complete, 1 on failure, 2 on wrong usage, and 3 when the result is stored but is
     not to be trusted as whole.
     """
+    # Imports leave no garbage. The command turns the collector on again when the spider opens.
+    gc.disable()
     from scrapy.cmdline import execute
 
     chosen = [f"schema={','.join(schemas)}"] if schemas else []

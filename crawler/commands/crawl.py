@@ -75,6 +75,7 @@ def _spare_the_collector() -> None:
     """What was imported lives to the end, and is not worth a look at each collection."""
     gc.freeze()
     gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
+    gc.enable()
 
 
 def _error_of(task: asyncio.Task[None]) -> BaseException | None:

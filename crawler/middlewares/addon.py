@@ -31,6 +31,7 @@ PACED_HANDLERS = {
     "https": "crawler.middlewares.handler.PacedHttpsDownloadHandler",
 }
 NEVER_FETCHED = ("file", "ftp", "s3")
+REMOTE_CONTROL = "scrapy.extensions.remote_control.RemoteControl"
 
 
 class NetworkAddon:
@@ -44,6 +45,9 @@ class NetworkAddon:
         settings.set("DOWNLOAD_MAXSIZE", settings.getint("LIMIT_PAGE_BYTES"), "addon")
         settings["DOWNLOADER_MIDDLEWARES"].update(MIDDLEWARES, "addon")
         _wrap_handlers(settings)
+        if not settings.getbool("REMOTE_CONTROL_ENABLED"):
+            # Scrapy imports even an extension that is set to None, and this one loads a web server.
+            settings["EXTENSIONS_BASE"].pop(REMOTE_CONTROL, None)
         # "Not modified" means something only to the store that asked.
         uncached = [*settings.getlist("HTTPCACHE_IGNORE_HTTP_CODES"), int(HTTPStatus.NOT_MODIFIED)]
         settings.set("HTTPCACHE_IGNORE_HTTP_CODES", uncached, "cmdline")

@@ -1,20 +1,17 @@
 """Compression of what is kept as bytes: plain zlib, which any language can read."""
 
-import zlib
 from typing import Any
 
 import msgspec
-
-# Nearly the size of the default level, in under half the time.
-LEVEL = 3
+from isal import isal_zlib
 
 
 def compress(content: bytes) -> bytes:
-    return zlib.compress(content, LEVEL) if content else b""
+    return isal_zlib.compress(content) if content else b""
 
 
 def decompress(packed: bytes | None) -> bytes:
-    return zlib.decompress(packed) if packed else b""
+    return isal_zlib.decompress(packed) if packed else b""
 
 
 def pack(value: object) -> bytes:

@@ -9,7 +9,7 @@ import psutil
 
 from crawler.analysis.analyser import Analyser
 from crawler.analysis.model import Analysis, AnalysisConfig, PageSource, Unreadable
-from crawler.analysis.pool import AnalysisPool
+from crawler.analysis.pool import LARGEST_PAGE_HERE, AnalysisPool
 from extraction.limits import Limits
 from extraction.summary import decode
 from extraction.values.context import Options
@@ -91,7 +91,7 @@ def test_a_fault_of_ours_is_named_with_its_trace():
 
 
 def test_no_process_outlives_a_killed_harvest(tmp_path):
-    large = f'<h1>Notes</h1><a href="/a">On apples</a><!--{" " * 2**20}-->'
+    large = f'<h1>Notes</h1><a href="/a">On apples</a><!--{" " * LARGEST_PAGE_HERE}-->'
     pages = {"/": large, "/a": Reply(delay=120)}
     with serve(pages) as server, start_crawl(server.url, tmp_path) as running:
         server.wait_for(lambda _: "/a" in server.targets)
