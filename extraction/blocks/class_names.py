@@ -24,7 +24,9 @@ def terms_in(names: str) -> frozenset[str]:
 
 def is_named(element: Element, terms: Phrases, levels: int = 0) -> bool:
     """Whether the element, or one up to `levels` above it, has one of the terms in its names."""
-    lacks, attrs = terms.all.isdisjoint, element.attrs
-    if not (lacks(terms_in(attrs.get("class", ""))) and lacks(terms_in(attrs.get("id", "")))):
+    attrs = element.attrs
+    if "class" in attrs and not terms.all.isdisjoint(terms_in(attrs["class"])):
+        return True
+    if "id" in attrs and not terms.all.isdisjoint(terms_in(attrs["id"])):
         return True
     return levels > 0 and element.parent is not None and is_named(element.parent, terms, levels - 1)

@@ -48,7 +48,7 @@ class Element:
     def common_ancestor(self, other: Element) -> Element:
         """The smallest element that holds both."""
         element = self
-        while other not in element and element.parent is not None:
+        while not element.index <= other.index < element.end and element.parent is not None:
             element = element.parent
         return element
 
@@ -76,13 +76,13 @@ class Element:
         # All at once, or the addresses of a long list would cost the square of its length.
         namesakes: dict[str, list[Element]] = {}
         for place, child in enumerate(self.children, 1):
-            if is_plain_name(child.tag):
+            if child.tag in namesakes or is_plain_name(child.tag):
                 namesakes.setdefault(child.tag, []).append(child)
             else:
                 child._step = f"*[{place}]"
         for tag, children in namesakes.items():
             for place, child in enumerate(children, 1):
-                child._step = f"{tag}[{place}]" if children[1:2] else tag
+                child._step = f"{tag}[{place}]" if len(children) > 1 else tag
 
 
 def is_plain_name(name: str) -> bool:

@@ -65,6 +65,8 @@ def _is_a_tag(source: str, start: int) -> bool:
 def checkpoints(source: str, limits: Limits) -> Iterator[int]:
     """The places at which to build the tree so far: browsers close and add many tags unasked."""
     tags = source.count("<") - source.count("</")
+    if tags * tags <= AFFORDABLE_COPIES:
+        return
     formatting = FORMATTING_TAG.findall(source)
     most_copied = min(len(formatting), COPIES_ALIKE * len(set(formatting)))
     if tags > AFFORDABLE_OPEN_TAGS or tags * most_copied > AFFORDABLE_COPIES:

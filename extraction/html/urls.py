@@ -12,6 +12,7 @@ from extraction.vocabulary import phrases
 
 SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:")
 ORIGIN = re.compile(r"https?://[^/?#]+")
+DIRECTORY = re.compile(rf"{ORIGIN.pattern}[^?#]*/")
 # Stands in for the base of a page that has no address.
 NO_HOST = "host.invalid"
 NO_BASE = f"http://{NO_HOST}/"
@@ -39,10 +40,13 @@ def resolve(base: str | None, href: str, encoding: str = "utf-8") -> str | None:
 
     `encoding` is that of the page, in which a browser sends the query.
     """
-    # From the origin, so that the links that every page of a site repeats hit the cache.
-    if href.startswith(("/", "http://", "https://")) and base and (origin := ORIGIN.match(base)):
-        base = origin[0]
-    return _resolve(base, href, encoding)
+    # From as little of the base as counts, so that the links that a site repeats hit the cache.
+    needed = None
+    if base and href.startswith(("/", "http://", "https://")):
+        needed = ORIGIN.match(base)
+    elif base and (href[:1].isalnum() or href[:1] == ".") and ":" not in href:
+        needed = DIRECTORY.match(base)
+    return _resolve(needed[0] if needed else base, href, encoding)
 
 
 @lru_cache(maxsize=4096)

@@ -5,6 +5,7 @@ There is one for each term, and all run in one walk: the terminology says which 
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 from extraction.query.paths import best_alignment
@@ -31,8 +32,11 @@ class TermMatch(Generic[T]):
     skips: int
 
 
-def compile_query(term: Term) -> Query:
-    return Query(children=[Query(capture=term.name, type=term.type)])
+@lru_cache(maxsize=256)
+def _path(term: str, type_: str) -> tuple[Query, ...]:
+    """The one path of a term's query, less its root."""
+    [path] = Query(children=[Query(capture=term, type=type_)]).paths()
+    return path
 
 
 def match_terms(
@@ -92,8 +96,9 @@ def _beneath(
     near = Node(
         label.text, label.place, children=label.children[: 1 if is_worded else FIRST_CHILDREN]
     )
-    [path] = compile_query(term).paths()
-    found = best_alignment(path, near, fits, STRICT if is_worded else PUBLISHED)
+    found = best_alignment(
+        _path(term.name, term.type), near, fits, STRICT if is_worded else PUBLISHED
+    )
     if found is None or (node := found.nodes[-1]) is None:
         return None
     return TermMatch(fit, label, node, values[node], found.mskips + found.distance)

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.resources import files
-from math import exp, log
+from math import copysign, exp, log
+from operator import itemgetter
 from typing import NamedTuple
 
 import tomli
 
-from extraction.sdom.candidate import Candidate, Features
+from extraction.sdom.candidate import Candidate, Features, key_of
 
 # By table and feature.
 Weights = dict[str, dict[str, float]]
@@ -18,6 +19,7 @@ WEIGHTS_FILE = files("extraction.sdom").joinpath("weights.toml")
 REASON = re.compile(r"^(\w+) = .*?# (.*)$", re.MULTILINE)
 # Beyond this a score is certain, and its exponential still is a number.
 MAX_SCORE = 200.0
+MASS = itemgetter(0)
 
 
 class Value(NamedTuple):
@@ -33,10 +35,7 @@ class Ranking(NamedTuple):
 
     values: list[Value]
     none: float
-
-    @property
-    def winner(self) -> Candidate | None:
-        return self.values[0].best if self.values and self.values[0].score > 0 else None
+    winner: Candidate | None
 
     @property
     def confidence(self) -> float:
@@ -44,7 +43,7 @@ class Ranking(NamedTuple):
         return self.values[0].probability if self.winner else self.none
 
 
-NOTHING = Ranking([], 1.0)
+NOTHING = Ranking([], 1.0, None)
 
 
 @cache
@@ -97,20 +96,32 @@ def rank(candidates: Iterable[Candidate]) -> Ranking:
     listed = list(candidates)
     if not listed:
         return NOTHING
-    pools: dict[object, list[Candidate]] = {None: listed}
-    if listed[1:]:
-        pools.clear()
-        for candidate in listed:
-            pools.setdefault((candidate.key, candidate.basis), []).append(candidate)
-    masses = []
-    for pool in pools.values():
-        mass = 0.0
-        for candidate in pool:
-            mass += exp(max(min(candidate.score, MAX_SCORE), -MAX_SCORE))
-        masses.append((mass, max(pool, key=_as_evidence) if pool[1:] else pool[0]))
-    total = 1 + sum(mass for mass, _ in masses)
-    masses.sort(key=lambda pooled: -pooled[0])
-    return Ranking([Value(best, log(mass), mass / total) for mass, best in masses], 1 / total)
+    if len(listed) == 1:
+        mass = _mass(listed[0])
+        total, values = 1 + mass, [Value(listed[0], log(mass), mass / (1 + mass))]
+    else:
+        pools = _pools(listed)
+        total = 1 + sum(map(MASS, pools))
+        pools.sort(key=MASS, reverse=True)
+        values = [Value(best, log(mass), mass / total) for mass, best in pools]
+    return Ranking(values, 1 / total, values[0].best if values[0].score > 0 else None)
+
+
+def _pools(candidates: list[Candidate]) -> list[tuple[float, Candidate]]:
+    """The mass of each value, and the candidate that stands for it."""
+    pools: dict[object, tuple[float, Candidate]] = {}
+    for one in candidates:
+        key, mass = (key_of(one.value), one.basis), _mass(one)
+        if known := pools.get(key):
+            pools[key] = known[0] + mass, max(known[1], one, key=_as_evidence)
+        else:
+            pools[key] = mass, one
+    return list(pools.values())
+
+
+def _mass(candidate: Candidate) -> float:
+    score = candidate.score
+    return exp(score if abs(score) < MAX_SCORE else copysign(MAX_SCORE, score))
 
 
 def _as_evidence(candidate: Candidate) -> tuple[bool, bool, float]:

@@ -73,11 +73,12 @@ class Scope:
 
     @property
     def title(self) -> Candidate | None:
-        return self.winner(self.schema.title.name) if self.schema.title else None
+        term = self.schema.title
+        return self.rankings.get(term.name, NOTHING).winner if term else None
 
     @property
     def name(self) -> str:
-        return self.title.words if self.title else ""
+        return title.words if (title := self.title) else ""
 
     @cached_property
     def title_line(self) -> int | None:

@@ -1,7 +1,6 @@
 """Naming a place in a template, and the template itself, so that both survive optional blocks."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 from zlib import crc32
@@ -40,18 +39,18 @@ def path_of(element: Element) -> str:
 
 def name_slots(candidates: Iterable[Candidate], prefix: str = "") -> None:
     """By label and path. Those that share both are told apart by their order."""
-    seen: Counter[str] = Counter()
+    seen: dict[str, int] = {}
     earlier: dict[Element, str] = {}
     for one in candidates:
-        label = DIGITS.sub("", label_key(fold(one.label or "")))
+        label = DIGITS.sub("", label_key(fold(one.label))) if one.label else ""
         place = "markup" if one.method == "markup" else ""
         slot = f"{prefix}{place}{label}@{path_of(one.place)}"
         if isinstance(one.source, list) and earlier.get(one.place) == slot:
             # A heading less its badge stands where the whole heading does.
             slot += "~"
         earlier[one.place] = slot
-        one.slot = f"{slot}#{seen[slot]}" if seen[slot] else slot
-        seen[slot] += 1
+        count = seen[slot] = seen.get(slot, -1) + 1
+        one.slot = f"{slot}#{count}" if count else slot
 
 
 def shape_of(view: View) -> Shape:

@@ -12,7 +12,7 @@ from extraction.html.element import HEADINGS
 from extraction.schemas import Term
 from extraction.schemas.labels import COLON, Terminology
 from extraction.structure.excerpt import lowered
-from extraction.values.characters import SPACED_WORD, has_digit, has_letter
+from extraction.values.characters import DIGIT, SPACED_WORD, has_digit, has_letter
 from extraction.visual.areas import Line
 from extraction.vocabulary import fold
 from extraction.vocabulary.matching import FIRST_UNSPACED
@@ -186,7 +186,7 @@ def _before_figures(
     line: Line, terminology: Terminology[Term], labels: list[Label]
 ) -> Iterator[Label]:
     """As in "Item #4471" and "Tel 555 0100": the known words open a clause."""
-    if line.area.element.tag in HEADINGS[:2] or line.runs[0].link:
+    if line.area.element.tag in HEADINGS[:2] or line.runs[0].link or not DIGIT.search(line.folded):
         return
     plain, is_crowded = lowered(line), bool(labels)
     for count, figure in enumerate(FIGURE.finditer(plain)):

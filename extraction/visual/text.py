@@ -1,6 +1,7 @@
 """Text elements: runs of constant look, with Burget's markedness and weight."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from extraction.css.style import Style
 from extraction.visual.areas import Line, Run
@@ -10,6 +11,7 @@ from extraction.visual.layout import join_runs
 SIZE_FACTOR = 5
 COLON_WEIGHT = 5
 COLONS = (":", "：")
+LOOKS_KEPT = 1024
 
 
 @dataclass(slots=True, eq=False)
@@ -26,11 +28,13 @@ class TextElement:
         return self.text.endswith(COLONS)
 
 
+@lru_cache(maxsize=LOOKS_KEPT)
 def markedness(style: Style, default: Style) -> float:
     """How much text stands out: x = (F·Δf + b + o + u + c) · (1 − z)."""
     return 0.0 if style.struck else _size_term(style, default) + _emphasis(style, default)
 
 
+@lru_cache(maxsize=LOOKS_KEPT)
 def weight(style: Style, default: Style, *, starts_line: bool, ends_in_colon: bool) -> float:
     """How far text rules what follows: w = (F·Δf + (b + o + u + c)·l + W·p) · (1 − z)."""
     if style.struck:

@@ -60,6 +60,8 @@ AMOUNT = re.compile(r"-?\d{1,12}(?:\.\d{1,6})?", re.ASCII)
 WHOLE = re.compile(r"\d{1,14}(?:\.0)?", re.ASCII)
 # How far before its name an object may begin, in characters.
 MAX_OBJECT_LEAD = 20_000
+# And how far a name, with its key, may reach from a word in it.
+MAX_NAME_REACH = 4000
 MAX_OBJECTS = 3
 MAX_OPTIONS = 3
 CENTS = 100
@@ -88,7 +90,8 @@ def _named_objects(document: Document, title: str) -> Iterator[tuple[Json, Eleme
     bare_lists = []
     for source, script in _sources(document, clue):
         may_be_list = True
-        for key in NAME_KEY.finditer(source):
+        start, end = source.find(clue) - MAX_NAME_REACH, source.rfind(clue) + MAX_NAME_REACH
+        for key in NAME_KEY.finditer(source, max(start, 0), end):
             name = _spelling(key) if clue in key["name"] else ""
             if name == wanted and tried < MAX_OBJECTS:
                 tried += 1

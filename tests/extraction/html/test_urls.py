@@ -11,6 +11,8 @@ BASE = "https://shop.example/a/list?page=2"
     ("href", "url"),
     [
         ("?", "https://shop.example/a/list?"),
+        ("./?a=/b", "https://shop.example/a/?a=/b"),
+        ("https:?a", "https://shop.example/a/list?a"),
         ("x//y", "https://shop.example/a/x//y"),
         ("..\\b", "https://shop.example/b"),
         (" /tea\n pot ", "https://shop.example/tea%20pot"),
