@@ -58,13 +58,13 @@ class LinkPolicy:
             if depth > self._deepest:
                 self._crawler.stats.inc_value("links/left/too_deep", len(wants))
                 return []
-            wants = [replace(want, depth=depth) for want in wants]
-        kept = [want for want in wants if not 0 < self._longest < len(want.url)]
+            wants = [replace(link, depth=depth) for link in wants]
+        kept = [link for link in wants if not 0 < self._longest < len(link.url)]
         if len(kept) < len(wants):
             self._crawler.stats.inc_value("links/left/too_long", len(wants) - len(kept))
         return [
-            replace(want, url=without_credentials(want.url)) if "@" in want.url else want
-            for want in kept
+            replace(link, url=without_credentials(link.url)) if "@" in link.url else link
+            for link in kept
         ]
 
 

@@ -4,9 +4,9 @@ import pytest
 
 from crawler.store import open_store
 from tests.support.commands import logicaldoc
+from tests.support.crawling import run_spider
 from tests.support.server import serve
 from tests.support.templated import BUTTON, NAMES, page, price_of, shop
-from tests.support.walking import run_spider
 
 SHOWN = {name: f"{price_of(name)}.00" for name in NAMES}
 TRADE = {name: f"{price_of(name) - 4}.00" for name in NAMES}

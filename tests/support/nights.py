@@ -19,7 +19,7 @@ from click.testing import CliRunner
 from crawler.cli import main
 from crawler.store import is_mongo, models, open_store
 from tests.support.commands import Result
-from tests.support.walking import run_spider
+from tests.support.crawling import run_spider
 
 SITE = "shop"
 # For tests to which the kind of store makes no difference.

@@ -5,8 +5,8 @@ import uuid
 import pytest
 
 from crawler.frontier.addresses import Addresses
+from tests.support.crawling import ORIGIN, Walk
 from tests.support.server import Reply
-from tests.support.walking import ORIGIN, Walk
 
 SAME = [
     ("http://shop.test/a", "https://WWW.Shop.test:443/a#top"),

@@ -1,9 +1,9 @@
 """Products that no followed link leads to are fetched in a further round."""
 
 from crawler.store import open_store
+from tests.support.crawling import ORIGIN, Walk, run_spider
 from tests.support.server import Reply, serve
 from tests.support.templated import BUTTON, NAMES, page, shop
-from tests.support.walking import ORIGIN, Walk, run_spider
 
 MORE = ["Ivy Spoon", "Juniper Pan", "Kelp Sieve", "Larch Whisk"]
 

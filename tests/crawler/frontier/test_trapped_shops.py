@@ -7,9 +7,9 @@ import pytest
 
 from tests.support import traps
 from tests.support.commands import crawl, logicaldoc, start_crawl
+from tests.support.crawling import ORIGIN, Walk
 from tests.support.server import Reply, serve
 from tests.support.shop import CATEGORIES, Shop, expected, found
-from tests.support.walking import ORIGIN, Walk
 
 KETTLES = CATEGORIES["Kettles"].path
 OVERHEAD = 1.5

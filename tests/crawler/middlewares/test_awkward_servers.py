@@ -10,9 +10,9 @@ from crawler.store import open_store
 from demo.server import Server
 from tests.support.browsing import PROSE, goods, listed, page, product
 from tests.support.commands import crawl, logicaldoc
+from tests.support.crawling import run_spider
 from tests.support.server import Reply, redirect, serve
 from tests.support.traps import sitemap
-from tests.support.walking import run_spider
 
 PRODUCTS = ("/p/a", "/p/b", "/p/c")
 TOKEN = "s3cr3tT0kenOfTheUser"

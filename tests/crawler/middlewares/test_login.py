@@ -10,10 +10,10 @@ from crawler.store import open_store
 from extraction.html.parsing import parse
 from extraction.limits import DEFAULT_LIMITS
 from tests.support.commands import crawl, logicaldoc
+from tests.support.crawling import run_spider
 from tests.support.server import serve
 from tests.support.trade_shop import CREDENTIALS, PASSWORD, PRODUCTS, ScriptedTradeShop, TradeShop
 from tests.support.trials import Place, worker_number
-from tests.support.walking import run_spider
 
 TRADE_PRICES = ["12.50"] * len(PRODUCTS)
 

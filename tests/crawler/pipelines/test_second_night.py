@@ -9,10 +9,10 @@ from selectolax.lexbor import LexborHTMLParser
 
 from crawler.analysis.sameness import read_the_same
 from crawler.store import open_store
+from tests.support.crawling import run_spider
 from tests.support.server import serve
 from tests.support.templated import NAMES, path_of, shop
 from tests.support.trials import timeless
-from tests.support.walking import run_spider
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,10 @@ from scrapy.exceptions import DropItem
 from scrapy.spidermiddlewares.base import BaseSpiderMiddleware
 
 from crawler.store import open_store
+from tests.support.crawling import run_spider
 from tests.support.nights import Nights
 from tests.support.server import Reply, serve
 from tests.support.shop import Shop, expected, found
-from tests.support.walking import run_spider
 
 
 def stored(path):

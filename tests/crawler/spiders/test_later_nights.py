@@ -9,10 +9,10 @@ import pytest
 from scrapy import signals
 
 from crawler.store import open_store
+from tests.support.crawling import run_spider
 from tests.support.server import Reply, Request, serve
 from tests.support.shop import Shop, expected, found, make_product
 from tests.support.trials import timeless
-from tests.support.walking import run_spider
 
 
 class Nights:

@@ -19,10 +19,10 @@ from crawler.store import open_store
 from crawler.store.models import now
 from extraction.limits import Limits
 from tests.support.commands import crawl, fast_and_local, logicaldoc, start_crawl
+from tests.support.crawling import run_spider
 from tests.support.server import Reply, redirect, serve
 from tests.support.services import free_port
 from tests.support.shop import CATEGORIES, Shop, expected, found
-from tests.support.walking import run_spider
 
 A, B = "https://shop.example/p/kettle?size=1,5", "https://www.other.example/töpfe/1"
 TWO_ROWS = {A: {"Article": "0042"}, "https://www.other.example/t%C3%B6pfe/1": {"Article": "K-7"}}

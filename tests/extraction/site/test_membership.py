@@ -1,7 +1,7 @@
 """Which of a site's pages and entries are products, and which of them are one."""
 
+from tests.support.crawling import Walk
 from tests.support.templated import BUTTON, NAMES, page, path_of, plain_offer, price_of, shop
-from tests.support.walking import Walk
 
 STORY = "<p>It is mixed at our own works, and delivered on the day of your order.</p>"
 

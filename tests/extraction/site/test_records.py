@@ -2,9 +2,9 @@
 
 import pytest
 
+from tests.support.crawling import ORIGIN, Walk
 from tests.support.server import Reply, redirect
 from tests.support.shop import CATEGORIES, Shop, expected, found
-from tests.support.walking import ORIGIN, Walk
 
 
 def page(title, body):

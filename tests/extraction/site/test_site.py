@@ -5,9 +5,9 @@ import json
 import pytest
 
 from crawler.store import open_store
+from tests.support.crawling import Walk, run_spider
 from tests.support.server import serve
 from tests.support.templated import BUTTON, NAMES, page, path_of, plain_offer, price_of, shop
-from tests.support.walking import Walk, run_spider
 
 PRICES = {name: f"{price_of(name)}.00" for name in NAMES}
 
