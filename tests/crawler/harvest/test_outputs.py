@@ -1,15 +1,18 @@
 """An output is whole and right, or the last one stays."""
 
 import csv
+import json
+import os
 import socket
 import threading
 import time
+from codecs import BOM_UTF8
 
 import pytest
 
 from crawler.errors import UsageError
 from crawler.harvest import webhook
-from tests.support.commands import crawl
+from tests.support.commands import ROOT, crawl
 from tests.support.dying import dying_in
 from tests.support.nights import Nights, on_sqlite
 from tests.support.server import serve
@@ -33,30 +36,49 @@ def test_an_export_completes_a_publication_that_was_killed(nights, tmp_path):
     assert (nights.last()["state"], len(nights.changes())) == ("published", 16)
 
 
-def test_a_feed_that_cannot_be_set_up_is_refused_before_any_request(tmp_path):
+@pytest.mark.parametrize(
+    ("scheme", "cause"), [("nosuch", "Unknown feed storage scheme: nosuch"), ("s3", "boto3")]
+)
+def test_a_feed_that_cannot_be_set_up_is_refused_before_any_request(tmp_path, scheme, cause):
+    # The library is missing, whatever this machine has installed.
+    (tmp_path / "boto3.py").write_text("raise ImportError")
+    env = {"PYTHONPATH": f"{tmp_path}{os.pathsep}{ROOT}"}
+    feeds = {f"{scheme}://bucket/a": {"format": "csv"}, f"{tmp_path}/b": {"format": "csv"}}
     with serve(Shop(1)) as server:
-        feeds = f'{{"nosuch://bucket/a": {{"format": "csv"}}, "{tmp_path}/b": {{"format": "csv"}}}}'
-        result = crawl(server.url, tmp_path, settings={"FEEDS": feeds})
+        result = crawl(server.url, tmp_path, settings={"FEEDS": json.dumps(feeds)}, env=env)
     assert (result.status, server.requests) == (2, [])
-    assert "Unknown feed storage scheme: nosuch" in result.stderr
+    assert cause in result.stderr
     assert "Error: The feeds cannot be set up: " in result.stderr
 
 
-@on_sqlite
-def test_a_csv_feed_is_added_to_under_one_header_and_suits_a_spreadsheet(location, tmp_path):
+@pytest.fixture
+def lamps(tmp_path):
     shop = Shop(2, trade=False)
     shop.change(shop.products[0], name="Lämp;=1+1;Deluxe")
     with serve(shop) as server:
-        nights = Nights(server, location, tmp_path)
-        to_csv(nights, fields=["sku", "name"])
-        to_csv(nights)
-        text = to_csv(nights).read_bytes().decode()
-    assert (text.startswith("\ufeffsku,name,_id,"), text.count("\ufeff")) == (True, 1)
-    rows = list(csv.DictReader(text[1:].splitlines()))
+        yield Nights(server, tmp_path / "store.db", tmp_path)
+
+
+def test_a_csv_feed_is_added_to_under_one_header(lamps):
+    to_csv(lamps, fields=["sku", "name"])
+    to_csv(lamps)
+    text = to_csv(lamps).read_text("utf-8-sig")
+    rows = list(csv.DictReader(text.splitlines()))
     assert sorted(row["sku"] for row in rows) == ["CW-1001"] * 3 + ["KT-1001"] * 3
     assert [bool(row["price"]) for row in rows] == [False] * 2 + [True] * 4
-    cells = [cell for row in csv.reader(text.splitlines(), delimiter=";") for cell in row]
-    assert ("'=1+1" in cells, any(cell.startswith("=") for cell in cells)) == (True, False)
+    assert text.startswith("sku,name,_id,")
+
+
+def test_a_csv_feed_has_no_formula_where_cells_are_parted_at_semicolons(lamps):
+    lines = to_csv(lamps).read_text("utf-8-sig").splitlines()
+    cells = [cell for row in csv.reader(lines, delimiter=";") for cell in row]
+    assert [cell for cell in cells if "1+1" in cell] == ["'=1+1"]
+
+
+def test_a_csv_feed_has_one_byte_order_mark_however_often_it_is_added_to(lamps):
+    for _ in range(2):
+        data = to_csv(lamps).read_bytes()
+        assert (data.startswith(BOM_UTF8), data.count(BOM_UTF8)) == (True, 1)
 
 
 @on_sqlite

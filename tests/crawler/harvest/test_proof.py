@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from tests.support import browsing
 from tests.support.nights import Nights, on_sqlite
 from tests.support.server import Reply, Request, redirect, serve
 from tests.support.shop import CATEGORIES, Shop, expected, found
@@ -85,9 +86,29 @@ def sent_to_another_product(nights):
 )
 def test_a_fault_of_three_nights_changes_no_product(nights, fault):
     fault(nights)
+    feeds, outcomes = [], []
     for _ in range(3):
-        assert found(nights.harvest().records) == expected(nights.shop)
-        assert (nights.last()["state"], nights.changes()) == ("published", {})
+        feeds.append(found(nights.harvest().records))
+        assert list(nights.records("--gone")) == []
+        outcomes.append((nights.last()["state"], nights.changes()))
+    assert outcomes == [("published", {})] * 3
+    assert feeds == [expected(nights.shop)] * 3
+
+
+def test_a_page_of_json_takes_no_product_of_the_pages_behind_it(tmp_path):
+    pages = {}
+    for number in range(1, 6):
+        paths = [f"/p/{colour}-{number}" for colour in ("red", "blue", "green")]
+        more = f'<a href="/?page={number + 1}">Next</a>' * (number < 5)
+        pages[f"/?page={number}"] = browsing.page("Kettles", browsing.goods(*paths) + more)
+        pages |= {path: browsing.product(path) for path in paths}
+    with serve(pages | {"/": pages["/?page=1"]}) as server:
+        nights = Nights(server, tmp_path / "store.db", tmp_path)
+        nights.harvest()
+        server.answer("/?page=4", JSON)
+        for _ in range(3):
+            nights.harvest()
+            assert (len(nights.read("export")), nights.read("export", "--gone")) == (15, [])
 
 
 @on_sqlite

@@ -290,6 +290,16 @@ def test_a_category_that_loses_its_decimal_point_is_held(nights):
 
 
 @on_sqlite
+def test_a_held_harvest_leaves_the_last_feed(nights):
+    feed = nights.feed.read_bytes()
+    for product in nights.shop.products:
+        nights.shop.change(product, price=product.price * 100, regular_price=None)
+    nights.harvest()
+    assert nights.last()["state"] == "held"
+    assert nights.feed.read_bytes() == feed
+
+
+@on_sqlite
 def test_a_sale_that_shows_its_former_prices_is_no_drift_nor_is_its_end(nights):
     shop, usual = nights.shop, list(nights.shop.products)
     for one in usual:
@@ -316,9 +326,9 @@ def test_an_age_is_a_date_that_does_not_change(location, tmp_path):
         nights = Nights(server, location, tmp_path)
         nights.harvest(schema=schema)
         first = nights.records()[shop.products[0].sku]
-        today = date.fromisoformat(first["last_seen"][:10])
-        assert first["fields"]["posted"] == str(today - timedelta(3))
         for days in (1, 2):
             with clock_off_by(timedelta(days)):
                 nights.harvest(schema=schema)
             assert nights.changes() == {}
+    today = date.fromisoformat(first["last_seen"][:10])
+    assert first["fields"]["posted"] == str(today - timedelta(3))

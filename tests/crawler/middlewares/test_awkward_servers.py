@@ -88,6 +88,35 @@ def test_a_sitemap_that_is_cut_or_refused_is_lost(harvest, fault):
     assert (status, [urlsplit(loss.url).path for loss in night.lost]) == (3, ["/map.xml"])
 
 
+@pytest.mark.parametrize("form", ["rss", "gzip members", "byte order mark", "CR line ends"])
+def test_a_page_that_only_a_sitemap_names_is_found(harvest, form):
+    with serve(shop() | {"/p/d": product("/p/d")}) as server:
+        url, line = server.url_of("/p/d"), f"Sitemap: {server.url_of('/map')}"
+        xml = sitemap([url]).encode()
+        robots, body = {
+            "rss": (line, f"<rss><channel><item><link>{url}</link></item></channel></rss>"),
+            "gzip members": (line, gzip.compress(xml[:80]) + gzip.compress(xml[80:])),
+            "byte order mark": (f"\ufeff{line}", xml),
+            "CR line ends": (f"User-agent: *\rAllow: /\r{line}\r", xml),
+        }[form]
+        server.answer("/robots.txt", robots)
+        server.answer("/map", body)
+        status, records, _ = harvest(server.url, scope="site")
+    assert (status, len(records)) == (0, 4)
+
+
+def test_a_header_of_the_users_does_not_go_to_the_stylesheets_server(harvest):
+    given = {"X-Password": TOKEN, "Signature": TOKEN}
+    with serve({"/a.css": "p { color: red }"}) as other:
+        sheet = f'<link rel="stylesheet" href="http://localhost:{other.server_port}/a.css">'
+        with serve({"/p/a": product("/p/a", before=sheet)}) as server:
+            settings = {"DEFAULT_REQUEST_HEADERS": given, "OFFSITE_STYLESHEETS": True}
+            harvest(server.url_of("/p/a"), settings)
+    assert "/a.css" in other.targets
+    assert [name for one in other.requests for name in given if name in one.headers] == []
+    assert [server.page_requests[0].headers[name] for name in given] == [TOKEN, TOKEN]
+
+
 def test_an_http_cache_keeps_no_304_for_another_store(harvest, tmp_path):
     cached = {"HTTPCACHE_ENABLED": True, "HTTPCACHE_DIR": str(tmp_path / "cache")}
     with serve(shop(), etags=True) as server:
@@ -113,18 +142,25 @@ class _Server6(Server):
     address_family = socket.AF_INET6
 
 
-def test_ipv6_long_headers_and_a_cookie_that_leads_to_no_other_host(tmp_path, monkeypatch):
+def test_a_host_may_be_an_ipv6_address(tmp_path, monkeypatch):
     monkeypatch.setattr("demo.server.HOST", "::1")
+    with _Server6(lambda request: Reply(product("/p/a"))) as server:
+        result = crawl(f"http://[::1]:{server.server_port}/p/a", tmp_path)
+    assert (result.status, len(result.records)) == (0, 1), result.output
+
+
+def test_long_headers_and_a_cookie_that_leads_to_no_other_host(tmp_path):
     headers = {"Content-Security-Policy": "script-src " + "a.example " * 5000, "Set-Cookie": "v=1"}
-    with _Server6(lambda request: Reply(product("/p/a"), headers=headers)) as server:
-        monkeypatch.undo()
-        with socket.create_server(("127.0.0.1", 0)) as proxy:
-            env = {"https_proxy": f"http://127.0.0.1:{proxy.getsockname()[1]}"}
-            env["TLDEXTRACT_CACHE"] = str(tmp_path)
-            result = crawl(f"http://[::1]:{server.server_port}/p/a", tmp_path, env=env)
-            proxy.setblocking(False)
-            with pytest.raises(BlockingIOError):
-                proxy.accept()
+    with (
+        serve(lambda request: Reply(product("/p/a"), headers=headers)) as server,
+        socket.create_server(("127.0.0.1", 0)) as proxy,
+    ):
+        env = {"https_proxy": f"http://127.0.0.1:{proxy.getsockname()[1]}"}
+        env["TLDEXTRACT_CACHE"] = str(tmp_path)
+        result = crawl(server.url_of("/p/a"), tmp_path, env=env)
+        proxy.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            proxy.accept()
     assert (result.status, len(result.records)) == (0, 1)
 
 

@@ -32,8 +32,9 @@ def test_crawl_delay_spaces_requests_that_are_made_at_once():
 
 def test_a_host_whose_crawl_delay_is_past_the_ceiling_is_left():
     with site(f"User-agent: *\nCrawl-delay: {AGES}") as server:
-        assert all("(CRAWL_DELAY_MAX)" in answer for answer in probe(urls(server, 2)))
+        found = probe(urls(server, 2))
         assert server.page_requests == []
+        assert all("(CRAWL_DELAY_MAX)" in answer for answer in found)
 
 
 def test_the_pace_holds_under_another_download_handler():
@@ -60,8 +61,8 @@ def test_a_host_whose_retry_after_is_past_the_ceiling_is_left_by_all_workers(red
     with site() as server:
         server.answer("/0", busy(seconds=AGES))
         found = probe(*urls(server, 2), **options) + probe(server.url, **options)
-        assert all("(RETRY_AFTER_MAX)" in answer for answer in found)
         assert server.targets == ["/robots.txt", "/0"]
+        assert all("(RETRY_AFTER_MAX)" in answer for answer in found)
 
 
 def test_the_pauses_double_when_the_server_names_no_time():

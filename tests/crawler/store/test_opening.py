@@ -12,7 +12,10 @@ from crawler.errors import StoreError, UsageError
 from crawler.redaction import redact
 from crawler.store import open_store
 from tests.support.harvesting import goods, night
+from tests.support.nights import Nights
+from tests.support.server import serve
 from tests.support.services import free_port
+from tests.support.shop import Shop
 
 
 def sqlite_file(path, statement):
@@ -169,6 +172,15 @@ def test_a_uri_names_its_database_unless_the_setting_does(mongo_uri):
         open_store(f"{server}/{path}", named).close()
     with MongoClient(mongo_uri) as client:
         assert {"logicaldoc", "staging", "live", "other"} <= set(client.list_database_names())
+
+
+def test_harvests_into_two_databases_of_one_server_stay_apart(mongo_uri, tmp_path):
+    with serve(Shop(2, trade=False)) as server:
+        for name in ("staging", "live"):
+            Nights(server, f"{mongo_uri}/{name}", tmp_path).harvest(site=name)
+    with MongoClient(mongo_uri) as client:
+        for name in ("staging", "live"):
+            assert client[name].records.distinct("site") == [name]
 
 
 def test_a_store_of_format_1_is_not_passed_over_for_the_uris_database(mongo_uri):
