@@ -6,6 +6,7 @@ Scrapy's middleware drops the user's `Cookie` header, and fetches a list of doma
 import logging
 import re
 import urllib.request
+from contextlib import suppress
 from email.message import Message
 from http import HTTPStatus
 from http.cookiejar import Cookie, CookieJar
@@ -53,14 +54,18 @@ class CookiesMiddleware(Component):
         headers = crawler.settings.getdict("DEFAULT_REQUEST_HEADERS")
         given = (str(one) for name, one in headers.items() if name.lower() == "cookie" and one)
         self._given = dict(_pairs("; ".join(given)))
-        # Answers to the requests of an earlier login must not replace a later one's session.
+        # Answers to the requests of an earlier session must not replace a later one's cookies.
         self._generation = 0
+        # The domain, path and name of those that servers have set, as against scripts.
+        self._served: set[tuple[str, str, str]] = set()
 
     def process_request(self, request: Request) -> None:
         if request.meta.get("dont_merge_cookies") or not request.url.startswith(WEB_SCHEMES):
             return
         request.meta["cookie_generation"] = self._generation
         pairs = self.pairs_for(request.url)
+        served = {name for _, _, name in self._served} - self._given.keys()
+        request.meta["in_session"] = any(name in served for name, _ in pairs)
         if isinstance(request.cookies, dict):
             pairs += [(str(name), str(value)) for name, value in request.cookies.items()]
         request.headers.pop("Cookie", None)
@@ -71,7 +76,7 @@ class CookiesMiddleware(Component):
 
     def process_response(self, request: Request, response: Response) -> Response:
         lines = response.headers.getlist("Set-Cookie")
-        if not lines or request.meta.get("cookie_generation") != self._generation:
+        if not lines or not self.is_current(request):
             return response
         asked = urllib.request.Request(request.url)
         cookies = self._jar.make_cookies(cast(Any, _Answer(lines)), asked)
@@ -79,6 +84,7 @@ class CookiesMiddleware(Component):
         for cookie in cookies:
             if not (_is_too_wide(cookie, request) or self._is_switched(cookie, request, response)):
                 self._jar.set_cookie_if_ok(cookie, asked)
+                self._served.add((cookie.domain, cookie.path, cookie.name))
         return response
 
     def pairs_for(self, url: str) -> list[tuple[str, str]]:
@@ -91,6 +97,17 @@ class CookiesMiddleware(Component):
 
     def begin_session(self) -> None:
         self._generation += 1
+
+    def drop_session(self) -> None:
+        """Forget what servers have set. The user's cookies and those of scripts stay."""
+        self.begin_session()
+        while self._served:
+            with suppress(KeyError):
+                self._jar.clear(*self._served.pop())
+
+    def is_current(self, request: Request) -> bool:
+        """Whether the request was sent in the session that is still in force."""
+        return request.meta.get("cookie_generation") == self._generation
 
     def held(self) -> list[PlainCookie]:
         return [PlainCookie(c.name, c.value or "", c.domain, c.path, c.secure) for c in self._jar]
@@ -116,9 +133,9 @@ class CookiesMiddleware(Component):
             return True
         if is_known and SETTING_NAME.search(cookie.name) and len(value) <= LONGEST_SETTING:
             return True
-        return self._leads_back(request, response)
+        return self.leads_back(request, response)
 
-    def _leads_back(self, request: Request, response: Response) -> bool:
+    def leads_back(self, request: Request, response: Response) -> bool:
         """A switch sends the visitor home, or back to where they were."""
         location = header(response.headers, "Location")
         if not location or response.status < HTTPStatus.MULTIPLE_CHOICES:

@@ -135,7 +135,8 @@ def test_a_link_that_nothing_shows_to_be_a_switch_still_changes_no_cookie(harves
     with serve(pages) as server:
         harvest(server.url)
     assert {"/go/7", "/prices/usd"} < set(server.targets)
-    assert {request.headers["Cookie"] for request in server.page_requests[1:]} == {"visit=k81x"}
+    sent = {request.headers["Cookie"] for request in server.page_requests if request.path != "/"}
+    assert sent == {"visit=k81x"}
 
 
 class _Server6(Server):
