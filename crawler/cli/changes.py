@@ -37,11 +37,11 @@ def command(
     found = changes(location, site=site, harvest=harvest, since=since, after=after)
     write_answers(found, changes_table, form, output, SHOWN, "No changes.")
     if since is None and after is None and harvest is None:
-        mention_earlier_news(location, site, form)
+        mention_earlier_news(location, site)
 
 
-def mention_earlier_news(location: str | None, site: str | None, form: str) -> None:
-    if form != "jsonl" and has_earlier_news(location, site):
+def mention_earlier_news(location: str | None, site: str | None) -> None:
+    if has_earlier_news(location, site):
         click.echo(
             "An earlier harvest of that night had changes too: --since 24h has all.", err=True
         )

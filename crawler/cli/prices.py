@@ -32,4 +32,4 @@ def command(
     moves = prices(location, site=site, harvest=harvest, since=since, min_percent=min_percent)
     write_answers(moves, prices_table, form, output, SHOWN, "No price has moved.")
     if since is None and harvest is None:
-        mention_earlier_news(location, site, form)
+        mention_earlier_news(location, site)

@@ -68,7 +68,8 @@ def test_the_workbook_has_the_whole_night(store, location, tmp_path):
     shop = two_nights(store)
     shop["all"][-1] = product("item-5", price="11.00")
     night(store, shop)
-    assert "--since 24h" in run(location, "prices", "--format", "table").stderr
+    for command, form in (("prices", "table"), ("prices", "jsonl"), ("changes", "jsonl")):
+        assert "--since 24h" in run(location, command, "--format", form).stderr
     assert run(location, "morning", "-o", tmp_path / "m.xlsx").exit_code == 0
     sheets = workbook(tmp_path / "m.xlsx")
     assert {title: [row.get("name") for row in rows] for title, rows in sheets.items()} == {
