@@ -7,16 +7,18 @@ import socket
 import threading
 import time
 from codecs import BOM_UTF8
+from collections import Counter
 
 import pytest
 
+from crawler.batching import BATCH
 from crawler.errors import UsageError
 from crawler.harvest import webhook
 from tests.support.commands import ROOT, crawl
 from tests.support.dying import dying_in
 from tests.support.nights import Nights, on_sqlite
 from tests.support.server import serve
-from tests.support.shop import Shop, expected, found
+from tests.support.shop import Shop
 
 
 def to_csv(nights, **options):
@@ -25,15 +27,24 @@ def to_csv(nights, **options):
     return path
 
 
-@pytest.mark.parametrize("location", ["mongo"], indirect=True)
-def test_an_export_completes_a_publication_that_was_killed(nights, tmp_path):
-    for product in nights.shop.products:
-        nights.shop.change(product, price=product.price + 1)
-    settings = nights.store_settings | dying_in("crawler.store.changes:Changes.append")
-    assert crawl(nights.server.url, tmp_path, site="shop", settings=settings).status == -9
+def test_an_export_completes_a_publication_that_was_killed(mongo_uri, tmp_path):
+    # More than one batch, so that the kill leaves records of both nights.
+    count = BATCH + 10
+
+    def price_list(price):
+        rows = "".join(f"<tr><td>Bolt M{number}<td>£{price}" for number in range(count))
+        return f"<h1>Prices</h1><table><tr><th>Product<th>Price{rows}</table>"
+
+    with serve({"/": price_list("10.00")}) as server:
+        nights = Nights(server, mongo_uri, tmp_path)
+        nights.harvest()
+        server.answer("/", price_list("11.00"))
+        settings = nights.store_settings | dying_in("crawler.store.changes:Changes.append")
+        assert crawl(server.url, tmp_path, site="shop", settings=settings).status == -9
     exported = nights.run("export")
-    assert (exported.stderr, found(exported.lines)) == ("", expected(nights.shop))
-    assert (nights.last()["state"], len(nights.changes())) == ("published", 16)
+    assert Counter(one["fields"]["price"] for one in exported.lines) == {"11.00": count}
+    assert exported.stderr == ""
+    assert (nights.last()["state"], len(nights.changes())) == ("published", count)
 
 
 @pytest.mark.parametrize(
