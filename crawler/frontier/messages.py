@@ -55,7 +55,7 @@ def page_request(asked: PageRequest, headers: dict[str, str], callbacks: Callbac
     meta = {
         **changes.get("meta", {}),
         "purpose": "start" if asked.is_start else "page",
-        "link_kind": asked.link.kind,
+        "may_switch": asked.may_switch,
         "handle_httpstatus_all": True,
         "redirect_urls": asked.trail[:-1],
         "depth": asked.link.depth,

@@ -6,9 +6,12 @@ from http import HTTPStatus
 from scrapy.http import Response
 from w3lib.url import safe_url_string
 
+from crawler.frontier.frontier import SITEMAP_PRIORITY
 from crawler.frontier.queue import Entry
 from crawler.middlewares.answers import header
 from crawler.store.models import QueuedLink, StoredPage, StoredSheet
+from extraction.discovery.model import LinkKind, Signal
+from extraction.discovery.scope import PRIORITIES
 from extraction.html.urls import resolve
 
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
@@ -53,6 +56,14 @@ class PageRequest:
     @property
     def is_start(self) -> bool:
         return self.link.kind == START
+
+    @property
+    def may_switch(self) -> bool:
+        """An entry, or a page of the sitemap, that leads back is withdrawn, and no switch."""
+        kind, priority = self.link.kind, self.link.priority
+        if kind == LinkKind.DOWN:
+            return priority != SITEMAP_PRIORITY and priority <= PRIORITIES[Signal.CONTENTS]
+        return kind in (LinkKind.MENU, LinkKind.SIBLING, LinkKind.RELATED, LinkKind.UP)
 
     def hops(self, end: str) -> list[StoredPage]:
         """The addresses that led to the page at `end`."""

@@ -19,7 +19,6 @@ MIDDLEWARES = {
     "crawler.middlewares.headers.HeadersMiddleware": 400,
     "crawler.middlewares.secrets.SecretsMiddleware": 410,
     "crawler.middlewares.login.LoginMiddleware": 580,
-    "crawler.middlewares.sessions.SessionMiddleware": 585,
     "crawler.middlewares.bodies.DecompressionMiddleware": 590,
     "crawler.middlewares.bodies.BodyMiddleware": 595,
     "crawler.middlewares.cookies.CookiesMiddleware": 700,

@@ -16,11 +16,8 @@ from scrapy.http.request import NO_CALLBACK
 from crawler.middlewares.component import Component
 from crawler.middlewares.cookies import CookiesMiddleware
 from crawler.middlewares.errors import PageRefused
-from extraction.discovery.model import LinkKind
 from extraction.html.urls import address
 
-# An entry that leads back is a withdrawn product, and no switch.
-MAY_SWITCH = (LinkKind.MENU, LinkKind.SIBLING, LinkKind.RELATED)
 MOST_TRIES = 3
 
 
@@ -94,7 +91,7 @@ class SessionMiddleware(Component):
         self._needs_session = False
 
     def _sent(self, request: Request) -> None:
-        if request.meta.get("in_session") and request.meta.get("link_kind") in MAY_SWITCH:
+        if request.meta.get("in_session") and request.meta.get("may_switch"):
             self._suspects[request] = asyncio.Event()
 
     def _answered(self, response: Response, request: Request) -> None:

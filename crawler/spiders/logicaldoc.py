@@ -41,7 +41,10 @@ logger = logging.getLogger(__name__)
 
 COMPONENTS: dict[str, dict[str, int | None]] = {
     "ITEM_PIPELINES_BASE": {**PIPELINES},
-    "DOWNLOADER_MIDDLEWARES_BASE": {"crawler.frontier.carrying.CarryMiddleware": 1},
+    "DOWNLOADER_MIDDLEWARES_BASE": {
+        "crawler.frontier.carrying.CarryMiddleware": 1,
+        "crawler.middlewares.sessions.SessionMiddleware": 585,
+    },
     "EXTENSIONS_BASE": {
         "scrapy.extensions.feedexport.FeedExporter": None,
         "crawler.extensions.feeds.RecordFeeds": 0,

@@ -1,5 +1,6 @@
 """A shop that keeps the visitor's currency in its session, where no cookie shows it."""
 
+from dataclasses import replace
 from itertools import count
 
 import pytest
@@ -68,6 +69,18 @@ def test_switches_on_every_page_cost_no_page(tmp_path):
     with serve(shop) as server:
         result = Nights(server, tmp_path / "store.db", tmp_path).harvest()
     assert (result.status, currencies(result)) == (0, ["GBP"] * 9)
+
+
+def test_a_switch_may_stand_among_a_pages_own_contents(tmp_path):
+    shop = SessionShop(lambda path: [])
+    links = listed(("/go/3", "Abroad"), *((one, one[1:].title()) for one in CATEGORIES))
+    with serve(shop) as server:
+        server.answer("/", lambda asked: replace(shop(asked), body=page("Welcome", PROSE + links)))
+        nights = Nights(server, tmp_path / "store.db", tmp_path)
+        for night in (1, 2):
+            result = nights.harvest()
+            assert (result.status, currencies(result)) == (0, ["GBP"] * 9)
+            assert server.targets.count("/go/3") == night
 
 
 def test_pages_are_lost_while_no_new_session_can_be_had(tmp_path):
