@@ -36,12 +36,12 @@ class SiteIndex:
         self._unlinked: dict[str | None, list[Link]] = {}
         self._redirects: dict[str, str] = {}
         self._called: dict[str, tuple[bool, str]] = {}
-        # By their keys: the links to things, and the pages that were tried.
+        # By their keys, the links to things whose pages were not tried.
         self._linked: dict[str, str] = {}
-        self._tried: set[int] = set()
         self._dead: set[str] = set()
+        tried: set[int] = set()
         for stored in self._cache:
-            self._enter(stored)
+            self._enter(stored, tried)
         self._copies.settle()
 
     def resolve(self, url: str) -> str | None:
@@ -57,11 +57,7 @@ class SiteIndex:
 
     def untried(self) -> list[str]:
         """The links to things, in lists and among recommendations, that were not followed."""
-        return [
-            url
-            for key, url in self._linked.items()
-            if hash(key) not in self._tried and not self.resolve(url)
-        ]
+        return [url for url in self._linked.values() if not self.resolve(url)]
 
     def load(self, url: str) -> PageSummary:
         """A page's summary for joining: with plain addresses, and only its links that lead down."""
@@ -152,16 +148,16 @@ class SiteIndex:
     def _summaries(self) -> Iterator[tuple[str, PageSummary]]:
         return ((one.url, decode(one.summary)) for one in self._cache if one.summary)
 
-    def _enter(self, stored: CachedPage) -> None:
+    def _enter(self, stored: CachedPage, tried: set[int]) -> None:
         target, key = stored.alias_of, self._addresses.key
-        self._tried.add(hash(key(stored.url)))
+        tried.add(hash(key(stored.url)))
         self._linked.pop(key(stored.url), None)
         if stored.summary:
             summary = decode(stored.summary)
             self._copies.add(stored.url, summary, stored.content_hash)
             self._note_names(summary)
             for link in summary.navigation.links:
-                if link.reason in LINKS_TO_THINGS and hash(key(link.url)) not in self._tried:
+                if link.reason in LINKS_TO_THINGS and hash(key(link.url)) not in tried:
                     self._linked[key(link.url)] = link.url
             target = summary.navigation.refresh
         elif stored.is_dead:

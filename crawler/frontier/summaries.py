@@ -1,5 +1,6 @@
 """A harvest's stored pages, for those who read them several times."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
@@ -50,4 +51,6 @@ class SummaryCache:
 
 def _cached(page: StoredPage) -> CachedPage:
     summary = page.summary if page.state == "read" else b""
-    return CachedPage(page.url, summary, page.content_hash, page.alias_of, page.state == "dead")
+    # Each pass over the store makes the address anew, and several of them keep it.
+    url = sys.intern(page.url)
+    return CachedPage(url, summary, page.content_hash, page.alias_of, page.state == "dead")

@@ -39,7 +39,7 @@ class Joiner:
                 continue
             thing = _less_stray_page(site, thing)
             beneath = Beneath()
-            if thing.pages:
+            if thing.pages and site.links_down(thing.pages[0]):
                 beneath = self._sub_pages.beneath(thing.pages[0], face_of(site, thing))
             parts = list(_parts(site, thing, beneath))
             if any(None in draft.denied for part, draft in parts if part is Part.PAGE):
@@ -75,7 +75,7 @@ def _less_stray_page(site: Site, thing: Thing) -> Thing:
     if not (thing.mentions and thing.pages and site.schema.base == "product"):
         return thing
     page, (listing, place) = thing.pages[0], thing.mentions[0]
-    if site.detail(page):
+    if site.is_detail(page):
         return thing
     entry = site.entries(listing)[place]
     if not entry.url or site.name_of(entry) in fold(site.load(page).title):
@@ -103,7 +103,7 @@ def _parts(site: Site, thing: Thing, beneath: Beneath) -> Iterator[tuple[Part, D
 
 def _sureness(site: Site, thing: Thing) -> float:
     """Its page and its listing are two witnesses that there is such a thing."""
-    pages = [page for page in thing.pages[:1] if site.detail(page)]
+    pages = [page for page in thing.pages[:1] if site.is_detail(page)]
     doubt = 1.0
     for page in (*pages, *(mention.page for mention in thing.mentions[:1])):
         doubt *= 1 - rank(site.reading(page).kinds).confidence

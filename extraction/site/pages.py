@@ -91,10 +91,13 @@ class Site:
         reading = self.reading(url)
         return reading.records if reading.listed else []
 
+    def is_detail(self, url: str) -> bool:
+        reading = self.reading(url)
+        return bool(reading.drafts) and not reading.listed
+
     def detail(self, url: str) -> Record | None:
         """The one thing that the page is about."""
-        reading = self.reading(url)
-        return reading.records[0] if reading.records and not reading.listed else None
+        return self.reading(url).records[0] if self.is_detail(url) else None
 
     def name_of(self, record: Record) -> str:
         """The record's title, in the form in which titles are compared."""

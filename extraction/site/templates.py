@@ -1,5 +1,6 @@
 """Which pages one template made, and which of them cards lead to. It is one pass over the site."""
 
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -10,7 +11,6 @@ from zlib import crc32
 from extraction.discovery.hierarchy import Resolve
 from extraction.discovery.model import Placement, Signal
 from extraction.schemas import Schema
-from extraction.sdom.candidate import key_of
 from extraction.sdom.reading import DETAIL, LIST, Reading
 from extraction.sdom.slots import DIGITS, SAME_TEMPLATE, Shape, resemblance
 from extraction.summary import PageSummary
@@ -173,7 +173,7 @@ class Templates:
             if draft.url == url:
                 self.plain_rows += 1
             elif draft.url and name and (page := self._resolve(draft.url)):
-                card = Card(name.key, key_of(price.value) if price else "")
+                card = Card(name.key, sys.intern(price.key) if price else "")
                 first = found.setdefault(page, card).name
                 if first not in card.name and card.name not in first:
                     shared.add(page)

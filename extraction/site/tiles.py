@@ -31,7 +31,7 @@ class Tiles:
     def __contains__(self, thing: Thing) -> bool:
         """For a thing that some page lists."""
         site, (listing, place) = self._site, thing.mentions[0]
-        if thing.pages and site.detail(thing.pages[0]):
+        if thing.pages and site.is_detail(thing.pages[0]):
             return False
         entry = site.entries(listing)[place]
         if thing.pages and self._leads_to_listing(entry, thing.pages[0]):
