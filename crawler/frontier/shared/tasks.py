@@ -14,7 +14,7 @@ from crawler.frontier.shared.streams import GROUP
 from crawler.store.writer import StoreWriter
 
 # To help, a worker must first join the whole site. That is not worth it for what is over sooner.
-HEAD_START_SECONDS = 3.0
+HEAD_START_SECONDS = 5.0
 
 
 class Task(NamedTuple):
