@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from http import HTTPStatus
 from time import monotonic
 
@@ -33,6 +33,7 @@ class _Answer:
 
     rules: RobotParser | PageRefused
     expires: float
+    content: bytes = b""
 
 
 class RobotsMiddleware(Component):
@@ -53,8 +54,7 @@ class RobotsMiddleware(Component):
     async def process_request(self, request: Request) -> None:
         if request.meta.get("dont_obey_robotstxt") or not request.url.startswith(WEB_SCHEMES):
             return
-        url = urlparse_cached(request)
-        rules = await self._rules(f"{url.scheme}://{url.netloc.rpartition('@')[2]}")
+        rules = (await self._answer(request)).rules
         if isinstance(rules, PageRefused):
             raise PageRefused(rules.cause)
         # The login page is the user's own way in, and most shops keep crawlers from it.
@@ -69,25 +69,33 @@ class RobotsMiddleware(Component):
             )
         request.meta["crawl_delay"] = delay if delay > 0 else 0
 
-    async def _rules(self, origin: str) -> RobotParser | PageRefused:
+    async def content(self, url: str) -> bytes:
+        """The robots.txt that rules the address; empty when there is none to be had."""
+        return (await self._answer(Request(url))).content
+
+    async def _answer(self, request: Request) -> _Answer:
+        url = urlparse_cached(request)
+        origin = f"{url.scheme}://{url.netloc.rpartition('@')[2]}"
         async with self._locks[origin]:
             known = self._answers.get(origin)
             if known is None or known.expires < monotonic():
                 known = self._answers[origin] = await self._ask(origin, known)
-        return known.rules
+        return known
 
     async def _ask(self, origin: str, known: _Answer | None) -> _Answer:
         try:
             body = await self._download(origin)
         except PageRefused as refusal:
             # Rules that we once had still stand while the file cannot be had.
-            had_rules = known and isinstance(known.rules, RobotParser)
-            rules = known.rules if known and had_rules else refusal
-            return _Answer(rules, monotonic() + UNREACHABLE_SECONDS)
+            expires = monotonic() + UNREACHABLE_SECONDS
+            if known and isinstance(known.rules, RobotParser):
+                return replace(known, expires=expires)
+            return _Answer(refusal, expires)
         if len(body) > PARSED_BYTES:
             body = body[:PARSED_BYTES].rpartition(b"\n")[0]
         parser = load_object(self.crawler.settings["ROBOTSTXT_PARSER"])
-        return _Answer(build_from_crawler(parser, self.crawler, body), monotonic() + FRESH_SECONDS)
+        rules = build_from_crawler(parser, self.crawler, body)
+        return _Answer(rules, monotonic() + FRESH_SECONDS, body)
 
     async def _download(self, origin: str) -> bytes:
         """The file's content; empty when the site has none."""

@@ -19,6 +19,7 @@ from crawler.frontier.sitemaps import MAX_SITEMAP_BYTES
 from crawler.middlewares.answers import is_outage
 from crawler.middlewares.errors import Interrupted, PageRefused, describe_failure
 from crawler.middlewares.packing import GZIP_MAGIC
+from crawler.middlewares.robots import RobotsMiddleware
 from crawler.store.models import StoredPage
 from extraction.html.urls import address
 
@@ -34,10 +35,7 @@ async def pages_in_sitemaps(
 ) -> tuple[dict[str, str | None], list[StoredPage]]:
     """The addresses in the site's sitemaps with their `lastmod`, up to more than enough; and the
     sitemaps lost."""
-    robots = b""
-    with suppress(PageRefused):
-        robots = await _download(crawler, urljoin(start, "/robots.txt"))
-    named = sitemaps_in(robots, start)
+    named = sitemaps_in(await _robots(crawler, start), start)
     # Only robots.txt can vouch for a sitemap on another host.
     hosts = {address(url).host for url in (start, *named)}
     guess = None if named else urljoin(start, "/sitemap.xml")
@@ -62,6 +60,15 @@ async def pages_in_sitemaps(
     if unread:
         logger.warning("Read only the first %d sitemaps", len(seen))
     return pages, lost
+
+
+async def _robots(crawler: Crawler, start: str) -> bytes:
+    """Where it is obeyed, it has been fetched already."""
+    if obeyed := crawler.get_downloader_middleware(RobotsMiddleware):
+        return await obeyed.content(start)
+    with suppress(PageRefused):
+        return await _download(crawler, urljoin(start, "/robots.txt"))
+    return b""
 
 
 async def _read(crawler: Crawler, url: str, *, is_guess: bool) -> Sitemap:

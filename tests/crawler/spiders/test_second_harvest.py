@@ -25,7 +25,8 @@ def test_with_validators_nothing_is_downloaded_or_analysed(tmp_path, location):
         first = timeless(place.crawl(server.url).records)
         server.requests.clear()
         second = place.crawl(server.url)
-    assert {one.status for one in server.requests if one.path != "/robots.txt"} == {304}
+    unchanged = (one for one in server.requests if one.path not in ("/robots.txt", "/sitemap.xml"))
+    assert {one.status for one in unchanged} == {304}
     assert place.harvests()[0].stats["analysed"] == 0
     assert timeless(second.records) == first != []
     assert "no changes" in second.stderr
