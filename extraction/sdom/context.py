@@ -98,6 +98,13 @@ class Context:
         self.document = view.layout.document
         self.lines = view.layout.lines
         self.reader = ValueReader(view.prices.conventions)
+        # A menu at the side comes between a title and its price in the source, but not to the eye.
+        region_of = view.regions.by_index
+        counted = (
+            not one.hidden and region_of[one.runs[0].element.index] is not Region.MENU
+            for one in self.lines
+        )
+        self._near_before = [0, *accumulate(counted)]
         self._shown_before = [0, *accumulate(not line.hidden for line in self.lines)]
         self._trees: dict[int, Tree] = {}
         # Where the page's title stands, once that is settled.
@@ -200,8 +207,12 @@ class Context:
         return build_forest(self.layout, view.tables, terminology, sums, leave_out)
 
     def distance(self, start: int, end: int) -> int:
-        """How many shown lines lie from one line to another; negative when `end` is above."""
-        return self._shown_before[end] - self._shown_before[start]
+        """The shown lines from one line to another, menus aside; negative if `end` is above."""
+        return self._near_before[end] - self._near_before[start]
+
+    def lateness(self, line: int) -> float:
+        """The share of the shown lines that come before it."""
+        return self._shown_before[line] / (self._shown_before[-2] + 1)
 
     def size(self, element: Element) -> int:
         """How many shown lines the element holds."""

@@ -48,7 +48,8 @@ class KindVotes:
         titles = subject.candidates.get(subject.title or "", ())
         is_unlike = card is None and not (template and _makes_products(template))
         # One template may make a site's products, its news and its references.
-        offer_nothing = templates.has_prices and siblings[None] == siblings.total() >= HALF_SAY
+        voters = 1 if card is None and self._carded >= MIN_CARDED else HALF_SAY
+        offer_nothing = templates.has_prices and siblings[None] == siblings.total() >= voters
         is_goods = _is_specified(subject) or bool(card and card.price)
         return {
             "its_card_leads_here": any(card and card.name == one.key for one in titles),

@@ -6,6 +6,7 @@ from extraction.blocks.listings.selling import counts_products, is_no_good, spea
 from extraction.blocks.listings.stretches import FEW, LINK, PICTURE, Group, Survey, leads_on
 from extraction.blocks.measures import count_runs
 from extraction.blocks.regions import Region
+from extraction.blocks.regions.headed import SHELVES
 from extraction.html.element import HEADINGS, Element
 from extraction.html.urls import same_page
 from extraction.vocabulary import fold, phrases
@@ -54,7 +55,7 @@ def _card_round(landmarks: Landmarks, offer: Element) -> Element | None:
         size = count_runs(layout, block)
         holds_title = title is not None and title in block
         is_page = block.tag in ("body", "main") or layout.document.first("h1", block) is not None
-        if size > MAX_CARD_RUNS or is_page:
+        if size > MAX_CARD_RUNS or is_page or _holds_a_shelf(landmarks, block):
             break
         if card is None:
             links = _worded_links(survey, block)
@@ -68,6 +69,15 @@ def _card_round(landmarks: Landmarks, offer: Element) -> Element | None:
         elif _completes(survey, card, block):
             card = block
     return card
+
+
+def _holds_a_shelf(landmarks: Landmarks, block: Element) -> bool:
+    """A product's own column may end in recommendations, whose links and pictures are not its."""
+    regions = landmarks.regions
+    tags = (price.element for price in landmarks.survey.price_tags)
+    return regions.is_content(block) and any(
+        one in block and regions.of(one) in SHELVES for one in tags
+    )
 
 
 def _worded_links(survey: Survey, block: Element) -> list[Element]:

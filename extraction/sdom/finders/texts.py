@@ -75,7 +75,7 @@ def _box_from(scope: Scope, first: Line, is_announced: bool) -> list[Line]:
     area = first.area
     while area.parent and (area.end - area.start == 1 or area.element.tag in ("p", "li")):
         area = area.parent
-    is_own_box = area.start >= first.index - 1 and scope.title_element not in area.element
+    is_own_box = area.start >= first.index - 1 and not _holds_the_offer(scope, area.element)
     lines = [first]
     for line in scope.page.lines[
         first.index + 1 : min(area.end, first.index + MAX_DESCRIPTION_LINES)
@@ -92,6 +92,14 @@ def _box_from(scope: Scope, first: Line, is_announced: bool) -> list[Line]:
             break
         lines.append(line)
     return lines
+
+
+def _holds_the_offer(scope: Scope, box: Element) -> bool:
+    """It has the title, or the button where the title stands over several columns."""
+    button = scope.button.element if scope.button else None
+    return scope.title_element in box or (
+        button is not None and button.tag != "a" and button in box
+    )
 
 
 def _of_lines(scope: Scope, lines: list[Line]) -> Candidate | None:

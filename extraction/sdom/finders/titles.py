@@ -272,7 +272,6 @@ class _PageTitles:
     def _place(self, line: Line, heading: Element | None) -> Features:
         page, run = self._page, max(line.runs, key=lambda one: len(one.text))
         href = run.link.attrs["href"] if run.link else "#"
-        last = len(page.lines) - 1
         features: Features = {
             "only_h1": heading is not None and self._h1s == [heading],
             "one_of_many_h1": heading in self._h1s and len(self._h1s) > 2,
@@ -282,7 +281,7 @@ class _PageTitles:
             "logo": heading is not None and heading.tag == "h1" and is_logo(page.layout, heading),
             "furniture": not page.view.regions.is_content(run.element),
             "unseen": line.hidden > 0,
-            "late": page.distance(0, line.index) / (page.distance(0, last) + 1),
+            "late": page.lateness(line.index),
             "price_follows": self._follows(line, self._priced),
             "button_follows": self._follows(line, self._pressed),
             "said_again": min(log2(self._copies[line.folded]), 1),

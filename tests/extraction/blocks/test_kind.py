@@ -42,6 +42,11 @@ DETAILS = {
     "<tr><td>Lid<td>$5.00<tr><td>Filter<td>$3.00</table>",
     "delivery rates": "<p>$55.00</p><table><tr><th>Zone<th>Price<tr><td>Home<td>$4.00"
     "<tr><td>Abroad<td>$9.00</table>",
+    "related products in its own column": '<div><img src="/k.jpg">'
+    f"{BUY}<h2>Related products</h2><div>{OTHERS}</div></div>",
+    "a long menu at its side": "<ul class=nav>"
+    + "".join(f'<li><a href="/c/{number}">Range {number}</a>' for number in range(70))
+    + "</ul><div><p>It boils a litre in two minutes, and is quiet.</p><p>$55.00</p></div>",
     "a link to the brand": f'<div><p>By <a href="/b/acme">Acme</a></p>{BUY}</div>',
 }
 NO_PRODUCTS = {

@@ -141,3 +141,12 @@ def test_priced_tiles_that_lead_to_listings_are_no_products_even_if_one_is_dead(
     for name in makers[:-1]:
         site[f"/by/{name}"] = site["/shop/"].replace("Kitchen</", f"{name}</")
     assert prices(Walk(site)).keys() == set(NAMES)
+
+
+def test_a_lone_post_in_the_products_template_is_no_product():
+    site = shop()
+    site["/"] = page("Welcome", '<p><a href="/news/">News</a></p>', "home")
+    site["/news/"] = page("News", '<p><a href="/news/spring">Spring sale starts Monday</a></p>')
+    post = "<div class=offer><p>Trowels from £9.00 all week.</p><form class=buy></form></div>"
+    site["/news/spring"] = page("Spring sale starts Monday", post, "product")
+    assert sorted(prices(Walk(site))) == NAMES

@@ -202,3 +202,10 @@ def test_a_box_that_is_named_details_and_holds_the_whole_offer_is_no_description
     html = f"<div class=product__details><h3>Kettle Pro</h3>{PRICE}<p>{told}</p>{BUTTON}</div>"
     [record] = extraction.extract(f"<title>Kettle Pro</title>{html}")
     assert record.fields["description"] == told
+
+
+def test_a_description_ends_before_the_offer_that_shares_its_column():
+    told = "It boils a litre of water in two minutes, and then keeps it warm for an hour."
+    column = f"<div><p>{told}</p>{PRICE}<form><p>Quantity</p>{BUTTON}</form></div>"
+    [record] = extraction.extract(f"<div><h1>Kettle Pro</h1></div>{column}")
+    assert record.fields["description"] == told
