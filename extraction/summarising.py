@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from extraction.blocks.gates import hides_prices
 from extraction.blocks.obstacles import find_obstacle
-from extraction.blocks.shells import awaits_script
+from extraction.blocks.shells import awaits_script, pages_by_script
 from extraction.css.sheets import Stylesheets
 from extraction.discovery.model import LinkKind, Navigation, Signal
 from extraction.discovery.navigation import read_navigation
@@ -47,6 +47,7 @@ def _summary_of(reader: PageReader, schemas: Sequence[Schema]) -> PageSummary:
         encoded_readings=encode(readings),
         obstacle=find_obstacle(view),
         awaits_script=awaits_script(view),
+        pages_by_script=not navigation.next_url and pages_by_script(view),
         hides_prices=hides_prices(view),
         warnings=[*document.warnings, *of_schemas],
     )

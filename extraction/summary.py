@@ -43,6 +43,8 @@ class PageSummary(msgspec.Struct, kw_only=True, dict=True):
     obstacle: Obstacle | None
     # Whether a browser would show prices or entries that the page lacks.
     awaits_script: bool
+    # Whether its listing goes on at pages that have no address.
+    pages_by_script: bool
     # Whether it asks the visitor to sign in for its prices.
     hides_prices: bool
     warnings: list[str]

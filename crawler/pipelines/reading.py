@@ -21,6 +21,7 @@ from crawler.pipelines.stylesheets import Stylesheets
 from crawler.store.models import Json, StoredPage, content_hash
 from crawler.store.writer import StoreWriter
 from extraction.discovery.model import LinkKind
+from extraction.html.urls import is_home
 from extraction.summary import PageSummary
 
 if TYPE_CHECKING:
@@ -67,8 +68,12 @@ class Reader:
         page.notes["records"] = len(summary.shown)
         if summary.hides_prices:
             page.notes["hides_prices"] = True
+        if summary.pages_by_script and not is_home(page.url):
+            page.notes["pages_by_script"] = True
         if not self._renderer:
             _note_need_of_scripts(asked, read)
+        elif asked.is_start and _is_a_bare_home(summary):
+            summary.obstacle = None
         return read
 
     async def _read(self, asked: PageRequest, response: Response) -> Read:
@@ -160,6 +165,13 @@ def _note_source(page: StoredPage, response: Response) -> bytes:
     page.content_hash = content_hash(response.body)
     page.encoding = declared_encoding(response.headers)
     return response.body
+
+
+def _is_a_bare_home(summary: PageSummary) -> bool:
+    """It has nothing but its menus, in the browser too."""
+    has_menu = any(link.kind is LinkKind.MENU for link in summary.navigation.links)
+    is_shell = summary.obstacle is not None and summary.obstacle.kind == "shell"
+    return is_shell and has_menu and is_home(summary.url)
 
 
 def _note_need_of_scripts(asked: PageRequest, read: Read) -> None:

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 
 from crawler.errors import HarvestError
-from crawler.store.models import Job, StoredPage
+from crawler.store.models import SOUGHT, Job, StoredPage
 from extraction.doubts import Doubt
 
 # A site with no records is behind a login if this share of its pages is; fewer are a members' area.
 SHARE_BEHIND_LOGIN = 0.25
 EXAMPLES = 3
+BY_OTHER_WAYS = "-a scope=site, which reads the sitemap, or -a urls=FILE"
 
 
 class BehindLogin(HarvestError):
@@ -28,12 +29,17 @@ class Walls:
         self._unfilled: list[str] = []
         self._pages_by_links = False
         self._priceless: list[str] = []
+        self._unpaged: list[str] = []
+        self._has_sought = False
 
     def note(self, page: StoredPage) -> None:
         self._pages += 1
         self._records += page.notes.get("records", 0)
         if page.notes.get("hides_prices"):
             self._priceless.append(page.url)
+        if page.notes.get("pages_by_script"):
+            self._unpaged.append(page.url)
+        self._has_sought |= page.notes.get("link") == SOUGHT
         if page.notes.get("obstacle") == "login":
             self._logins.add(self._key(page.url))
         elif page.alias_of:
@@ -60,7 +66,10 @@ class Walls:
         unfinished = [] if self._pages_by_links else self._unfinished
         # Many a shop's page has an empty box for a script; it matters if nothing else was found.
         scripted = unfinished if self._records else self._unfilled
+        # The sitemap may have made up for the later pages.
+        unpaged = [] if self._has_sought else self._unpaged
         found = (
+            ("pager", unpaged, "the listing goes on at pages that have no address", BY_OTHER_WAYS),
             ("scripts", scripted, "a script may add entries or prices", "-a render=auto"),
             ("login", self._priceless, "prices are shown only after a login", "-a login=URL"),
         )

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 
+from extraction.blocks.buttons import control_of
 from extraction.blocks.glance import Glance, shows_price
 from extraction.blocks.measures import SCRIPTED_LINKS, count_runs
 from extraction.blocks.model import View
+from extraction.blocks.regions.headed import SHELVES
 from extraction.html.document import Document
 from extraction.html.element import Element
 from extraction.values.characters import DIGIT
@@ -47,6 +50,22 @@ def awaits_script(view: View) -> bool:
     if view.kind != "other" and shows_price(view):
         return False
     return any(_is_price_slot(element, view) for element in _in_content(view)) or _has_mount(view)
+
+
+def pages_by_script(view: View) -> bool:
+    """Whether the goods are followed by page numbers that have no addresses."""
+    layout, entries = (
+        view.layout,
+        [one for each in view.listings if each.sells for one in each.entries],
+    )
+    if not entries or any(layout.style(one.elements[0]).hidden for one in entries):
+        # What the page has hidden, it has sent.
+        return False
+    for first, second in pairwise(layout.runs[entries[-1].runs[-1].index + 1 :]):
+        if (first.text, second.text) == ("1", "2") and (control := control_of(second.element)):
+            is_own = view.regions.of(control) not in SHELVES and not second.style.hidden
+            return is_own and control.attrs.get("href", "#").startswith(SCRIPTED_LINKS)
+    return False
 
 
 def blank(glance: Glance) -> bool:

@@ -27,13 +27,14 @@ MAX_WIDTH_DIGITS = 5
 # The gallery is in the product's block, or beside it in a box at most this many levels up.
 GALLERY_LEVELS = 4
 SIZING = re.compile(r"[-_]\d{2,4}x\d{0,4}(?=[._])|_(?:small|medium|large|grande|thumb)(?=\.)")
+# A thumbnail may be named after the whole of its original: `kettle.jpg__700x700_q85.jpg`.
+FIRST_ENDING = re.compile(r"\.(?:jpe?g|png|webp)[._].*", re.IGNORECASE)
 
 
 def picture_key(address: str) -> str:
     """The file's name, the same for each size in which a shop serves it."""
-    return (
-        SIZING.sub("", address.partition("?")[0].rpartition("/")[2]).rpartition(".")[0] or address
-    )
+    file = SIZING.sub("", address.partition("?")[0].rpartition("/")[2])
+    return FIRST_ENDING.sub(".", file).rpartition(".")[0] or address
 
 
 def find_images(scope: Scope) -> Iterator[Candidate]:

@@ -131,3 +131,11 @@ def test_the_cookies_of_scripts_the_shop_and_the_user_are_all_sent_and_seen(tmp_
         crawl(server.url, tmp_path, render="auto", settings=given)
     [sent] = [request.headers["Cookie"] for request in server.requests if request.path == "/api"]
     assert sorted(sent.split("; ")) == ["money=GBP", "seen=18", "visit=1"]
+
+
+def test_a_home_page_with_nothing_but_its_menu_is_walked(tmp_path):
+    menu = '<nav><a href="/p/pan">Pans</a></nav>'
+    home = f"<title>Kitchen</title>{menu}<h1>Kitchen</h1><div id=app></div><script>1</script>"
+    with serve({"/": home, "/p/pan": product("Pan", "20.00", scripted=False)}) as server:
+        result = crawl(server.url, tmp_path, render="auto")
+    assert (result.status, prices(result.records)) == (0, {"Pan": "20.00"})

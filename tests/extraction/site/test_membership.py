@@ -1,5 +1,7 @@
 """Which of a site's pages and entries are products, and which of them are one."""
 
+import pytest
+
 from tests.support.crawling import Walk
 from tests.support.templated import BUTTON, NAMES, page, path_of, plain_offer, price_of, shop
 
@@ -150,3 +152,18 @@ def test_a_lone_post_in_the_products_template_is_no_product():
     post = "<div class=offer><p>Trowels from £9.00 all week.</p><form class=buy></form></div>"
     site["/news/spring"] = page("Spring sale starts Monday", post, "product")
     assert sorted(prices(Walk(site))) == NAMES
+
+
+@pytest.mark.parametrize(
+    ("second", "doubts"),
+    [
+        ('<a href="#" onclick="turn(2)">2</a>', ["pager"]),
+        ("<button name=page>2</button>", ["pager"]),
+        ('<a href="/shop/?page=2">2</a>', []),
+        ("<span>2</span>", []),
+    ],
+)
+def test_page_numbers_with_no_address_raise_a_doubt(second, doubts):
+    site = shop()
+    site["/shop/"] = site["/shop/"].replace("</ul>", f"</ul><p><b>1</b> {second}</p>")
+    assert [doubt.kind for doubt in Walk(site).doubts] == doubts

@@ -209,3 +209,11 @@ def test_a_description_ends_before_the_offer_that_shares_its_column():
     column = f"<div><p>{told}</p>{PRICE}<form><p>Quantity</p>{BUTTON}</form></div>"
     [record] = extraction.extract(f"<div><h1>Kettle Pro</h1></div>{column}")
     assert record.fields["description"] == told
+
+
+def test_two_thumbnails_of_one_picture_are_no_gallery():
+    pictures = "".join(f'<img src="/t/kettle.jpg__{size}_q85.jpg">' for size in ("70x70", "85x85"))
+    html = f"<main><h1>Kettle Pro</h1><div class=gallery>{pictures}</div>{PRICE}{BUTTON}</main>"
+    [record] = extraction.extract(html, URL)
+    assert record.fields["image"].endswith("70x70_q85.jpg")
+    assert "images" not in record.fields
