@@ -64,7 +64,9 @@ def pages_by_script(view: View) -> bool:
     for first, second in pairwise(layout.runs[entries[-1].runs[-1].index + 1 :]):
         if (first.text, second.text) == ("1", "2") and (control := control_of(second.element)):
             is_own = view.regions.of(control) not in SHELVES and not second.style.hidden
-            return is_own and control.attrs.get("href", "#").startswith(SCRIPTED_LINKS)
+            # On the second page it is the first that has an address.
+            hrefs = (one.attrs.get("href", "#") for one in (first.link, control) if one)
+            return is_own and all(href.startswith(SCRIPTED_LINKS) for href in hrefs)
     return False
 
 

@@ -155,15 +155,15 @@ def test_a_lone_post_in_the_products_template_is_no_product():
 
 
 @pytest.mark.parametrize(
-    ("second", "doubts"),
+    ("pager", "doubts"),
     [
-        ('<a href="#" onclick="turn(2)">2</a>', ["pager"]),
-        ("<button name=page>2</button>", ["pager"]),
-        ('<a href="/shop/?page=2">2</a>', []),
-        ("<span>2</span>", []),
+        ('<b>1</b> <a href="#" onclick="turn(2)">2</a>', ["pager"]),
+        ("<b>1</b> <button name=page>2</button>", ["pager"]),
+        ('<b>1</b> <a href="/shop/?page=2">2</a>', []),
+        ('<a href="/shop/?page=1">1</a> <a class=active>2</a>', []),
     ],
 )
-def test_page_numbers_with_no_address_raise_a_doubt(second, doubts):
+def test_page_numbers_with_no_address_raise_a_doubt(pager, doubts):
     site = shop()
-    site["/shop/"] = site["/shop/"].replace("</ul>", f"</ul><p><b>1</b> {second}</p>")
+    site["/shop/"] = site["/shop/"].replace("</ul>", f"</ul><p>{pager}</p>")
     assert [doubt.kind for doubt in Walk(site).doubts] == doubts
