@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from extraction.blocks.model import View
-from extraction.blocks.regions.headed import SHELVES
 from extraction.html.element import HEADINGS, Element
 from extraction.html.urls import same_page
 from extraction.visual.areas import Line
@@ -22,7 +21,7 @@ class Cards:
     def __init__(self, view: View, size: Callable[[Element], int], title: Element) -> None:
         """`size` counts the lines that an element shows."""
         self._layout, self._prices, self._size, self._title = view.layout, view.prices, size, title
-        self._regions = view.regions
+        self._is_shelved_in = view.regions.is_shelved_in
         self._inside: dict[Element, bool] = {}
         self._twins: dict[Element, set[Element]] = {}
 
@@ -56,7 +55,9 @@ class Cards:
         if not box.children or not self._prices.count(box):
             return False
         sample = document.all("a", box)[:SAMPLE_LINKS]
-        links = [one for one in sample if self._leads_away(one) and not self._is_shelved(one, box)]
+        links = [
+            one for one in sample if self._leads_away(one) and not self._is_shelved_in(one, box)
+        ]
         if not links:
             return False
         opening = layout.runs[layout.run_starts[box.index]]
@@ -73,10 +74,6 @@ class Cards:
 
     def _lines_between(self, first: Line, last: Line) -> int:
         return sum(not line.hidden for line in self._layout.lines[first.index : last.index])
-
-    def _is_shelved(self, link: Element, box: Element) -> bool:
-        """A product's own column may end in recommendations, whose links are not its."""
-        return self._regions.is_content(box) and self._regions.of(link) in SHELVES
 
     def _leads_away(self, link: Element) -> bool:
         document, href = self._layout.document, link.attrs.get("href", "")

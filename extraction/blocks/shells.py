@@ -8,7 +8,7 @@ from extraction.blocks.buttons import control_of
 from extraction.blocks.glance import Glance, shows_price
 from extraction.blocks.measures import SCRIPTED_LINKS, count_runs
 from extraction.blocks.model import View
-from extraction.blocks.regions.headed import SHELVES
+from extraction.blocks.regions import SHELVES
 from extraction.html.document import Document
 from extraction.html.element import Element
 from extraction.values.characters import DIGIT
@@ -54,10 +54,8 @@ def awaits_script(view: View) -> bool:
 
 def pages_by_script(view: View) -> bool:
     """Whether the goods are followed by page numbers that have no addresses."""
-    layout, entries = (
-        view.layout,
-        [one for each in view.listings if each.sells for one in each.entries],
-    )
+    layout = view.layout
+    entries = [one for each in view.listings if each.sells for one in each.entries]
     if not entries or any(layout.style(one.elements[0]).hidden for one in entries):
         # What the page has hidden, it has sent.
         return False

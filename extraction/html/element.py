@@ -48,7 +48,7 @@ class Element:
     def common_ancestor(self, other: Element) -> Element:
         """The smallest element that holds both."""
         element = self
-        while not element.index <= other.index < element.end and element.parent is not None:
+        while other not in element and element.parent is not None:
             element = element.parent
         return element
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import tomli
 
-from extraction.sdom.candidate import Candidate, Features, key_of
+from extraction.sdom.candidate import Candidate, Features
 
 # By table and feature.
 Weights = dict[str, dict[str, float]]
@@ -111,7 +111,7 @@ def _pools(candidates: list[Candidate]) -> list[tuple[float, Candidate]]:
     """The mass of each value, and the candidate that stands for it."""
     pools: dict[object, tuple[float, Candidate]] = {}
     for one in candidates:
-        key, mass = (key_of(one.value), one.basis), _mass(one)
+        key, mass = (one.key, one.basis), _mass(one)
         if known := pools.get(key):
             pools[key] = known[0] + mass, max(known[1], one, key=_as_evidence)
         else:

@@ -22,9 +22,6 @@ DETAIL, LIST = "detail", "list"
 MARKS_OF_A_SALE = ("struck", "called_former", "class_named_former", "differs_by_the_saving")
 # What a draft was read from.
 PAGE, ENTRY, ROW = "page", "entry", "row"
-# These go with the price even where their finders did not say so.
-AFTER_THE_PRICE = ("regular_price", "currency")
-BASIS = attrgetter("basis")
 
 
 class Draft(msgspec.Struct, omit_defaults=True, eq=False, kw_only=True):
@@ -143,12 +140,13 @@ def choose(candidates: Mapping[str, Sequence[Candidate]]) -> dict[str, Ranking]:
     """Each term's ranking, among the candidates that go with the other terms' winners."""
     rankings = {}
     for term, listed in candidates.items():
-        rankings[term] = rank([one for one in listed if one.basis is None])
+        rankings[term] = rank(one for one in listed if one.basis is None)
     winners = {(term, one.winner.key) for term, one in rankings.items() if one.winner}
     price = rankings.get("price", NOTHING).winner
     for term, listed in candidates.items():
-        if term in AFTER_THE_PRICE or any(map(BASIS, listed)):
-            rankings[term] = rank([one for one in listed if _goes_with(one, winners, price)])
+        fitting = [one for one in listed if _goes_with(one, winners, price)]
+        if len(fitting) < len(listed) or any(one.basis for one in listed):
+            rankings[term] = rank(fitting)
     return rankings
 
 

@@ -73,8 +73,7 @@ class Scope:
 
     @property
     def title(self) -> Candidate | None:
-        term = self.schema.title
-        return self.rankings.get(term.name, NOTHING).winner if term else None
+        return self.winner(self.schema.title.name) if self.schema.title else None
 
     @property
     def name(self) -> str:

@@ -6,7 +6,6 @@ from extraction.blocks.listings.selling import counts_products, is_no_good, spea
 from extraction.blocks.listings.stretches import FEW, LINK, PICTURE, Group, Survey, leads_on
 from extraction.blocks.measures import count_runs
 from extraction.blocks.regions import Region
-from extraction.blocks.regions.headed import SHELVES
 from extraction.html.element import HEADINGS, Element
 from extraction.html.urls import same_page
 from extraction.vocabulary import fold, phrases
@@ -72,12 +71,8 @@ def _card_round(landmarks: Landmarks, offer: Element) -> Element | None:
 
 
 def _holds_a_shelf(landmarks: Landmarks, block: Element) -> bool:
-    """A product's own column may end in recommendations, whose links and pictures are not its."""
-    regions = landmarks.regions
-    tags = (price.element for price in landmarks.survey.price_tags)
-    return regions.is_content(block) and any(
-        one in block and regions.of(one) in SHELVES for one in tags
-    )
+    tags = landmarks.survey.price_tags
+    return any(landmarks.regions.is_shelved_in(price.element, block) for price in tags)
 
 
 def _worded_links(survey: Survey, block: Element) -> list[Element]:

@@ -5,6 +5,6 @@ puts together the regions that the markup has `declared` and those that are `hea
 """
 
 from extraction.blocks.regions.finding import find_regions
-from extraction.blocks.regions.model import Region, Regions
+from extraction.blocks.regions.model import SHELVES, Region, Regions
 
-__all__ = ["Region", "Regions", "find_regions"]
+__all__ = ["SHELVES", "Region", "Regions", "find_regions"]

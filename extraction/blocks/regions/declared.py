@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from extraction.blocks.class_names import terms_in, words_in
 from extraction.blocks.measures import count_runs
-from extraction.blocks.regions.model import Extent, Region
+from extraction.blocks.regions.model import SHELVES, Extent, Region
 from extraction.html.document import inside
 from extraction.html.element import Element
 from extraction.visual.layout import Layout
@@ -117,8 +117,7 @@ def _bears_out_name(layout: Layout, element: Element, region: Region, repeated: 
         return False
     if region is Region.RELATED and _has_a_toolbar(layout, element):
         return False
-    may_be_large = region in (Region.RELATED, Region.FEATURED)
-    return may_be_large or not _is_most_of_the_page(layout, element)
+    return region in SHELVES or not _is_most_of_the_page(layout, element)
 
 
 def _is_most_of_the_page(layout: Layout, element: Element) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from extraction.blocks.measures import is_marked
-from extraction.blocks.regions.model import Extent, Region
+from extraction.blocks.regions.model import SHELVES, Extent, Region
 from extraction.html.element import HEADINGS, Element
 from extraction.values.characters import has_digit
 from extraction.visual.areas import Line
@@ -21,8 +21,6 @@ MAX_CLIMB = 6
 MIN_GALLERY = 3
 # A page with more such headings repeats them in each entry.
 MAX_HEADINGS = 40
-# These headings rule a row of cards; the others, one box.
-SHELVES = (Region.RELATED, Region.FEATURED)
 
 
 def headed_extents(layout: Layout) -> Iterator[Extent]:
@@ -42,6 +40,7 @@ def _extent_under(layout: Layout, line: Line, region: Region) -> Iterator[Extent
         return
     last = ruled[-1]
     if region not in SHELVES:
+        # Other headings rule one box, not a row of cards.
         last = next(filter(layout.has_text, ruled[1:]), last)
     yield Extent(ruled[0].index, last.end, region)
 

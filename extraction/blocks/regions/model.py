@@ -22,6 +22,10 @@ class Region(StrEnum):
     DIALOG = "dialog"
 
 
+# Rows of cards that are not the page's own goods.
+SHELVES = (Region.RELATED, Region.FEATURED)
+
+
 @dataclass(frozen=True, slots=True)
 class Extent:
     """A region that takes in the elements with an index from `start` up to `end`."""
@@ -42,3 +46,7 @@ class Regions:
 
     def is_content(self, element: Element) -> bool:
         return self.by_index[element.index] is Region.CONTENT
+
+    def is_shelved_in(self, element: Element, box: Element) -> bool:
+        """A product's own column may end in recommendations, which are no part of its offer."""
+        return element in box and self.is_content(box) and self.of(element) in SHELVES

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal
 
-from extraction.blocks.regions import Region
+from extraction.blocks.regions import SHELVES, Region
 from extraction.discovery.addresses import acts, is_file, is_static, opens_account
 from extraction.discovery.anchors import Anchor
 from extraction.discovery.links.surroundings import Surroundings, shape_of
@@ -15,7 +15,7 @@ from extraction.discovery.series import paging, same_series
 from extraction.discovery.turns import direction_of, says_home
 from extraction.vocabulary import phrases
 
-FURNITURE = frozenset(Region) - {Region.CONTENT, Region.RELATED, Region.FEATURED}
+FURNITURE = frozenset(Region) - {Region.CONTENT, *SHELVES}
 SITE_WIDE = frozenset({Region.HEADER, Region.FOOTER})
 # So many refinements of one listing are filters, whatever their parameters are called.
 MANY_REFINEMENTS = 12
@@ -179,7 +179,7 @@ def is_in_submenu(anchor: Anchor, page: Surroundings) -> bool:
 
 def is_recommended(anchor: Anchor, page: Surroundings) -> bool:
     """Links under "Customers also bought" or "See also" lead across, not down."""
-    aside = anchor.region in (Region.RELATED, Region.FEATURED)
+    aside = anchor.region in SHELVES
     index = anchor.element.index
     return aside or index in page.cross_references or index in page.within_offers
 
