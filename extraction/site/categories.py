@@ -3,6 +3,7 @@
 from extraction.discovery.refinements import cuts_across
 from extraction.html.urls import is_home
 from extraction.records import Evidence, Record
+from extraction.schemas.labels import COLON
 from extraction.sdom.candidate import Candidate, key_of
 from extraction.sdom.names import names_all_goods
 from extraction.sdom.ranking import gain
@@ -27,11 +28,19 @@ def shelves_of(site: Site, thing: Thing, home: list[str], brand: str) -> list[Ca
     pages.sort(
         key=lambda page: (is_vague(page), list(paths[page][: len(home)]) != home, -len(paths[page]))
     )
-    shelves = [Candidate("category", paths[page][-1], paths[page][-1]) for page in pages]
+    titles = (paths[page][-1] for page in pages)
+    shelves = [Candidate("category", _less_label(site, title), title) for title in titles]
     if pages:
         _place_title(site, pages[0], shelves[0])
         shelves[0].score = gain({"lists_it": 1, "names_all_goods": is_vague(pages[0])}, TABLES)
     return shelves
+
+
+def _less_label(site: Site, title: str) -> str:
+    """A listing may be headed "Category: Bags"."""
+    label, *name = COLON.split(title, maxsplit=1)
+    term = site.schema.term_for(label) if name else None
+    return (name[0].strip() or title) if term and term.name == "category" else title
 
 
 def _place_title(site: Site, page: str, shelf: Candidate) -> None:

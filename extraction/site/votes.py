@@ -13,6 +13,7 @@ from extraction.sdom.ranking import gain
 from extraction.sdom.reading import LIST, Draft, Reading, choose
 from extraction.site.kinds import TABLES, KindVotes
 from extraction.site.templates import HALF_SAY, Card, Template, Templates, majority
+from extraction.values.stock import OUT_OF_STOCK
 
 # No two things have these in common. Currency, stock and brand may be the same everywhere.
 OWN_TERMS = ("description", "sku", "gtin", "mpn", "image", "images")
@@ -30,6 +31,8 @@ class Slots:
     compared: Counter[tuple[str, str]] = field(default_factory=Counter)
     # By term and value.
     repeated: set[tuple[str, str]] = field(default_factory=set)
+    # By their markup.
+    are_few_sold_out: bool = False
 
 
 class Votes:
@@ -63,13 +66,16 @@ class Votes:
         ):
             return None
         said = card.price if candidate.term == "price" else card.name
-        return candidate.key == said if said else None
+        # A card may shorten a name.
+        is_fuller = candidate.term != "price" and said != candidate.key and said in candidate.key
+        return candidate.key == said if said and not is_fuller else None
 
     def _of_slot(self, slots: Slots, candidate: Candidate) -> Features:
         slot = candidate.term, candidate.slot
         return {
             "its_slot_wins": majority(slots.wins[slot], slots.present[slot]),
             "its_slot_agrees": majority(slots.agrees[slot], slots.compared[slot]),
+            "stated_of_few": slots.are_few_sold_out and _states_sold_out(candidate),
             "on_most_pages": (candidate.term, candidate.key) in slots.repeated
             and not candidate.is_users,
         }
@@ -77,6 +83,8 @@ class Votes:
     def _count(self, template: Template, read: Callable[[str], Reading]) -> Slots:
         drafts = list(_subjects(template, read))
         slots = Slots(repeated=_repeated([draft for _, draft in drafts]))
+        states = (one for _, draft in drafts for one in draft.candidates.get("availability", ()))
+        slots.are_few_sold_out = 2 * sum(map(_states_sold_out, states)) < len(drafts)
         for url, draft in drafts:
             own = {
                 term: [one for one in found if (term, one.key) not in slots.repeated]
@@ -91,6 +99,10 @@ class Votes:
                     slots.compared[slot] += agrees is not None
                     slots.agrees[slot] += bool(agrees)
         return slots
+
+
+def _states_sold_out(candidate: Candidate) -> bool:
+    return candidate.method == "markup" and candidate.value == OUT_OF_STOCK
 
 
 def _subjects(template: Template, read: Callable[[str], Reading]) -> Iterator[tuple[str, Draft]]:

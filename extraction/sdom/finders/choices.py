@@ -52,7 +52,7 @@ def find_choices(layout: Layout, elements: list[Element], product: str) -> list[
         elif element.tag == "input" and element.attrs.get("type", "").lower() == "radio":
             groups.setdefault(element.attrs.get("name"), []).append(element)
         elif element.tag == "button" or (element.tag == "li" and _is_pressable(layout, element)):
-            groups.setdefault(element.parent, []).append(element)
+            groups.setdefault(_row_of(element), []).append(element)
         elif element.tag == "a" and (item := element.parent) and _leads_to_a_page(element):
             is_item = item.tag == "li" and len(item.children) == 1
             groups.setdefault((item.parent if is_item else item, "a"), []).append(element)
@@ -60,6 +60,12 @@ def find_choices(layout: Layout, elements: list[Element], product: str) -> list[
             labels[element.attrs["for"]] = element
     found = (_choice(layout, controls, labels, product) for controls in groups.values())
     return [choice for choice in found if choice]
+
+
+def _row_of(control: Element) -> Element | None:
+    """What holds it and its like, though each may have a box of its own."""
+    box = control.parent
+    return box.parent if box and control.tag == "button" and len(box.children) == 1 else box
 
 
 def _is_pressable(layout: Layout, item: Element) -> bool:

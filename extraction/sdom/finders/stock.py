@@ -16,6 +16,9 @@ from extraction.visual.areas import Line
 from extraction.vocabulary import fold, phrases
 
 MAX_REMARKS = 20
+MAX_OFFER_LINES = 60
+# A longer line is prose, and what it has in stock may be spare parts or other sizes.
+MAX_REMARK_LENGTH = 55
 PART_AND_REMARK = re.compile(r"(\S+(?: \S+)?)(?: [-–—] | \()")
 
 
@@ -30,6 +33,7 @@ def find_stock(scope: Scope) -> Iterator[Candidate]:
     for stock, text, element, line in remarks:
         features: Features = {"remark": 1, "on_a_control": control_of(element) is not None}
         if stock.availability == IN_STOCK:
+            features["in_prose"] = len(text) > MAX_REMARK_LENGTH
             features["beside_disabled_button"] = button is not None and not can_buy
         else:
             features |= _against_sold_out(scope, text, element, line)
@@ -66,7 +70,7 @@ def find_stock(scope: Scope) -> Iterator[Candidate]:
 def _remarks(scope: Scope) -> Iterator[tuple[Stock, str, Element, Line]]:
     """A line as a whole, so that a negation counts; else a badge or a button within it."""
     name = fold(scope.name)
-    for line in scope.near:
+    for line in dict.fromkeys([*scope.near, *_in_place_of_the_button(scope)]):
         if line.hidden or not line.runs or line in scope.variant_lines:
             continue
         is_name = bool(name) and name in line.folded
@@ -79,6 +83,14 @@ def _remarks(scope: Scope) -> Iterator[tuple[Stock, str, Element, Line]]:
             if is_apart and folded not in name and (stock := read_stock(folded)):
                 yield stock, run.text, run.element, line
                 break
+
+
+def _in_place_of_the_button(scope: Scope) -> list[Line]:
+    """A button that says "Sold out" stands as far from the price as one that buys."""
+    if scope.kind != PAGE or scope.button or not scope.price:
+        return []
+    lines = (one for one in scope.own_lines[:MAX_OFFER_LINES] if not one.hidden)
+    return [one for one in lines if (box := control_of(one.element)) and is_disabled(box)]
 
 
 def _of_the_only_option(scope: Scope) -> Iterator[Candidate]:

@@ -8,6 +8,7 @@ from itertools import chain
 from math import log2
 
 from extraction.html.element import HEADINGS, Element
+from extraction.schemas import LOOSE
 from extraction.sdom.candidate import Candidate, Features, key_of
 from extraction.sdom.finders.stated import is_open_graph
 from extraction.sdom.names import SAME_NAME, is_furniture, likeness, names_all_goods
@@ -15,7 +16,7 @@ from extraction.sdom.scope import Scope
 from extraction.structure.pairs import is_control
 from extraction.values import locales
 from extraction.values.characters import has_digit, has_letter
-from extraction.values.stock import read_stock
+from extraction.values.stock import SENTENCE_END, read_stock
 from extraction.visual.areas import Line
 from extraction.vocabulary import fold, phrases
 
@@ -24,6 +25,7 @@ MIN_SENTENCE_LENGTH = 24
 # A line this long is prose, however it ends. A text of the second length is a whole description.
 PROSE_LENGTH, FULL_LENGTH = 72, 600
 SENTENCE_ENDS = (".", "!", "。", "！")
+MIN_CLAUSE_WORDS = 3
 MAX_DESCRIPTION_LINES, MAX_DESCRIPTIONS = 80, 4
 # So many characters tell whether two descriptions begin alike.
 OPENING_LENGTH = 30
@@ -86,9 +88,7 @@ def _box_from(scope: Scope, first: Line, is_announced: bool) -> list[Line]:
         if tag in ("td", "th", "dt") or line.index in scope.asides or is_control(line.runs[0]):
             break
         goes_on = is_own_box or (is_announced and tag in ("p", "li")) or _is_prose(scope, line)
-        if not goes_on or (
-            not is_own_box and (tag in HEADINGS or scope.tree.opens_with_label(line))
-        ):
+        if not goes_on or (not is_own_box and (tag in HEADINGS or _opens_with_label(scope, line))):
             break
         lines.append(line)
     return lines
@@ -117,9 +117,18 @@ def _of_lines(scope: Scope, lines: list[Line]) -> Candidate | None:
     linked = sum(
         len(run.text) for line in lines for run in line.runs if run.link or is_control(run)
     )
-    return Candidate(
-        "description", text, text, element, {"links": linked / len(text)}, lines[0].index
-    )
+    facts = sum(_is_a_fact(scope, line) for line in lines)
+    features = {"links": linked / len(text), "facts": facts == len(lines)}
+    return Candidate("description", text, text, element, features, lines[0].index)
+
+
+def _is_a_fact(scope: Scope, line: Line) -> bool:
+    """A short line that is another term's label or value."""
+    if len(line.text) >= MIN_SENTENCE_LENGTH:
+        return False
+    labels = (line.text, *(node.label for node in scope.tree.above(line.index)[:1]))
+    terms = (scope.schema.term_for(label) for label in labels if label)
+    return any(term and term.name != "description" for term in terms)
 
 
 def _is_prose(scope: Scope, line: Line) -> bool:
@@ -128,7 +137,16 @@ def _is_prose(scope: Scope, line: Line) -> bool:
     is_sentence = len(text) >= shortest and text.endswith(SENTENCE_ENDS)
     if not (is_sentence or len(text) >= PROSE_LENGTH) or line.area.element.tag in HEADINGS:
         return False
-    return not (all(run.link for run in line.runs) or scope.tree.opens_with_label(line))
+    return not (all(run.link for run in line.runs) or _opens_with_label(scope, line))
+
+
+def _opens_with_label(scope: Scope, line: Line) -> bool:
+    """A sentence may have a colon too: "Made for every day: a pan that lasts"."""
+    if not scope.tree.opens_with_label(line):
+        return False
+    label = scope.tree.labels_in(line)[0].text
+    is_a_clause = len(label.split()) >= MIN_CLAUSE_WORDS and line.text.endswith(SENTENCE_ENDS)
+    return not is_a_clause or scope.schema.term_for(label, LOOSE) is not None
 
 
 def _stated_descriptions(scope: Scope) -> Iterator[Candidate]:
@@ -145,7 +163,8 @@ def _stated_descriptions(scope: Scope) -> Iterator[Candidate]:
 def _of_a_description(scope: Scope, found: Candidate, others: list[Candidate]) -> Features:
     text, key = found.words, found.key
     opening = fold(text[: 2 * PROSE_LENGTH])
-    is_notice = phrases("prices", "delivery").search(opening) or read_stock(opening)
+    first = SENTENCE_END.split(opening, maxsplit=1)[0]
+    is_notice = phrases("prices", "delivery").search(first) or read_stock(first)
     line = scope.page.lines[found.line] if found.line is not None else None
     return {
         "length": log2(min(len(text), FULL_LENGTH) / MIN_SENTENCE_LENGTH),
@@ -157,7 +176,7 @@ def _of_a_description(scope: Scope, found: Candidate, others: list[Candidate]) -
         "opens_with_a_sum": bool(line and scope.page.view.prices.among(line.runs)),
         "about_reviews": bool(phrases("offers", "reviews").search(opening)),
         "only_the_name": key == key_of(scope.name),
-        "holds_the_offer": bool(line and scope.price)
+        "holds_the_offer": bool(line and scope.price and line.index <= scope.price.line.index)
         and text.startswith(scope.name)
         and scope.title_element in found.place,
     }

@@ -274,3 +274,32 @@ def test_editions_with_the_same_codes_and_other_prices_stay_apart(tmp_path):
         [site] = store.harvests.sites()
         assert store.records.count(site) == 2 * len(NAMES)
         assert not any(one.counts.get("changed") for one in store.harvests.find())
+
+
+@pytest.mark.parametrize(("marked", "sold_out"), [(NAMES[:2], NAMES[:2]), (NAMES, [])])
+def test_markup_overrules_a_working_button_unless_it_is_sold_out_everywhere(marked, sold_out):
+    def offer(name):
+        state = "OutOfStock" if name in marked else "InStock"
+        offers = {"price": PRICES[name], "availability": f"https://schema.org/{state}"}
+        data = json.dumps({"@type": "Product", "name": name, "offers": offers})
+        return f"{plain_offer(name)}<script type=application/ld+json>{data}</script>"
+
+    states = values(Walk(shop(offer)), "availability")
+    assert states == {name: "OutOfStock" if name in sold_out else "InStock" for name in NAMES}
+
+
+def test_a_title_that_the_card_shortens_is_not_outvoted():
+    site = shop()
+    for name in NAMES:
+        offer = f'{plain_offer(name)}<div><img src="/i.jpg" alt="{name}"><p>{name}</p></div>'
+        html = page(name, f"<div class=offer>{offer}</div>", "product")
+        site[path_of(name)] = html.replace("<h1>", "<h1>Handmade ")
+    assert sorted(values(Walk(site), "price")) == [f"Handmade {name}" for name in NAMES]
+
+
+def test_a_listing_s_label_is_no_part_of_the_category():
+    site = shop()
+    site["/shop/"] = site["/shop/"].replace("<h1>Kitchen", "<h1>Category: <b>Kitchen</b>")
+    walk = Walk(site)
+    assert set(values(walk, "category").values()) == {"Kitchen"}
+    assert all(names == ["Kitchen"] for names in values(walk, "categories").values())

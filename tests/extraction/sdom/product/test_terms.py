@@ -217,3 +217,29 @@ def test_two_thumbnails_of_one_picture_are_no_gallery():
     [record] = extraction.extract(html, URL)
     assert record.fields["image"].endswith("70x70_q85.jpg")
     assert "images" not in record.fields
+
+
+def test_a_sold_out_button_counts_far_below_the_price():
+    facts = "".join(f"<dt>Part {letter}</dt><dd>Steel</dd>" for letter in "ABCDEFGH")
+    found = fields(f"{PRICE}<dl>{facts}</dl>", button="<button disabled>Sold out</button>")
+    assert found["availability"] == "OutOfStock"
+
+
+def test_spare_parts_in_stock_do_not_overrule_a_disabled_button():
+    told = "<p>It boils in a minute. We keep its spare parts in stock for ten years.</p>"
+    found = fields(PRICE + told, button="<button disabled>Add to basket</button>")
+    assert found["availability"] == "OutOfStock"
+
+
+@pytest.mark.parametrize(
+    "told",
+    [
+        ["Made for every day: a kettle that boils in a minute.", "It is pressed from one sheet."],
+        ["It boils a litre of water in a minute.", "Each one is checked before shipping."],
+        ["Kettle Pro boils a litre of water in a minute.", "It is pressed from one sheet."],
+    ],
+)
+def test_prose_in_no_named_box_is_the_description(told):
+    facts = "<div class=product-details><dl><dt>Brand</dt><dd>Hearth & Sons</dd></dl></div>"
+    prose = "".join(f"<p>{one}</p>" for one in told)
+    assert fields(PRICE + BUTTON + prose + facts, button="")["description"] == " ".join(told)

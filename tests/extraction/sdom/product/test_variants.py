@@ -121,3 +121,9 @@ def test_an_option_that_no_variant_has_is_sold_out():
     matrix = {"attributes": {"9": {"label": "Size", "options": options}}}
     found = fields(f"{PRICE}<script>configure({json.dumps(matrix)})</script>")["variants"]
     assert found == [variant("S", availability="OutOfStock"), variant("L")]
+
+
+def test_buttons_in_boxes_of_their_own_are_one_choice():
+    buttons = "".join(f"<li><button type=button>{size}</button></li>" for size in "SML")
+    found = fields(f"{PRICE}<div><span>Size</span></div><ul>{buttons}</ul>")
+    assert found["variants"] == [variant(size) for size in "SML"]
