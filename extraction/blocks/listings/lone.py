@@ -7,6 +7,7 @@ from extraction.blocks.listings.stretches import FEW, LINK, PICTURE, Group, Surv
 from extraction.blocks.measures import count_runs
 from extraction.blocks.regions import Region
 from extraction.html.element import HEADINGS, Element
+from extraction.html.images import PICTURE_FILE
 from extraction.html.urls import same_page
 from extraction.vocabulary import fold, phrases
 
@@ -58,9 +59,12 @@ def _card_round(landmarks: Landmarks, offer: Element) -> Element | None:
             break
         if card is None:
             links = _worded_links(survey, block)
+            if _has_a_menu(links):
+                break
             is_headed = not holds_title and any(layout.document.first(h, block) for h in HEADINGS)
             is_teaser = is_headed and (
                 _says_more(survey, links)
+                or _opens_with_a_mute_link(survey, block)
                 or _is_counted(landmarks, block)
                 or (bool(links) and title is not None and _is_captioned(survey, block))
             )
@@ -76,14 +80,32 @@ def _holds_a_shelf(landmarks: Landmarks, block: Element) -> bool:
 
 
 def _worded_links(survey: Survey, block: Element) -> list[Element]:
+    return [link for link in _links_away(survey, block) if survey.of(link).length]
+
+
+def _links_away(survey: Survey, block: Element) -> list[Element]:
     document = survey.layout.document
     return [
         link
         for link in document.all("a", block)
-        if leads_on(link)
-        and survey.of(link).length
-        and not same_page(document.resolve(link.attrs["href"]), document.url)
+        if leads_on(link) and not same_page(document.resolve(link.attrs["href"]), document.url)
     ]
+
+
+def _has_a_menu(links: list[Element]) -> bool:
+    """Like headings that lead to different pages are no one card's."""
+    heads = {(one.tag, link.attrs["href"]) for link in links if (one := link.closest(*HEADINGS))}
+    return len(heads) > len({tag for tag, _ in heads})
+
+
+def _opens_with_a_mute_link(survey: Survey, block: Element) -> bool:
+    """A small block whose picture leads to another page needs no link on its name."""
+    layout = survey.layout
+    return len(layout.lines_in(block)) <= MAX_PLAIN_CARD_LINES and any(
+        layout.run_ends[link.index] == layout.run_starts[block.index]
+        and not PICTURE_FILE.search(link.attrs["href"])
+        for link in _links_away(survey, block)
+    )
 
 
 def _is_named_by_a_link(survey: Survey, block: Element, links: list[Element]) -> bool:

@@ -108,7 +108,7 @@ class _Page:
         return not rest and (is_coded or self._shows_flag(anchor) or self._names(anchor, codes))
 
     def _picks_by_code(self, anchor: Anchor) -> bool:
-        """Its address ends in a code, and its label or its box says what that chooses."""
+        """Its address ends in a code, and its label, folder or box says what that chooses."""
         codes = _codes_in(anchor.address, self._here)
         if not codes:
             return False
@@ -118,6 +118,8 @@ class _Page:
                 return True
         # A wine shop's menu has countries too.
         if anchor.region is Region.FOOTER and self._names(anchor, codes):
+            return True
+        if SWITCHER_NAME.fullmatch(anchor.address.path.rpartition("/")[0].lstrip("/")):
             return True
         named = (box for box in _boxes_round(anchor) if SWITCHER_NAME.search(names_of(box)))
         if any(self._holds_only_choices(box, anchor) for box in named):

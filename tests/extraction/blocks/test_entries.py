@@ -76,3 +76,16 @@ def test_the_lines_of_a_lone_card_s_price_box_are_not_the_listing():
     box = "<span class=sum><b>{0}</b> <i>Incl. Tax:</i> <b>${1}</b></span>"
     card = CARD.replace("${price}", box.format("Special", "32.00") + box.format("Usual", "40.00"))
     assert links(page(f"<ul><li>{cards(card, GOODS[:1])}</li></ul>")) == LINKS[:1]
+
+
+SIDE_MENU = '<div><h5><a href="/c/pens">Pens</a></h5><h5><a href="/c/inks">Inks</a></h5></div>'
+MUTE_CARD = '<div><a href="/p/box"><img src="/box.jpg"></a><h6>Letter Box</h6><p>£26.50</p></div>'
+
+
+def test_a_lone_card_may_link_by_its_picture_alone():
+    assert links(page(f"<div>{SIDE_MENU}<div>{MUTE_CARD}</div></div>")) == ["/p/box"]
+
+
+def test_a_side_menu_does_not_name_a_lone_card():
+    records = extraction.extract(f"<div>{SIDE_MENU}<div>{MUTE_CARD}</div></div>", URL)
+    assert [one.fields["name"] for one in records] == ["Letter Box"]

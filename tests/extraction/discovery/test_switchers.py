@@ -26,6 +26,7 @@ def requested(header, body="", sections=SECTIONS, head="", **options):
         ("/at/", link("/at/", "Austria"), ""),
         ("/en-us/", link("/en-us/", "United States (USD)"), ""),
         ("/us/", link("/us/", "Shop"), '<link rel="alternate" hreflang="en-US" href="/us/">'),
+        ("/lang/it", link("/lang/it", "Italiano"), ""),
         ("/money/EUR", link("/money/EUR", "EUR"), ""),
         ("/go?to=chf", f"<div><b>Currency:</b> {link('/go?to=chf', 'Swiss francs')}</div>", ""),
         ("/x/it", f"<div class=lang-menu>{link('/x/it', 'Italia')}</div>", ""),
