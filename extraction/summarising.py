@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from extraction.blocks.gates import hides_prices
 from extraction.blocks.obstacles import find_obstacle
-from extraction.blocks.shells import awaits_script, pages_by_script
+from extraction.blocks.shells import awaits_script
 from extraction.css.sheets import Stylesheets
 from extraction.discovery.model import LinkKind, Navigation, Signal
 from extraction.discovery.navigation import read_navigation
+from extraction.discovery.pagers.guessing import guess_next_page, pages_by_script
 from extraction.html.document import Document
 from extraction.page import collection_paused
 from extraction.schemas import Schema
@@ -36,6 +37,9 @@ def _summary_of(reader: PageReader, schemas: Sequence[Schema]) -> PageSummary:
     navigation = read_navigation(view)
     readings = {schema.name: reader.read(schema) for schema in schemas}
     _lead_to_variants(navigation, readings.values())
+    promised = max((one.promised or 0 for one in readings.values()), default=0)
+    if guess := guess_next_page(view, navigation, promised):
+        navigation.links = [*(one for one in navigation.links if one.url != guess.url), guess]
     of_schemas = [warning for reading in readings.values() for warning in reading.warnings]
     return PageSummary(
         url=document.url or "",

@@ -8,8 +8,8 @@ from crawler.frontier.addresses import Addresses
 from crawler.frontier.canonicals import stands_for
 from crawler.frontier.traps import Trap, Traps
 from crawler.frontier.url import split
-from crawler.store.models import QueuedLink
-from extraction.discovery.model import Choice, LinkKind
+from crawler.store.models import GUESSED, QueuedLink
+from extraction.discovery.model import Choice, LinkKind, Signal
 from extraction.discovery.scope import CrawlScope, Ruling
 from extraction.summary import PageSummary
 
@@ -70,12 +70,12 @@ class Frontier:
         for choice in sorted(choices, key=lambda one: -one.priority):
             if choice.follow and (key := self.key(choice.link.url)) not in wants:
                 target = addresses.tidy(written[choice.link.url])
-                wants[key] = QueuedLink(target, choice.priority, url, choice.link.kind.value)
+                kind = GUESSED if _is_a_guess(choice) else choice.link.kind.value
+                wants[key] = QueuedLink(target, choice.priority, url, kind)
         wants.pop(self.key(url), None)
         self._offered.update(map(hash, wants))
-        traps = Counter(
-            str(one.reason) for one in choices if not one.follow and one.reason in TRAPS
-        )
+        left = (one for one in choices if not (one.follow or _is_a_guess(one)))
+        traps = Counter(str(one.reason) for one in left if one.reason in TRAPS)
         return Visit(list(wants.values()), choices + repeated, traps)
 
     def replay(self, url: str, summary: PageSummary) -> None:
@@ -128,3 +128,7 @@ class Frontier:
             else choice
             for choice in choices
         ]
+
+
+def _is_a_guess(choice: Choice) -> bool:
+    return choice.link.reason is Signal.GUESSED_PAGE

@@ -5,7 +5,7 @@ from http import HTTPStatus
 
 from crawler.frontier.request import GONE, LISTED, REDIRECTS, PageRequest
 from crawler.middlewares.errors import NotAPage, PageRefused, describe_failure
-from crawler.store.models import PageState, QueuedLink, StoredPage
+from crawler.store.models import GUESSED, PageState, QueuedLink, StoredPage
 from extraction.blocks.obstacles import Obstacle
 from extraction.discovery.addresses import acts, signs_in
 from extraction.discovery.model import LinkKind
@@ -23,6 +23,9 @@ EXCUSABLE_OBSTACLES: dict[str, PageState] = {"login": "left", "not_found": "dead
 def unread(
     asked: PageRequest, state: PageState, cause: str, status: int | None = None
 ) -> StoredPage:
+    if asked.link.kind == GUESSED and not asked.was_content:
+        # The site never gave this address, so it is neither a loss nor a broken link.
+        state, cause = "left", f"its address was a guess, and {cause}"
     was_listing = asked.previous is not None and asked.previous.listing
     return StoredPage(
         url=asked.url,

@@ -54,14 +54,17 @@ class Seeker:
 
     def _left_on(self, listing: list[StoredPage]) -> list[QueuedLink]:
         promised = 0
+        # A guessed page may repeat the first.
+        shown: set[int] = set()
         left: dict[str, QueuedLink] = {}
         for page in listing:
             summary = decode(page.summary)
             promised = max([promised, *(one.promised or 0 for one in summary.readings.values())])
+            shown.update(one.digest for one in summary.shown)
             links = (one.url for one in summary.navigation.links if one.kind is not LinkKind.ACTION)
             for url in self._missed(links) if promised else ():
                 left.setdefault(self._key(url), QueuedLink(url, referrer=page.url, kind=SOUGHT))
-        lacking = promised - sum(page.notes["records"] for page in listing)
+        lacking = promised - len(shown)
         slack = COUNT_SLACK * promised
         return list(left.values()) if lacking > slack >= abs(lacking - len(left)) else []
 

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from crawler.batching import batches
 from crawler.store import Store
-from crawler.store.models import Harvest, StoredPage
+from crawler.store.models import CONTINUING, Harvest, StoredPage
 from extraction.identity import address
 
 # Bounds on what a record remembers: listings that show it, and pages above each.
@@ -156,7 +156,7 @@ class Coverage:
         on_conflict = "REPLACE" if page.state == "read" else "IGNORE"
         statement = f"INSERT OR {on_conflict} INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
         execute(statement, [*row, _marks(page, self._is_arranged)])
-        links = [(address(want.url), here, want.kind == "next") for want in page.wants]
+        links = [(address(want.url), here, want.kind in CONTINUING) for want in page.wants]
         self._scratch.executemany("INSERT INTO links VALUES (?, ?, ?, 0)", links)
         lists = page.listing and page.notes.get("records") != 0
         self._scratch.executemany(LINKED, ((link[0], lists) for link in links))

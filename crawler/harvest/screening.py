@@ -13,8 +13,7 @@ from rapidfuzz.fuzz import ratio, token_set_ratio
 from crawler.batching import batches
 from crawler.frontier.traps.model import series_of
 from crawler.store import Store
-from crawler.store.models import Harvest, StoredPage
-from extraction.discovery.model import LinkKind
+from crawler.store.models import CONTINUING, Harvest, StoredPage
 from extraction.identity import address
 from extraction.summary import decode
 
@@ -143,7 +142,7 @@ class Screening:
 
     def _owner(self, page: StoredPage, earlier: StoredPage) -> str | None:
         """The other address whose content this is, if the two used to differ."""
-        if page.title == earlier.title and page.notes.get("link") != LinkKind.NEXT:
+        if page.title == earlier.title and page.notes.get("link") not in CONTINUING:
             # Two addresses of one page may have differed by a mere timestamp.
             return None
         copies = (url for url in self._copies[page.content_hash] if url != page.url)

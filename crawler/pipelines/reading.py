@@ -18,9 +18,9 @@ from crawler.frontier.request import PageRequest, validators
 from crawler.middlewares.answers import declared_encoding
 from crawler.middlewares.errors import PageRefused
 from crawler.pipelines.stylesheets import Stylesheets
-from crawler.store.models import Json, StoredPage, content_hash
+from crawler.store.models import GUESSED, Json, StoredPage, content_hash
 from crawler.store.writer import StoreWriter
-from extraction.discovery.model import LinkKind
+from extraction.discovery.model import LinkKind, Signal
 from extraction.html.urls import is_home
 from extraction.summary import PageSummary
 
@@ -68,12 +68,11 @@ class Reader:
         page.notes["records"] = len(summary.shown)
         if summary.hides_prices:
             page.notes["hides_prices"] = True
-        if summary.pages_by_script and not is_home(page.url):
-            page.notes["pages_by_script"] = True
+        _note_guesses(asked, read)
+        if asked.is_start and _is_a_bare_home(summary):
+            summary.obstacle, summary.awaits_script = None, True
         if not self._renderer:
             _note_need_of_scripts(asked, read)
-        elif asked.is_start and _is_a_bare_home(summary):
-            summary.obstacle = None
         return read
 
     async def _read(self, asked: PageRequest, response: Response) -> Read:
@@ -168,10 +167,20 @@ def _note_source(page: StoredPage, response: Response) -> bytes:
 
 
 def _is_a_bare_home(summary: PageSummary) -> bool:
-    """It has nothing but its menus, in the browser too."""
+    """It has nothing but its menus. What a script adds to it, they lead to as well."""
     has_menu = any(link.kind is LinkKind.MENU for link in summary.navigation.links)
     is_shell = summary.obstacle is not None and summary.obstacle.kind == "shell"
     return is_shell and has_menu and is_home(summary.url)
+
+
+def _note_guesses(asked: PageRequest, read: Read) -> None:
+    """A guess was right if its page lists other things than the one before."""
+    summary, notes = read.summary, read.page.notes
+    is_guessed = asked.link.kind == GUESSED
+    if is_guessed or any(one.reason is Signal.GUESSED_PAGE for one in summary.navigation.links):
+        notes["listed"] = summary.digest if summary.entries else None
+    if summary.pages_by_script and not (is_guessed or is_home(summary.url)):
+        notes["pages_by_script"] = True
 
 
 def _note_need_of_scripts(asked: PageRequest, read: Read) -> None:
@@ -179,6 +188,7 @@ def _note_need_of_scripts(asked: PageRequest, read: Read) -> None:
     if asked.is_start and summary.obstacle and summary.obstacle.kind == "shell":
         # Its menu may still lead to pages that can be read.
         read.cut, summary.obstacle = summary.obstacle.reason, None
-    elif summary.awaits_script:
-        kinds = {asked.link.kind, *(link.kind for link in summary.navigation.links)}
+    elif summary.awaits_script and asked.link.kind != GUESSED:
+        given = (one for one in summary.navigation.links if one.reason is not Signal.GUESSED_PAGE)
+        kinds = {asked.link.kind, *(link.kind for link in given)}
         read.page.notes["awaits_script"] = "paged" if LinkKind.NEXT in kinds else "alone"

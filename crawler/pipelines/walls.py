@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from crawler.errors import HarvestError
-from crawler.store.models import SOUGHT, Job, StoredPage
+from crawler.store.models import GUESSED, SOUGHT, Job, StoredPage
 from extraction.doubts import Doubt
 
 # A site with no records is behind a login if this share of its pages is; fewer are a members' area.
@@ -31,6 +31,9 @@ class Walls:
         self._priceless: list[str] = []
         self._unpaged: list[str] = []
         self._has_sought = False
+        # What a page lists, by its address and by that of the page that it was guessed from.
+        self._listed: dict[str, int] = {}
+        self._listed_next: dict[str | None, int] = {}
 
     def note(self, page: StoredPage) -> None:
         self._pages += 1
@@ -39,6 +42,10 @@ class Walls:
             self._priceless.append(page.url)
         if page.notes.get("pages_by_script"):
             self._unpaged.append(page.url)
+        if listed := page.notes.get("listed"):
+            self._listed[page.url] = listed
+            if page.notes.get("link") == GUESSED:
+                self._listed_next[page.referrer] = listed
         self._has_sought |= page.notes.get("link") == SOUGHT
         if page.notes.get("obstacle") == "login":
             self._logins.add(self._key(page.url))
@@ -63,11 +70,11 @@ class Walls:
 
     def doubts(self) -> list[Doubt]:
         # Where listings with the same signs have a pager too, one without it is merely short.
-        unfinished = [] if self._pages_by_links else self._unfinished
+        unfinished = [] if self._pages_by_links else self._less_guessed(self._unfinished)
         # Many a shop's page has an empty box for a script; it matters if nothing else was found.
         scripted = unfinished if self._records else self._unfilled
         # The sitemap may have made up for the later pages.
-        unpaged = [] if self._has_sought else self._unpaged
+        unpaged = [] if self._has_sought else self._less_guessed(self._unpaged)
         found = (
             ("pager", unpaged, "the listing goes on at pages that have no address", BY_OTHER_WAYS),
             ("scripts", scripted, "a script may add entries or prices", "-a render=auto"),
@@ -84,3 +91,8 @@ class Walls:
             for kind, pages, trouble, advice in found
             if pages
         ]
+
+    def _less_guessed(self, pages: list[str]) -> list[str]:
+        """Less those whose next page was guessed right."""
+        here, after = self._listed.get, self._listed_next.get
+        return [url for url in pages if after(url) in (None, here(url))]

@@ -26,6 +26,9 @@ Cause = Literal["site", "reading"]
 CHECK, CHECK_NEXT = CHECKS = ("check", "check next")
 # A link to a product that the walk is found to have missed.
 SOUGHT = "sought"
+# A link to a listing's next page that the site did not give.
+GUESSED = "guessed"
+CONTINUING = ("next", GUESSED)
 CHANGE_KINDS = ("new", "changed", "gone", "back")
 UNFINISHED = ("running", "publishing")
 DIGEST_BYTES = 16

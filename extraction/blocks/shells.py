@@ -2,13 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import pairwise
 
-from extraction.blocks.buttons import control_of
 from extraction.blocks.glance import Glance, shows_price
 from extraction.blocks.measures import SCRIPTED_LINKS, count_runs
 from extraction.blocks.model import View
-from extraction.blocks.regions import SHELVES
 from extraction.html.document import Document
 from extraction.html.element import Element
 from extraction.values.characters import DIGIT
@@ -44,28 +41,17 @@ def awaits_script(view: View) -> bool:
     document = view.layout.document
     if not _scripts(document):
         return False
-    sells = any(listing.sells for listing in view.listings)
-    if sells and (_offers_more(view) or _scrolls_on(view)):
+    if grows_by_script(view):
         return True
     if view.kind != "other" and shows_price(view):
         return False
     return any(_is_price_slot(element, view) for element in _in_content(view)) or _has_mount(view)
 
 
-def pages_by_script(view: View) -> bool:
-    """Whether the goods are followed by page numbers that have no addresses."""
-    layout = view.layout
-    entries = [one for each in view.listings if each.sells for one in each.entries]
-    if not entries or any(layout.style(one.elements[0]).hidden for one in entries):
-        # What the page has hidden, it has sent.
-        return False
-    for first, second in pairwise(layout.runs[entries[-1].runs[-1].index + 1 :]):
-        if (first.text, second.text) == ("1", "2") and (control := control_of(second.element)):
-            is_own = view.regions.of(control) not in SHELVES and not second.style.hidden
-            # On the second page it is the first that has an address.
-            hrefs = (one.attrs.get("href", "#") for one in (first.link, control) if one)
-            return is_own and all(href.startswith(SCRIPTED_LINKS) for href in hrefs)
-    return False
+def grows_by_script(view: View) -> bool:
+    """Whether its goods end in "Load more", or go on as the reader scrolls."""
+    sells = any(listing.sells for listing in view.listings)
+    return sells and (_offers_more(view) or _scrolls_on(view))
 
 
 def blank(glance: Glance) -> bool:

@@ -27,6 +27,7 @@ class Signal(StrEnum):
     FRAME = "frame"
     NEXT_PAGE = "next_page"
     PAGE_NUMBER = "page_number"
+    GUESSED_PAGE = "guessed_page"
     UP_LINK = "up_link"
     BREADCRUMB = "breadcrumb"
     SWITCHER = "switcher"

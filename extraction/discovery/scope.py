@@ -32,6 +32,7 @@ PRIORITIES: dict[str, int] = {
     Signal.REFRESH: 95,
     Signal.FRAME: 95,
     Signal.NEXT_PAGE: 90,
+    Signal.GUESSED_PAGE: 88,
     Signal.SUB_PAGE: 85,
     Signal.ENTRY: 80,
     Signal.VARIANT: 78,

@@ -30,7 +30,7 @@ def paging(place: Address) -> Paging:
     stem = place.stem
     for pair in sorted(place.parameters):
         name, value = pair[0].lower(), pair[1]
-        counts_pages = _names_a_page(name) and value.isdecimal() and len(value) <= MAX_DIGITS
+        counts_pages = names_a_page(name) and value.isdecimal() and len(value) <= MAX_DIGITS
         if counts_pages or name in OFFSET_NAMES:
             series = Address(place.host, stem, place.parameters - {pair})
             return Paging(series, True, int(value) if counts_pages else None)
@@ -59,7 +59,7 @@ def _shape(place: Address) -> tuple[str, frozenset[tuple[str, str]]]:
     return DIGITS.sub("", path).removesuffix("/index"), worded
 
 
-def _names_a_page(name: str) -> bool:
+def names_a_page(name: str) -> bool:
     words, known = NAME_WORD.findall(name), phrases("pagers", "page").all
     if "".join(words) in known:
         return True

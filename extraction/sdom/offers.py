@@ -3,6 +3,7 @@
 import re
 from math import log2
 
+from extraction.blocks.class_names import words_in
 from extraction.blocks.listings.price_tags import is_price_tag
 from extraction.blocks.measures import line_at
 from extraction.blocks.model import Entry, PriceTable
@@ -15,6 +16,8 @@ from extraction.sdom.candidate import Features
 from extraction.sdom.context import Context
 from extraction.sdom.names import SAME_NAME, is_site_page
 from extraction.sdom.scope import Scope
+from extraction.sdom.slots import path_of
+from extraction.visual.areas import Line
 from extraction.visual.layout import join_runs
 from extraction.visual.tables import Table
 from extraction.vocabulary import fold, phrases
@@ -263,12 +266,31 @@ def _is_described_first(scope: Scope, price: Price, first: Entry) -> bool:
 def promised_count(page: Context, entries: list[Entry]) -> int | None:
     """The "37 items" or "1-12 of 37 results" that stands just above the goods."""
     first = entries[0].runs[0].line.index if entries else 0
-    for line in reversed(page.lines[max(first - 2 * NEAR_LINES, 0) : first]):
-        is_plain = len(line.text) <= MAX_COUNT_LENGTH and not (line.hidden or line.runs[0].link)
-        if is_plain and page.view.regions.is_content(line.element):
-            for number in COUNT.finditer(line.folded):
-                if phrases("listings", "totals").starts(line.folded[number.end() :]):
-                    return int(re.sub(r"\D", "", number[0]))
+    lines = reversed(page.lines[max(first - 2 * NEAR_LINES, 0) : first])
+    counts = [(path_of(line.element), count) for line in lines if (count := _count_in(page, line))]
+    # Like lines with different counts are those of the tiles of other listings.
+    own = (n for path, n in counts if all(m == n for other, m in counts if other == path))
+    return next(own, None) or _count_for_scripts(page)
+
+
+def _count_in(page: Context, line: Line) -> int | None:
+    is_plain = len(line.text) <= MAX_COUNT_LENGTH and not (line.hidden or line.runs[0].link)
+    if is_plain and page.view.regions.is_content(line.element):
+        for number in COUNT.finditer(line.folded):
+            if phrases("listings", "totals").starts(line.folded[number.end() :]):
+                return int(re.sub(r"\D", "", number[0]))
+    return None
+
+
+def _count_for_scripts(page: Context) -> int | None:
+    """A pager that a script draws is told the count in a field such as `totalItems`."""
+    for field in page.document.all("input"):
+        attrs = field.attrs
+        if attrs.get("type") == "hidden" and COUNT.fullmatch(attrs.get("value", "")):
+            words = set(words_in(attrs.get("name") or attrs.get("id", "")))
+            is_of_goods = not phrases("listings", "totals").all.isdisjoint(words - {"total"})
+            if "total" in words and is_of_goods and page.view.regions.is_content(field):
+                return int(re.sub(r"\D", "", attrs["value"]))
     return None
 
 

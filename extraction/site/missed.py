@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from extraction.discovery.forms import form_of, forms_of_products
 from extraction.discovery.series import paging
 from extraction.doubts import Doubt
-from extraction.html.urls import Address, address
+from extraction.html.urls import Address, address, is_home
 from extraction.sdom.reading import DETAIL
 from extraction.site.checks import DOUBTED_SHARE, MAX_EXAMPLES, MIN_DOUBTED, MIN_RECORDS
 from extraction.site.pages import Site
@@ -31,6 +31,8 @@ def short_listings(site: Site, things: list[Thing]) -> Iterator[Doubt]:
     lacking = {}
     for page, count in found.items():
         promised = site.reading(page).promised or 0
+        # The home page counts the whole shop, whose categories may have led to the rest.
+        count = len(things) if is_home(page) else count
         if count < FOUND_SHARE * promised:
             lacking[page] = promised - count
     if (count := sum(lacking.values())) >= MIN_RECORDS:

@@ -23,6 +23,7 @@ BY_SIGNAL = {
     Signal.FRAME: Sign.FRAME,
     Signal.NEXT_PAGE: Sign.NEXT_PAGE,
     Signal.PAGE_NUMBER: Sign.PAGE_NUMBER,
+    Signal.GUESSED_PAGE: Sign.NEXT_PAGE,
     Signal.ENTRY: Sign.CONTENTS,
     Signal.SUB_PAGE: Sign.SUB_PAGE,
     Signal.SUBMENU: Sign.CONTENTS,

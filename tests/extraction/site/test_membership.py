@@ -167,3 +167,18 @@ def test_page_numbers_with_no_address_raise_a_doubt(pager, doubts):
     site = shop()
     site["/shop/"] = site["/shop/"].replace("</ul>", f"</ul><p>{pager}</p>")
     assert [doubt.kind for doubt in Walk(site).doubts] == doubts
+
+
+def test_the_counts_on_tiles_are_not_the_listing_s():
+    tiles = "".join(
+        f"<div class=tile><b>{name}</b><p>{count} products</p></div>"
+        for name, count in (("Pens", 20), ("Inks", 30))
+    )
+    assert Walk(shop(above=tiles)).doubts == []
+
+
+def test_a_home_page_with_nothing_but_its_menu_is_no_loss():
+    site = shop() | {"/": page("Welcome", "<div id=app></div><script>start()</script>")}
+    walk = Walk(site)
+    assert (sorted(prices(walk)), walk.doubts) == (NAMES, [])
+    assert {one.state for one in walk.pages.values()} == {"read"}
