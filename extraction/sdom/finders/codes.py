@@ -60,6 +60,7 @@ def find_codes(scope: Scope) -> Iterator[Candidate]:
     if scope.kind == PAGE:
         yield from _unlabelled(scope)
         yield from _unshown(scope)
+        yield from _of_the_first_variant(scope)
 
 
 def code_features(scope: Scope, found: Candidate) -> Features:
@@ -145,6 +146,15 @@ def _in_chosen_option(scope: Scope) -> Candidate | None:
             if found:
                 return Candidate("sku", found[1], found[1], holder, {"of_the_chosen_option": 1})
     return None
+
+
+def _of_the_first_variant(scope: Scope) -> Iterator[Candidate]:
+    """A page opens with one variant chosen, and shows that one's price."""
+    variants, price = scope.winner("variants"), scope.winner("price")
+    if variants and price:
+        priced = (one for one in variants.value if key_of(one.get("price", "")) == price.key)
+        if code := next(priced, {}).get("sku"):
+            yield from _hidden(code, Value(code, variants.place), "of_its_first_variant")
 
 
 def _addressed(scope: Scope) -> dict[str, Element]:

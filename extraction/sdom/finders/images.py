@@ -1,9 +1,12 @@
 """A product's pictures: the main one, and the gallery that it opens."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+from itertools import filterfalse, islice
 from math import log2
 
+from extraction.blocks.regions import Region
 from extraction.html.document import inside
 from extraction.html.element import Element
 from extraction.html.images import (
@@ -20,7 +23,7 @@ from extraction.sdom.reading import PAGE
 from extraction.sdom.scope import Scope
 from extraction.vocabulary import phrases
 
-MAX_PICTURES, MAX_GALLERY = 30, 30
+MAX_PICTURES, MAX_GALLERY = 40, 30
 # In pixels, where a picture states its width.
 MIN_WIDTH, LARGE_WIDTH = 80, 250
 MAX_WIDTH_DIGITS = 5
@@ -73,45 +76,49 @@ def _stated(scope: Scope) -> Iterator[Candidate]:
 
 def _pictures(scope: Scope) -> Iterator[tuple[str, Element, int]]:
     """The pictures round the product's block, each with how many levels up it was found."""
-    document, seen = scope.page.document, set()
+    document, seen = scope.page.document, set[Element]()
     behind = backdrops(document)
     for level, box in enumerate((scope.block, *list(scope.block.ancestors())[:GALLERY_LEVELS])):
         found = [*document.all("img", box), *inside(behind, box)]
-        for picture in sorted(found, key=lambda one: one.index):
-            if picture in seen or scope.is_foreign(picture):
-                continue
-            seen.add(picture)
+        own = (one for one in sorted(found, key=lambda one: one.index) if one not in seen)
+        # A description full of pictures must leave room for the gallery beside it.
+        for picture in islice(filterfalse(scope.is_foreign, own), MAX_PICTURES):
             find = image_address if picture.tag == "img" else background_address
             if address := find(document, picture):
                 yield address, picture, level
-            if len(seen) >= 2 * MAX_PICTURES:
-                return
+        seen.update(found)
 
 
 def _in_the_page(scope: Scope, stated: set[str]) -> Iterator[Candidate]:
-    page, count = scope.page, 0
+    page = scope.page
+    # The pictures so far, by whether they follow the button. Those do not crowd out one above it.
+    counts: Counter[bool] = Counter()
     galleries = page.named("offers", "gallery_class")
     for address, picture, level in _pictures(scope):
         width, link = _width(picture), picture.closest("a")
         href = link.attrs.get("href", "#") if link else "#"
         caption = picture.attrs.get("alt") or picture.attrs.get("aria-label", "")
+        is_below = scope.button is not None and picture.index > scope.button.element.end
+        links_away = not (href.startswith(("#", "javascript")) or PICTURE_FILE.search(href))
+        # A carousel whose slides lead nowhere is a gallery, and no shelf of other goods.
+        is_slide = not links_away and page.view.regions.of(picture) is Region.FEATURED
         features: Features = {
             "pictured": 1,
             "captioned_with_the_name": likeness(caption, scope.name),
             "wide": (width or 0) >= LARGE_WIDTH,
             "tiny": (width or MIN_WIDTH) < MIN_WIDTH,
             "levels_up": level,
-            "pictures_before": log2(1 + count),
+            "pictures_before": log2(1 + (counts.total() if is_below else counts[False])),
             "in_a_gallery": any(picture in box for box in galleries),
             "opens_a_larger_one": PICTURE_FILE.search(href) is not None,
-            "links_away": not (href.startswith(("#", "javascript")) or PICTURE_FILE.search(href)),
-            "furniture": not page.view.regions.is_content(picture),
+            "links_away": links_away,
+            "furniture": not (is_slide or page.view.regions.is_content(picture)),
             "unseen": page.layout.style(picture).hidden > 0,
             "before_the_title": picture.index < scope.title_element.index,
             "width_filled_in": any(map(WIDTH_SLOT.search, picture.attrs.values())),
             "stated_too": picture_key(address) in stated,
         }
-        count += not features["tiny"] and not features["links_away"]
+        counts[is_below] += not features["tiny"] and not links_away
         yield _shown(address, picture, features)
 
 

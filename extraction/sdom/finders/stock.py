@@ -50,7 +50,8 @@ def find_stock(scope: Scope) -> Iterator[Candidate]:
             yield counted
     yield from _of_the_only_option(scope)
     if scope.button:
-        yield _by_button(scope, scope.button.element, can_buy, stated)
+        said = [one.availability for one, text, *_ in remarks if len(text) <= MAX_REMARK_LENGTH]
+        yield _by_button(scope, scope.button.element, can_buy, stated, IN_STOCK in said + stated)
     yield from _by_variants(scope)
     for product in scope.stated:
         for term in STOCK_TERMS:
@@ -129,7 +130,9 @@ def _may_be_the_template_s(scope: Scope, text: str, element: Element) -> bool:
     return scope.page.has_scripts and not is_styled and ":" not in text
 
 
-def _by_button(scope: Scope, button: Element, can_buy: bool, stated: list[str]) -> Candidate:
+def _by_button(
+    scope: Scope, button: Element, can_buy: bool, stated: list[str], is_stocked: bool
+) -> Candidate:
     attrs = button.attrs
     text = scope.page.layout.text(button) or attrs.get("alt") or attrs.get("title") or ""
     if can_buy:
@@ -143,7 +146,7 @@ def _by_button(scope: Scope, button: Element, can_buy: bool, stated: list[str]) 
     features = {
         "disabled_button": 1,
         "awaits_a_choice": awaits_choice,
-        "awaits_a_script": IN_STOCK in stated and scope.page.has_scripts,
+        "awaits_a_script": is_stocked and scope.page.has_scripts,
     }
     return Candidate("availability", OUT_OF_STOCK, text, button, features)
 

@@ -163,7 +163,7 @@ def _stated_descriptions(scope: Scope) -> Iterator[Candidate]:
 def _of_a_description(scope: Scope, found: Candidate, others: list[Candidate]) -> Features:
     text, key = found.words, found.key
     opening = fold(text[: 2 * PROSE_LENGTH])
-    first = SENTENCE_END.split(opening, maxsplit=1)[0]
+    first = SENTENCE_END.split(opening, maxsplit=1)[0][:PROSE_LENGTH]
     is_notice = phrases("prices", "delivery").search(first) or read_stock(first)
     line = scope.page.lines[found.line] if found.line is not None else None
     return {

@@ -243,3 +243,30 @@ def test_prose_in_no_named_box_is_the_description(told):
     facts = "<div class=product-details><dl><dt>Brand</dt><dd>Hearth & Sons</dd></dl></div>"
     prose = "".join(f"<p>{one}</p>" for one in told)
     assert fields(PRICE + BUTTON + prose + facts, button="")["description"] == " ".join(told)
+
+
+@pytest.mark.parametrize(
+    ("script", "state"), [('<script src="/shop.js"></script>', "InStock"), ("", "OutOfStock")]
+)
+def test_a_disabled_button_under_in_stock_may_wait_for_a_script(script, state):
+    button = "<button disabled>Add to basket</button>"
+    above = f"<p>In stock</p><h1>Kettle Pro</h1>{PRICE}{button}{script}"
+    [record] = extraction.extract(f"<main>{above}</main>", URL)
+    assert record.fields["availability"] == state
+
+
+def test_a_description_full_of_pictures_leaves_room_for_the_gallery():
+    told = "".join(f'<img src="/told/{number}.jpg">' for number in range(70))
+    offer = f"<div><h1>Kettle Pro</h1>{PRICE}{BUTTON}<div>{told}</div></div>"
+    gallery = '<div><img src="/kettle.jpg" alt="Kettle Pro"></div>'
+    [record] = extraction.extract(f"<main>{gallery}{offer}</main>", URL)
+    assert record.fields["image"].endswith("/kettle.jpg")
+
+
+def test_a_gallery_may_be_a_carousel():
+    slides = "".join(f'<div><img src="/kettle-{side}.jpg"></div>' for side in ("front", "back"))
+    gallery = f"<div class=gallery><div class=swiper>{slides}</div></div>"
+    offer = f"<div><h1>Kettle Pro</h1>{PRICE}{BUTTON}</div>"
+    [record] = extraction.extract(f"<main>{gallery}{offer}</main>", URL)
+    files = [one.rpartition("/")[2] for one in record.fields["images"]]
+    assert files == ["kettle-front.jpg", "kettle-back.jpg"]

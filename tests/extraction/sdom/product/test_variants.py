@@ -127,3 +127,9 @@ def test_buttons_in_boxes_of_their_own_are_one_choice():
     buttons = "".join(f"<li><button type=button>{size}</button></li>" for size in "SML")
     found = fields(f"{PRICE}<div><span>Size</span></div><ul>{buttons}</ul>")
     assert found["variants"] == [variant(size) for size in "SML"]
+
+
+def test_the_code_is_that_of_the_variant_whose_price_is_shown():
+    state = f'<script type="application/json">{json.dumps(STATE)}</script>'
+    form = '<input type="hidden" name="product_id" value="9479704641">'
+    assert fields(f"<p>£24.00</p>{form}{state}")["sku"] == "K-L"
