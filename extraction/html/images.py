@@ -7,7 +7,7 @@ from extraction.html.document import Document
 from extraction.html.element import Element
 
 # Loaders keep the real address in an attribute of their own, and a stand-in in `src`.
-LAZY = re.compile(r"(data-)?(lazy|original|echo|defer|img|image|ks-lazy|lz|[\w-]*src)[\w-]*")
+LAZY = re.compile(r"(data-?)?(lazy|original|echo|defer|img|image|ks-lazy|lz|[\w-]*src)[\w-]*")
 STAND_IN = re.compile(
     r"(^|[/_.-])(blank|spacer|pixel|placeholder|loading|loader|lazy(load)?|transparent|1x1)"
     r"[\w.-]{0,12}\.(gif|png|svg|jpe?g|webp)($|\?)",

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from extraction.blocks.prices.wording import ends_with
 from extraction.records import Attribute
 from extraction.sdom.finders.product_values import is_placeholder
+from extraction.sdom.reading import PAGE
 from extraction.sdom.scope import Scope
 from extraction.structure.node import Node, NodeKind
 from extraction.structure.pairs import CONTROLS, is_control
@@ -30,7 +31,7 @@ MAX_VALUE_WORDS, MAX_WORDS_BEFORE_STOP = 10, 5
 
 def attributes_of(scope: Scope) -> list[Attribute]:
     """Each label and value once, as shown. A row's come from its headers first."""
-    own = {line.index for line in scope.own_lines} - scope.listed_lines
+    own = {line.index for line in (*scope.own_lines, *_tabled_beside(scope))} - scope.listed_lines
     labels = [
         node
         for node in scope.nodes
@@ -45,6 +46,21 @@ def attributes_of(scope: Scope) -> list[Attribute]:
         labels = list(_of_a_product(scope, [node for node in labels if _describes(scope, node)]))
     found += [Attribute(node.label or "", _value(node)) for node in labels]
     return list(dict.fromkeys(found))
+
+
+def _tabled_beside(scope: Scope) -> list[Line]:
+    """The tables of the column before a product's offer, as under its picture."""
+    page, columns = scope.page, scope.block.parent
+    if scope.kind != PAGE or scope.schema.base != "product" or not (columns and scope.button):
+        return []
+    return [
+        line
+        for table in page.document.all("table", columns)
+        if table.end <= scope.block.index and columns.tag not in ("body", "tr", "tbody")
+        if page.view.regions.is_content(table) and not scope.is_foreign(table)
+        for line in page.layout.lines_in(table)
+        if line.index not in scope.asides
+    ]
 
 
 def cells_of(table: Table, row: Row) -> list[Attribute]:

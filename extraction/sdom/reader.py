@@ -95,7 +95,7 @@ def _read_product(scope: Scope) -> None:
         ):
             add(scope, finder(scope))
     if scope.goods is None:
-        for finder in (find_stock, codes.find_codes, find_ratings):
+        for finder in (find_stock, codes.find_codes, find_ratings, texts.find_entry_description):
             add(scope, finder(scope))
     add(scope, images.find_images(scope))
     _weigh(scope, terms["image"])

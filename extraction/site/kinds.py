@@ -1,6 +1,7 @@
 """What a site says of whether a page is a product's own, a listing or neither."""
 
 from collections import Counter
+from decimal import Decimal
 
 from extraction.sdom.candidate import Features
 from extraction.sdom.ranking import gain
@@ -14,6 +15,8 @@ MIN_CARDED = 5
 MIN_HEADED = 2
 # A table of delivery costs has no more rows than this, and a price list has many.
 FEW_ROWS = 5
+# Goods with no pages are shown with pictures when this share of them are.
+PICTURED_SHARE = 2 / 3
 # What a catalogue says of its goods, and a site does not say of its staff or its news.
 GOODS_TERMS = ("sku", "gtin", "mpn", "brand", "material", "spec", "color", "size", "variants")
 
@@ -35,7 +38,9 @@ class KindVotes:
             if kind.value == DETAIL and reading.subject:
                 features["numbered_like_products"] = numbered
                 features |= self._of_a_product(url, reading.subject, template)
-                if template and alone != LIST:
+                if self._is_a_tile_s_page(url, reading):
+                    features["its_card_leads_here"] = 0
+                if template and alone != LIST and not features["apart_from_the_goods"]:
                     features |= self._of_one_with_no_price(reading.subject, template)
             else:
                 features["numbered_like_products"] = -numbered
@@ -54,9 +59,21 @@ class KindVotes:
         return {
             "its_card_leads_here": any(card and card.name == one.key for one in titles),
             "unlike_the_products": self._carded >= MIN_CARDED and is_unlike,
+            "apart_from_the_goods": self._carded >= MIN_CARDED
+            and not (is_unlike or card or templates.has_carded_siblings(url))
+            and not (is_goods or subject.best("availability")),
+            "an_article": templates.is_article(url, subject),
             "heads_products": templates.headed[url] >= MIN_HEADED and not subject.best("variants"),
             "among_pages_that_offer_nothing": offer_nothing and not is_goods,
         }
+
+    def _is_a_tile_s_page(self, url: str, reading: Reading) -> bool:
+        """Its card's price is the lowest of those that it lists, and it has none of its own."""
+        card, own = self._templates.cards.get(url), reading.subject
+        prices = [price for one in reading.entries if (price := one.best("price"))]
+        if card is None or len(prices) < 2 or (own and own.best("price")):
+            return False
+        return card.price == min(prices, key=lambda one: Decimal(one.value)).key
 
     def _of_one_with_no_price(self, subject: Draft, template: Template) -> Features:
         """Pages that show no price read as no product alone, so their own say is not asked."""
@@ -75,8 +92,11 @@ class KindVotes:
         }
 
     def _rows_among_pages(self, url: str, entries: list[Draft]) -> float:
-        have_pages = self._carded >= max(MIN_CARDED, self._templates.plain_rows)
-        if have_pages and all(one.url == url and not one.best("sku") for one in entries):
+        plain, pictured = self._templates.plain_rows, self._templates.pictured_rows
+        have_pages = self._carded >= max(MIN_CARDED, plain)
+        have_pictures = pictured >= max(MIN_CARDED, PICTURED_SHARE * plain)
+        is_unusual = have_pages or (have_pictures and not any(one.best("image") for one in entries))
+        if is_unusual and all(one.url == url and not one.best("sku") for one in entries):
             return FEW_ROWS / max(len(entries), FEW_ROWS)
         return 0
 

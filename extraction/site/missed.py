@@ -28,11 +28,12 @@ def short_listings(site: Site, things: list[Thing]) -> Iterator[Doubt]:
     for thing in things:
         pages = sorted({site.first_page(page) for page in _listings_of(site, thing)})
         found.update({firsts.setdefault(paging(address(page)).series, page) for page in pages})
+    promises = {page: site.reading(page).promised or 0 for page in found}
     lacking = {}
-    for page, count in found.items():
-        promised = site.reading(page).promised or 0
+    # One count on all of several listings is the template's.
+    for page, promised in () if _is_constant(list(promises.values())) else promises.items():
         # The home page counts the whole shop, whose categories may have led to the rest.
-        count = len(things) if is_home(page) else count
+        count = len(things) if is_home(page) else found[page]
         if count < FOUND_SHARE * promised:
             lacking[page] = promised - count
     if (count := sum(lacking.values())) >= MIN_RECORDS:
@@ -43,6 +44,11 @@ def short_listings(site: Site, things: list[Thing]) -> Iterator[Doubt]:
             examples=sorted(lacking, key=lambda page: (-lacking[page], page))[:MAX_EXAMPLES],
             advice="Try `-a scope=site`, or `-a render=auto` if a script loads the rest.",
         )
+
+
+def _is_constant(promises: list[int]) -> bool:
+    given = list(filter(None, promises))
+    return len(given) >= MIN_RECORDS and len(set(given)) == 1
 
 
 def _listings_of(site: Site, thing: Thing) -> list[str]:

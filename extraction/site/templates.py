@@ -11,9 +11,10 @@ from zlib import crc32
 from extraction.discovery.hierarchy import Resolve
 from extraction.discovery.model import Placement, Signal
 from extraction.schemas import Schema
-from extraction.sdom.reading import DETAIL, LIST, Reading
+from extraction.sdom.reading import DETAIL, LIST, Draft, Reading
 from extraction.sdom.slots import DIGITS, SAME_TEMPLATE, Shape, resemblance
 from extraction.summary import PageSummary
+from extraction.vocabulary import fold, phrases
 
 Load = Callable[[str], PageSummary]
 
@@ -93,8 +94,8 @@ class Templates:
     ) -> None:
         self.all: list[Template] = []
         self.cards: dict[str, Card] = {}
-        # How many listed goods have no page of their own.
-        self.plain_rows = 0
+        # How many listed goods have no page of their own, and how many of those have a picture.
+        self.plain_rows = self.pictured_rows = 0
         # How many goods have a price, and how many have none.
         self._priced: Counter[bool] = Counter()
         # For each page, how many things have it in their breadcrumbs.
@@ -114,6 +115,7 @@ class Templates:
         for url, template in self._by_page.items():
             template.carded += url in self.cards
             template.entered += url in entered
+        self._carded_parents = {placements[url].parent for url in self.cards if url in placements}
 
     @property
     def has_prices(self) -> bool:
@@ -121,6 +123,19 @@ class Templates:
 
     def of(self, url: str) -> Template | None:
         return self._by_page.get(url)
+
+    def has_carded_siblings(self, url: str) -> bool:
+        """A page that has no place may have any."""
+        place = self._placements.get(url)
+        return place is None or place.parent in self._carded_parents
+
+    def is_article(self, url: str, subject: Draft | None) -> bool:
+        """Its way or its breadcrumb leads through "News" or the like, and it cannot be bought."""
+        if subject is None or any(map(subject.best, ("availability", "sku"))):
+            return False
+        place, crumb = self._placements.get(url), subject.best("category")
+        above = [*(place.path[:-1] if place else ()), *([crumb.words] if crumb else ())]
+        return any(phrases("listings", "editorial").is_all_of(fold(title)) for title in above)
 
     def beside(self, url: str) -> Siblings:
         kinds = (DETAIL, LIST, None)
@@ -172,6 +187,7 @@ class Templates:
                 continue
             if draft.url == url:
                 self.plain_rows += 1
+                self.pictured_rows += draft.best("image") is not None
             elif draft.url and name and (page := self._resolve(draft.url)):
                 card = Card(name.key, sys.intern(price.key) if price else "")
                 first = found.setdefault(page, card).name

@@ -14,6 +14,7 @@ from extraction.site.pages import Site
 
 # Beyond so many different things of one name and price, no more of them are compared.
 NAMESAKES_COMPARED = 20
+MARKS_OF_AN_OFFER = frozenset({"image", "availability"})
 
 
 class Mention(NamedTuple):
@@ -174,7 +175,20 @@ def _are_twins(site: Site, one: Thing, other: Thing) -> bool:
         return False
     have_details = all(each.pages and site.detail(each.pages[0]) for each in (one, other))
     have_pages = have_details or all(each.unread and not each.pages for each in (one, other))
-    return is_same_thing(site, face_of(site, one), face_of(site, other), have_pages)
+    faces = face_of(site, one), face_of(site, other)
+    if site.schema.base == "product":
+        if _leads_to(one, other) or _leads_to(other, one):
+            return site.name_of(faces[0]) == site.name_of(faces[1])
+        # A page of reviews repeats a listed product's name and price, but does not offer it.
+        if one.mentions and not other.mentions and MARKS_OF_AN_OFFER.isdisjoint(faces[1].fields):
+            have_pages = False
+    return is_same_thing(site, *faces, have_pages)
+
+
+def _leads_to(card: Thing, row: Thing) -> bool:
+    """A thing with no page of its own is linked by the listing that has it."""
+    is_listed_there = any(one.page in card.pages for one in row.mentions)
+    return is_listed_there and not (row.pages or row.unread)
 
 
 def _source(site: Site, thing: Thing) -> Address:

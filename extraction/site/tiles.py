@@ -1,4 +1,4 @@
-"""Entries that look like goods, and lead to a category, to another supplier or nowhere."""
+"""Entries that look like goods, and lead to a category, an article, another supplier or nowhere."""
 
 from decimal import Decimal
 from functools import lru_cache
@@ -40,6 +40,8 @@ class Tiles:
             return self._are_most_paged
         if site.schema.base != "product":
             return False
+        if any(site.templates.is_article(one, site.reading(one).subject) for one in thing.pages):
+            return True
         if not all(map(site.resolve, thing.unread)):
             return all(self._lists_tiles(mention.page) for mention in thing.mentions)
         return MARKS_OF_GOODS.isdisjoint(entry.fields) and self._with_pages >= MIN_CARDED

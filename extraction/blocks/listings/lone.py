@@ -5,7 +5,7 @@ from extraction.blocks.listings.pieces import names_nothing
 from extraction.blocks.listings.selling import counts_products, is_no_good, speaks_of_buying
 from extraction.blocks.listings.stretches import FEW, LINK, PICTURE, Group, Survey, leads_on
 from extraction.blocks.measures import count_runs
-from extraction.blocks.regions import Region
+from extraction.blocks.regions import SHELVES, Region
 from extraction.html.element import HEADINGS, Element
 from extraction.html.images import PICTURE_FILE
 from extraction.html.urls import same_page
@@ -59,7 +59,7 @@ def _card_round(landmarks: Landmarks, offer: Element) -> Element | None:
             break
         if card is None:
             links = _worded_links(survey, block)
-            if _has_a_menu(links):
+            if _has_a_menu(links) or any(landmarks.regions.of(one) in SHELVES for one in links):
                 break
             is_headed = not holds_title and any(layout.document.first(h, block) for h in HEADINGS)
             is_teaser = is_headed and (
@@ -88,7 +88,8 @@ def _links_away(survey: Survey, block: Element) -> list[Element]:
     return [
         link
         for link in document.all("a", block)
-        if leads_on(link) and not same_page(document.resolve(link.attrs["href"]), document.url)
+        if leads_on(link) and not PICTURE_FILE.search(link.attrs["href"])
+        if not same_page(document.resolve(link.attrs["href"]), document.url)
     ]
 
 
@@ -103,7 +104,6 @@ def _opens_with_a_mute_link(survey: Survey, block: Element) -> bool:
     layout = survey.layout
     return len(layout.lines_in(block)) <= MAX_PLAIN_CARD_LINES and any(
         layout.run_ends[link.index] == layout.run_starts[block.index]
-        and not PICTURE_FILE.search(link.attrs["href"])
         for link in _links_away(survey, block)
     )
 

@@ -9,7 +9,7 @@ from extraction.html.document import Document
 from extraction.html.element import Element
 from extraction.html.urls import same_page
 from extraction.visual.areas import Run
-from extraction.visual.layout import Layout
+from extraction.visual.layout import Layout, join_runs
 from extraction.vocabulary import fold, phrases
 
 MAX_LABEL_LENGTH = 30
@@ -149,12 +149,15 @@ def _option(layout: Layout, control: Element, labels: dict[str, Element]) -> Opt
     attrs, shown = control.attrs, control
     if control.tag == "input":
         shown = labels.get(attrs.get("id", "")) or control.closest("label") or control
-    # A swatch shows a colour, and names it only to those who point at it.
+    # A swatch shows a colour, and names it only to those who point at it, or listen.
     inner = layout.document.elements[shown.index : min(shown.end, shown.index + MAX_ITEM_ELEMENTS)]
     titles = (one.attrs.get("title") or one.attrs.get("alt") for one in inner)
     text = layout.text(shown) or next(filter(None, titles), attrs.get("aria-label", ""))
+    text = text or join_runs(layout.runs_in(shown))
+    choose = phrases("offers", "choose")
+    prompts = choose.search if text.startswith("-") and text.endswith("-") else choose.starts
     is_prompt = control.tag == "option" and (
-        attrs.get("value") == "" or phrases("offers", "choose").starts(fold(text).lstrip("-– "))
+        attrs.get("value") == "" or prompts(fold(text).lstrip("-– "))
     )
     if is_prompt or len(text) > MAX_OPTION_LENGTH or not any(map(str.isalnum, text)):
         return None
@@ -186,4 +189,12 @@ def _reads_as_label(run: Run) -> bool:
     is_known = any(
         phrases("offers", kind).is_all_of(folded) for kind in ("variant", "not_a_variant")
     )
-    return is_known or ":" in folded or run.element.tag in ("label", "legend", "th", "dt")
+    asks = phrases("offers", "choose").search(folded) and phrases("offers", "variant").search(
+        folded
+    )
+    return (
+        is_known
+        or bool(asks)
+        or ":" in folded
+        or run.element.tag in ("label", "legend", "th", "dt")
+    )

@@ -30,6 +30,7 @@ WORD_BREAK = re.compile(r"[\s(•·|]+")
 MAX_LEAD_WORDS = 3
 # A word on its own must have this many digits to pass for a code, and not be a measure or a sum.
 LONE_CODE = re.compile(r"[#(\[]?((?=(?:\D*\d){5})[A-Z\d]+(?:[./-][A-Z\d]+)*)[)\]]?")
+BRACKETED_CODE = re.compile(r"\[([A-Z]+-?\d{2,}[A-Z\d-]*)\]")
 MEASURE = re.compile(r"[\d.,/ ]+ ?(?:mm|cm|m|in|inch|inches|kg|g|l|ml|\"|″)\b.*", re.IGNORECASE)
 # One in ten shorter numbers has a right check digit by chance, and few of them are GTINs.
 UPC_LENGTH = 12
@@ -125,10 +126,13 @@ def _unlabelled(scope: Scope) -> Iterator[Candidate]:
         for text, element in words:
             if not has_digit(text) or text in scope.name:
                 continue
-            lone = LONE_CODE.fullmatch(text)
+            is_next = 0 <= line.index - (scope.title_line or 0) <= 1
+            bracketed = BRACKETED_CODE.fullmatch(text) if is_next else None
+            lone = LONE_CODE.fullmatch(text) or bracketed
             is_called_so = is_named(element, phrases("offers", "code_class"))
             if code := lone[1] if lone else is_called_so and parse_code(text):
                 features = {"lone_code": 1.0, "class_named": is_called_so}
+                features["bracketed_by_the_title"] = bracketed is not None
                 features["after_a_number_sign"] = text[0] == "#"
                 yield Candidate("sku", code, text, element, features, line.index)
     if scope.kind == PAGE and (chosen := _in_chosen_option(scope)):

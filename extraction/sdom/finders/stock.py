@@ -17,6 +17,7 @@ from extraction.vocabulary import fold, phrases
 
 MAX_REMARKS = 20
 MAX_OFFER_LINES = 60
+MAX_BADGE_LENGTH = 20
 # A longer line is prose, and what it has in stock may be spare parts or other sizes.
 MAX_REMARK_LENGTH = 55
 PART_AND_REMARK = re.compile(r"(\S+(?: \S+)?)(?: [-–—] | \()")
@@ -49,6 +50,7 @@ def find_stock(scope: Scope) -> Iterator[Candidate]:
             counted.line, counted.basis = line.index, ("availability", key_of(stock.availability))
             yield counted
     yield from _of_the_only_option(scope)
+    yield from _drawn(scope)
     if scope.button:
         said = [one.availability for one, text, *_ in remarks if len(text) <= MAX_REMARK_LENGTH]
         yield _by_button(scope, scope.button.element, can_buy, stated, IN_STOCK in said + stated)
@@ -92,6 +94,15 @@ def _in_place_of_the_button(scope: Scope) -> list[Line]:
         return []
     lines = (one for one in scope.own_lines[:MAX_OFFER_LINES] if not one.hidden)
     return [one for one in lines if (box := control_of(one.element)) and is_disabled(box)]
+
+
+def _drawn(scope: Scope) -> Iterator[Candidate]:
+    """A badge that is a picture says the same in its caption."""
+    for picture in (one for one in scope.elements if one.tag == "img"):
+        text = picture.attrs.get("alt", "")
+        stock = read_stock(fold(text)) if 0 < len(text) <= MAX_BADGE_LENGTH else None
+        if stock and not (scope.page.layout.style(picture).hidden or scope.is_foreign(picture)):
+            yield Candidate("availability", stock.availability, text, picture, {"drawn": 1})
 
 
 def _of_the_only_option(scope: Scope) -> Iterator[Candidate]:

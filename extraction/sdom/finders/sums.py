@@ -57,7 +57,7 @@ def find_sums(scope: Scope, term: Term) -> list[Candidate]:
         stated = set()
     sizes = [price.figure.style.size for price in sums]
     largest = max(sizes, default=0) if len(set(sizes)) > 1 else None
-    is_on_request = scope.kind == PAGE and _is_on_request(scope)
+    is_on_request = _is_on_request(scope)
     found = []
     for price in sums:
         if term.unlike and not scope.schema.is_built_in(term) and _is_ruled_out(scope, term, price):
@@ -67,7 +67,9 @@ def find_sums(scope: Scope, term: Term) -> list[Candidate]:
         features["largest_sum"] = price.figure.style.size == largest
         if scope.kind == PAGE:
             features |= _place(scope, price)
-            features["price_is_on_request"] = is_on_request
+        # A card may ask for a call, and still show a price.
+        is_other_cost = price.is_of_something_else or price.stray_length > WORDY / 2
+        features["price_is_on_request"] = is_on_request and (scope.kind == PAGE or is_other_cost)
         if price.label and not scope.schema.is_built_in(term):
             features["called_by_its_name"] = term.labels.is_all_of(fold(price.label))
             features["class_named_former"] = 0
@@ -204,9 +206,10 @@ def _is_first_offer(scope: Scope, price: Price) -> bool:
 
 def _is_on_request(scope: Scope) -> bool:
     line, words = scope.title_line or 0, phrases("prices", "on_request")
+    lines = scope.page.lines[line:] if scope.kind == PAGE else scope.lines
     return any(
         not one.hidden and words.search(one.folded) and not scope.is_foreign(one.element)
-        for one in scope.page.lines[line : line + NEAR_BUTTON_LINES]
+        for one in lines[:NEAR_BUTTON_LINES]
     )
 
 

@@ -12,6 +12,7 @@ from extraction.schemas import LOOSE
 from extraction.sdom.candidate import Candidate, Features, key_of
 from extraction.sdom.finders.stated import is_open_graph
 from extraction.sdom.names import SAME_NAME, is_furniture, likeness, names_all_goods
+from extraction.sdom.reading import ENTRY
 from extraction.sdom.scope import Scope
 from extraction.structure.pairs import is_control
 from extraction.values import locales
@@ -20,11 +21,12 @@ from extraction.values.stock import SENTENCE_END, read_stock
 from extraction.visual.areas import Line
 from extraction.vocabulary import fold, phrases
 
-# A sentence is at least this long, or half so in scripts without spaces.
+# A sentence is at least this long, or half so in Chinese, Japanese and Korean.
 MIN_SENTENCE_LENGTH = 24
 # A line this long is prose, however it ends. A text of the second length is a whole description.
 PROSE_LENGTH, FULL_LENGTH = 72, 600
 SENTENCE_ENDS = (".", "!", "。", "！")
+DENSE_END = re.compile(r"。|[\uac00-\ud7a3]")
 MIN_CLAUSE_WORDS = 3
 MAX_DESCRIPTION_LINES, MAX_DESCRIPTIONS = 80, 4
 # So many characters tell whether two descriptions begin alike.
@@ -60,6 +62,17 @@ def find_descriptions(scope: Scope) -> list[Candidate]:
         others = stated if one.method != "markup" else shown
         one.features |= _of_a_description(scope, one, others)
     return shown + stated
+
+
+def find_entry_description(scope: Scope) -> Iterator[Candidate]:
+    """An entry with no page of its own has only its own prose."""
+    if scope.kind == ENTRY and scope.entry and scope.entry.anchor is None:
+        prose = [
+            one for one in scope.lines if one.index != scope.title_line and _is_prose(scope, one)
+        ]
+        if prose and (found := _of_lines(scope, prose)):
+            found.features |= {"first_prose": 1} | _of_a_description(scope, found, [])
+            yield found
 
 
 def _extended(scope: Scope, labelled: Candidate) -> Candidate:
@@ -133,7 +146,7 @@ def _is_a_fact(scope: Scope, line: Line) -> bool:
 
 def _is_prose(scope: Scope, line: Line) -> bool:
     text = line.text
-    shortest = MIN_SENTENCE_LENGTH / 2 if text.endswith("。") else MIN_SENTENCE_LENGTH
+    shortest = MIN_SENTENCE_LENGTH / 2 if DENSE_END.search(text[-2:]) else MIN_SENTENCE_LENGTH
     is_sentence = len(text) >= shortest and text.endswith(SENTENCE_ENDS)
     if not (is_sentence or len(text) >= PROSE_LENGTH) or line.area.element.tag in HEADINGS:
         return False

@@ -3,7 +3,16 @@
 import pytest
 
 from tests.support.crawling import Walk
-from tests.support.templated import BUTTON, NAMES, page, path_of, plain_offer, price_of, shop
+from tests.support.templated import (
+    BUTTON,
+    NAMES,
+    page,
+    path_of,
+    plain_card,
+    plain_offer,
+    price_of,
+    shop,
+)
 
 STORY = "<p>It is mixed at our own works, and delivered on the day of your order.</p>"
 
@@ -182,3 +191,128 @@ def test_a_home_page_with_nothing_but_its_menu_is_no_loss():
     walk = Walk(site)
     assert (sorted(prices(walk)), walk.doubts) == (NAMES, [])
     assert {one.state for one in walk.pages.values()} == {"read"}
+
+
+def posts(section, body):
+    """A section of three posts in the products' template, with pictured cards that lead to them."""
+    titles = ["Spring fair in Leeds", "How to oil a board", "A kitchen for a school"]
+    cards = "".join(
+        f'<li class=card><a href="/n/{n}"><img src="/n/{n}.jpg" alt=""><h3>{title}</h3></a></li>'
+        for n, title in enumerate(titles)
+    )
+    pages = {
+        f"/n/{n}": page(title, f"<div class=offer>{body}</div>", "product")
+        for n, title in enumerate(titles)
+    }
+    return pages | {"/delivery": page(section, f"<ul class=grid>{cards}</ul>", "listing")}
+
+
+def test_the_posts_under_news_are_no_products():
+    assert sorted(prices(Walk(shop() | posts("News", "<p>From £9.00</p>")))) == NAMES
+
+
+def test_magazines_that_can_be_bought_are_products():
+    walk = Walk(shop() | posts("Magazine", f"<p>£9.00</p>{BUTTON}"))
+    assert len(walk.joined) == len(NAMES) + 3
+
+
+def blocks(title, *parts):
+    """As a site builder makes every page, whatever it is for."""
+    menu = '<a href="/">Home</a> <a href="/shop/">Kitchen</a> <a href="/notes">Notes</a>'
+    body = "".join(f"<div class=atom>{part}</div>" for part in parts)
+    return f"<title>{title}</title><nav>{menu}</nav><div class=board><h1>{title}</h1>{body}</div>"
+
+
+def built_shop():
+    def card(href, name, price):
+        picture = f'<a href="{href}"><img src="/i{href}.jpg" alt=""></a>'
+        return f'{picture}<a href="{href}">{name}</a>{price}'
+
+    cards = [card(path_of(name), name, plain_card(name)) for name in NAMES]
+    return {
+        "/": blocks("Welcome", "Goods for the kitchen."),
+        "/shop/": blocks("Kitchen", *cards),
+        "/notes": blocks("Notes", "We pack with care."),
+        "/offers": blocks("Offers", card("/shop/", "Kitchen", "<p>from £20.00</p>"), *cards[3:]),
+        **{
+            path_of(name): blocks(
+                name, card("#", "", ""), plain_card(name), "<button>Buy now</button>"
+            )
+            for name in NAMES
+        },
+    }
+
+
+def test_pages_apart_from_the_goods_that_have_a_sum_and_no_button_are_no_products():
+    site = built_shop()
+    links = [f'Read <a href="/notes/{n}">note {n}</a> soon.' for n in "ab"]
+    site["/notes"] = blocks("Notes", " ".join(links))
+    for n in "ab":
+        site[f"/notes/{n}"] = blocks(
+            f"How to oil {n}",
+            "April",
+            "<p>Soak it for a night.</p>",
+            '<p>The <a href="/p/elm-board">board</a>, £9.00</p>',
+            "<button>Share</button>",
+            '<a href="#"><img src="/n.jpg"></a>',
+        )
+    assert sorted(prices(Walk(site))) == NAMES
+
+
+def test_a_category_in_the_products_template_is_not_made_one_by_its_tile():
+    site = built_shop()
+    site["/"] = site["/offers"]
+    assert sorted(prices(Walk(site))) == NAMES
+
+
+def test_a_page_of_reviews_that_repeats_the_name_and_price_is_its_product():
+    site = shop()
+    for number, name in enumerate(NAMES[:2]):
+        said = f"<p class=price>£{price_of(name)}.00</p><p>It came on the next day, {number}.</p>"
+        site[f"/r/{number}"] = page(name, f"<div class=offer>{said}</div>", "product")
+        site["/shop/"] += f'<nav><a href="/r/{number}">Reviews</a></nav>'
+    assert sorted(one.fields["name"] for one in Walk(site).joined) == NAMES
+
+
+def machines():
+    """A maker's site, whose goods have no pages of their own."""
+    blocks = "".join(
+        f'<div class=item><img src="/blank.gif" dataimg="/i/{n}.jpg"><h2>{name}</h2>'
+        + (f"<p>Price: £{price_of(name)}.00</p>" if n else "<p>Ask Price</p>")
+        + f"<p>It is built to last for {n + 2} years of daily use.</p>"
+        "<p>Packing: in a wooden crate, £15.00 extra</p></div>"
+        for n, name in enumerate(NAMES)
+    )
+    cards = "".join(
+        f'<li><a href="/shop/#m{n}"><img src="/t/{n}.jpg" alt=""><h3>{name}</h3></a>'
+        + (f"<p>£{price_of(name)}.00</p></li>" if n else "<p>Ask Price</p></li>")
+        for n, name in enumerate(NAMES[:4])
+    )
+    costs = "".join(f"<tr><td>{one}<td>£70.00" for one in ("Machinery", "Raw stuff", "Licences"))
+    return {
+        "/": page("Welcome", f"<ul>{cards}</ul>"),
+        "/shop/": page("Kitchen", blocks),
+        "/delivery": page("What a start costs", f"<table>{costs}</table>"),
+    }
+
+
+def test_goods_with_no_pages_are_read_from_their_listing_once():
+    walk = Walk(machines())
+    assert sorted(one.fields["name"] for one in walk.joined) == NAMES
+    first, second = (walk.record(name).fields for name in NAMES[:2])
+    assert ("price" in first, second["price"]) == (False, "25.00")
+    assert second["description"] == "It is built to last for 3 years of daily use."
+    assert walk.record(NAMES[7]).fields["image"].endswith("/i/7.jpg")
+
+
+def test_one_count_on_every_listing_is_the_template_s():
+    site = shop()
+    for number in range(4):
+        names = NAMES[2 * number : 2 * number + 2]
+        cards = "".join(
+            f'<li><a href="{path_of(one)}"><img src="/i.jpg"><h3>{one}</h3></a>{plain_offer(one)}'
+            for one in names
+        )
+        site[f"/c/{number}"] = page(f"Shelf {number}", f"<p>16 products</p><ul>{cards}</ul>")
+        site["/"] += f'<nav><a href="/c/{number}">Shelf {number}</a></nav>'
+    assert Walk(site).doubts == []

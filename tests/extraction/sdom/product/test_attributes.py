@@ -2,6 +2,7 @@
 
 import pytest
 
+import extraction
 from tests.support.products import product
 
 SHAPES = {
@@ -53,3 +54,14 @@ def test_pairs_are_read_as_a_reader_would(shape):
     body, expected = SHAPES[shape]
     attributes = product(f"<p>£55.00</p>{body}").attributes
     assert {one.name: one.value for one in attributes} == expected
+
+
+def test_a_table_in_the_column_before_the_title_is_the_product_s():
+    rows = "<tr><td>Power<td>850 W<tr><td>Weight<td>1.9 kg"
+    left = f"<div><p>A</p><p>B</p><div hidden><table>{rows}</table></div>{'<p>More</p>' * 5}</div>"
+    right = "<div><h1>Drill Pro</h1><p>£55.00</p><button>Add to basket</button></div>"
+    [record] = extraction.extract(f"<main><div>{left}{right}</div></main>")
+    assert [(one.name, one.value) for one in record.attributes] == [
+        ("Power", "850 W"),
+        ("Weight", "1.9 kg"),
+    ]

@@ -270,3 +270,29 @@ def test_a_gallery_may_be_a_carousel():
     [record] = extraction.extract(f"<main>{gallery}{offer}</main>", URL)
     files = [one.rpartition("/")[2] for one in record.fields["images"]]
     assert files == ["kettle-front.jpg", "kettle-back.jpg"]
+
+
+@pytest.mark.parametrize(("hidden", "state"), [("", "OutOfStock"), ("hidden", None)])
+def test_a_drawn_badge_says_that_it_is_sold_out(hidden, state):
+    found = fields(f'<img src="/i/1.gif" alt="Sold out" {hidden}>{PRICE}', button="")
+    assert found.get("availability") == state
+
+
+def test_a_short_code_in_brackets_after_the_title():
+    assert fields(f"<p>[KE-559]</p>{PRICE}")["sku"] == "KE-559"
+
+
+def test_a_short_korean_sentence_is_prose():
+    told = "물이 일 분 만에 끓는 주전자예요."
+    assert fields(f"{PRICE}<p>{told}</p>", lang="ko")["description"] == told
+
+
+def test_a_shelf_with_no_prices_makes_no_card_of_the_offer_above_it():
+    shelf = "".join(
+        f'<td><a href="/p/{one}"><img src="/{one}.jpg"></a><br><a href="/p/{one}">{one}</a>'
+        for one in ("Teapot", "Tray", "Ladle")
+    )
+    offer = f"<div><b><big>Kettle Pro</big></b></div>{PRICE}{BUTTON}"
+    rows = f"<tr><td>{offer}<tr><td><table class=related>{shelf}</table>"
+    page = extraction.analyze(f"<table>{rows}</table><p>Gift box</p><p>£22.00</p>", URL)
+    assert (page.kind, page.records()[0].url) == ("detail", URL)

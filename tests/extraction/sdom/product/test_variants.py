@@ -133,3 +133,21 @@ def test_the_code_is_that_of_the_variant_whose_price_is_shown():
     state = f'<script type="application/json">{json.dumps(STATE)}</script>'
     form = '<input type="hidden" name="product_id" value="9479704641">'
     assert fields(f"<p>£24.00</p>{form}{state}")["sku"] == "K-L"
+
+
+SWATCH = '<label><input type=radio name="g[2]"><span hidden>{}</span></label>'
+
+
+@pytest.mark.parametrize(
+    "controls",
+    [
+        "<b>Colour</b>" + "".join(map(SWATCH.format, ("Sand", "Moss"))),
+        "<p>Choose colour</p><div><button>Sand</button><button>Moss</button></div>",
+        "<b>Colour</b><select><option value=*>- [Required] Please choose -<option>Sand<option>Moss"
+        "</select>",
+    ],
+    ids=["spoken swatches", "asked for", "framed prompt"],
+)
+def test_the_options_are_what_a_buyer_may_choose(controls):
+    variants = fields(PRICE + controls)["variants"]
+    assert [one["options"][0]["value"] for one in variants] == ["Sand", "Moss"]
