@@ -157,7 +157,7 @@ def _of_the_first_variant(scope: Scope) -> Iterator[Candidate]:
     variants, price = scope.winner("variants"), scope.winner("price")
     if variants and price:
         priced = (one for one in variants.value if key_of(one.get("price", "")) == price.key)
-        if code := next(priced, {}).get("sku"):
+        if code := next((one.get("sku") for one in priced), None):
             yield from _hidden(code, Value(code, variants.place), "of_its_first_variant")
 
 
