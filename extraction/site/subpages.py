@@ -35,7 +35,7 @@ class SubPages:
         self._texts: Counter[int] = Counter()
         for thing in things:
             links = {link.url: link.text for page in thing.pages for link in site.links_down(page)}
-            self._linkers.update(map(hash, links))
+            self._linkers.update(set(map(self._page_of, links)))
             self._texts.update({hash(text) for text in links.values() if text})
 
     def beneath(self, page: str, record: Record) -> Beneath:
@@ -48,12 +48,16 @@ class SubPages:
         found.frames = [frame for frame in frames if frame in found.pages]
         return found
 
+    def _page_of(self, link: str) -> int:
+        """Links that name each thing in their query may still lead to one page."""
+        return hash((self._site.resolve(link) or link, address(link).path))
+
     def _next_level(
         self, parents: Iterable[str], record: Record, known: set[str], unread: list[str]
     ) -> Iterator[str]:
         for parent in parents:
             for link in self._site.links_down(parent):
-                if self._linkers[hash(link.url)] > 1 or link.reason is Signal.VARIANT:
+                if self._linkers[self._page_of(link.url)] > 1 or link.reason is Signal.VARIANT:
                     continue
                 child = self._site.resolve(link.url)
                 if child is None and self._is_promised(link, parent):

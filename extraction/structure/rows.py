@@ -9,8 +9,9 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from extraction.html.element import Element
+from extraction.schemas.labels import COLON
 from extraction.structure.excerpt import Excerpt, excerpts_of
-from extraction.values.characters import contains_colon, has_digit, without_colon
+from extraction.values.characters import contains_colon, without_colon
 from extraction.visual.areas import Area, Line
 from extraction.visual.layout import Layout
 from extraction.visual.tables import Table
@@ -226,7 +227,7 @@ def _may_label(layout: Layout, part: Part) -> bool:
     if isinstance(part, Area) and part.end - part.start > MAX_LABEL_LINES:
         return False
     first, *others = lines_of(layout, part)
-    is_whole_pair = contains_colon(first.text[:-1]) and not has_digit(first.text)
+    is_whole_pair = COLON.search(first.text[:-1]) is not None
     is_title = first.runs[0].link or first.area.element.tag in TITLES
     return not (others or is_title or is_whole_pair)
 

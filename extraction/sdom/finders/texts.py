@@ -136,10 +136,12 @@ def _of_lines(scope: Scope, lines: list[Line]) -> Candidate | None:
 
 
 def _is_a_fact(scope: Scope, line: Line) -> bool:
-    """A short line that is another term's label or value."""
+    """A short line that is another term's label or value, or a label with its value."""
+    if len(line.text) < PROSE_LENGTH and _opens_with_label(scope, line):
+        return True
     if len(line.text) >= MIN_SENTENCE_LENGTH:
         return False
-    labels = (line.text, *(node.label for node in scope.tree.above(line.index)[:1]))
+    labels = [line.text, *(node.label for node in scope.tree.above(line.index)[:1])]
     terms = (scope.schema.term_for(label) for label in labels if label)
     return any(term and term.name != "description" for term in terms)
 

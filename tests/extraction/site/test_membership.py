@@ -316,3 +316,13 @@ def test_one_count_on_every_listing_is_the_template_s():
         site[f"/c/{number}"] = page(f"Shelf {number}", f"<p>16 products</p><ul>{cards}</ul>")
         site["/"] += f'<nav><a href="/c/{number}">Shelf {number}</a></nav>'
     assert Walk(site).doubts == []
+
+
+def test_one_page_under_a_query_for_each_product_is_a_part_of_none():
+    def offer(name):
+        ask = f'<a href="/support?product={NAMES.index(name)}">Specifications</a>'
+        return f"<p>Material: oak</p><p>Model: M-{NAMES.index(name)}00</p>{ask}"
+
+    site = shop(offer, card=lambda _: "")
+    site["/support"] = page("Support", "<p>Price: £65.00</p>")
+    assert prices(Walk(site)) == dict.fromkeys(NAMES)

@@ -47,6 +47,15 @@ class PageTitles:
         self._h1s = [one for one in page.document.all("h1") if page.layout.has_text(one)]
 
     def find(self) -> Iterator[Candidate]:
+        shown = list(self._shown())
+        named = [one.line or 0 for one in shown if _is_named_over_a_price(one)]
+        for one in shown:
+            is_above = any(0 < line - (one.line or 0) <= LINES_OVER_PRICE for line in named)
+            one.features["banner"] = is_above and not one.features["like_page_title"]
+        yield from shown
+        yield from self._unshown()
+
+    def _shown(self) -> Iterator[Candidate]:
         scope, layout = self._scope, self._page.layout
         for line, heading in self._places().items():
             runs = line.runs
@@ -60,7 +69,6 @@ class PageTitles:
                     look = look_of(self._page, found.source, found.text)
                     found.features = {**cut, **look, **place, **self._witnessed(found)}
                     yield found
-        yield from self._unshown()
 
     def _places(self) -> dict[Line, Element | None]:
         """Headings, lines that say what the page is called, large ones, and those over a price."""
@@ -165,6 +173,7 @@ class PageTitles:
             "captions_a_picture": key in self._captions,
             "site_name": names.is_site(text),
             "closes_page_title": key == names.closing and not is_first,
+            "a_trail": " > " in text,
             "names_a_section": key in names.sections or names_section(found.text),
         }
 
@@ -187,3 +196,10 @@ class PageTitles:
                     is_topic and not self._names.parts[1:]
                 )
                 yield Candidate(term.name, read.value, text, holder, features, method="markup")
+
+
+def _is_named_over_a_price(found: Candidate) -> bool:
+    """A heading that `<title>` opens with, and that the offer follows."""
+    has = found.features.get
+    is_heading = any(map(has, HEADINGS)) and not (has("links_away") or has("furniture"))
+    return bool(is_heading and has("opens_page_title") and has("price_follows"))

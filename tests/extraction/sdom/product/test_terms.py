@@ -296,3 +296,30 @@ def test_a_shelf_with_no_prices_makes_no_card_of_the_offer_above_it():
     rows = f"<tr><td>{offer}<tr><td><table class=related>{shelf}</table>"
     page = extraction.analyze(f"<table>{rows}</table><p>Gift box</p><p>£22.00</p>", URL)
     assert (page.kind, page.records()[0].url) == ("detail", URL)
+
+
+def test_facts_may_stand_two_abreast():
+    pairs = [("货号", "KP-2708", "库存", "7 台"), ("品牌", "炉边", "上架时间", "2013-05-08")]
+    pairs.append(("重量", "2 千克", "点击数", "71"))
+    row = "<li><dd><b>{}：</b>{}</dd><dd class=right><b>{}：</b>{}</dd></li>"
+    found = fields(f"{PRICE}<ul>{''.join(row.format(*one) for one in pairs)}</ul>")
+    assert (found["sku"], found["brand"], found["stock_quantity"]) == ("KP-2708", "炉边", 7)
+
+
+@pytest.mark.parametrize(
+    ("title", "banner"),
+    [
+        ("Kettle Pro - Hearth", "<h1 class=page-title>Λεπτομέρειες προϊόντος</h1>"),
+        ("Kettle Pro > Goods | Hearth", "<h1 hidden>Kettle Pro > Goods</h1>"),
+    ],
+    ids=["the template's heading", "a trail"],
+)
+def test_the_name_may_be_a_lesser_heading(title, banner):
+    offer = f"<div><h3>Kettle Pro</h3>{PRICE}{BUTTON}</div>"
+    [record] = extraction.extract(f"<title>{title}</title>{banner}{offer}", "https://a.example/1")
+    assert record.fields["name"] == "Kettle Pro"
+
+
+def test_a_down_payment_is_no_second_product():
+    sums = "<div>Valor: R$ 68.000,00</div><div><small>Com entrada de R$ 20.400,00</small></div>"
+    assert fields(sums, lang="pt-BR", button="")["price"] == "68000.00"
