@@ -28,6 +28,9 @@ def build_schema(table: Table, default_name: str, parent: Schema | None) -> Sche
         raise table.error("name", NAME_RULE)
     parent = parent or Schema(name="", terms={})
     terms = _terms(table.table("terms"), parent.terms)
+    if parent.base == "product":
+        # Variants, former prices and a site's checks all reckon with it.
+        terms["price"] = replace(terms["price"], type="money", repeated=False)
     # Its records are its parent's, and keep their ids.
     only_overrides = table.content.keys() == {"extends", "overrides"}
     schema = replace(

@@ -30,8 +30,7 @@ def short_listings(site: Site, things: list[Thing]) -> Iterator[Doubt]:
         found.update({firsts.setdefault(paging(address(page)).series, page) for page in pages})
     promises = {page: site.reading(page).promised or 0 for page in found}
     lacking = {}
-    # One count on all of several listings is the template's.
-    for page, promised in () if _is_constant(list(promises.values())) else promises.items():
+    for page, promised in () if _is_the_template_s(promises, found) else promises.items():
         # The home page counts the whole shop, whose categories may have led to the rest.
         count = len(things) if is_home(page) else found[page]
         if count < FOUND_SHARE * promised:
@@ -46,9 +45,11 @@ def short_listings(site: Site, things: list[Thing]) -> Iterator[Doubt]:
         )
 
 
-def _is_constant(promises: list[int]) -> bool:
-    given = list(filter(None, promises))
-    return len(given) >= MIN_RECORDS and len(set(given)) == 1
+def _is_the_template_s(promises: dict[str, int], found: Counter[str]) -> bool:
+    """Several listings give one count. Were they cut short, they would be of one length too."""
+    pages = [page for page, promised in promises.items() if promised]
+    counts, lengths = {promises[page] for page in pages}, {found[page] for page in pages}
+    return len(pages) >= MIN_RECORDS and len(counts) == 1 < len(lengths)
 
 
 def _listings_of(site: Site, thing: Thing) -> list[str]:

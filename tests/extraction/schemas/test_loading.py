@@ -70,6 +70,12 @@ def test_extending_adds_to_lists_and_replaces_other_keys(write):
     assert load_schema("product").term_for("Damage") is None
 
 
+@pytest.mark.parametrize("key", ['type = "text"', "repeated = true"])
+def test_a_product_s_price_stays_one_sum(write, key):
+    price = load_schema(write(f'extends = "product"\nterms.price.{key}')).terms["price"]
+    assert (price.type, price.repeated) == ("money", False)
+
+
 def test_the_paths_of_a_type_include_nested_terms():
     assert {("price",), ("variants", "price")} <= set(load_schema("product").paths_of("money"))
 

@@ -305,17 +305,18 @@ def test_goods_with_no_pages_are_read_from_their_listing_once():
     assert walk.record(NAMES[7]).fields["image"].endswith("/i/7.jpg")
 
 
-def test_one_count_on_every_listing_is_the_template_s():
+@pytest.mark.parametrize(("longest", "doubts"), [(3, []), (2, ["missed_products"])])
+def test_one_count_on_listings_of_different_lengths_is_the_template_s(longest, doubts):
     site = shop()
     for number in range(4):
-        names = NAMES[2 * number : 2 * number + 2]
+        names = NAMES[2 * number : 2 * number + longest]
         cards = "".join(
             f'<li><a href="{path_of(one)}"><img src="/i.jpg"><h3>{one}</h3></a>{plain_offer(one)}'
             for one in names
         )
         site[f"/c/{number}"] = page(f"Shelf {number}", f"<p>16 products</p><ul>{cards}</ul>")
         site["/"] += f'<nav><a href="/c/{number}">Shelf {number}</a></nav>'
-    assert Walk(site).doubts == []
+    assert [doubt.kind for doubt in Walk(site).doubts] == doubts
 
 
 def test_one_page_under_a_query_for_each_product_is_a_part_of_none():
