@@ -15,6 +15,8 @@ NAME_WORD = re.compile(r"[a-z]+")
 DIGITS = re.compile(r"\d+")
 CLOSING_NUMBER = re.compile(r"[-_/,.]\d{1,5}$")
 MAX_DIGITS = 7
+# A listing may count a few that it does not show.
+FOUND_SHARE = 0.9
 
 
 class Paging(NamedTuple):

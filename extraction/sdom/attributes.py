@@ -50,13 +50,15 @@ def attributes_of(scope: Scope) -> list[Attribute]:
 
 def _tabled_beside(scope: Scope) -> list[Line]:
     """The tables of the column before a product's offer, as under its picture."""
+    if scope.kind != PAGE or scope.schema.base != "product" or not scope.button:
+        return []
     page, columns = scope.page, scope.block.parent
-    if scope.kind != PAGE or scope.schema.base != "product" or not (columns and scope.button):
+    if columns is None or columns.tag in ("body", "tr", "tbody"):
         return []
     return [
         line
         for table in page.document.all("table", columns)
-        if table.end <= scope.block.index and columns.tag not in ("body", "tr", "tbody")
+        if table.end <= scope.block.index
         if page.view.regions.is_content(table) and not scope.is_foreign(table)
         for line in page.layout.lines_in(table)
         if line.index not in scope.asides

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from extraction.discovery.forms import form_of, forms_of_products
-from extraction.discovery.series import paging
+from extraction.discovery.series import FOUND_SHARE, paging
 from extraction.doubts import Doubt
 from extraction.html.urls import Address, address, is_home
 from extraction.sdom.reading import DETAIL
@@ -12,8 +12,6 @@ from extraction.site.checks import DOUBTED_SHARE, MAX_EXAMPLES, MIN_DOUBTED, MIN
 from extraction.site.pages import Site
 from extraction.site.things import Thing
 
-# A listing may count a few that it does not show.
-FOUND_SHARE = 0.9
 # Addresses of one form are the products' when this share of the pages that have it are.
 PRODUCT_SHARE = 0.9
 # A template is the products' when this share of its pages are.

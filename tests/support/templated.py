@@ -29,16 +29,20 @@ def plain_card(name):
     return f"<p>£{price_of(name)}.00</p>"
 
 
-def shop(offer=plain_offer, card=plain_card, notes="<p>We pack with care.</p>", above=""):
-    """Its pages by their paths. `offer` and `card` give the HTML for a product's name."""
+def listing(names, card=plain_card, above="", below=""):
     cards = "".join(
         f'<li class=card><a href="{path_of(name)}"><img src="/i{path_of(name)}.jpg" alt="">'
         f"<h3>{name}</h3></a>{card(name)}</li>"
-        for name in NAMES
+        for name in names
     )
+    return page("Kitchen", f"{above}<ul class=grid>{cards}</ul>{below}", "listing")
+
+
+def shop(offer=plain_offer, card=plain_card, notes="<p>We pack with care.</p>", above=""):
+    """Its pages by their paths. `offer` and `card` give the HTML for a product's name."""
     return {
         "/": page("Welcome", "<p>Goods for the kitchen.</p>", "home"),
-        "/shop/": page("Kitchen", f"{above}<ul class=grid>{cards}</ul>", "listing"),
+        "/shop/": listing(NAMES, card, above),
         "/delivery": page("Notes", notes),
         **{
             path_of(name): page(name, f"<div class=offer>{offer(name)}</div>", "product")

@@ -9,24 +9,18 @@ from extraction.blocks.model import Entry, View
 from extraction.blocks.regions import SHELVES
 from extraction.blocks.shells import grows_by_script
 from extraction.discovery.model import Link, LinkKind, Navigation, Signal
-from extraction.discovery.series import names_a_page, paging
+from extraction.discovery.series import FOUND_SHARE, names_a_page, paging
 from extraction.html.urls import address
 
 USUAL_PARAMETER = "page"
-# A listing may count a few that it does not show.
-SHOWN_SHARE = 0.9
 
 
 def guess_next_page(view: View, navigation: Navigation, promised: int) -> Link | None:
     """`promised` is how many goods the listing says that it has."""
     url, goods = view.layout.document.url, _goods(view)
-    has_addresses = any(
-        link.kind is LinkKind.NEXT or link.reason is Signal.EARLIER_PAGE
-        for link in navigation.links
-    )
-    if not (url and goods) or has_addresses:
+    if not (url and goods) or any(map(_turns_the_page, navigation.links)):
         return None
-    is_short = _number(view) * len(goods) < SHOWN_SHARE * promised
+    is_short = _number(view) * len(goods) < FOUND_SHARE * promised
     if not (is_short or pages_by_script(view) or grows_by_script(view)):
         return None
     guess = _counted_on(url, _parameter(view))
@@ -47,6 +41,10 @@ def pages_by_script(view: View) -> bool:
             hrefs = (one.attrs.get("href", "#") for one in (here.link, control) if one)
             return is_own and all(href.startswith(SCRIPTED_LINKS) for href in hrefs)
     return False
+
+
+def _turns_the_page(link: Link) -> bool:
+    return link.kind is LinkKind.NEXT or link.reason is Signal.EARLIER_PAGE
 
 
 def _goods(view: View) -> list[Entry]:

@@ -189,12 +189,5 @@ def _reads_as_label(run: Run) -> bool:
     is_known = any(
         phrases("offers", kind).is_all_of(folded) for kind in ("variant", "not_a_variant")
     )
-    asks = phrases("offers", "choose").search(folded) and phrases("offers", "variant").search(
-        folded
-    )
-    return (
-        is_known
-        or bool(asks)
-        or ":" in folded
-        or run.element.tag in ("label", "legend", "th", "dt")
-    )
+    asks = all(phrases("offers", kind).search(folded) for kind in ("choose", "variant"))
+    return is_known or asks or ":" in folded or run.element.tag in ("label", "legend", "th", "dt")

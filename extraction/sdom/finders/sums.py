@@ -206,10 +206,10 @@ def _is_first_offer(scope: Scope, price: Price) -> bool:
 
 def _is_on_request(scope: Scope) -> bool:
     line, words = scope.title_line or 0, phrases("prices", "on_request")
-    lines = scope.page.lines[line:] if scope.kind == PAGE else scope.lines
+    lines, start = (scope.page.lines, line) if scope.kind == PAGE else (scope.lines, 0)
     return any(
         not one.hidden and words.search(one.folded) and not scope.is_foreign(one.element)
-        for one in lines[:NEAR_BUTTON_LINES]
+        for one in lines[start : start + NEAR_BUTTON_LINES]
     )
 
 

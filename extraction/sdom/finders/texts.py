@@ -130,8 +130,8 @@ def _of_lines(scope: Scope, lines: list[Line]) -> Candidate | None:
     linked = sum(
         len(run.text) for line in lines for run in line.runs if run.link or is_control(run)
     )
-    facts = sum(_is_a_fact(scope, line) for line in lines)
-    features = {"links": linked / len(text), "facts": facts == len(lines)}
+    are_facts = all(_is_a_fact(scope, line) for line in lines)
+    features = {"links": linked / len(text), "facts": are_facts}
     return Candidate("description", text, text, element, features, lines[0].index)
 
 

@@ -7,7 +7,16 @@ import pytest
 from crawler.store import open_store
 from tests.support.crawling import Walk, run_spider
 from tests.support.server import serve
-from tests.support.templated import BUTTON, NAMES, page, path_of, plain_offer, price_of, shop
+from tests.support.templated import (
+    BUTTON,
+    NAMES,
+    listing,
+    page,
+    path_of,
+    plain_offer,
+    price_of,
+    shop,
+)
 
 PRICES = {name: f"{price_of(name)}.00" for name in NAMES}
 
@@ -205,21 +214,13 @@ def test_a_listing_that_counts_more_than_it_shows_is_doubted():
 
 
 def test_a_first_page_under_a_second_address_lacks_nothing():
-    def listing(names, pager):
-        cards = "".join(
-            f'<li class=card><a href="{path_of(name)}"><img src="/i{path_of(name)}.jpg" alt="">'
-            f"<h3>{name}</h3></a><p>£{price_of(name)}.00</p></li>"
-            for name in names
-        )
-        return page("Kitchen", f"<p>16 items</p><ul class=grid>{cards}</ul>{pager}", "listing")
-
     onward = '<a rel=next href="/shop/?page=2">Next</a>'
     mugs = "".join(f'<li><a href="/p/{n}">Mug {n}</a> £{n}.00</li>' for n in range(1, 9))
     last = f'<p>16 items</p><ul>{mugs}</ul><a href="/shop/?page=1">Previous</a>'
     pages = {
-        "/shop/": listing(NAMES[:7], onward),
+        "/shop/": listing(NAMES[:7], above="<p>16 items</p>", below=onward),
         # The shop's order is not steady, so this is no copy.
-        "/shop/?page=1": listing(NAMES[1:], onward),
+        "/shop/?page=1": listing(NAMES[1:], above="<p>16 items</p>", below=onward),
         "/shop/?page=2": page("Kitchen", last, "listing"),
     }
     walk = Walk(shop() | pages, scope="site")
